@@ -1,0 +1,7 @@
+"""Array types used across the solver."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int32]

@@ -1,0 +1,42 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from yomi.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _never_the_real_home(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("YOMI_HOME", str(tmp_path_factory.mktemp("shared-home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty YOMI_HOME for each test."""
+    monkeypatch.setenv("YOMI_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("COLUMNS", "100")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def run():
+    """Run the `yomi` command in this process, and check its exit status."""
+
+    def invoke(*args, input=None, status=0):
+        result = CliRunner().invoke(main, [str(arg) for arg in args], input=input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture
+def run_json(run):
+    return lambda *args, **options: json.loads(run(*args, "--json", **options).stdout)

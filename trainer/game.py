@@ -1,0 +1,149 @@
+"""What the trainer, the table and the page know of a solved game.
+
+A game is a chain of decisions. At each, both sides name an action and the game moves on, rolling dice
+as it needs them. A choice that one side makes alone (where to throw the loser, whether to parry an
+announced attack) is a decision at which the other side has the single action `IDLE`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Generic, Protocol, TypeVar
+
+import numpy as np
+
+from solver import Plan, Recommendation, recommend
+from solver.arrays import Floats
+
+State = TypeVar("State")
+
+IDLE = ("",)
+"""The actions of a side that has no say in a decision."""
+
+
+class Side(IntEnum):
+    """A picks a row of the payoffs and maximises them; B picks a column and minimises."""
+
+    A = 0
+    B = 1
+
+    @property
+    def other(self) -> "Side":
+        return Side.B if self is Side.A else Side.A
+
+    @property
+    def key(self) -> str:
+        """The side as files, flags and JSON write it."""
+        return "ab"[self]
+
+    @property
+    def sign(self) -> int:
+        """Multiply a change in A's score by this to get this side's gain."""
+        return 1 - 2 * self
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """One moment of choice. Pairs are indexed by `Side`."""
+
+    actions: tuple[tuple[str, ...], tuple[str, ...]]
+    payoffs: Floats
+    """A's expected final score after each pair of actions, with best play from there on."""
+    error: float = 0.0
+    """How far each payoff may be from the truth."""
+    total: float = 1.0
+    """What the two sides' scores add up to."""
+    situation: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    """What each side may react to, as words that follow "when you are": "disarmed", "near a drop"."""
+    prompt: str = ""
+    """What is being decided, for a person: "Mara wins with a grab"."""
+
+    @property
+    def secret(self) -> bool:
+        """Whether both sides choose at once, so that there is something to guess."""
+        return min(self.payoffs.shape) > 1
+
+    @cached_property
+    def best(self) -> Recommendation:
+        return recommend(self.payoffs, self.error)
+
+    def plan(self, side: Side) -> Plan:
+        """Best play for one side."""
+        return self.best.column if side else self.best.row
+
+    def scores(self, side: Side) -> Floats:
+        """The payoffs as `side` sees them: its actions are the rows, and higher is better for it."""
+        return self.total - self.payoffs.T if side else self.payoffs
+
+    def value(self, side: Side) -> float:
+        """The score that best play guarantees `side`."""
+        return self.total - self.best.value if side else self.best.value
+
+
+@dataclass(frozen=True, eq=False)
+class Roll:
+    """A random event that a game needs settled."""
+
+    label: str
+    """What it is for: "Mara's punch"."""
+    dice: str
+    """What a person would roll: "d4+2". Empty if it is not rolled by hand, like a 5% interruption."""
+    chances: Mapping[int, float]
+    """Every possible result, with its chance."""
+
+
+Roller = Callable[[Roll], int]
+"""Settles rolls: at random, from real dice or from a record."""
+
+
+def random_roller(rng: np.random.Generator) -> Roller:
+    """A roller that draws one number from `rng` for each roll."""
+
+    def roll(wanted: Roll) -> int:
+        results = list(wanted.chances)
+        return results[draw(np.fromiter(wanted.chances.values(), np.float64), rng)]
+
+    return roll
+
+
+def draw(chances: Floats, rng: np.random.Generator) -> int:
+    """An index drawn with the given chances; never one whose chance is zero."""
+    bounds = np.cumsum(chances)
+    return int(np.searchsorted(bounds, rng.random() * bounds[-1], side="right"))
+
+
+@dataclass(frozen=True)
+class Step(Generic[State]):
+    """What came of a decision."""
+
+    state: State
+    story: str
+    """One line of narration."""
+    winner: Side | None = None
+    """Who won the exchange, if the decision was secret and somebody did."""
+
+
+class Game(Protocol[State]):
+    """A solved two-player constant-sum game. States are immutable and hashable."""
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def names(self) -> tuple[str, str]: ...
+
+    @property
+    def start(self) -> State: ...
+
+    def decision(self, state: State) -> Decision | None:
+        """What is to be decided at `state`, or None if the game is over."""
+
+    def value(self, state: State) -> float:
+        """A's expected final score with best play; once the game is over, A's score."""
+
+    def play(self, state: State, a: int, b: int, roll: Roller) -> Step[State]:
+        """Carry out the actions with these indices. Over the rolls, the new value averages their payoff."""
+
+    def describe(self, state: State) -> str:
+        """The state in one line: "Mara 9 hp, Bandit 3 hp and disarmed", or how the game ended."""

@@ -1,0 +1,75 @@
+"""The `yomi` command. Each subcommand is a module with a `command`, imported only when it is run."""
+
+import importlib
+from typing import Any
+
+import click
+
+from solver.errors import GameError
+from yomi.errors import InputError, YomiError
+from yomi.text import closest, printable
+
+_SECTIONS = {
+    "Work out a fight": {
+        "solve": "Show how often to use each move, and why.",
+        "odds": "Show the exact chance of every Fisticuffs action.",
+        "list": "List the scenarios, terrains and fighters on hand.",
+        "new": "Write a commented scenario file to edit.",
+        "import": "Read fighters from stat blocks, monster JSON or a roster.",
+    },
+    "At the table": {
+        "advise": "Draw a character's move, with a reason.",
+        "table": "Run a live fight, with sealed moves and undo.",
+        "challenge": "Say whether to accept a challenge.",
+        "shoot": "Say whether a friend should attack into the brawl.",
+        "card": "Write a printable page of d20 tables.",
+        "serve": "Open yomi in a browser, on this computer or a phone.",
+    },
+    "Practise": {
+        "train": "Play bouts against an opponent that reads you.",
+        "drill": "Answer short questions, and retry past mistakes.",
+        "stats": "Show a player's progress and tells.",
+    },
+    "Design and study": {
+        "review": "Check a fight for dullness and for rulings that matter.",
+        "sweep": "Vary keys, or pit a party against a roster.",
+        "game": "Solve any two-player matrix game exactly.",
+    },
+}
+_COMMANDS = [name for section in _SECTIONS.values() for name in section]
+
+
+class _Yomi(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            if ctx.resilient_parsing:
+                return None
+            guess = closest(cmd_name, _COMMANDS)
+            ctx.fail(f"No such command {cmd_name!r}." + (f" Did you mean {guess!r}?" if guess else ""))
+        module = f"{cmd_name}_" if cmd_name in ("import", "list") else cmd_name
+        command: click.Command = importlib.import_module(f"yomi.cli.{module}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:9}", summary) for name, summary in section.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (YomiError, GameError) as error:
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            ctx.exit(2 if isinstance(error, InputError | GameError) else 1)
+
+
+@click.group(cls=_Yomi, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="yomi-brawl", prog_name="yomi")
+def main() -> None:
+    """Solve tabletop fist fights, and practise the mind game. Start with: yomi solve cliff"""
+    from yomi.cli.screen import show_notices
+
+    show_notices()

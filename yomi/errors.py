@@ -1,0 +1,31 @@
+"""The failures that a user can mend. Front ends show their message and nothing else."""
+
+
+class YomiError(Exception):
+    """Base of every error whose message is written for the user."""
+
+
+class InputError(YomiError, ValueError):
+    """Bad input. The message names the source, the place in it and the mend."""
+
+    def __init__(self, problem: str, source: str = "", place: str = "", key: str = "") -> None:
+        super().__init__(problem, source, place, key)
+        self.problem = problem
+        self.source = source
+        """The file or option that the input came from."""
+        self.place = place
+        """Where in it, for a person: "line 4"."""
+        self.key = key
+        """The dotted scenario key at fault, if there is one: "a.hp"."""
+
+    def __str__(self) -> str:
+        where = ", ".join(part for part in (self.source, self.place, self.key) if part)
+        return f"{where}: {self.problem}" if where else self.problem
+
+
+class TooLargeError(InputError):
+    """The input is past a stated limit. The message says what to shrink."""
+
+
+class StorageError(YomiError):
+    """Saved data could not be read or written. What was on disk is untouched."""

@@ -1,0 +1,97 @@
+"""Text from users: how it is read from files, and how it is kept from acting as anything but text."""
+
+import codecs
+import difflib
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
+
+from yomi.errors import InputError, TooLargeError
+
+MAX_FILE_BYTES = 1_000_000
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a user's file, whatever editor saved it."""
+    try:
+        with path.open("rb") as stream:
+            return read_stream(stream, str(path), limit)
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror}). Check the path.", str(path)) from error
+
+
+def read_stream(stream: BinaryIO, source: str, limit: int = MAX_FILE_BYTES) -> str:
+    """As `read_file`, for standard input or an upload."""
+    data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise TooLargeError(f"is larger than the limit of {limit / 1e6:g} MB. Split or shorten it.", source)
+    return decode(data, source)
+
+
+def decode(data: bytes, source: str) -> str:
+    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, with every line ending as a newline."""
+    for encoding in _likely_encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\x00" not in text:
+            return tidy(text)
+    raise InputError("is not a text file. Save it as plain text (UTF-8).", source)
+
+
+def tidy(text: str) -> str:
+    """Drop a byte-order mark and turn every line ending into a newline."""
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _likely_encodings(data: bytes) -> list[str]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return [encoding]
+    if data[:1] == b"\x00":
+        return ["utf-16-be"]
+    if data[1:2] == b"\x00":
+        return ["utf-16-le"]
+    return ["utf-8", "cp1252"]
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelled out, so that it cannot drive a terminal. Newlines stay."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def spreadsheet_cell(text: str) -> str:
+    """`text` for a CSV cell, quoted with an apostrophe if a spreadsheet would run it as a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is most likely a slip for."""
+    found = difflib.get_close_matches(word.casefold()[:100], list(known), n=1)
+    return found[0] if found else None
+
+
+def listed(words: Iterable[str], joiner: str = "and") -> str:
+    """Words as a phrase: "punch, dodge and grab"."""
+    *first, last = list(words) or [""]
+    return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def percent(chance: float) -> str:
+    """A chance as a whole percentage that never rounds a real chance to 0% or 100%."""
+    if 1e-6 < chance < 0.005:
+        return "<1%"
+    if 0.995 <= chance < 1 - 1e-6:
+        return ">99%"
+    return f"{abs(chance):.0%}"
