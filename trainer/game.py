@@ -62,7 +62,7 @@ class Decision:
     @property
     def secret(self) -> bool:
         """Whether both sides choose at once, so that there is something to guess."""
-        return min(self.payoffs.shape) > 1
+        return all(len(own) > 1 for own in self.actions)
 
     @cached_property
     def best(self) -> Recommendation:

@@ -1,0 +1,1 @@
+"""The rock-paper-scissors brawl: its rules, payoff builder and explanations."""

@@ -1,0 +1,87 @@
+"""Arguments and options that several commands share."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from trainer.game import Side
+from yomi.errors import InputError
+from yomi.scenario.inline import read_setting
+from yomi.scenario.load import load_scenario
+from yomi.scenario.model import Scenario
+
+if TYPE_CHECKING:
+    from yomi.brawl.scenario import BrawlScenario
+
+Command = Callable[..., None]
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), metavar="N", help="Make the random draws repeatable."
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """The scenario that a command line asks for."""
+
+    source: str | None
+    a: str | None
+    b: str | None
+    terrain: str | None
+    settings: tuple[str, ...]
+    exact: bool
+    """Pass this on to `Scenario.solve`."""
+
+    def load(self) -> Scenario:
+        settings = dict(map(read_setting, self.settings))
+        return load_scenario(self.source, a=self.a, b=self.b, terrain=self.terrain, settings=settings)
+
+    def load_brawl(self) -> "BrawlScenario":
+        """For a command that has no meaning in Fisticuffs."""
+        from yomi.brawl.scenario import BrawlScenario
+
+        scenario = self.load()
+        if not isinstance(scenario, BrawlScenario):
+            command = click.get_current_context().info_name
+            raise InputError(
+                f"`yomi {command}` is for brawls only, and this is a Fisticuffs scenario. "
+                "Try `yomi odds` or `yomi solve`.",
+                scenario.source,
+            )
+        return scenario
+
+
+def scenario_options(command: Command) -> Command:
+    """Adds SCENARIO, --a, --b, --terrain, --set and --exact; the command gets them as `request`."""
+
+    @click.argument("source", metavar="[SCENARIO]", required=False)
+    @click.option("--a", metavar="FIGHTER", help='Fighter A: a name, or "Mara hp 9 str 16 dex 12 con 14".')
+    @click.option("--b", metavar="FIGHTER", help="Fighter B, in the same way.")
+    @click.option("--terrain", metavar="NAME", help="The ground they stand on; see `yomi list`.")
+    @click.option(
+        "--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change any key: b.disarmed=true."
+    )
+    @click.option("--exact", is_flag=True, help="Solve even a very large fight in full, or refuse.")
+    @functools.wraps(command)
+    def gather(**given: Any) -> None:
+        request = Request(*(given.pop(name) for name in ("source", "a", "b", "terrain", "settings", "exact")))
+        command(request=request, **given)
+
+    return gather
+
+
+def side_option(flag: str, name: str, default: str | None, help: str) -> Callable[[Command], Command]:
+    """An option that takes `a` or `b` and gives the command a `Side`. Required if there is no default."""
+    extra: dict[str, Any] = {"default": default, "show_default": True} if default else {"required": True}
+    return click.option(
+        flag,
+        name,
+        type=click.Choice(["a", "b"], case_sensitive=False),
+        callback=lambda _context, _parameter, key: Side[key.upper()],
+        help=help,
+        **extra,
+    )

@@ -1,0 +1,62 @@
+"""Scenarios, terrains and fighters that can be asked for by name: the user's own, then the bundled."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from yomi.errors import InputError
+from yomi.home import bundled_folder, data_folder, write_file
+from yomi.scenario.toml_text import parse_toml
+from yomi.text import closest, read_file
+
+Kind = Literal["scenario", "terrain", "fighter"]
+
+
+def slug(name: str) -> str:
+    """The name that an entry is filed and asked for under: "Adult Red Dragon" is `adult-red-dragon`."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold())
+    return "-".join(words).encode()[:120].decode(errors="ignore")
+
+
+def saved_path(kind: Kind, name: str) -> Path:
+    """Where the user's entry of this name is or would be."""
+    if not slug(name):
+        raise InputError(f"{name!r} cannot name a saved {kind}. Use at least one letter or digit.")
+    return data_folder() / f"{kind}s" / f"{slug(name)}.toml"
+
+
+def entries(kind: Kind) -> dict[str, Path]:
+    """Every entry by name. A saved one hides a bundled one of the same name."""
+    folders = (bundled_folder(), data_folder())
+    found = {slug(path.stem): path for folder in folders for path in (folder / f"{kind}s").glob("*.toml")}
+    return dict(sorted(found.items()))
+
+
+def is_bundled(path: Path) -> bool:
+    return path.parent.parent == bundled_folder()
+
+
+def find(kind: Kind, name: str) -> Path:
+    """The file of the entry called `name`, which is never taken as a path."""
+    known = entries(kind)
+    if slug(name) in known:
+        return known[slug(name)]
+    guess = closest(slug(name), known)
+    mend = f"Did you mean {guess!r}?" if guess else "`yomi list` shows the names."
+    raise InputError(f"there is no {kind} called {name[:80]!r}. {mend}")
+
+
+def read_entry(kind: Kind, name: str) -> dict[str, Any]:
+    path = find(kind, name)
+    return parse_toml(read_file(path), str(path))
+
+
+def save(kind: Kind, name: str, data: Mapping[str, Any]) -> Path:
+    """Keep `data`, which has the scenario file's keys, under `name`. Replaces an entry of that name."""
+    import tomli_w
+
+    path = saved_path(kind, name)
+    write_file(path, tomli_w.dumps(data, multiline_strings=True))
+    return path

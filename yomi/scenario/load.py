@@ -1,0 +1,121 @@
+"""Build a scenario from a file, a name, one-line fighters and settings, in that order."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+
+from yomi.errors import InputError
+from yomi.scenario import library
+from yomi.scenario.inline import read_fighter
+from yomi.scenario.model import Scenario, merged, nested, scenario_type
+from yomi.scenario.toml_text import line_of, parse_toml
+from yomi.text import read_file
+
+
+def load_scenario(
+    source: str | PathLike[str] | None = None,
+    *,
+    a: str | None = None,
+    b: str | None = None,
+    terrain: str | None = None,
+    settings: Mapping[str, object] | None = None,
+) -> Scenario:
+    """Read a scenario file, or the saved or bundled scenario of that name.
+
+    `a` and `b` replace a fighter by name or in one line ("Mara hp 9 str 16 dex 12 con 14"), `terrain`
+    replaces the ground by name, and `settings` changes dotted keys ({"b.disarmed": True}).
+    With both fighters given, no source is needed.
+    """
+    if source is None and not (a and b):
+        raise InputError("Name a scenario, like `cliff`, or give both fighters, like `--a mara --b thug`.")
+    text = "" if source is None else read_file(_locate(source))
+    return parse_scenario(text, str(source or ""), a=a, b=b, terrain=terrain, settings=settings)
+
+
+def parse_scenario(
+    text: str,
+    source: str = "",
+    *,
+    a: str | None = None,
+    b: str | None = None,
+    terrain: str | None = None,
+    settings: Mapping[str, object] | None = None,
+) -> Scenario:
+    """As `load_scenario`, from the text of a file. `source` only labels messages; no path is opened."""
+    raw = parse_toml(text, source)
+    settings = settings or {}
+    blame = _Blame(text, source)
+    with blame.explaining():
+        systems = [value for key, value in (*raw.items(), *settings.items()) if key.casefold() == "system"]
+        model = scenario_type(systems[-1] if systems else "brawl")
+        data = model.fold(raw, written=blame.written)
+    for side, line in (("a", a), ("b", b)):
+        if line is not None:
+            with blame.option(f"--{side}", side):
+                current = data[side] if isinstance(data.get(side), dict) else {}
+                data[side] = read_fighter(line, model.annotations()[side], current)
+    if terrain is not None:
+        with blame.option("--terrain", "terrain"):
+            data |= model.fold({"terrain": library.read_entry("terrain", terrain)})
+    if any(given is not None for given in (a, b, terrain)):
+        data.pop("title", None)  # It described another fight.
+    for key, value in settings.items():
+        spelled: dict[str, str] = {}
+        with blame.option("--set"):
+            data = merged(data, model.fold(nested(key, value), written=spelled))
+        blame.options[list(spelled)[min(key.count("."), len(spelled) - 1)]] = "--set"
+    if "system" in data:
+        data["system"] = model.SYSTEM
+    with blame.explaining():
+        return model.read(data).with_source(source)
+
+
+def _locate(source: str | PathLike[str]) -> Path:
+    path = Path(source)
+    looks_like_file = not isinstance(source, str) or path.suffix or path.name != source
+    try:
+        if looks_like_file or (path.exists() and not path.is_dir()):
+            return path
+        if (beside := path.with_name(f"{path.name}.toml")).is_file() and source not in library.entries(
+            "scenario"
+        ):
+            return beside
+    except (OSError, ValueError):
+        pass  # Not a usable file name, so it can only be an entry's.
+    return library.find("scenario", str(source))
+
+
+class _Blame:
+    """Knows where each key came from, to put a source and a line on errors."""
+
+    def __init__(self, text: str, source: str) -> None:
+        self.text = text
+        self.source = source
+        self.written: dict[str, str] = {}
+        self.options: dict[str, str] = {}
+
+    @contextmanager
+    def option(self, option: str, key: str = "") -> Iterator[None]:
+        """Errors in the block, and later ones under `key`, are the fault of `option`."""
+        if key:
+            self.options[key] = option
+        try:
+            yield
+        except InputError as error:
+            raise type(error)(error.problem, error.source or option, error.place, error.key) from None
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            parts = error.key.split(".")
+            prefixes = [".".join(parts[: i + 1]) for i in range(len(parts))]
+            option = next((self.options[key] for key in reversed(prefixes) if key in self.options), None)
+            if option:
+                raise type(error)(error.problem, option, error.place, error.key) from None
+            path = [self.written.get(key, part) for key, part in zip(prefixes, parts, strict=True)]
+            line = line_of(self.text, path)
+            place = error.place or (f"line {line}" if line else "")
+            raise type(error)(error.problem, self.source, place, error.key) from None

@@ -1,0 +1,116 @@
+"""A table of a scenario file: which keys it takes, and how a mistake in it is reported."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from yomi.errors import InputError
+from yomi.scenario.fields import shown
+from yomi.text import closest, listed
+
+Data = dict[str, Any]
+
+
+class Section(BaseModel):
+    """An immutable, checked table. Validators raise `InputError`, with a `key` relative to the table."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    ALIASES: ClassVar[Mapping[str, str]] = {}
+    """Other names that people use for keys, in lower case with underscores."""
+    FOREIGN: ClassVar[Mapping[str, str]] = {}
+    """Keys that belong somewhere else, each with the rest of a sentence that says so."""
+
+    @classmethod
+    def read(cls, data: Mapping[str, Any]) -> Self:
+        """Check `data`, whose keys may be in any letter case. Raises `InputError` with the dotted key."""
+        try:
+            return cls.model_validate(cls.fold(data))
+        except ValidationError as error:
+            raise _explained(error) from None
+
+    def data(self) -> Data:
+        """The keys that were given, as plain values that `read` takes back."""
+        return self.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude_none=True)
+
+    @classmethod
+    def annotations(cls) -> dict[str, Any]:
+        """The type of each key, by the name that files use."""
+        return {field.alias or name: field.annotation for name, field in cls.model_fields.items()}
+
+    @classmethod
+    def required(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items() if field.is_required()]
+
+    @classmethod
+    def spelling(cls, written: str) -> str:
+        """The usual spelling of a key, known or not."""
+        key = re.sub(r"[\s-]+", "_", written.strip().casefold())
+        return cls.ALIASES.get(key, key)
+
+    @classmethod
+    def unknown(cls, key: str) -> str:
+        """What to tell someone who wrote `key`, which this table does not take."""
+        known = cls.annotations()
+        if key in cls.FOREIGN:
+            return cls.FOREIGN[key]
+        if guess := closest(key, [*known, *cls.ALIASES]):
+            return f"is not a key here. Did you mean `{cls.spelling(guess)}`?"
+        return f"is not a key here. The keys are {listed(known)}."
+
+    @classmethod
+    def fold(cls, data: Mapping[str, Any], path: str = "", written: dict[str, str] | None = None) -> Data:
+        """`data` with every key in its usual spelling. `written` collects how each was really spelled."""
+        written = {} if written is None else written
+        known = cls.annotations()
+        folded: Data = {}
+        for original, value in data.items():
+            key = cls.spelling(str(original))
+            written[path + key] = str(original)
+            if key not in known:
+                raise InputError(cls.unknown(key), key=path + key)
+            if key in folded:
+                raise InputError("is given twice, in different spellings. Keep one.", key=path + key)
+            inner = _section_in(known[key])
+            if inner is None or not isinstance(value, Mapping):
+                folded[key] = value
+            elif get_origin(known[key]) is dict:
+                folded[key] = {
+                    name: inner.fold(entry, f"{path}{key}.{name}.", written)
+                    if isinstance(entry, Mapping)
+                    else entry
+                    for name, entry in value.items()
+                }
+            else:
+                folded[key] = inner.fold(value, f"{path}{key}.", written)
+        return folded
+
+
+def _section_in(annotation: Any) -> type[Section] | None:
+    for each in (annotation, *get_args(annotation)):
+        if get_origin(each) is None and isinstance(each, type) and issubclass(each, Section):
+            return each
+    return None
+
+
+def _explained(error: ValidationError) -> InputError:
+    faults = error.errors()
+    first = faults[0]
+    key = ".".join(str(part) for part in first["loc"] if isinstance(part, str))
+    cause = first.get("ctx", {}).get("error")
+    if isinstance(cause, InputError):
+        return type(cause)(cause.problem, place=cause.place, key=".".join(filter(None, (key, cause.key))))
+    if first["type"] == "missing":
+        missing = [
+            f"`{fault['loc'][-1]}`"
+            for fault in faults
+            if fault["type"] == "missing" and fault["loc"][:-1] == first["loc"][:-1]
+        ]
+        return InputError(f"is missing. Add {listed(missing)}.", key=key)
+    if first["type"] in ("model_type", "dict_type"):
+        return InputError(f"is {shown(first['input'])}. Write a table: {{ key = value, ... }}.", key=key)
+    if first["type"] in ("tuple_type", "list_type"):
+        return InputError(f"is {shown(first['input'])}. Write a list, like [8, 5].", key=key)
+    return InputError(f"is {shown(first['input'])}. {first['msg']}.", key=key)
