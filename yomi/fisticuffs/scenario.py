@@ -1,0 +1,87 @@
+"""A Fisticuffs scenario file."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from yomi.errors import InputError
+from yomi.fisticuffs.fighter import BRAWL_KEY, Fighter
+from yomi.progress import Progress, silent
+from yomi.scenario.fields import Flag, one_of, whole
+from yomi.scenario.model import Scenario, distinct_names
+from yomi.scenario.section import Section
+
+if TYPE_CHECKING:
+    from yomi.fisticuffs.duel import Duel
+
+MAX_SEQUENCES = 20
+
+_BRAWL_RULINGS = ("on_break_up", "equal_stats", "modifiers", "min_throw", "fall", "climber_wins_ties")
+_BRAWL_TERRAIN = ("terrain", "map", "square", "landing", "slam")
+
+
+class Rulings(Section):
+    """The `[rules]` table: what the duel is for, and answers to questions the house rules leave open."""
+
+    ALIASES: ClassVar[Mapping[str, str]] = {"sequence": "sequences"}
+    FOREIGN: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(("rounds", "break_up"), f"{BRAWL_KEY} Use rules.sequences."),
+        **dict.fromkeys((*_BRAWL_RULINGS, *_BRAWL_TERRAIN), f"{BRAWL_KEY} Remove it."),
+    }
+
+    aim: Annotated[str, one_of("defeat", "capture")] = "defeat"
+    sequences: Annotated[int, whole(1, MAX_SEQUENCES)] = 1
+    secret: Flag = False
+    strangle: Flag = False
+    hostage: Annotated[str, one_of("band", "always")] = "band"
+    hostage_parry: Flag = True
+
+
+class DuelScenario(Scenario):
+    SYSTEM: ClassVar[str] = "fisticuffs"
+    FOREIGN: ClassVar[Mapping[str, str]] = {
+        **Rulings.FOREIGN,
+        **{key: f"belongs to a fighter. Write a.{key} or b.{key}." for key in Fighter.annotations()},
+        **{key: f"belongs under [rules]. Write rules.{key}." for key in Rulings.annotations()},
+    }
+
+    system: str = "fisticuffs"
+    a: Fighter
+    b: Fighter
+    rules: Rulings = Field(default_factory=Rulings)
+
+    @property
+    def fighters(self) -> tuple[Fighter, Fighter]:
+        return self.a, self.b
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return distinct_names(self.a.name, self.b.name)
+
+    def solve(self, progress: Progress = silent, *, exact: bool = False) -> "Duel":
+        """A duel is always solved in full or refused, so `exact` changes nothing."""
+        from yomi.fisticuffs.duel import Duel
+
+        for key, fighter in zip("ab", self.fighters, strict=True):
+            if fighter.unconscious:
+                raise InputError(
+                    "is true, and a duel cannot start with an unconscious fighter. They wake the instant "
+                    "before an attack, so remove it, or ask `yomi odds` about that attack.",
+                    self.source,
+                    key=f"{key}.unconscious",
+                )
+        return Duel(self, progress)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.a.holding and self.b.holding:
+            raise InputError(
+                "is true, and so is a.holding. Only one fighter can hold the other; remove one.",
+                key="b.holding",
+            )
+        if not any(fighter.first_shot or fighter.partner for fighter in self.fighters):
+            raise InputError(
+                "is 0, and so is b.shot, so nobody has a shot left to act on. Raise one.", key="a.shot"
+            )
+        return self
