@@ -1,6 +1,34 @@
 """Game theory on arrays. The names in `__all__` are the public interface."""
 
-from solver.errors import GameError
-from solver.recommend import Plan, Recommendation, recommend
+from solver.errors import GameError, GameFileError, GameTooLargeError
+from solver.exploit import BestResponse, best_response, exploitability, safe_exploit
+from solver.levels import level_k
+from solver.nash import equilibria, one_equilibrium
+from solver.nfg import read_nfg, write_nfg
+from solver.normal_form import NormalForm
+from solver.profile import Equilibrium, Profile
+from solver.quantal import quantal_response
+from solver.recommend import Plan, Recommendation, recommend, share_ranges
 
-__all__ = ["GameError", "Plan", "Recommendation", "recommend"]
+__all__ = [
+    "BestResponse",
+    "Equilibrium",
+    "GameError",
+    "GameFileError",
+    "GameTooLargeError",
+    "NormalForm",
+    "Plan",
+    "Profile",
+    "Recommendation",
+    "best_response",
+    "equilibria",
+    "exploitability",
+    "level_k",
+    "one_equilibrium",
+    "quantal_response",
+    "read_nfg",
+    "recommend",
+    "safe_exploit",
+    "share_ranges",
+    "write_nfg",
+]

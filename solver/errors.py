@@ -3,3 +3,19 @@
 
 class GameError(ValueError):
     """The input is not a game that can be solved; the message says what to mend."""
+
+
+class GameTooLargeError(GameError):
+    """The game is past a stated limit; the message says what can be done instead."""
+
+
+class GameFileError(GameError):
+    """The text of a game file is at fault."""
+
+    def __init__(self, problem: str, line: int) -> None:
+        super().__init__(problem, line)
+        self.problem = problem
+        self.line = line
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.problem}"

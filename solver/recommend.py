@@ -1,15 +1,21 @@
 """Choose the one mix to show or play in a zero-sum game that may have many optimal ones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
+from fractions import Fraction
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from solver import three
+from solver import small, three
 from solver.arrays import Floats
+from solver.checks import Numbers, amount, exact_matrix, float_matrix
+from solver.maximin import Maximin
+
+Share = TypeVar("Share", float, Fraction)
 
 _ROUNDING = 1e-12
+_GRID = 2**52
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,48 +41,62 @@ class Recommendation:
     column: Plan
 
 
-def recommend(payoffs: ArrayLike, error: float = 0.0) -> Recommendation:
+def recommend(payoffs: Numbers, error: float = 0.0) -> Recommendation:
     """For each player, the safe mix that does best against uniform play. The row player maximises.
 
     `error` bounds the error of each payoff. A mix is safe if errors of that size could make it optimal.
     """
-    matrix = np.asarray(payoffs, dtype=np.float64)
-    low = float(matrix.min())
-    spread = float(matrix.max()) - low or 1.0
-    unit = (matrix - low) / spread
-    slack = 2 * error / spread + _ROUNDING
+    unit, low, high = small.unit_cells(float_matrix(payoffs).tolist())
+    slack = 2 * small.unit_amount(amount(error, "error"), low, high) + _ROUNDING
     value, row = _plan(unit, slack)
-    return Recommendation(low + spread * value, row, _plan(-unit.T, slack)[1])
-
-
-def _plan(matrix: Floats, slack: float) -> tuple[float, Plan]:
-    if matrix.shape[1] == 1:
-        return _pure_plan(matrix[:, 0], slack)
-    if matrix.shape[0] == 1:
-        return float(matrix.min()), Plan(np.ones(1), np.ones(1), np.ones(1))
-    if max(matrix.shape) <= 3:
-        return _small_plan(matrix, slack)
-    raise NotImplementedError
-
-
-def _pure_plan(gains: Floats, slack: float) -> tuple[float, Plan]:
-    """With nothing to guess, the first of the best actions."""
-    safe = (gains >= gains.max() - slack).astype(np.float64)
-    mix = np.zeros_like(safe)
-    mix[safe.argmax()] = 1.0
-    return float(gains.max()), Plan(mix, mix * (safe.sum() == 1), safe)
-
-
-def _small_plan(matrix: Floats, slack: float) -> tuple[float, Plan]:
-    """Repeat the last row and column to fill three by three, then add the repeats' shares back."""
-    rows, columns = matrix.shape
-    cells = matrix.tolist()
-    m = cast(
-        three.Matrix,
-        tuple(tuple(cells[min(i, rows - 1)][min(j, columns - 1)] for j in range(3)) for i in range(3)),
+    opposed = [[-cell for cell in column] for column in zip(*unit, strict=True)]
+    return Recommendation(
+        low if low == high else low * (1 - value) + high * value, row, _plan(opposed, slack)[1]
     )
+
+
+def share_ranges(payoffs: Numbers) -> list[tuple[Fraction, Fraction]]:
+    """Each row's lowest and highest share, exactly, over all optimal mixes of a zero-sum game."""
+    return list(zip(*_ranges(Maximin(exact_matrix(payoffs)).extremes()), strict=True))
+
+
+def _ranges(mixes: Sequence[Sequence[Share]]) -> tuple[list[Share], list[Share]]:
+    shares = list(zip(*mixes, strict=True))
+    return [min(own) for own in shares], [max(own) for own in shares]
+
+
+def _plan(cells: list[list[float]], slack: float) -> tuple[float, Plan]:
+    if len(cells) == 1 or len(cells[0]) == 1:
+        find = _pure_mixes
+    else:
+        find = _small_mixes if max(len(cells), len(cells[0])) <= 3 else _large_mixes
+    value, mixes = find(cells, slack)
+    return value, Plan(*map(np.array, (mixes[0], *_ranges(mixes))))
+
+
+# Each of these gives the value, and the corners of the set of safe mixes with the recommended one first.
+
+
+def _pure_mixes(cells: list[list[float]], slack: float) -> tuple[float, list[list[float]]]:
+    """With nothing to guess, the first of the best actions is recommended."""
+    gains = [min(row) for row in cells]
+    value = max(gains)
+    actions = range(len(gains))
+    return value, [[float(i == safe) for i in actions] for safe in actions if gains[safe] >= value - slack]
+
+
+def _small_mixes(cells: list[list[float]], slack: float) -> tuple[float, list[list[float]]]:
+    m = small.padded(cells)
     value = three.value(m)
-    best = three.preferred(m, value - slack, (1.0, 1.0, float(columns == 3)))
-    mixes = np.array([best, *(x for x in three.candidates(m) if three.guarantee(m, x) >= value - slack)])
-    mixes = np.add.reduceat(mixes, np.arange(rows), axis=1)
-    return value, Plan(mixes[0], mixes.min(axis=0), mixes.max(axis=0))
+    best = three.preferred(m, value - slack, (1.0, 1.0, float(len(cells[0]) == 3)))
+    safe = (x for x in three.candidates(m) if three.guarantee(m, x) >= value - slack)
+    return value, [small.folded(x, len(cells)) for x in (best, *safe)]
+
+
+def _large_mixes(cells: list[list[float]], slack: float) -> tuple[float, list[list[float]]]:
+    matrix = tuple(tuple(Fraction(round(cell * _GRID), _GRID) for cell in row) for row in cells)
+    game = Maximin(matrix)
+    best = game.best_corner([sum(row, Fraction(0)) for row in matrix], Fraction(slack))
+    mixes = np.array([best, *game.extremes(Fraction(slack))], dtype=np.float64)
+    mixes[mixes < _ROUNDING] = 0.0
+    return float(game.value), mixes.tolist()

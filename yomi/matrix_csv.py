@@ -1,0 +1,164 @@
+"""Payoff matrices as spreadsheets: one number a cell for a zero-sum game, or a pair for any other."""
+
+import csv
+import io
+import re
+from fractions import Fraction
+
+from solver import GameError, NormalForm
+from solver.exact import read_number, write_number
+from solver.normal_form import MAX_ACTIONS
+from yomi.errors import InputError, TooLargeError
+from yomi.spreadsheet import Row, plain_number, read_rows
+from yomi.text import spreadsheet_cell
+
+Cell = tuple[Fraction, ...]
+
+_NO_NAME = re.compile(r"[-+]?(nan|inf|infinity)|n/?a|null|#.*[!?]|#n/a|[-+\d.,/ ]+", re.IGNORECASE)
+"""A payoff that went wrong, which must not pass for the name of an action."""
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_PLAYERS = " \\ "
+
+
+def read_csv(text: str, source: str) -> NormalForm:
+    """The game in a sheet. Titles above it, a header row and a first column of names are all optional."""
+    rows = _without_margin(read_rows(text, source))
+    titles = []
+    while len(rows) > 1 and _is_title(rows[0], rows[1:3]):
+        titles.append(_name(rows.pop(0).cells[0]))
+    if rows and max(len(rows), *(len(row.cells) for row in rows)) > MAX_ACTIONS + 1:
+        raise _too_large(source)
+    header = rows.pop(0) if rows and _is_header(rows[0]) else None
+    if not rows:
+        raise InputError("has no payoffs. Write a row of numbers for each action, such as 0,-1,1.", source)
+    named = _has_names(rows, header)
+    cells = _payoffs(rows, int(named), source)
+    if max(len(cells), len(cells[0])) > MAX_ACTIONS:
+        raise _too_large(source)
+    players, columns = _read_header(header, len(cells[0]), named, source)
+    return NormalForm.of(
+        [[cell[0] for cell in row] for row in cells],
+        [[cell[1] if len(cell) == 2 else -cell[0] for cell in row] for row in cells],
+        title=titles[0] if titles else "",
+        players=players,
+        actions=([_name(row.cells[0]) for row in rows] if named else [], columns),
+    )
+
+
+def write_csv(game: NormalForm) -> str:
+    """A sheet that `read_csv` reads back as `game`."""
+    out = io.StringIO()
+    sheet = csv.writer(out, lineterminator="\n")
+    if game.title:
+        sheet.writerow([_label(game.title)])
+    corner = _PLAYERS.join(game.players)
+    sheet.writerow([_label(corner), *map(_label, game.actions[1])])
+    zero_sum = game.constant_sum == 0
+    for name, a, b in zip(game.actions[0], game.a, game.b, strict=True):
+        pairs = zip(map(write_number, a), map(write_number, b), strict=True)
+        sheet.writerow([_label(name), *(x if zero_sum else f"({x}, {y})" for x, y in pairs)])
+    # A name full of semicolons would otherwise make them look like the delimiter.
+    return ("sep=,\n" if re.search("[;|]", out.getvalue()) else "") + out.getvalue()
+
+
+def _label(name: str) -> str:
+    """A name that is taken neither for a formula nor for a payoff."""
+    return f"'{name}" if name.startswith("'") or not _is_name(name) else spreadsheet_cell(name)
+
+
+def _name(label: str) -> str:
+    return label.removeprefix("'")
+
+
+def _too_large(source: str) -> TooLargeError:
+    return TooLargeError(f"has more than {MAX_ACTIONS} actions for a player. Remove some.", source)
+
+
+def _without_margin(rows: list[Row]) -> list[Row]:
+    """Drop empty columns to the left of everything."""
+    margin = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows), default=0)
+    return [Row(row.line, row.cells[margin:], row.delimiter) for row in rows]
+
+
+def _is_name(cell: str) -> bool:
+    try:
+        _cell(cell, ";")
+    except GameError:
+        return bool(cell) and not _NO_NAME.fullmatch(plain_number(cell))
+    return False
+
+
+def _is_title(row: Row, below: list[Row]) -> bool:
+    """Words alone on a line, or fewer of them than a header would need."""
+    words_only = all(map(_is_name, row.cells))
+    return words_only and (len(row.cells) == 1 or _is_header(below[0]))
+
+
+def _is_header(row: Row) -> bool:
+    first, *rest = row.cells
+    if not first or _PLAYERS in first:
+        return True
+    return all(map(_is_name, rest or [first]))
+
+
+def _has_names(rows: list[Row], header: Row | None) -> bool:
+    """Whether the first column holds names. One word among numbers is a mistake, not a name."""
+    if header and (not header.cells[0] or _PLAYERS in header.cells[0]):
+        return len(rows[0].cells) >= len(header.cells)
+    names = sum(_is_name(row.cells[0]) for row in rows)
+    return len(rows[0].cells) > 1 and 2 * names > len(rows)
+
+
+def _read_header(header: Row | None, width: int, named: bool, source: str) -> tuple[list[str], list[str]]:
+    """The players, from a corner cell such as "Mara \\ Thug", and the names of the columns."""
+    if header is None:
+        return ["", ""], []
+    names = [_name(cell) for cell in header.cells]
+    corner = names.pop(0) if not names[0] or (named and len(names) > width) else ""
+    if len(names) != width:
+        raise InputError(
+            f"names {len(names)} columns, but the rows below have {width} payoffs. Give each column one name.",
+            source,
+            header.place,
+        )
+    return corner.split(_PLAYERS, 1) if _PLAYERS in corner else ["", ""], names
+
+
+def _payoffs(rows: list[Row], skip: int, source: str) -> list[list[Cell]]:
+    cells: list[list[Cell]] = []
+    for row in rows:
+        cells.append([])
+        for column, written in enumerate(row.cells[skip:], skip + 1):
+            try:
+                cells[-1].append(_cell(written, row.delimiter))
+                if len(cells[-1][-1]) != len(cells[0][0]):
+                    raise GameError(
+                        f"{written[:40]!r} is not like the first payoff. "
+                        "Write one number in every cell, or a pair such as (3, -1) in every cell."
+                    )
+            except GameError as error:
+                raise InputError(str(error), source, f"{row.place}, column {column}") from None
+        if not cells[-1] or len(cells[-1]) != len(cells[0]):
+            wanted = f"{rows[0].place} has {len(cells[0])}" if cells[0] else "needs some"
+            raise InputError(
+                f"has {len(cells[-1])} payoffs, but {wanted}. Fill in every cell.", source, row.place
+            )
+    return cells
+
+
+def _cell(written: str, delimiter: str) -> Cell:
+    """One number or two. A bare "3,1" is a pair where commas part the cells, and 3.1 elsewhere."""
+    if not written:
+        raise GameError("the cell is empty. Write a number in it, such as 0.")
+    bracketed = written[0] + written[-1] in ("()", "[]")
+    inside = written[1:-1].strip() if bracketed else written
+    if delimiter == "," and not bracketed and _THOUSANDS.fullmatch(inside):
+        raise GameError(
+            f"{written!r} could be one number or two. Write {written.replace(',', '')} or ({written})."
+        )
+    parts = re.split(r" ?[;|] ?| ?, | ", " ".join(inside.split()))
+    if len(parts) == 1 and (bracketed or delimiter == ","):
+        parts = inside.split(",")
+    if len(parts) > 2 or (bracketed and len(parts) == 1):
+        raise GameError(f"{written[:40]!r} is not a payoff. Write one number, or a pair such as (3, -1).")
+    return tuple(read_number(plain_number(part)) for part in parts)
