@@ -1,5 +1,6 @@
 """Game theory on arrays. The names in `__all__` are the public interface."""
 
+from solver.dominance import Dominated, dominated_actions
 from solver.errors import GameError, GameFileError, GameTooLargeError
 from solver.exploit import BestResponse, best_response, exploitability, safe_exploit
 from solver.levels import level_k
@@ -9,9 +10,11 @@ from solver.normal_form import NormalForm
 from solver.profile import Equilibrium, Profile
 from solver.quantal import quantal_response
 from solver.recommend import Plan, Recommendation, recommend, share_ranges
+from solver.zero_sum import ZeroSumSolution, solve_zero_sum
 
 __all__ = [
     "BestResponse",
+    "Dominated",
     "Equilibrium",
     "GameError",
     "GameFileError",
@@ -20,7 +23,9 @@ __all__ = [
     "Plan",
     "Profile",
     "Recommendation",
+    "ZeroSumSolution",
     "best_response",
+    "dominated_actions",
     "equilibria",
     "exploitability",
     "level_k",
@@ -30,5 +35,6 @@ __all__ = [
     "recommend",
     "safe_exploit",
     "share_ranges",
+    "solve_zero_sum",
     "write_nfg",
 ]

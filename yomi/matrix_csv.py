@@ -117,7 +117,7 @@ def _read_header(header: Row | None, width: int, named: bool, source: str) -> tu
     corner = names.pop(0) if not names[0] or (named and len(names) > width) else ""
     if len(names) != width:
         raise InputError(
-            f"names {len(names)} columns, but the rows below have {width} payoffs. Give each column one name.",
+            f"names {len(names)} columns, but the rows below have {width} payoffs. Name each column once.",
             source,
             header.place,
         )
