@@ -15,7 +15,7 @@ Matrix = tuple[Triple, Triple, Triple]
 SAME_MIX = 1e-3
 """Mixes whose shares all differ by less than this are one mix, seen through rounding."""
 
-_TINY = 1e-300
+_TINY = 1e-100
 
 
 def opposed(m: Matrix) -> Matrix:

@@ -72,6 +72,12 @@ class Dice:
     def mean(self) -> float:
         return float(sum(total * chance for total, chance in self.chances.items()))
 
+    def outdoes(self, other: "Dice") -> bool:
+        """Whether this is at least as likely as `other` to reach every total."""
+        totals = sorted({*self.chances, *other.chances})
+        gaps = (other.chances.get(total, Fraction(0)) - self.chances.get(total, 0) for total in totals)
+        return all(lead >= 0 for lead in accumulate(gaps))
+
     def __bool__(self) -> bool:
         """Whether the total can be above 0."""
         return sum(count * sides if count > 0 else count for count, sides in self.groups) + self.bonus > 0

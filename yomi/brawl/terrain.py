@@ -109,7 +109,7 @@ class Terrain(Section):
         height, width = len(self.rows), max(map(len, self.rows))
         if max(height, width) > MAX_SIDE:
             raise TooLargeError(
-                f"is {width} by {height} squares; the limit is {MAX_SIDE} a side. Crop it round the fighters.",
+                f"is {width} by {height} squares; the limit is {MAX_SIDE} a side. Crop it.",
                 key="map",
             )
         for r, row in enumerate(self.rows):
@@ -142,7 +142,7 @@ class Terrain(Section):
 
 
 def neighbours(a: Square, b: Square) -> bool:
-    return max(abs(a[0] - b[0]), abs(a[1] - b[1])) == 1
+    return -1 <= a[0] - b[0] <= 1 and -1 <= a[1] - b[1] <= 1 and a != b
 
 
 def square_name(square: Square) -> str:

@@ -36,10 +36,8 @@ def read_fighter(line: str, model: type[Section], current: Data) -> Data:
     """
     if len(line) > MAX_LINE:
         raise InputError(f"is longer than {MAX_LINE:,} characters. Shorten it.")
-    if not re.search(r"\s", line.strip()) or library.slug(line) in library.entries("fighter"):
-        name, keys = line.strip(), {}
-    else:
-        name, keys = _split(line, model)
+    is_name = library.slug(line) in library.entries("fighter")
+    name, keys = (line.strip(), Data()) if is_name else _split(line, model)
     missing = [key for key in model.required() if key not in keys]
     if not missing:
         return {"name": name, **keys} if name else keys

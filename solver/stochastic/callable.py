@@ -1,0 +1,16 @@
+"""Makes the package's plain Python functions callable from kernels. Import it for that effect."""
+
+import solver.three_kernels  # noqa: F401
+from solver.jit import shared
+from solver.stochastic import game, table
+
+for _function in (
+    game.run_out_score,
+    game.relative_payoffs,
+    game.relative_row,
+    table.diagonal,
+    table.triangle,
+    table.locate,
+    table.expected_score,
+):
+    shared(_function)
