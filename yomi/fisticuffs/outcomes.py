@@ -67,9 +67,7 @@ def effects(rules: Rules, position: Position, move: Move) -> Iterator[tuple[floa
         reach = at_least(bands[0].difficulty - value)
         yield 1 - reach, Effect()
         for band in bands if move.action in BLOWS else ():
-            landings = rules.landings(move, band.victim, position.conditions[band.victim])
-            for outcome, after in enumerate(islice(landings, band.width)):
-                chance = outcome_chance(band.difficulty - value, outcome, band, bool(after.fall))
+            for chance, after in hits(rules, position, move, band):
                 yield chance, Effect(band.victim, after)
     if move.action in GRIPS:
         grips = grip_chance(rules, move, own)
@@ -77,6 +75,13 @@ def effects(rules: Rules, position: Position, move: Move) -> Iterator[tuple[floa
         yield reach * (1 - grips), Effect()
     elif move.action not in ATTACKS:
         yield 1.0, Effect()
+
+
+def hits(rules: Rules, position: Position, move: Move, band: Band) -> list[tuple[float, Condition]]:
+    """For each Outcome in one band of a blow, its chance and the victim's condition afterwards."""
+    needed = band.difficulty - rules.attack_value(move, position.conditions[move.actor.side])
+    landings = islice(rules.landings(move, band.victim, position.conditions[band.victim]), band.width)
+    return [(outcome_chance(needed, i, band, bool(after.fall)), after) for i, after in enumerate(landings)]
 
 
 def outcome_chance(needed: int, outcome: int, band: Band, or_more: bool) -> float:

@@ -33,6 +33,15 @@ def exactly(result: int) -> float:
     return float(exact_at_least(result) - exact_at_least(result + 1))
 
 
+def excess(result: int, below: int | None = None) -> float:
+    """How far the roll beats `result` on average. A lower roll counts as 0, as does `below` or more."""
+    if below is not None:
+        return sum((roll - result) * exactly(roll) for roll in range(result, below))
+    # From 0 up, each six further is a sixth as likely.
+    start = max(result + 1, 0)
+    return sum(map(at_least, range(result + 1, start))) + sum(map(at_least, range(start, start + 6))) * 6 / 5
+
+
 @cache
 def table_results() -> dict[int, float]:
     """Every result that a table could see, with its chance. The two ends stand for all beyond them."""

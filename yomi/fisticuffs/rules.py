@@ -59,10 +59,13 @@ class Rules:
 
     @property
     def start(self) -> Position:
-        """Where the scenario begins. An unconscious fighter is taken as they wake: with no daze."""
+        """Where the scenario begins. An unconscious fighter is taken as they wake."""
         a, b = self.fighters
         holder = Side.A if a.holding else Side.B if b.holding else None
-        first, second = (Condition(f.wounds, 0 if f.unconscious else f.daze) for f in self.fighters)
+        first, second = (
+            self.woken(Condition(f.wounds, f.daze)) if f.unconscious else Condition(f.wounds, f.daze)
+            for f in self.fighters
+        )
         clock = self.sequence(self.rulings.sequences, a.first_shot, b.first_shot)
         return Position(clock, holder, (first, second))
 
@@ -221,6 +224,9 @@ class Rules:
     def wounded(self, side: Side, before: Condition, wounds: int) -> Condition:
         total = before.wounds + wounds
         return Condition(total, before.daze, Fall.OUT if total >= self.fighters[side].out_at else None)
+
+    def woken(self, before: Condition) -> Condition:
+        return Condition(before.wounds, daze=0)
 
     def landings(self, move: Move, victim: Side, before: Condition) -> Iterator[Condition]:
         """`land` for the Outcomes 0, 1, 2... The last is a fall, and stands for all higher ones too."""
