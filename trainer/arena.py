@@ -1,0 +1,44 @@
+"""A game, with what the trainer needs to know of it beyond the `Game` protocol."""
+
+import difflib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from trainer.errors import PlayError
+from trainer.game import Game, Side
+from trainer.wording import Unit
+
+
+@dataclass(frozen=True)
+class Arena:
+    game: Game[Any]
+    kind: str
+    """The sort of game: "brawl". Evidence for tells adds up over bouts of one kind."""
+    unit: Unit = Unit.SHARE
+    picture: Callable[[Any], str] = lambda state: ""
+    """Draws a state in plain text, where `Game.describe` is not enough to choose by."""
+
+    def score(self, state: Any, side: Side, total: float) -> float:
+        """The value of `state` to `side`, when the two sides' scores add up to `total`."""
+        value = self.game.value(state)
+        return total - value if side else value
+
+
+def pick(words: str, options: Sequence[str]) -> int:
+    """The option that `words` names, in any letter case: in full, or by a start that only it has."""
+    if words in options:
+        return options.index(words)
+    wanted = " ".join(words.casefold().split())
+    folded = [" ".join(option.casefold().split()) for option in options]
+    found = [i for i, option in enumerate(folded) if option == wanted]
+    found = found or [i for i, option in enumerate(folded) if wanted and option.startswith(wanted)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise PlayError(
+            f"{words[:80]!r} could be {' or '.join(repr(options[i]) for i in found[:4])}. Say which."
+        )
+    close = difflib.get_close_matches(wanted[:100], options, n=1)
+    mend = f"Did you mean {close[0]!r}?" if close else f"Choose from: {'; '.join(options)}."
+    raise PlayError(f"{words[:80]!r} is not a choice here. {mend}")

@@ -1,0 +1,214 @@
+"""One bout between a player and an opponent, played a choice at a time by any front end."""
+
+import math
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from solver.arrays import Floats
+from trainer.arena import Arena, pick
+from trainer.errors import PlayError
+from trainer.game import Decision, draw, random_roller
+from trainer.history import BoutInfo, History, PastBout, remembering
+from trainer.moves import Move
+from trainer.opponents import make_opponent
+from trainer.review import Review, review
+from trainer.scoring import split
+from trainer.seal import Seal, seal
+from trainer.setup import Setup, saved_words
+from trainer.tells import find_tells
+from trainer.turns import Prompt, Turn
+
+_DICE, _DRAWS, _HABIT, _READER, _SALTS = range(5)
+
+
+@dataclass(frozen=True)
+class _Committed:
+    """All that the opponent brings to a decision, fixed before the player is asked."""
+
+    decision: Decision
+    mix: Floats
+    action: int
+    seal: Seal | None
+    predicted: Floats | None
+
+
+class Bout:
+    """Threads may share a bout. With a `history`, each move is saved before its outcome is returned.
+
+    `earlier` adds bouts that the history does not hold, or that lie past `setup.memory`.
+    """
+
+    def __init__(
+        self, arena: Arena, setup: Setup, history: History | None = None, earlier: Sequence[PastBout] = ()
+    ) -> None:
+        game, side = arena.game, setup.side
+        setup = setup.fixed(history)
+        self.arena, self.setup, self._history, self._earlier = arena, setup, history, tuple(earlier)
+        self.info = BoutInfo(setup.id, setup.player, side, game.title, setup.opponent, arena.kind, arena.unit)
+        self.state = game.start
+        self.turns: tuple[Turn, ...] = ()
+        self.prompt: Prompt | None = None
+        """The choice that waits for the player; None once the bout is over."""
+        self.unsaved = ""
+        """Why the latest moves are not in the history. Every later move tries to save them again."""
+
+        past = self._past()
+        self.remembered = sum(len(bout.moves) for bout in past)
+        """How many of the player's earlier exchanges the Reader knows."""
+        # The Reader watches every bout, to score how readable the player is, even when it does not play.
+        risk = setup.risk if setup.opponent == "reader" else math.inf
+        self._reader = remembering(past, int(setup.generator(_READER).integers(2**63)), risk, side.other)
+        self._opponent = make_opponent(setup.opponent, self._reader, setup.generator(_HABIT))
+        self._roll, self._draws = random_roller(setup.generator(_DICE)), setup.generator(_DRAWS)
+        self._secret = int.from_bytes(setup.generator(_SALTS).bytes(32))
+        self._lock = threading.RLock()
+        self._chosen: list[str] = []
+        self._exchanges = self._saved = 0
+        first = game.decision(self.state)
+        self._total = first.total if first else 1.0
+        self._par = arena.score(self.state, side, self._total)
+        self._committed = self._advance()
+
+    @classmethod
+    def resume(cls, arena: Arena, record: Mapping[str, Any], history: History | None = None) -> Self:
+        """The bout as it stood when `record()` was called, given the same game and history."""
+        bout = cls(arena, Setup.load(record), history)
+        for action in saved_words(record, "moves"):
+            bout._play(action)
+        bout.save()
+        return bout
+
+    def record(self) -> dict[str, Any]:
+        """JSON data for `resume`. It holds the seed, so it must never reach the player."""
+        with self._lock:
+            return {**self.setup.dump(), "moves": list(self._chosen)}
+
+    @property
+    def over(self) -> bool:
+        return self.prompt is None
+
+    def play(self, action: str, number: int | None = None) -> tuple[Turn, ...]:
+        """Answer the prompt, and return all that happens until the player is next asked.
+
+        Give the prompt's `number` to refuse a move that arrives twice, or late.
+        """
+        with self._lock:
+            if number is not None and number != len(self._chosen):
+                raise PlayError("That choice has already been made.")
+            before = len(self.turns)
+            self._play(action)
+            self.save()
+            return self.turns[before:]
+
+    def save(self) -> None:
+        """Write any moves that the history lacks. A failure is put in `unsaved`, and play can go on."""
+        with self._lock:
+            if not self._history or not self._chosen or self._saved == len(self.turns):
+                return
+            moves = {step: self.turns[step].move for step in range(self._saved, len(self.turns))}
+            try:
+                self._history.record(self.info, moves, self._score() if self.over else None)
+            except self._history.failure as error:
+                self.unsaved = str(error)
+            else:
+                self.unsaved, self._saved = "", len(self.turns)
+
+    def as_past(self) -> PastBout:
+        """This bout, for a later one's `earlier`."""
+        return PastBout(self.info, tuple(turn.move for turn in self.turns if turn.move.decision.secret))
+
+    def review(self) -> Review:
+        """The bout so far. It gives away the opponent's habit, so show it once play has stopped."""
+        with self._lock:
+            bouts = [bout.moves for bout in (*self._past(self.arena.kind), self.as_past())]
+            return review(
+                self.info,
+                self.turns,
+                finished=self.over,
+                ending=self.arena.game.describe(self.state),
+                par=self._par,
+                result=self._score(),
+                tells=find_tells(bouts, self.arena.unit),
+                debrief=self._opponent.debrief(),
+            )
+
+    def to_json(self) -> dict[str, Any]:
+        """All that the player may see now."""
+        with self._lock:
+            return {
+                "title": self.info.title,
+                "player": self.info.player,
+                "side": self.info.side.key,
+                "opponent": self.info.opponent,
+                "position": self.arena.game.describe(self.state),
+                "over": self.over,
+                "prompt": self.prompt and self.prompt.to_json(),
+                "turns": [turn.to_json() for turn in self.turns],
+                "unsaved": self.unsaved or None,
+            }
+
+    def _past(self, kind: str | None = None) -> list[PastBout]:
+        stored = self._history.past(self.setup.player, self.setup.memory, kind) if self._history else []
+        return [*stored, *(bout for bout in self._earlier if kind in (None, bout.info.kind))]
+
+    def _score(self) -> float:
+        return self.arena.score(self.state, self.setup.side, self._total)
+
+    def _play(self, action: str) -> None:
+        if self._committed is None:
+            raise PlayError("The bout is over.")
+        actions = self._committed.decision.actions[self.setup.side]
+        own = pick(action, actions)
+        self._carry_out(self._committed, own)
+        self._chosen.append(actions[own])
+        self._committed = self._advance()
+
+    def _advance(self) -> _Committed | None:
+        """Play on until the player has a choice, and commit the opponent to its part in that."""
+        side = self.setup.side
+        while (decision := self.arena.game.decision(self.state)) is not None:
+            committed = self._commit(decision)
+            if len(decision.actions[side]) > 1:
+                digest = committed.seal.digest if committed.seal else None
+                self.prompt = Prompt(
+                    len(self._chosen), self._exchanges, decision, side, self.arena.unit, digest
+                )
+                return committed
+            self._carry_out(committed, 0)
+        self.prompt = None
+        return None
+
+    def _commit(self, decision: Decision) -> _Committed:
+        mix = self._opponent.mix(decision)
+        action = draw(mix, self._draws)
+        if not decision.secret:
+            return _Committed(decision, mix, action, None, None)
+        self._exchanges += 1
+        sealed = seal(decision.actions[self.setup.side.other][action], self._secret, len(self.turns))
+        return _Committed(decision, mix, action, sealed, np.array(self._reader.predict(decision)))
+
+    def _carry_out(self, committed: _Committed, own: int) -> None:
+        game, side, decision = self.arena.game, self.setup.side, committed.decision
+        a, b = (committed.action, own) if side else (own, committed.action)
+        step = game.play(self.state, a, b, self._roll)
+        move = Move(
+            decision,
+            side,
+            own,
+            committed.action,
+            step.winner,
+            game.describe(self.state),
+            self.arena.picture(self.state),
+            committed.mix,
+            committed.predicted,
+        )
+        self.state = step.state
+        self._opponent.observe(move.turned())
+        if decision.secret:
+            self._reader.observe(move.other, own, decision, step.winner)
+        causes = split(move, committed.mix, self._score())
+        self.turns += (Turn(move, self._exchanges, step.story, committed.seal, causes),)

@@ -1,0 +1,11 @@
+"""The failures that a caller of the trainer can mend. Their messages are written for the user."""
+
+from solver.errors import GameError
+
+
+class PlayError(GameError):
+    """A move, an answer or a setting that cannot be used. Nothing has changed."""
+
+
+class HistoryError(Exception):
+    """The history could not be read or written. What was on disk is untouched."""

@@ -1,0 +1,267 @@
+"""What players have done, kept in SQLite. Every write is durable at once, and harmless to repeat."""
+
+import itertools
+import json
+import math
+import sqlite3
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from trainer import database
+from trainer.errors import HistoryError, PlayError
+from trainer.game import Side
+from trainer.moves import Move
+from trainer.reader import Reader
+from trainer.scoring import Scores, score
+from trainer.wording import Unit
+
+MEMORY = 3_000
+"""How many of a player's latest exchanges the Reader remembers, and tells are drawn from."""
+MAX_NAME = 200
+
+_INFO = "id, player, side, title, opponent, kind, unit"
+_STANDING = (
+    "FROM moves JOIN bouts ON bout = number "
+    "WHERE player_key = :player AND added <= :until AND (retracted IS NULL OR retracted > :until)"
+)
+_LATEST = 2**62
+
+
+@dataclass(frozen=True)
+class BoutInfo:
+    """One player's part in a bout. The two sides of a bout may share its `id`."""
+
+    id: str
+    """Chosen by the caller, and unique."""
+    player: str
+    side: Side
+    title: str
+    opponent: str
+    kind: str = "brawl"
+    """The sort of game. Evidence for tells adds up over bouts of one kind."""
+    unit: Unit = Unit.SHARE
+
+
+@dataclass(frozen=True)
+class PastBout:
+    """A bout with its secret exchanges, in order."""
+
+    info: BoutInfo
+    moves: tuple[Move, ...]
+
+
+@dataclass(frozen=True)
+class BoutSummary:
+    info: BoutInfo
+    started: str
+    """In ISO 8601, UTC."""
+    result: float | None
+    """The player's final score; None if the bout was not finished."""
+    scores: Scores
+
+
+@dataclass(frozen=True)
+class PastMistake:
+    info: BoutInfo
+    move: Move
+    mark: int
+
+
+@dataclass(frozen=True)
+class PastAnswer:
+    kind: str
+    subject: str
+    correct: bool
+    mark: int
+
+
+def player_key(name: str) -> str:
+    """What a player is filed under: letter case and spacing do not tell players apart."""
+    key = " ".join(unicodedata.normalize("NFKC", _storable(name)).casefold().split())
+    if not 0 < len(key) <= MAX_NAME:
+        raise PlayError(f"A player's name must have from 1 to {MAX_NAME} characters.")
+    return key
+
+
+def remembering(past: Iterable[PastBout], seed: int | None, risk: float, side: Side) -> Reader:
+    """A Reader on `side` that has watched the player's `past`, and is ready for a new bout."""
+    reader = Reader(seed, risk=risk, side=side)
+    for bout in past:
+        reader.side = bout.info.side.other
+        for move in bout.moves:
+            reader.observe(move.other, move.own, move.decision, move.winner)
+        reader.new_bout()
+    reader.side = side
+    return reader
+
+
+class History:
+    """Safe to share between threads, and between programs. Problems raise `failure(message)`.
+
+    Methods that take `until`, a value of `mark()`, see the history exactly as it stood then.
+    """
+
+    def __init__(self, path: Path, failure: type[Exception] = HistoryError) -> None:
+        self.path = path
+        self.failure = failure
+        self._database = database.Database(path)
+
+    def mark(self) -> int:
+        """The present point in the history. This also checks the file."""
+        with self._open() as db:
+            return database.now(db)
+
+    def record(self, info: BoutInfo, moves: Mapping[int, Move], result: float | None = None) -> None:
+        """Keep a bout's moves by step number, and its `result` if it is over.
+
+        A step that is already kept is left alone if it is the same, and replaced if it differs.
+        Moves at which the player had no choice are skipped.
+        """
+        rows = [_row(step, move) for step, move in sorted(moves.items()) if len(move.actions) > 1]
+        with self._open(write=True) as db:
+            bout, tick = _bout_number(db, info), database.tick(db)
+            for step, secret, cost, scores, text in rows:
+                kept = "bout = ? AND step = ? AND retracted IS NULL"
+                if db.execute(f"SELECT move FROM moves WHERE {kept}", (bout, step)).fetchone() != (text,):
+                    db.execute(f"UPDATE moves SET retracted = ? WHERE {kept}", (tick, bout, step))
+                    row = (bout, step, tick, secret, cost, scores, text)
+                    db.execute("INSERT INTO moves VALUES (?, ?, ?, NULL, ?, ?, ?, ?)", row)
+            if result is not None:
+                db.execute("UPDATE bouts SET result = ? WHERE number = ?", (result, bout))
+
+    def retract(self, bout_id: str, from_step: int = 0) -> None:
+        """Take back both sides' moves from this step on, and the bout's result."""
+        with self._open(write=True) as db:
+            db.execute(
+                "UPDATE moves SET retracted = ? WHERE retracted IS NULL AND step >= ? "
+                "AND bout IN (SELECT number FROM bouts WHERE id = ?)",
+                (database.tick(db), from_step, _storable(bout_id)),
+            )
+            db.execute("UPDATE bouts SET result = NULL WHERE id = ?", (_storable(bout_id),))
+
+    def record_answer(
+        self, player: str, drill_id: str, number: int, kind: str, subject: str, correct: bool
+    ) -> None:
+        """Keep the outcome of a drill's question. The first answer to it stands."""
+        who = (player_key(player), _storable(player))
+        with self._open(write=True) as db:
+            row = (_storable(drill_id), number, database.tick(db), *who, kind, subject, correct, _now())
+            db.execute("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+    def reader(
+        self, player: str, seed: int | None = None, *, risk: float = math.inf, side: Side = Side.B
+    ) -> Reader:
+        """A Reader on `side` that knows `player`, ready for a new bout against them."""
+        return remembering(self.past(player), seed, risk, side)
+
+    def past(self, player: str, until: int | None = None, kind: str | None = None) -> list[PastBout]:
+        """The player's latest `MEMORY` secret exchanges, oldest first; with `kind`, in that sort of game."""
+        with self._open() as db:
+            rows = db.execute(
+                f"SELECT {_INFO}, move {_STANDING} AND secret AND (:kind IS NULL OR kind = :kind) "
+                "ORDER BY number DESC, step DESC LIMIT :most",
+                {**_whose(player, until), "kind": kind and _storable(kind), "most": MEMORY},
+            ).fetchall()
+            return [
+                PastBout(_info(info), tuple(_move(row[-1]) for row in group))
+                for info, group in itertools.groupby(reversed(rows), lambda row: row[:-1])
+            ]
+
+    def bouts(self, player: str) -> list[BoutSummary]:
+        """Every bout in which the player made a choice, oldest first."""
+        with self._open() as db:
+            query = f"SELECT {_INFO}, started, result, scores {_STANDING} ORDER BY number, step"
+            return [
+                BoutSummary(
+                    _info(bout[:-2]),
+                    datetime.fromisoformat(bout[-2]).isoformat(),
+                    None if bout[-1] is None else float(bout[-1]),
+                    sum((Scores(*json.loads(row[-1])) for row in group), Scores()),
+                )
+                for bout, group in itertools.groupby(db.execute(query, _whose(player)), lambda row: row[:-1])
+            ]
+
+    def mistakes(self, player: str, until: int | None = None) -> list[PastMistake]:
+        """The player's latest `MEMORY` mistakes, oldest first."""
+        with self._open() as db:
+            rows = db.execute(
+                f"SELECT {_INFO}, move, added {_STANDING} AND cost > 0 "
+                "ORDER BY added DESC, step DESC LIMIT :most",
+                {**_whose(player, until), "most": MEMORY},
+            ).fetchall()
+            return [PastMistake(_info(row[:-2]), _move(row[-2]), int(row[-1])) for row in reversed(rows)]
+
+    def answers(self, player: str, until: int | None = None) -> list[PastAnswer]:
+        """The player's answers in drills, oldest first."""
+        with self._open() as db:
+            rows = db.execute(
+                "SELECT kind, subject, correct, added FROM answers "
+                "WHERE player_key = :player AND added <= :until ORDER BY added",
+                _whose(player, until),
+            )
+            return [PastAnswer(kind, subject, bool(right), int(mark)) for kind, subject, right, mark in rows]
+
+    def players(self) -> list[str]:
+        """Everyone with a move or an answer on record, under the spelling last used."""
+        with self._open() as db:
+            rows = db.execute(
+                "SELECT player_key, player, max(added) FROM ("
+                "SELECT player_key, player, added FROM moves JOIN bouts ON bout = number "
+                "WHERE retracted IS NULL UNION ALL SELECT player_key, player, added FROM answers"
+                ") GROUP BY player_key ORDER BY player_key"
+            )
+            return [str(name) for _, name, _ in rows]
+
+    @contextmanager
+    def _open(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._database.transaction(write=write) as db:
+                yield db
+        except PlayError:
+            raise
+        except (ValueError, TypeError, LookupError) as error:
+            raise self.failure(str(self._database.damaged("a record cannot be read"))) from error
+        except HistoryError as error:
+            raise self.failure(str(error)) from error
+
+
+def _row(step: int, move: Move) -> tuple[int, bool, float, str, str]:
+    scores = score([move])
+    kept = move if scores.mistakes else replace(move, picture="")
+    return step, move.decision.secret, scores.cost, json.dumps(scores.dump()), json.dumps(kept.dump())
+
+
+def _bout_number(db: sqlite3.Connection, info: BoutInfo) -> int:
+    key = (_storable(info.id), int(info.side))
+    words = map(_storable, (info.player, info.title, info.opponent, info.kind, info.unit.value))
+    db.execute(
+        "INSERT OR IGNORE INTO bouts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+        (*key, player_key(info.player), *words, _now()),
+    )
+    return int(db.execute("SELECT number FROM bouts WHERE id = ? AND side = ?", key).fetchone()[0])
+
+
+def _info(row: Sequence[str]) -> BoutInfo:
+    bout_id, player, side, title, opponent, kind, unit = row
+    return BoutInfo(bout_id, player, Side(int(side)), title, opponent, kind, Unit(unit))
+
+
+def _move(text: str) -> Move:
+    return Move.load(json.loads(text))
+
+
+def _whose(player: str, until: int | None = None) -> dict[str, object]:
+    return {"player": player_key(player), "until": _LATEST if until is None else until}
+
+
+def _storable(text: str) -> str:
+    """`text` without the lone surrogates that an undecodable command line leaves in it."""
+    return text.encode(errors="replace").decode()
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

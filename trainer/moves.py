@@ -1,0 +1,100 @@
+"""One choice by a player, with all that is needed to judge it later."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from solver.arrays import Floats
+from trainer.game import Decision, Side
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """A decision as the player on `side` met it. `own` and `other` index each side's actions."""
+
+    decision: Decision
+    side: Side
+    own: int
+    other: int
+    winner: Side | None = None
+    position: str = ""
+    """`Game.describe` of the state."""
+    picture: str = ""
+    """The state drawn in plain text, so that a mistake can be put to the player again."""
+    opposing: Floats | None = None
+    """The mix that the other side really drew from, if that is known."""
+    predicted: Floats | None = None
+    """The chances that a watcher gave the player's actions before seeing this one."""
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return self.decision.actions[self.side]
+
+    @property
+    def action(self) -> str:
+        return self.actions[self.own]
+
+    @property
+    def other_action(self) -> str:
+        return self.decision.actions[self.side.other][self.other]
+
+    @property
+    def outcome(self) -> str:
+        """How the exchange went for the player: "won", "lost" or "tied"."""
+        return "tied" if self.winner is None else "won" if self.winner == self.side else "lost"
+
+    def turned(self) -> "Move":
+        """The same exchange as the other side saw it."""
+        return Move(self.decision, self.side.other, self.other, self.own, self.winner, self.position)
+
+    def dump(self) -> dict[str, Any]:
+        """JSON data. The history holds this, so later releases must keep reading it."""
+        decision = self.decision
+        return {
+            "actions": [list(own) for own in decision.actions],
+            "payoffs": decision.payoffs.tolist(),
+            "error": float(decision.error),
+            "total": float(decision.total),
+            "situation": [list(own) for own in decision.situation],
+            "prompt": decision.prompt,
+            "side": int(self.side),
+            "own": int(self.own),
+            "other": int(self.other),
+            "winner": None if self.winner is None else int(self.winner),
+            "position": self.position,
+            "picture": self.picture,
+            "opposing": None if self.opposing is None else self.opposing.tolist(),
+            "predicted": None if self.predicted is None else self.predicted.tolist(),
+        }
+
+    @classmethod
+    def load(cls, data: dict[str, Any]) -> Self:
+        """The move that `dump` wrote. Other data raises `ValueError`, `TypeError` or `LookupError`."""
+        actions, situation = _word_pair(data["actions"]), _word_pair(data["situation"])
+        payoffs = _numbers(data["payoffs"], *map(len, actions))
+        side = Side(data["side"])
+        mine, theirs = len(actions[side]), len(actions[side.other])
+        return cls(
+            Decision(actions, payoffs, float(data["error"]), float(data["total"]), situation, data["prompt"]),
+            side,
+            range(mine).index(data["own"]),
+            range(theirs).index(data["other"]),
+            None if data["winner"] is None else Side(data["winner"]),
+            str(data["position"]),
+            str(data["picture"]),
+            None if data["opposing"] is None else _numbers(data["opposing"], theirs),
+            None if data["predicted"] is None else _numbers(data["predicted"], mine),
+        )
+
+
+def _word_pair(data: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    a, b = data
+    return tuple(map(str, a)), tuple(map(str, b))
+
+
+def _numbers(data: Any, *shape: int) -> Floats:
+    numbers = np.array(data, dtype=np.float64)
+    if numbers.shape != shape or not np.isfinite(numbers).all():
+        raise ValueError("the numbers do not fit the actions")
+    return numbers

@@ -1,0 +1,226 @@
+"""The ladder of opponents. Each names a mix from what has already happened; the bout draws from it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from solver.arrays import Floats
+from trainer.game import Decision, Side
+from trainer.moves import Move
+from trainer.patterns import ME, Cue, Pattern, Urge, What, When, best_reply
+from trainer.reader import Reader
+from trainer.scoring import costs
+from trainer.wording import counted
+
+LADDER = {
+    "rookie": "has a glaring hidden habit for you to find",
+    "regular": "has a plain hidden habit for you to find",
+    "veteran": "has a subtle hidden habit for you to find",
+    "layer1": "counters your favourite move",
+    "layer2": "knows that you know it counters your favourite move",
+    "layer3": "knows that you know that it knows",
+    "equilibrium": "mixes perfectly: it cannot be read, and does not read you",
+    "reader": "learns your habits and punishes them",
+}
+"""Every opponent, from easy to merciless, with words that follow "it"."""
+
+_HABIT_STRENGTHS = {"rookie": 0.9, "regular": 0.65, "veteran": 0.4}
+_CONVICTION = 0.8
+"""How often a layer acts on its guess."""
+_FADING = 0.75
+"""How much of a layer's impression of the player survives an exchange."""
+
+
+class Opponent:
+    """Equilibrium play, which the others depart from."""
+
+    def __init__(self, side: Side) -> None:
+        self.side = side
+
+    def mix(self, decision: Decision) -> Floats:
+        """Asked once for every decision, secret or open, before the player has chosen."""
+        return decision.plan(self.side).mix
+
+    def observe(self, move: Move) -> None:
+        """See the reveal of the last decision, as a move of its own."""
+
+    def debrief(self) -> str:
+        """What it was thinking, for after the bout."""
+        return "I drew every move from the best mix. Nothing beats that in the long run."
+
+
+@dataclass(frozen=True)
+class Habit:
+    """With chance `strength` follow the pattern where it applies, and otherwise play best."""
+
+    pattern: Pattern
+    strength: float
+
+    def mix(self, decision: Decision, side: Side, earlier: Sequence[Move]) -> Floats:
+        best = decision.plan(side).mix
+        urged = self.pattern.actions(decision, side, earlier)
+        return best if urged is None else (1 - self.strength) * best + self.strength * urged / urged.sum()
+
+
+def possible_patterns(decision: Decision, side: Side) -> list[Pattern]:
+    """The habits that a character could have in a game that starts with this secret decision."""
+    own, theirs = decision.actions[side], decision.actions[side.other]
+    shares = decision.plan(side).highest
+    urges = [Urge(What.PLAY, action) for action, share in zip(own, shares, strict=True) if share < 0.7]
+    if set(own) & set(theirs):
+        urges += [Urge(What.COUNTER), Urge(What.COPY), Urge(What.CYCLE)]
+    urges = urges or [Urge(What.PLAY, action) for action in own]
+    found = [Pattern(Cue(when), urge) for when in (When.ALWAYS, When.WON, When.LOST) for urge in urges]
+    return [*found, Pattern(Cue(When.WON), Urge(What.REPEAT)), Pattern(Cue(When.LOST), Urge(What.REPEAT))]
+
+
+class Character(Opponent):
+    """Has one hidden habit. In open decisions, where there is nothing to hide, it sometimes slips."""
+
+    def __init__(self, side: Side, strength: float, rng: np.random.Generator) -> None:
+        super().__init__(side)
+        self.habit: Habit | None = None
+        self._strength = strength
+        self._rng = rng
+        self._earlier: list[Move] = []
+        self._occasions = self._followed = self._slips = 0
+
+    def mix(self, decision: Decision) -> Floats:
+        if not decision.secret:
+            return self._with_slips(decision)
+        if self.habit is None:
+            patterns = possible_patterns(decision, self.side)
+            # A fight can be over in a few exchanges, so favour the habits that show in all of them.
+            weights = np.array([3.0 if pattern.cue.when is When.ALWAYS else 1.0 for pattern in patterns])
+            drawn = self._rng.choice(len(patterns), p=weights / weights.sum())
+            self.habit = Habit(patterns[drawn], self._strength)
+        return self.habit.mix(decision, self.side, self._earlier)
+
+    def observe(self, move: Move) -> None:
+        if self.habit is None or not move.decision.secret:
+            self._slips += bool(costs(move.decision, self.side)[move.own])
+            return
+        urged = self.habit.pattern.actions(move.decision, self.side, self._earlier)
+        if urged is not None:
+            self._occasions += 1
+            self._followed += bool(urged[move.own])
+        self._earlier.append(move)
+
+    def debrief(self) -> str:
+        slips = f" I slipped in {counted(self._slips, 'open choice')}." if self._slips else ""
+        if self.habit is None:
+            return f"No choice was secret, so I had no habit to hide.{slips}"
+        shown = f"I did so {self._followed} of {counted(self._occasions, 'time')}."
+        return (
+            f"My habit: {self.habit.pattern.words(ME)}. "
+            f"{shown if self._occasions else 'It never came up.'}{slips}"
+        )
+
+    def _with_slips(self, decision: Decision) -> Floats:
+        mix, regrets = super().mix(decision), costs(decision, self.side)
+        if not regrets.any():
+            return mix
+        slip = self._strength / 4
+        mix = (1 - slip) * mix
+        mix[np.where(regrets > 0, regrets, np.inf).argmin()] += slip
+        return mix
+
+
+class Layer(Opponent):
+    """Layer 1 counters the player's favourite move. Each further layer counters the counter to the last."""
+
+    def __init__(self, side: Side, depth: int) -> None:
+        super().__init__(side)
+        self._depth = depth
+        self._lately: defaultdict[str, float] = defaultdict(float)
+        self._chain: list[str] = []
+        """The player's favourite, its counter, the counter to that, and so on to its own choice."""
+        self._example = ""
+        self._guesses = self._right = 0
+
+    def mix(self, decision: Decision) -> Floats:
+        best, theirs = super().mix(decision), decision.actions[self.side.other]
+        weights = [self._lately[action] for action in theirs]
+        self._chain = []
+        if not decision.secret or not any(weights):
+            return best
+        side, action = self.side.other, int(np.argmax(weights))
+        self._chain = [theirs[action]]
+        for _ in range(2 * self._depth - 1):
+            side = side.other
+            action = best_reply(decision, side, action)
+            self._chain.append(decision.actions[side][action])
+        mix = (1 - _CONVICTION) * best
+        mix[action] += _CONVICTION
+        return mix
+
+    def observe(self, move: Move) -> None:
+        if self._chain:
+            self._guesses += 1
+            self._right += move.other_action == self._chain[-2]
+            if move.action == self._chain[-1]:
+                self._example = self._thought()
+        if move.decision.secret:
+            for action in self._lately:
+                self._lately[action] *= _FADING
+            self._lately[move.other_action] += 1.0
+
+    def debrief(self) -> str:
+        if not self._guesses:
+            return "I never saw enough secret moves to guess your favourite, so I played the best mix."
+        return f"{self._example}I guessed right {self._right} of {counted(self._guesses, 'time')}."
+
+    def _thought(self) -> str:
+        favourite, *rest = self._chain
+        steps = "".join(
+            f"You would expect {mine} and answer with {yours}. "
+            for mine, yours in zip(rest[::2], rest[1::2], strict=False)
+        )
+        return f"Near the end I thought: you favour {favourite}. {steps}So I played {rest[-1]}. "
+
+
+class Reading(Opponent):
+    """Plays as the bout's Reader advises. The bout shows the Reader every exchange."""
+
+    def __init__(self, reader: Reader) -> None:
+        super().__init__(reader.side)
+        self._reader = reader
+        self._exchanges = self._baited = 0
+        self._surest: tuple[float, str] = (0.0, "")
+        self._guess: Floats = np.zeros(0)
+
+    def mix(self, decision: Decision) -> Floats:
+        if not decision.secret:
+            return super().mix(decision)
+        self._baited += self._reader.baited
+        self._guess = np.array(self._reader.predict(decision))
+        return np.array(self._reader.mix(decision))
+
+    def observe(self, move: Move) -> None:
+        if not move.decision.secret:
+            return
+        self._exchanges += 1
+        guess = int(self._guess.argmax())
+        lead = float(self._guess[guess] - move.decision.plan(self.side.other).highest[guess])
+        if lead > self._surest[0]:
+            expected = move.decision.actions[self.side.other][guess]
+            verdict = "and was right" if guess == move.other else f"but you played {move.other_action}"
+            words = f"in exchange {self._exchanges}: I gave {expected} {self._guess[guess]:.0%}, {verdict}"
+            self._surest = lead, f"My boldest read was {words}."
+
+    def debrief(self) -> str:
+        words = self._surest[1] or "I found nothing to read."
+        if self._baited:
+            words += f" I suspected a trap and played safe in {counted(self._baited, 'exchange')}."
+        return words
+
+
+def make_opponent(name: str, reader: Reader, rng: np.random.Generator) -> Opponent:
+    """The opponent on the `LADDER` with this name, on the Reader's side."""
+    if name in _HABIT_STRENGTHS:
+        return Character(reader.side, _HABIT_STRENGTHS[name], rng)
+    if name.startswith("layer"):
+        return Layer(reader.side, int(name.removeprefix("layer")))
+    return Reading(reader) if name == "reader" else Opponent(reader.side)

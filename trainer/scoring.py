@@ -1,0 +1,156 @@
+"""Three scores that are not luck, and the split of a result into what caused it."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.arrays import Floats
+from trainer.game import Decision, Side
+from trainer.moves import Move
+
+_ROUNDING = 1e-9
+
+
+def sound(decision: Decision, side: Side) -> NDArray[np.bool_]:
+    """Which of a side's actions appear in some optimal mix."""
+    return decision.plan(side).highest > _ROUNDING
+
+
+def expected(decision: Decision, side: Side) -> Floats:
+    """What each action scores against the other side's recommended mix."""
+    return decision.scores(side) @ decision.plan(side.other).mix
+
+
+def costs(decision: Decision, side: Side) -> Floats:
+    """Each action's regret against the recommended opposing mix; zero where rounding could explain it."""
+    gains = expected(decision, side)
+    regrets = gains.max() - gains
+    noise = 2 * decision.error + _ROUNDING * float(np.ptp(decision.payoffs))
+    return np.where(sound(decision, side) | (regrets <= noise), 0.0, regrets)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Totals over any run of a player's moves. They add."""
+
+    choices: int = 0
+    exchanges: int = 0
+    """The choices that were secret."""
+    mistakes: int = 0
+    cost: float = 0.0
+    """The expected score that the mistakes gave away."""
+    watched: int = 0
+    """The exchanges that a watcher tried to predict: those with a sound move and a sound alternative."""
+    called: float = 0.0
+    """How many of them it named."""
+    allowed: float = 0.0
+    """How many it could expect to name, at most, against best play."""
+    log_odds: float = 0.0
+    """The sum over them of log(predicted chance / highest share in any optimal mix)."""
+    reading: float = 0.0
+    """Expected score gained, over the recommended mix, against the mixes the opponent really used."""
+    on_offer: float = 0.0
+    """What the best replies to those mixes would have gained."""
+
+    def __add__(self, other: Self) -> "Scores":
+        return Scores(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    @property
+    def odds(self) -> float:
+        """How much better the watcher predicted the moves than best play allows."""
+        return math.exp(min(self.log_odds, 700.0))
+
+    @property
+    def edge(self) -> float:
+        """The same for one average move, as a gain: 0.1 is 10% better. Best play holds it to 0."""
+        return math.expm1(self.log_odds / self.watched) if self.watched else 0.0
+
+    def dump(self) -> list[float]:
+        return list(astuple(self))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "choices": self.choices,
+            "exchanges": self.exchanges,
+            "mistakes": {"count": self.mistakes, "cost": self.cost},
+            "being_read": {
+                "odds": self.odds,
+                "edge": self.edge,
+                "watched": self.watched,
+                "called": self.called,
+                "allowed": self.allowed,
+            },
+            "reading": {"gain": self.reading, "on_offer": self.on_offer},
+        }
+
+
+def score(moves: Iterable[Move]) -> Scores:
+    """The totals for some moves. A move at which the player had no choice counts for nothing."""
+    total = Scores()
+    for move in moves:
+        if len(move.actions) > 1:
+            cost = float(costs(move.decision, move.side)[move.own])
+            total += Scores(1, int(move.decision.secret), int(cost > 0), cost)
+        if move.decision.secret:
+            total += _being_read(move) + _reading(move)
+    return total
+
+
+def _being_read(move: Move) -> Scores:
+    usable = sound(move.decision, move.side)
+    if move.predicted is None or not usable[move.own] or usable.sum() < 2:
+        return Scores()
+    chances = np.maximum(move.predicted, _ROUNDING) * usable
+    chances /= chances.sum()
+    highest = move.decision.plan(move.side).highest
+    guesses = chances >= chances.max() - _ROUNDING
+    return Scores(
+        watched=1,
+        called=float(guesses[move.own] / guesses.sum()),
+        allowed=float(highest[guesses].mean()),
+        log_odds=math.log(chances[move.own] / highest[move.own]),
+    )
+
+
+def _reading(move: Move) -> Scores:
+    if move.opposing is None:
+        return Scores()
+    gains = move.decision.scores(move.side) @ move.opposing
+    par = float(move.decision.plan(move.side).mix @ gains)
+    return Scores(reading=float(gains[move.own]) - par, on_offer=float(gains.max()) - par)
+
+
+@dataclass(frozen=True)
+class Split:
+    """Changes in the player's expected score, by cause. Each is computed on its own."""
+
+    player: float = 0.0
+    opponent: float = 0.0
+    draws: float = 0.0
+    """Luck in which action the opponent drew from its mix."""
+    dice: float = 0.0
+    """Luck in the rolls."""
+    variance: float = 0.0
+    """The variance that `player` would have if the player drew from the recommended mix."""
+
+    def __add__(self, other: Self) -> "Split":
+        return Split(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    @property
+    def luck(self) -> float:
+        return self.draws + self.dice
+
+
+def split(move: Move, opposing: Floats, after: float) -> Split:
+    """The causes of one step, in which the opponent drew from `opposing` and left the player at `after`."""
+    scores = move.decision.scores(move.side)
+    gains = scores @ opposing
+    mix = move.decision.plan(move.side).mix
+    par = float(mix @ gains)
+    played, cell = float(gains[move.own]), float(scores[move.own, move.other])
+    variance = float(mix @ (gains - par) ** 2)
+    return Split(played - par, par - move.decision.value(move.side), cell - played, after - cell, variance)

@@ -1,0 +1,174 @@
+"""A player's progress over all their bouts and drills."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from trainer.drill import KINDS, unfixed
+from trainer.history import BoutSummary, History
+from trainer.review import score_lines
+from trainer.scoring import Scores
+from trainer.tells import Tells, find_tells
+from trainer.wording import Unit, counted
+
+_PERIODS = 6
+_PERIOD = 30
+"""The fewest choices that are worth a row of their own."""
+
+COLUMNS = (
+    "player", "started", "game", "kind", "side", "opponent", "unit", "result", "choices", "exchanges",
+    "mistakes", "mistake_cost", "read_odds", "read_edge", "reading_gain", "reading_on_offer",
+)  # fmt: skip
+"""The keys of `Stats.rows`."""
+
+
+@dataclass(frozen=True)
+class Period:
+    """A run of bouts, numbered from 1."""
+
+    first: int
+    last: int
+    started: str
+    scores: Scores
+
+    @property
+    def mistake_rate(self) -> float:
+        return self.scores.mistakes / self.scores.choices
+
+    @property
+    def reading_rate(self) -> float | None:
+        """The share taken of what perfect reads would have gained; None if they would have gained nothing."""
+        return self.scores.reading / self.scores.on_offer if self.scores.on_offer > 1e-5 else None
+
+    @property
+    def read_edge(self) -> float | None:
+        return self.scores.edge if self.scores.watched else None
+
+    def to_json(self) -> dict[str, Any]:
+        names = ("first", "last", "started", "mistake_rate", "read_edge", "reading_rate")
+        return {**{name: getattr(self, name) for name in names}, "scores": self.scores.to_json()}
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A player's record in one kind of game."""
+
+    kind: str
+    unit: Unit
+    bouts: tuple[BoutSummary, ...]
+    tells: Tells
+
+    @property
+    def scores(self) -> Scores:
+        return sum((bout.scores for bout in self.bouts), Scores())
+
+    @property
+    def heading(self) -> str:
+        return f"{self.kind}: {counted(len(self.bouts), 'bout')}, {counted(self.scores.choices, 'choice')}"
+
+    @property
+    def lines(self) -> list[tuple[str, str]]:
+        return score_lines(self.scores, self.unit)
+
+    @property
+    def trend(self) -> str:
+        """How readable the player was in the earlier and the later half of their bouts."""
+        edges = [period.read_edge for period in self.periods(2)]
+        if len(edges) < 2 or edges[0] is None or edges[1] is None:
+            return ""
+        return (
+            f"The Reader's edge on each of your moves went from {edges[0]:+z.0%} in your earlier bouts "
+            f"to {edges[1]:+z.0%} in your later ones. At 0% or less you are unreadable."
+        )
+
+    def periods(self, most: int = _PERIODS) -> list[Period]:
+        """The bouts in at most this many runs, of about equal numbers of choices."""
+        total = self.scores.choices
+        count = min(max(total // _PERIOD, 1), most)
+        runs: dict[int, list[int]] = {}
+        before = 0
+        for index, bout in enumerate(self.bouts):
+            runs.setdefault((2 * before + bout.scores.choices) * count // (2 * total), []).append(index)
+            before += bout.scores.choices
+        return [self._period(run) for run in runs.values()]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "unit": self.unit.value,
+            "heading": self.heading,
+            "scores": self.scores.to_json(),
+            "sentences": dict(self.lines),
+            "periods": [period.to_json() for period in self.periods()],
+            "trend": self.trend,
+            "tells": self.tells.to_json(),
+        }
+
+    def _period(self, run: Sequence[int]) -> Period:
+        scores = sum((self.bouts[index].scores for index in run), Scores())
+        return Period(run[0] + 1, run[-1] + 1, self.bouts[run[0]].started, scores)
+
+
+@dataclass(frozen=True)
+class Stats:
+    player: str
+    bouts: tuple[BoutSummary, ...]
+    games: tuple[Progress, ...]
+    drills: dict[str, tuple[int, int]]
+    """For each kind of question, how many were answered rightly, and how many at all."""
+    unfixed: int
+    """How many past mistakes the drills will bring back."""
+
+    @property
+    def empty(self) -> bool:
+        return not self.bouts and not self.drills
+
+    @property
+    def drill_sentences(self) -> list[str]:
+        marks = [
+            f"{KINDS.get(kind, kind)} {right} of {asked}" for kind, (right, asked) in self.drills.items()
+        ]
+        found = [f"Right in drills: {'; '.join(marks)}."] if marks else []
+        return (
+            [*found, f"{counted(self.unfixed, 'past mistake')} to fix in drills."] if self.unfixed else found
+        )
+
+    def rows(self) -> list[dict[str, Any]]:
+        """One for each bout, for a spreadsheet."""
+        return [dict(zip(COLUMNS, _row(bout), strict=True)) for bout in self.bouts]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "player": self.player,
+            "exchanges": sum(bout.scores.exchanges for bout in self.bouts),
+            "games": [game.to_json() for game in self.games],
+            "drills": {
+                kind: {"right": right, "asked": asked} for kind, (right, asked) in self.drills.items()
+            },
+            "unfixed_mistakes": self.unfixed,
+            "sentences": self.drill_sentences,
+            "bouts": self.rows(),
+        }
+
+
+def stats(history: History, player: str) -> Stats:
+    bouts = history.bouts(player)
+    games = []
+    for kind, unit in {bout.info.kind: bout.info.unit for bout in bouts}.items():
+        tells = find_tells((bout.moves for bout in history.past(player, kind=kind)), unit)
+        games.append(Progress(kind, unit, tuple(bout for bout in bouts if bout.info.kind == kind), tells))
+    drills: dict[str, tuple[int, int]] = {}
+    for answer in history.answers(player):
+        right, asked = drills.get(answer.kind, (0, 0))
+        drills[answer.kind] = right + answer.correct, asked + 1
+    return Stats(player, tuple(bouts), tuple(games), drills, len(unfixed(history, player)))
+
+
+def _row(bout: BoutSummary) -> tuple[object, ...]:
+    info, scores = bout.info, bout.scores
+    read = (scores.odds, scores.edge) if scores.watched else (None, None)
+    return (
+        *(info.player, bout.started, info.title, info.kind, info.side.key, info.opponent, info.unit.value),
+        *(bout.result, scores.choices, scores.exchanges, scores.mistakes, scores.cost),
+        *(*read, scores.reading, scores.on_offer),
+    )

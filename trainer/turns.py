@@ -1,0 +1,113 @@
+"""What a bout shows the player: the choice before them, and what came of each one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from trainer.game import Decision, Side
+from trainer.moves import Move
+from trainer.scoring import Split, costs, expected
+from trainer.seal import Seal
+from trainer.wording import Unit, mix_words
+
+
+@dataclass(frozen=True)
+class Option:
+    action: str
+    score: float
+    """The player's expected final score against the recommended opposing mix."""
+    share: float
+    """Its share of the recommended mix."""
+    cost: float
+    """Zero unless it is a mistake."""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A choice that waits for the player. It holds nothing that gives the sealed move away."""
+
+    number: int
+    """How many choices the player has made so far."""
+    exchange: int
+    """How many secret decisions the bout has had, this one included."""
+    decision: Decision
+    side: Side
+    unit: Unit
+    seal: str | None
+    """The hash of the opponent's move, if the decision is secret."""
+
+    @property
+    def follow_up(self) -> bool:
+        """Whether this open choice only follows up an exchange, so that the best one is offered freely."""
+        return self.exchange > 0 and not self.decision.secret
+
+    @property
+    def options(self) -> list[Option]:
+        """From best to worst for a follow-up, and otherwise in the game's order."""
+        decision, side = self.decision, self.side
+        figures = (expected(decision, side), decision.plan(side).mix, costs(decision, side))
+        found = [
+            Option(*row) for row in zip(decision.actions[side], *(f.tolist() for f in figures), strict=True)
+        ]
+        return sorted(found, key=lambda option: (-option.share, option.cost)) if self.follow_up else found
+
+    @property
+    def best(self) -> str | None:
+        """The best action, if the decision is open."""
+        return None if self.decision.secret else max(self.options, key=lambda option: option.share).action
+
+    @property
+    def hint(self) -> str:
+        plan, options = self.decision.plan(self.side), self.options
+        mix = mix_words(self.decision.actions[self.side], plan.mix)
+        words = f"Best play: {mix}."
+        worst = max(options, key=lambda option: option.cost)
+        if worst.cost:
+            words += f" Worst is {worst.action}, which costs {self.unit.amount(worst.cost)}."
+        return words
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "number": self.number,
+            "exchange": self.exchange,
+            "secret": self.decision.secret,
+            "follow_up": self.follow_up,
+            "question": self.decision.prompt,
+            "options": [vars(option) for option in self.options],
+            "best": self.best,
+            "seal": self.seal,
+            "hint": self.hint,
+        }
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A decision that has been carried out, by the player, the opponent or both."""
+
+    move: Move
+    exchange: int
+    """How many secret decisions the bout had had, this one included."""
+    story: str
+    seal: Seal | None
+    split: Split
+
+    @property
+    def reveal(self) -> str:
+        """Both moves of a secret exchange, and how it went; empty for an open decision."""
+        if not self.move.decision.secret:
+            return ""
+        verdict = {"won": "you win", "lost": "you lose", "tied": "a draw"}[self.move.outcome]
+        return f"Your {self.move.action} meets their {self.move.other_action}: {verdict}."
+
+    def to_json(self) -> dict[str, Any]:
+        move, seal = self.move, self.seal
+        return {
+            "exchange": self.exchange,
+            "secret": move.decision.secret,
+            "position": move.position,
+            "player": move.action or None,
+            "opponent": move.other_action or None,
+            "outcome": move.outcome if move.decision.secret else None,
+            "reveal": self.reveal,
+            "story": self.story,
+            "seal": seal and {"hash": seal.digest, "text": seal.text},
+        }

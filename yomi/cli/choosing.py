@@ -1,0 +1,133 @@
+"""Turn key presses or piped lines into a bout's moves."""
+
+import re
+from collections.abc import Mapping
+
+from trainer.arena import pick
+from trainer.errors import PlayError
+from trainer.turns import Prompt
+from yomi.cli.keys import ENTER, Keyboard, Pipe, hotkeys
+from yomi.cli.practice_view import Screen, menu
+from yomi.cli.screen import mix_bars
+
+QUIT, HINT, MORE, TYPE = "q", "?", "+", "/"
+_SHORT_LIST = 6
+
+
+def keys_for(prompt: Prompt) -> dict[str, str]:
+    """A secret move goes by its initial. Open choices are numbered, so that no move's key picks one."""
+    return hotkeys([option.action for option in prompt.options], QUIT, numbered=not prompt.decision.secret)
+
+
+def named(words: str, options: list[str], keys: Mapping[str, str]) -> str:
+    """The option that a typed line names: in full, by its key, or by its start."""
+    spelled = words.casefold() in (option.casefold() for option in options)
+    return keys[words.lower()] if words.lower() in keys and not spelled else options[pick(words, options)]
+
+
+class Chooser:
+    """Asks for one move after another."""
+
+    def __init__(self, source: Keyboard | Pipe, screen: Screen) -> None:
+        self._source, self._screen = source, screen
+        self._moves: set[str] = set()
+        """The names and initials of the secret moves met so far."""
+
+    def choose(self, prompt: Prompt) -> str | None:
+        """The player's action, or None if they stop."""
+        if prompt.decision.secret:
+            self._moves |= {word.casefold() for pair in keys_for(prompt).items() for word in pair}
+        if isinstance(self._source, Keyboard):
+            return self._from_keys(self._source, prompt)
+        action = self._from_pipe(self._source, prompt)
+        if action is not None and not prompt.decision.secret:
+            self._screen.say(f"> {action}", style="dim")
+        return action
+
+    def _from_keys(self, keyboard: Keyboard, prompt: Prompt) -> str | None:
+        keys, options = keys_for(prompt), [option.action for option in prompt.options]
+        shown = self._offer(prompt, keys, _SHORT_LIST if prompt.follow_up else len(keys))
+        while (key := keyboard.key()) is not None and (key := key.lower()) != QUIT:
+            if key == ENTER and prompt.follow_up:
+                key = next(iter(keys))
+            if key in shown:
+                self._screen.say(keys[key])
+                return keys[key]
+            if key == TYPE:
+                self._screen.say("name: ", end="")
+                try:
+                    return named(keyboard.line(stderr=self._screen.stderr) or "", options, keys)
+                except PlayError as error:
+                    self._screen.say(str(error))
+            elif key == HINT:
+                self._screen.say("hint")
+                self._hint(prompt)
+            elif key == MORE and len(shown) < len(keys):
+                self._screen.say("more")
+            else:
+                continue
+            shown = self._offer(prompt, keys, len(keys) if key == MORE else len(shown), costs=key == HINT)
+        self._screen.say("quit")
+        return None
+
+    def _offer(self, prompt: Prompt, keys: Mapping[str, str], most: int, costs: bool = False) -> set[str]:
+        """List the first `most` options, and return their keys."""
+        shown = dict(list(keys.items())[:most])
+        notes = {
+            option.action: f" ({prompt.unit.show(-option.cost, '+')})"
+            for option in prompt.options
+            if option.cost and (costs or prompt.follow_up)
+        }
+        self._screen.say(menu(shown, notes))
+        helps = ["Enter for the best"] if prompt.follow_up else []
+        if len(shown) < len(keys):
+            helps.append(f"{MORE} for {len(keys) - len(shown)} more")
+        if len(keys) < len(prompt.options):
+            helps.append(f"{TYPE} to type any action's name")
+        self._screen.say(f"{', '.join(helps or [f'{HINT} hint', f'{QUIT} quit'])} > ", style="dim", end="")
+        return set(shown)
+
+    def _from_pipe(self, pipe: Pipe, prompt: Prompt) -> str | None:
+        keys, options = keys_for(prompt), [option.action for option in prompt.options]
+        spelled = {option.casefold() for option in options}
+        while (line := pipe.line()) is not None:
+            word = line.casefold()
+            if prompt.follow_up and self._is_move(line):
+                pipe.put_back(line)  # A script cannot know which exchanges it will win.
+                return prompt.best
+            if word not in spelled:
+                if word in (QUIT, "quit"):
+                    return None
+                if word in (HINT, "hint"):
+                    self._hint(prompt)
+                    continue
+                if (word == "best" and prompt.best) or (not word and prompt.follow_up):
+                    return prompt.best
+                if not word:
+                    continue
+            try:
+                return named(line, options, keys)
+            except PlayError as error:
+                if not (moves := self._several(line)):
+                    raise pipe.error(error) from None
+                pipe.put_back(*moves)
+        return None
+
+    def _is_move(self, line: str) -> bool:
+        return (line.casefold() in self._moves and not line.isdigit()) or bool(self._several(line))
+
+    def _several(self, line: str) -> list[str]:
+        """The moves on a line such as "rock, paper" or "rpsr"; none if it holds anything else."""
+        for words in (re.findall(r"[^\s,;]+", line), list(line.replace(" ", ""))):
+            if words and words != [line] and all(word.casefold() in self._moves for word in words):
+                return words
+        return []
+
+    def _hint(self, prompt: Prompt) -> None:
+        self._screen.say(prompt.hint)
+        if prompt.decision.secret:
+            mix = prompt.decision.plan(prompt.side).mix
+            self._screen.say(mix_bars(prompt.decision.actions[prompt.side], mix))
+            self._screen.say(
+                "The last column is a d20 table. Roll on it and nobody can read you.", style="dim"
+            )

@@ -1,0 +1,56 @@
+"""What `yomi train` and `yomi drill` share: their options, and the game that those ask for."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from trainer.arena import Arena
+from trainer.game import Side
+from trainer.matrix import ROUNDS
+from trainer.setup import DEFAULT_PLAYER, Setup
+from yomi import practice
+from yomi.cli.options import Request, side_option
+from yomi.errors import InputError
+from yomi.fight import Fight
+from yomi.progress import Progress
+
+player_option = click.option(
+    "--player",
+    metavar="NAME",
+    default=DEFAULT_PLAYER,
+    envvar="YOMI_PLAYER",
+    show_default=True,
+    help="Whose history this goes in. YOMI_PLAYER sets it too.",
+)
+as_option = side_option("--as", "side", "a", "The side that you play.")
+save_option = click.option(
+    "--no-save", "guest", is_flag=True, help="Play as a guest: neither read nor write the history."
+)
+
+
+def new_setup(player: str, side: Side, seed: int | None, **settings: Any) -> Setup:
+    setup = Setup(player.strip(), side, **settings)
+    return setup if seed is None else replace(setup, seed=seed)
+
+
+def open_arena(
+    request: Request, setup: Setup, progress: Progress, rounds: int | None = None
+) -> tuple[Arena, Fight[Any] | None]:
+    """The game that was asked for, and the same as a `Fight` if it is one."""
+    source = request.source or ""
+    plain = source.casefold() == practice.RPS or not (source or request.a or request.b)
+    if not plain and not practice.is_matrix_file(source):
+        if rounds is not None:
+            raise InputError("is for matrix games. To limit a brawl, use --set rules.rounds=N.", "--rounds")
+        fight = request.load().solve(progress, exact=request.exact)
+        return practice.fight_arena(fight), fight
+    if request.a or request.b or request.terrain or request.settings:
+        raise InputError(
+            "--a, --b, --terrain and --set change a fight, and this is a matrix game. Name a scenario.",
+            source or practice.RPS,
+        )
+    if plain:
+        return practice.rps_arena(setup, rounds or ROUNDS), None
+    return practice.matrix_arena(Path(source), rounds or ROUNDS), None

@@ -1,0 +1,94 @@
+"""`yomi stats`: how a player's three scores have changed, and what still gives them away."""
+
+from pathlib import Path
+
+import click
+
+from trainer.history import History, player_key
+from trainer.stats import Progress, Stats, stats
+from trainer.wording import capital
+from yomi import practice
+from yomi.cli.options import json_option
+from yomi.cli.practice_view import Screen, figures, labelled, tells_line
+from yomi.cli.screen import print_json, warn
+from yomi.errors import InputError
+from yomi.home import write_file
+from yomi.plots import plot_format
+from yomi.progress_files import bouts_csv, plot_progress
+from yomi.text import closest, listed
+
+_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+
+@click.command("stats")
+@click.option(
+    "--player", metavar="NAME", envvar="YOMI_PLAYER", help="Whose progress to show.  [default: everyone's]"
+)
+@click.option("--plot", type=_FILE, metavar="FILE", help="Draw one player's progress: .png, .svg or .pdf.")
+@click.option("--csv", "sheet", type=_FILE, metavar="FILE", help="Write a row for each bout to a .csv file.")
+@json_option
+def command(player: str | None, plot: Path | None, sheet: Path | None, as_json: bool) -> None:
+    """Show a player's progress and tells."""
+    if plot:
+        plot_format(plot)
+    if sheet and sheet.suffix.lower() != ".csv":
+        raise InputError("is not the name of a spreadsheet. End it with .csv.", str(sheet))
+    history = practice.open_history()
+    names = _names(history, player)
+    if plot and len(names) > 1:
+        raise InputError(f"draws one player. Add --player with one of: {listed(names, 'or')}.", "--plot")
+    players = [stats(history, name) for name in names]
+    if plot:
+        if not (players and players[0].bouts):
+            raise InputError("has no bouts to draw yet. Play one with `yomi train rps`.", "--plot")
+        plot_progress(plot, players[0])
+    if sheet:
+        write_file(sheet, bouts_csv(players))
+    if as_json:
+        print_json({"players": [each.to_json() for each in players]})
+    else:
+        _show(players)
+    for path in filter(None, (plot, sheet)):
+        warn(f"Wrote {path}")
+
+
+def _names(history: History, player: str | None) -> list[str]:
+    known = {player_key(name): name for name in history.players()}
+    if player is None:
+        return list(known.values())
+    if player_key(player) not in known:
+        guess = closest(player, known)
+        mend = f"Did you mean {known[guess]!r}?" if guess else "Play with `yomi train rps --player NAME`."
+        raise InputError(f"there is no history for {player!r}. {mend}", "--player")
+    return [known[player_key(player)]]
+
+
+def _show(players: list[Stats]) -> None:
+    screen = Screen()
+    if not players:
+        screen.say("Nobody has played yet. Start with: yomi train rps")
+    for number, player in enumerate(players):
+        if number:
+            screen.say()
+        screen.say(f"Player: {player.player}", style="bold")
+        for game in player.games:
+            screen.say()
+            _show_game(game, screen)
+        if player.drill_sentences:
+            screen.say("", *player.drill_sentences)
+
+
+def _show_game(game: Progress, screen: Screen) -> None:
+    screen.say(capital(game.heading), style="bold")
+    screen.say(labelled([*game.lines, *([tells_line(game.tells)] if game.scores.exchanges else [])]))
+    if len(periods := game.periods()) > 1:
+        rows = [
+            (
+                f"{run.first}-{run.last}" if run.last > run.first else str(run.first),
+                run.started[:10],
+                f"{run.mistake_rate:.0%}",
+                *("-" if rate is None else f"{rate:+z.0%}" for rate in (run.read_edge, run.reading_rate)),
+            )
+            for run in periods
+        ]
+        screen.say("", figures([("bouts", "from", "mistakes", "being read", "reading"), *rows]), game.trend)

@@ -1,0 +1,198 @@
+"""`yomi train`: play bouts against an opponent, and see what they say about you."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import click
+from rich.text import Text
+
+from trainer.bout import Bout
+from trainer.game import Side
+from trainer.matrix import MAX_ROUNDS, ROUNDS
+from trainer.opponents import LADDER
+from trainer.turns import Prompt, Turn
+from trainer.wording import capital, counted
+from yomi import practice
+from yomi.cli.choosing import QUIT, Chooser
+from yomi.cli.keys import ENTER, Keyboard, Pipe, player_input
+from yomi.cli.options import Request, json_option, scenario_options, seed_option
+from yomi.cli.practice_options import as_option, new_setup, open_arena, player_option, save_option
+from yomi.cli.practice_view import Screen, review_view
+from yomi.cli.screen import print_json, progress_bar, scene_view, text, warn
+from yomi.errors import InputError, StorageError
+from yomi.fight import Fight
+
+_OUTCOME_STYLES = {"won": "green", "lost": "red", "tied": ""}
+_LADDER = "\b\nOpponents, from easy to merciless:\n" + "\n".join(
+    f"  {name:12} {words}" for name, words in LADDER.items()
+)
+
+
+@click.command("train", epilog=_LADDER)
+@scenario_options
+@as_option
+@click.option(
+    "--opponent",
+    type=click.Choice(list(LADDER), case_sensitive=False),
+    default="reader",
+    metavar="NAME",
+    show_default=True,
+    help="Whom to face; see below.",
+)
+@click.option(
+    "--risk",
+    type=click.FloatRange(min=0),
+    metavar="SCORE",
+    help="The most the reader's mix may lose in one exchange to a perfect reply, such as 0.02.  "
+    "[default: no limit]",
+)
+@player_option
+@click.option(
+    "--bouts", type=click.IntRange(min=1), metavar="N", help="Bouts to play.  [default: ask; 1 from a pipe]"
+)
+@click.option(
+    "--rounds",
+    type=click.IntRange(1, MAX_ROUNDS),
+    metavar="N",
+    help=f"Rounds in a bout of a matrix game.  [default: {ROUNDS}]",
+)
+@seed_option
+@click.option(
+    "--memory/--no-memory",
+    default=None,
+    help="Whether your past bouts are remembered.  [default: yes, unless --seed is given]",
+)
+@save_option
+@json_option
+def command(
+    request: Request,
+    side: Side,
+    opponent: str,
+    risk: float | None,
+    player: str,
+    bouts: int | None,
+    rounds: int | None,
+    seed: int | None,
+    memory: bool | None,
+    guest: bool,
+    as_json: bool,
+) -> None:
+    """Play bouts against an opponent that reads you.
+
+    SCENARIO is a fight, `rps` for plain rock-paper-scissors (the default), or a zero-sum matrix in a .csv
+    or .nfg file. Press one key a move, or pipe in one move a line.
+    """
+    if risk is not None and opponent != "reader":
+        raise InputError(f"limits the reader, not the {opponent}. Leave it out.", "--risk")
+    if guest and memory:
+        raise InputError("needs the history, which --no-save leaves shut. Leave one out.", "--memory")
+    history = None if guest else practice.open_history()
+    now = history.mark() if history else 0
+    remembers = seed is None if memory is None else memory
+    settings = {"opponent": opponent, "risk": math.inf if risk is None else risk, "memory": now * remembers}
+    with progress_bar() as progress:
+        arena, fight = open_arena(request, new_setup(player, side, seed, **settings), progress, rounds)
+        played: list[Bout] = []
+        reports = []
+        with player_input() as source:
+            screen = Screen(source, as_json)
+            ring = _Ring(fight, screen, Chooser(source, screen))
+            for number in _bout_numbers(bouts, source, screen):
+                setup = new_setup(player, side, seed, number=number, **settings)
+                bout = Bout(arena, setup, history, [earlier.as_past() for earlier in played])
+                played.append(bout)
+                ring.play(bout)
+                if bout.turns:
+                    review = bout.review()
+                    screen.say("", *review_view(review))
+                    reports.append({**bout.to_json(), "review": review.to_json()})
+                if not bout.over:
+                    break
+            else:
+                if isinstance(source, Pipe) and source.waiting:
+                    warn(
+                        "Some piped moves were left over. Play on with --bouts, or --rounds in a matrix game."
+                    )
+    if as_json:
+        print_json({"seed": seed, "bouts": reports})
+    for bout in played:
+        bout.save()
+        if bout.unsaved:
+            raise StorageError(f"Some moves were not saved. {bout.unsaved}")
+
+
+def _bout_numbers(bouts: int | None, source: Keyboard | Pipe, screen: Screen) -> Iterator[int]:
+    """1, 2 and so on, for as long as the player wants another bout."""
+    number = 1
+    while True:
+        yield number
+        if number == bouts or (bouts is None and isinstance(source, Pipe)):
+            return
+        if isinstance(source, Keyboard):
+            screen.say(f"Enter for another bout, {QUIT} to stop > ", style="dim", end="")
+            while (key := source.key()) not in (ENTER, QUIT, QUIT.upper(), None):
+                pass
+            screen.say()
+            if key != ENTER:
+                return
+        screen.say()
+        number += 1
+
+
+@dataclass
+class _Ring:
+    """Shows a bout as it is played."""
+
+    fight: Fight[Any] | None
+    screen: Screen
+    chooser: Chooser
+    warned: str = ""
+
+    def play(self, bout: Bout) -> None:
+        self._introduce(bout)
+        turns = bout.turns
+        while True:
+            for turn in turns:
+                self._show_turn(turn)
+            if bout.unsaved and bout.unsaved != self.warned:
+                warn(f"Warning: {bout.unsaved} Play goes on, and saving will be tried again.")
+            self.warned = bout.unsaved
+            if bout.prompt is None:
+                return
+            self._show_prompt(bout, bout.prompt)
+            if (action := self.chooser.choose(bout.prompt)) is None:
+                return
+            turns = bout.play(action)
+
+    def _introduce(self, bout: Bout) -> None:
+        game, setup = bout.arena.game, bout.setup
+        self.screen.say(
+            game.title if setup.number == 1 else f"{game.title}, bout {setup.number}", style="bold"
+        )
+        name = game.names[setup.side]
+        words = "" if name in ("you", setup.player) else f"You are {name}. "
+        words += f"Your opponent, {setup.opponent}, {LADDER[setup.opponent]}."
+        if setup.opponent == "reader" and bout.remembered:
+            words += f" It remembers {counted(bout.remembered, 'exchange')} of yours."
+        self.screen.say(words)
+
+    def _show_prompt(self, bout: Bout, prompt: Prompt) -> None:
+        if not prompt.follow_up:
+            self.screen.say()
+            if self.fight:
+                self.screen.say(scene_view(self.fight.scene(bout.state)))
+        if prompt.seal:
+            score = "" if self.fight else f" {capital(bout.arena.game.describe(bout.state))}."
+            sealed = text(f" Sealed: {prompt.seal}", "dim")
+            self.screen.say(Text.assemble(text(f"Exchange {prompt.exchange}.", "bold"), text(score), sealed))
+        if prompt.decision.prompt:
+            self.screen.say(prompt.decision.prompt)
+
+    def _show_turn(self, turn: Turn) -> None:
+        if turn.seal:
+            opened = text(f" Seal: {turn.seal.text}", "dim")
+            self.screen.say(Text.assemble(text(turn.reveal, _OUTCOME_STYLES[turn.move.outcome]), opened))
+        if turn.story:
+            self.screen.say(turn.story)
