@@ -6,6 +6,7 @@ nothing. The proof is a last pass that changes nothing and brackets each matrix'
 row mix guarantees and what a column mix concedes.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,9 @@ from solver.stochastic.game import PICKS, Graph, Horizon, relative_payoffs, run_
 from solver.stochastic.lanes import Lanes, lane, load, spread, store
 from solver.stochastic.plan import Plan
 from solver.stochastic.table import LANES, locate
+
+unsigned: Callable[[int], int] = np.uint32  # type: ignore[assignment]
+"""An index of this type spares numba its check for negative ones."""
 
 
 class Work(NamedTuple):
@@ -94,7 +98,7 @@ def _aim(
         work.block[2 * LANES + at] = used * (column - at)
     for loss in range(len(graph.both_out)):
         store(work.run_out, loss * LANES, spread(0.0))
-        read = np.int64(graph.first_outcome[loss])
+        read = int(graph.first_outcome[loss])
         for outcome in range(graph.first_outcome[loss], graph.first_outcome[loss + 1]):
             left, right = row - graph.taken[outcome, 0], column - graph.taken[outcome, 1]
             if left == row and right == column and horizon.turns == 0:
@@ -154,9 +158,9 @@ def _guess(
 @shared
 def _after_loss(graph: Graph, table: Floats, work: Work, target: int, loss: int) -> Lanes:
     total = load(work.run_out, loss * LANES)
-    for read in range(np.uint64(graph.first_outcome[loss]), np.uint64(work.last_read[loss])):
+    for read in range(unsigned(graph.first_outcome[loss]), unsigned(work.last_read[loss])):
         index = work.reads[read, 0] + target * work.reads[read, 1]
-        total = total + load(work.weight, np.int64(read) * LANES) * load(table, index)
+        total = total + load(work.weight, read * LANES) * load(table, index)
     return total
 
 
@@ -176,7 +180,7 @@ def _evaluate_sure(graph: Graph, plan: Plan, table: Floats, work: Work, stage: i
 @shared
 def _highest(plan: Plan, work: Work, pick: int) -> Lanes:
     best = load(work.best_sure, pick * LANES)
-    for option in range(plan.first_open[np.uint64(pick)], plan.first_open[np.uint64(pick + 1)]):
+    for option in range(plan.first_open[unsigned(pick)], plan.first_open[unsigned(pick + 1)]):
         best = max(best, load(work.values, plan.open_slot[option]))
     return best
 
@@ -184,7 +188,7 @@ def _highest(plan: Plan, work: Work, pick: int) -> Lanes:
 @shared
 def _lowest(plan: Plan, work: Work, pick: int) -> Lanes:
     best = load(work.best_sure, pick * LANES)
-    for option in range(plan.first_open[np.uint64(pick)], plan.first_open[np.uint64(pick + 1)]):
+    for option in range(plan.first_open[unsigned(pick)], plan.first_open[unsigned(pick + 1)]):
         best = min(best, load(work.values, plan.open_slot[option]))
     return best
 
@@ -195,7 +199,7 @@ def _matrix(graph: Graph, plan: Plan, work: Work, node: int, own: Lanes) -> thre
     pick = node * PICKS
     rows = _highest(plan, work, pick), _highest(plan, work, pick + 1), _highest(plan, work, pick + 2)
     columns = _lowest(plan, work, pick + 3), _lowest(plan, work, pick + 4), _lowest(plan, work, pick + 5)
-    return relative_payoffs(graph.wins, np.uint32(graph.pattern[np.uint64(node)]), rows, columns, own)
+    return relative_payoffs(graph.wins, unsigned(graph.pattern[unsigned(node)]), rows, columns, own)
 
 
 @shared

@@ -141,7 +141,8 @@ class Extent:
             * bool(self.position.rounds),
         ]
         return TooLargeError(
-            f"{verdict}: {count_words(self.positions)} positions. Shrink {', or '.join(filter(None, shrink))}.",
+            f"{verdict}: {count_words(self.positions)} positions. "
+            f"Shrink {', or '.join(filter(None, shrink))}.",
             self.rules.scenario.source or "the brawl",
         )
 
@@ -161,7 +162,7 @@ def _round(square: Square) -> list[Square]:
 
 
 def _flood(rules: Rules, position: Position) -> tuple[list[Square], int]:
-    """The squares that can be walked to, by steps and then by distance, and how many ways two are neighbours."""
+    """The squares that can be walked to, nearest first, and how many ways two of them are neighbours."""
     a, b = position.stance.a, position.stance.b
     steps, queue, pairs = {a: 0, b: 0}, deque((a, b)), 0
     while queue:

@@ -55,7 +55,7 @@ class Solution:
         return "" if self.whole else Extent.around(self.region.rules, self.root).left_out(self.region)
 
     def serves(self, position: Position) -> bool:
-        """Whether to answer from here. A window stops serving when a dodge could reach past what it covers."""
+        """Whether to answer from here. A window stops serving once a dodge could leave it."""
         if not covers(self.region, self.root, position):
             return False
         if self.whole or position.stance[:2] == self.root.stance[:2]:

@@ -1,0 +1,37 @@
+"""`yomi new`: a commented scenario file to start from."""
+
+import os
+import shlex
+from pathlib import Path
+
+import click
+
+from yomi.cli.screen import say
+from yomi.errors import InputError
+from yomi.home import bundled_folder, write_file
+from yomi.scenario import library
+from yomi.text import read_file
+
+
+@click.command("new")
+@click.argument("file", default="scenario.toml", type=click.Path(allow_dash=True))
+@click.option(
+    "--system",
+    type=click.Choice(["brawl", "fisticuffs"], case_sensitive=False),
+    default="brawl",
+    show_default=True,
+    help="The rule set.",
+)
+@click.option("--from", "model", metavar="NAME", help="Copy a scenario from `yomi list` instead.")
+def command(file: str, system: str, model: str | None) -> None:
+    """Write a commented scenario to FILE (scenario.toml), or with - to standard output."""
+    source = library.find("scenario", model) if model else bundled_folder() / "templates" / f"{system}.toml"
+    text = read_file(source)
+    if file == "-":
+        click.echo(text, nl=False)
+        return
+    path = Path(file if Path(file).suffix else f"{file}.toml")
+    if os.path.lexists(path):
+        raise InputError("already exists, and was left as it is. Choose another name.", str(path))
+    write_file(path, text)
+    say(f"Wrote {path}. Edit it, then run: yomi solve {shlex.quote(str(path))}")

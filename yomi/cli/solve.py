@@ -1,0 +1,89 @@
+"""`yomi solve`: the best mix for a fight, and why."""
+
+import importlib
+from pathlib import Path
+
+import click
+
+from trainer.game import Side
+from yomi.answers import report
+from yomi.cli.options import Request, json_option, scenario_options, seed_option, side_option
+from yomi.cli.screen import print_json, progress_bar, say, warn
+from yomi.errors import InputError
+
+_USUAL_RISK = 0.02
+
+
+@click.command("solve")
+@scenario_options
+@click.option(
+    "--against", metavar="MIX", help='Answer the other side\'s habit: "punch 60, dodge 30, grab 10".'
+)
+@side_option("--as", "side", "a", "The side that answers the habit.")
+@click.option(
+    "--risk",
+    type=float,
+    metavar="SCORE",
+    help=f"The most that the safe answer may lose if it is seen coming.  [default: {_USUAL_RISK}]",
+)
+@click.option(
+    "--export",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write this exchange as a Gambit .nfg or a .csv matrix.",
+)
+@click.option("--outlook", is_flag=True, help="With --json, add a brawl's win chances and length.")
+@seed_option
+@json_option
+def command(
+    request: Request,
+    against: str | None,
+    side: Side,
+    risk: float | None,
+    export: Path | None,
+    outlook: bool,
+    seed: int | None,
+    as_json: bool,
+) -> None:
+    """Show how often to use each move, and why.
+
+    SCENARIO is a file or a name from `yomi list`. For a quick question, leave it out:
+
+    \b
+    yomi solve --a "Mara hp 9 str 16 dex 12 con 14" --b thug --terrain cliff
+    """
+    if risk is not None and against is None:
+        raise InputError(
+            'limits the answer to a habit. Add one, like --against "punch 60, grab 40".', "--risk"
+        )
+    if export:
+        from yomi.matrix_files import export_format
+
+        export_format(export)
+    scenario = request.load()
+    with progress_bar() as progress:
+        fight = scenario.solve(progress, exact=request.exact)
+    simulate = outlook or not (as_json or against)
+    answer = report(fight, simulate=simulate, seed=seed or 0)
+    decision = fight.decision(fight.start)
+    assert decision is not None
+    replies = None
+    if against is not None:
+        from yomi.habits import reply_to_habit
+
+        replies = reply_to_habit(decision, side, against, _USUAL_RISK if risk is None else risk)
+    if export:
+        from yomi.matrix_files import export_decision
+
+        export_decision(export, decision, fight.names, fight.title)
+        warn(f"Wrote {export}.")
+    if as_json:
+        print_json(answer.to_json() | ({"against": replies.to_json()} if replies else {}))
+    elif replies:
+        from yomi.cli.reply_view import show_reply
+
+        say(fight.title, style="bold")
+        say(*fight.scene(fight.start).notes, fight.describe(fight.start))
+        show_reply(replies, fight.names)
+    else:
+        views = {"brawl": "yomi.cli.brawl_view", "fisticuffs": "yomi.cli.duel_view"}
+        importlib.import_module(views[scenario.SYSTEM]).show(answer)
