@@ -1,49 +1,89 @@
-"""The Reader: predicts the other player and answers the prediction within a limit on risk."""
+"""The Reader: predicts the other player, and answers the prediction within a limit on risk."""
 
 import math
-from collections import defaultdict
-from collections.abc import Hashable
+from dataclasses import dataclass
 
 import numpy as np
 
-import solver
+from solver import safe_exploit
 from solver.arrays import Floats
+from solver.checks import amount
+from trainer.errors import PlayError
 from trainer.game import Decision, Side, draw
+from trainer.reader import cycle
+from trainer.reader.guard import BaitGuard
+from trainer.reader.habits import Habits, Outlook
+from trainer.reader.people import Priors, bundled_priors
+from trainer.reader.sequence import Sequences
+from trainer.reader.view import View
 
-_MOVES = ("rock", "paper", "scissors")
-PLAIN = Decision((_MOVES, _MOVES), np.array([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]]), total=0.0)
+_HANDS = cycle.RINGS[0]
+PLAIN = Decision((_HANDS, _HANDS), np.array([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]]), total=0.0)
+_PLAIN_VIEWS = tuple(View(PLAIN, side) for side in Side)
+
+_FIRST_TRUST = np.array([0.9, 0.02, 0.08])
+"""In what people do, in what has worked on this player, and in rules about the situation."""
+_RENEWAL = 0.002
+_TIE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class _Reading:
+    """Everything worked out for the coming decision, kept so that it is worked out once."""
+
+    view: View
+    outlook: Outlook | None
+    sources: slice
+    """Which of the three forecasters have something to say."""
+    forecasts: Floats
+    belief: Floats
+    replies: list[int]
+    """The actions that do best against the belief."""
 
 
 class Reader:
-    """Learns the other player's habits. Without a decision it plays rock (0), paper (1), scissors (2)."""
+    """Learns the other player's habits and plays against them.
+
+    Without a `decision`, the methods play plain rock (0), paper (1), scissors (2). `risk` is the most
+    expected score that its mix may lose in one exchange to a perfect reply. `side` is its own side in the
+    decisions that it is shown. Both may be changed at any time. `priors` replaces the bundled ones.
+    """
 
     def __init__(
-        self, seed: int | np.random.Generator | None = None, *, risk: float = math.inf, side: Side = Side.B
+        self,
+        seed: int | np.random.Generator | None = None,
+        *,
+        risk: float = math.inf,
+        side: Side = Side.B,
+        priors: Priors | None = None,
     ) -> None:
-        self.risk = risk
-        self.side = side
+        self.risk = amount(risk, "risk")
+        self.side = Side(side)
         self._rng = np.random.default_rng(seed)
-        self._counts: defaultdict[Hashable, float] = defaultdict(float)
-        self._evidence = np.zeros(5)
-        self._last = ("", "")
+        self._sequences = Sequences(priors or bundled_priors())
+        self._habits = Habits()
+        self._guard = BaitGuard()
+        self._trust = _FIRST_TRUST.copy()
+        self._reading: _Reading | None = None
 
     @property
     def baited(self) -> bool:
-        """Whether it has fallen back to equilibrium play."""
-        return False
+        """Whether its predictions have been losing, so that it has fallen back to equilibrium play."""
+        return self._guard.baited
 
     def predict(self, decision: Decision | None = None) -> Floats:
-        """The chances of the other player's actions."""
-        weights = np.exp(self._evidence - self._evidence.max())
-        return np.asarray(weights @ self._forecasts(decision or PLAIN) / weights.sum())
+        """The chance of each of the other player's actions."""
+        return self._read(decision).belief.copy()
 
     def mix(self, decision: Decision | None = None) -> Floats:
-        """The mix that `choose` draws from."""
-        decision = decision or PLAIN
-        scores, belief = decision.scores(self.side), self.predict(decision)
-        if self.risk == math.inf:
-            return np.asarray(np.eye(len(scores))[(scores @ belief).argmax()])
-        return solver.safe_exploit(scores, belief, self.risk)
+        """The mix that `choose` draws from: the best against its prediction that its risk allows."""
+        reading = self._read(decision)
+        risk = 0.0 if self.baited else self.risk
+        if risk < math.inf or len(reading.replies) > 1:
+            return safe_exploit(reading.view.scores, reading.belief, risk)
+        mix = np.zeros(len(reading.view.ours))
+        mix[reading.replies[0]] = 1.0
+        return mix
 
     def choose(self, decision: Decision | None = None) -> int:
         """Draw its own next action."""
@@ -52,24 +92,64 @@ class Reader:
     def observe(
         self, own: int, other: int, decision: Decision | None = None, winner: Side | None = None
     ) -> None:
-        """Learn from what was really played."""
-        decision = decision or PLAIN
-        self._evidence = 0.98 * self._evidence + np.log(self._forecasts(decision)[:, other])
-        name = decision.actions[self.side.other][other]
-        for context in self._contexts(decision):
-            self._counts[context, name] += 1
-        self._last = (decision.actions[self.side][own], name)
+        """Learn from what was really played. `own` need not be what it chose.
+
+        If one action beats the other in a ring, `winner` may be left out. An open decision teaches nothing.
+        """
+        reading = self._read(decision)
+        view = reading.view
+        own, other = _checked(own, view.ours), _checked(other, view.theirs)
+        if not view.decision.secret:
+            return
+        self._guard.observe(view.edges[reading.replies[0]][other])
+        trust = self._trust[reading.sources]
+        trust *= reading.forecasts[:, other] * ((1 - _RENEWAL) / reading.belief[other])
+        trust += _RENEWAL * _FIRST_TRUST[reading.sources]
+        result = 0
+        if view.ring is not None:
+            ours, theirs = view.ring[0][own], view.ring[1][other]
+            self._sequences.observe(ours, theirs)
+            result = (0, 1, -1)[theirs - ours]
+        if winner is not None:
+            result = -1 if winner == self.side else 1
+        if reading.outlook is not None:
+            self._habits.observe(view, reading.outlook, own, other, result)
+        self._reading = None
 
     def new_bout(self) -> None:
-        """Forget the last moves, and keep what has been learned."""
-        self._last = ("", "")
+        """Forget the last few moves, and keep what has been learned."""
+        self._sequences.new_bout()
+        self._habits.new_bout()
+        self._reading = None
 
-    def _contexts(self, decision: Decision) -> list[Hashable]:
-        return list(enumerate(("", *self._last, self._last, decision.situation[self.side.other])))
+    def _read(self, decision: Decision | None) -> _Reading:
+        kept = self._reading
+        if kept is None or kept.view.decision is not (decision or PLAIN) or kept.view.side != self.side:
+            view = _PLAIN_VIEWS[self.side] if decision is None else View(decision, Side(self.side))
+            kept = self._reading = self._work_out(view)
+        return kept
 
-    def _forecasts(self, decision: Decision) -> Floats:
-        names = decision.actions[self.side.other]
-        counts = np.array(
-            [[1 + self._counts.get((c, n), 0) for n in names] for c in self._contexts(decision)]
-        )
-        return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+    def _work_out(self, view: View) -> _Reading:
+        if view.decision is PLAIN:
+            outlook, sources, forecasts = None, slice(0, 2), self._sequences.forecasts
+        elif view.ring is None:
+            outlook = self._habits.outlook(view)
+            sources, forecasts = slice(2, 3), outlook.chances[None]
+        else:
+            outlook = self._habits.outlook(view)
+            offered = self._sequences.forecasts.take(view.ring[1], axis=1)
+            offered /= offered.sum(axis=1, keepdims=True)
+            sources, forecasts = slice(0, 3), np.concatenate([offered, outlook.chances[None]])
+        odds = self._trust[sources].dot(forecasts)
+        belief = odds / sum(odds.tolist())
+        gains = view.scores.dot(belief).tolist()
+        enough = max(gains) - _TIE * (max(gains) - min(gains))
+        replies = [action for action, gain in enumerate(gains) if gain >= enough]
+        return _Reading(view, outlook, sources, forecasts, belief, replies)
+
+
+def _checked(action: int, names: tuple[str, ...]) -> int:
+    if action not in range(len(names)):
+        listed = ", ".join(f"{index} ({name})" for index, name in enumerate(names))
+        raise PlayError(f"An action here is one of {listed}, not {action!r}.")
+    return int(action)
