@@ -15,7 +15,7 @@ from trainer.patterns import Cue, Mask, Pattern, Urge, What, When
 
 THRESHOLD = 20.0
 _CEILING = 2_000.0
-"""Wealth above this is thrown away, so that a habit which has been cured is soon forgiven."""
+"""A bet's wealth above this is thrown away, so that a habit which has been cured is soon forgiven."""
 _FORGIVEN = 1.0
 
 _TILTS = np.array([1.35, 1.9, 3.0, 8.0])
@@ -79,9 +79,8 @@ class Evidence:
         returns = np.ones(self._wealth.shape[1:])
         fair = 1.0 + chances[:, None] * (_TILTS - 1.0)
         returns[[self._urges[urge] for urge in urges]] = np.where(followed[:, None], _TILTS, 1.0) / fair
-        wealth = self._wealth[rows] * returns
+        wealth = self._wealth[rows] = np.minimum(self._wealth[rows] * returns, _CEILING)
         held = wealth.sum(axis=2)
-        self._wealth[rows] = wealth * (_CEILING / np.maximum(held, _CEILING))[:, :, None]
         self._peak[rows] = np.where(held < _FORGIVEN, 0.0, np.maximum(self._peak[rows], held))
 
     def proven(self) -> dict[Pattern, float]:

@@ -48,7 +48,7 @@ class Opponent:
 
     def debrief(self) -> str:
         """What it was thinking, for after the bout."""
-        return "I drew every move from the best mix. Nothing beats that in the long run."
+        return "I followed best play, whatever you did. Nothing beats that in the long run."
 
 
 @dataclass(frozen=True)
@@ -211,6 +211,8 @@ class Reading(Opponent):
             self._surest = lead, f"My boldest read was {words}."
 
     def debrief(self) -> str:
+        if not self._exchanges:
+            return "No choice was secret, so there was nothing to read. I played the best each time."
         words = self._surest[1] or "I found nothing to read."
         if self._baited:
             words += f" I suspected a trap and played safe in {counted(self._baited, 'exchange')}."

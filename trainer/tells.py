@@ -19,6 +19,8 @@ ENOUGH = 200
 """With fewer exchanges than this, finding no tell says little."""
 _RECENT = 300
 """A tell's figures come from this many of its latest occasions, so that they show the player of today."""
+_VISIBLE = 2.0
+"""The log likelihood with which a proven pattern must still show in those occasions to be named."""
 _MOST = 3
 
 
@@ -129,7 +131,7 @@ class TellFinder:
             surprises = {pattern: _surprise(pattern.urge, left[pattern], beliefs) for pattern in left}
             strengths = {key: value + math.log(self._evidence.stake(key)) for key, value in surprises.items()}
             pattern = max(strengths, key=strengths.__getitem__)
-            if not surprises[pattern] or (found and strengths[pattern] < math.log(THRESHOLD)):
+            if surprises[pattern] < _VISIBLE or (found and strengths[pattern] < math.log(THRESHOLD)):
                 break
             occasions = left.pop(pattern)
             found.append(self._tell(pattern, occasions, odds[pattern]))

@@ -61,8 +61,10 @@ def labelled(lines: Iterable[tuple[str, str | RenderableType]]) -> Table:
     return table
 
 
-def tells_line(tells: Tells) -> tuple[str, RenderableType]:
+def tells_line(tells: Tells, *, brief: bool = False) -> tuple[str, RenderableType]:
     sentences = tells.sentences
+    if brief and len(sentences) > 1:
+        sentences = [f"{sentences[0]} ({len(sentences) - 1} more in `yomi stats`.)"]
     return "Tells", bullets(sentences) if len(sentences) > 1 else text(sentences[0])
 
 
@@ -72,7 +74,7 @@ def review_view(review: Review) -> list[RenderableType]:
     if review.moments:
         lines.insert(1, ("", bullets(moment.sentence for moment in review.moments)))
     if review.scores.exchanges:
-        lines.append(tells_line(review.tells))
+        lines.append(tells_line(review.tells, brief=bool(review.moments)))
     lines.append((capital(review.info.opponent), f'"{review.debrief}"'))
     heading = text(f"{capital(review.ending).rstrip('.')}. {review.verdict}", "bold")
     return [heading, figures([labels, (*amounts[:-1], f"= {amounts[-1]}")]), text(""), labelled(lines)]

@@ -25,6 +25,7 @@ from yomi.errors import InputError, StorageError
 from yomi.fight import Fight
 
 _OUTCOME_STYLES = {"won": "green", "lost": "red", "tied": ""}
+_SEALS = "It seals each move before you choose: the code starts the SHA-256 of the seal."
 _LADDER = "\b\nOpponents, from easy to merciless:\n" + "\n".join(
     f"  {name:12} {words}" for name, words in LADDER.items()
 )
@@ -177,6 +178,8 @@ class _Ring:
         if setup.opponent == "reader" and bout.remembered:
             words += f" It remembers {counted(bout.remembered, 'exchange')} of yours."
         self.screen.say(words)
+        if setup.number == 1 and bout.prompt and bout.prompt.seal:
+            self.screen.say(_SEALS, style="dim")
 
     def _show_prompt(self, bout: Bout, prompt: Prompt) -> None:
         if not prompt.follow_up:

@@ -1,0 +1,169 @@
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.trainer.toys import SCUFFLE, play_out, throw
+from trainer.bout import Bout
+from trainer.errors import HistoryError, PlayError
+from trainer.game import Side
+from trainer.history import BoutInfo, History
+from trainer.setup import Setup
+
+INFO = BoutInfo("one", "Ægir 龍", Side.A, "Plain", "reader")
+
+
+@pytest.fixture
+def history(tmp_path):
+    return History(tmp_path / "new folder" / "history.sqlite")
+
+
+def owns(history, until=None):
+    return [[move.own for move in bout.moves] for bout in history.past(INFO.player, until)]
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute(statement)
+
+
+def test_reading_makes_no_file(history):
+    assert (history.mark(), history.players(), history.past("me")) == (0, [], [])
+    assert not history.path.parent.exists()
+
+
+def test_moves_come_back_as_they_were_played(history):
+    bout = play_out(Bout(SCUFFLE, Setup(side=Side.B, seed=1), history), np.random.default_rng(1))
+    (stored,) = history.past("me")
+    assert stored.info == bout.info
+    assert [{**move.dump(), "picture": ""} for move in stored.moves] == [
+        {**move.dump(), "picture": ""} for move in bout.as_past().moves
+    ]
+    (summary,) = history.bouts("me")
+    assert summary.result == bout.review().result
+    assert summary.scores.dump() == pytest.approx(bout.review().scores.dump())
+
+
+def test_writes_and_retractions_can_be_repeated(history):
+    for _ in range(2):
+        history.record(INFO, {0: throw(0, 0), 1: throw(1, 0), 2: throw(2, 0)}, result=1.0)
+        history.record(replace(INFO, player="Bo", side=Side.B), {2: throw(0, 2, Side.B)})
+    before = history.mark()
+    for _ in range(2):
+        history.retract("one", 2)
+    assert owns(history) == [[0, 1]] and history.players() == [INFO.player]
+    assert history.bouts(INFO.player)[0].result is None
+    history.record(INFO, {1: throw(0, 0), 2: throw(1, 0)})
+    assert owns(history) == [[0, 0, 1]]
+    assert owns(history, before) == [[0, 1, 2]]
+
+
+def test_names_differ_by_more_than_case_and_spacing(history):
+    history.record(INFO, {0: throw(0, 0)})
+    assert len(history.bouts("  æGIR   龍")) == 1
+    with pytest.raises(PlayError, match="name"):
+        history.bouts(" ")
+
+
+def test_a_reader_that_knows_the_player(history):
+    history.record(replace(INFO, side=Side.B), {step: throw(2, step % 3, Side.B) for step in range(40)})
+    known, stranger = history.reader(INFO.player, 1), history.reader("Bo", 1)
+    for reader in (known, stranger):
+        reader.observe(0, 2)
+    assert known.predict()[2] > stranger.predict()[2] + 0.15
+
+
+def spoil_page(path):
+    data = bytearray(path.read_bytes())
+    data[8192:12288] = b"\xff" * 4096
+    path.write_bytes(data)
+
+
+def foreign(path):
+    path.unlink()
+    sql(path, "PRAGMA journal_mode = WAL")
+    sql(path, "CREATE TABLE recipes (name)")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda path: path.write_text("Dear diary"), "not a yomi history"),
+        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
+        (lambda path: sql(path, "PRAGMA user_version = 2"), "newer yomi"),
+        (lambda path: sql(path, "DROP TABLE clock"), "damaged"),
+        (spoil_page, "damaged"),
+        (foreign, "not a yomi history"),
+    ],
+)
+def test_an_unusable_file_is_reported_and_untouched(history, spoil, message):
+    history.record(INFO, {0: throw(0, 0)})
+    spoil(history.path)
+    before = history.path.read_bytes()
+    for use in (History.mark, lambda opened: opened.record(INFO, {1: throw(1, 0)})):
+        with pytest.raises(HistoryError, match=message):
+            use(History(history.path))
+    assert history.path.read_bytes() == before
+    assert list(history.path.parent.iterdir()) == [history.path]
+
+
+def test_random_damage_gives_a_message_or_sound_records(history):
+    play_out(Bout(SCUFFLE, Setup(seed=1), history), np.random.default_rng(1))
+    clean, rng, refused = history.path.read_bytes(), np.random.default_rng(1), 0
+    used = np.flatnonzero(np.frombuffer(clean, np.uint8))
+    for _ in range(300):
+        data = bytearray(clean)
+        data[rng.choice(used)] = rng.integers(256)
+        history.path.write_bytes(data)
+        opened = History(history.path)
+        try:
+            for name in opened.players():
+                opened.bouts(name), opened.mistakes(name), opened.reader(name)
+        except HistoryError:
+            refused += 1
+        assert history.path.read_bytes() == data
+    assert refused > 50
+
+
+def test_threads_lose_nothing(history):
+    def write(number):
+        for step in range(5):
+            History(history.path).record(replace(INFO, id=str(number)), {step: throw(step % 3, 0)})
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(write, range(4)))
+    assert owns(history) == [[0, 1, 2, 0, 1]] * 4
+
+
+WRITER = """
+import itertools, pathlib, sys
+from tests.trainer.toys import throw
+from trainer.history import BoutInfo, History
+history = History(pathlib.Path(sys.argv[1]))
+for step in itertools.count():
+    history.record(BoutInfo(sys.argv[2], sys.argv[2], 0, "", ""), {step: throw(0, 0)})
+    print(step + 1, flush=True)
+    if step == 14:
+        input()
+"""
+
+
+def test_two_programs_killed_in_mid_write_lose_nothing(history):
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": Path(__file__).parents[2]}
+    writers = {
+        name: subprocess.Popen([sys.executable, "-c", WRITER, history.path, name], **options) for name in "ab"
+    }
+    for name, writer in writers.items():
+        with writer:
+            writer.stdin.write(b"\n")
+            writer.stdin.flush()
+            for _ in range(20):
+                confirmed = int(writer.stdout.readline())
+            writer.kill()
+        assert len(History(history.path).past(name)[0].moves) >= confirmed == 20

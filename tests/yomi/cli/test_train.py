@@ -1,0 +1,174 @@
+import csv
+import hashlib
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from yomi.cli.keys import hotkeys
+
+THROWS = "rock\npaper\nrock\nrock\nscissors\n"
+
+
+def actions(document):
+    return [turn["player"] for bout in document["bouts"] for turn in bout["turns"] if turn["secret"]]
+
+
+def test_a_seed_replays_exactly_whatever_the_history_holds(run, run_json):
+    first, second = (run("train", "rps", "--seed", 1, input=THROWS * 6).stdout for _ in range(2))
+    assert first == second != run("train", "rps", "--seed", 2, input=THROWS * 6).stdout
+    assert "It remembers 90 exchanges" in run("train", "rps", "--seed", 1, "--memory", input="").stdout
+    assert run_json("stats")["players"][0]["exchanges"] == 90
+
+
+def test_the_seals_on_screen_can_be_checked(run):
+    shown = run("train", "rps", input=THROWS).stdout
+    opened = re.findall(r"Seal: (.+)", shown)
+    assert len(opened) == 5
+    assert [hashlib.sha256(seal.encode()).hexdigest()[:16] for seal in opened] == re.findall(
+        r"Sealed: (\w+)", shown
+    )[:5]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "r\np\ns",
+        "rps\n",
+        "Rock, PAPER scissors\n",
+        "# warm up\n\n ro \r\n?\r\npap\r\nsciss\r\nq\r\nrock\r\n",
+        "\ufeffrock\rpaper\rscissors\r",
+        "rock\r\npaper\r\nscissors\r\n".encode("utf-16"),
+    ],
+)
+def test_piped_moves_as_people_write_them(run_json, typed):
+    assert actions(run_json("train", "rps", input=typed)) == ["rock", "paper", "scissors"]
+
+
+def test_a_bad_line_is_named_and_earlier_moves_are_kept(run, run_json):
+    result = run("train", "rps", input="rock\n\npapre\n", status=2)
+    assert "standard input, line 3: 'papre' is not a choice here. Did you mean 'paper'?" in result.stderr
+    assert run_json("stats")["players"][0]["exchanges"] == 1
+
+
+def test_moves_that_are_left_over_are_reported_or_played(run, run_json):
+    assert "left over" in run("train", "rps", "--rounds", 2, input=THROWS).stderr
+    assert len(actions(run_json("train", "rps", "--rounds", 2, "--bouts", 9, input=THROWS))) == 5
+
+
+@pytest.mark.parametrize("side", "ab")
+def test_a_script_need_not_know_which_exchanges_it_wins(run_json, side):
+    script = ["grab", "dodge", "punch"] * 10
+    args = ("--as", side, "--opponent", "rookie", "--seed", 1, "--bouts", 99)
+    played = run_json("train", "cliff", *args, input="\n".join(script))
+    assert actions(played) == script
+    assert any(turn["player"] and not turn["secret"] for bout in played["bouts"] for turn in bout["turns"])
+    for bout in played["bouts"]:
+        parts = [bout["review"]["split"][part] for part in ("position", "player", "opponent", "luck")]
+        assert sum(parts) == pytest.approx(bout["review"]["result"], abs=1e-5)
+
+
+def test_an_open_duel_has_no_seals_and_scores_only_mistakes(run_json):
+    (bout,) = run_json("train", "hostage", "--seed", 1, input="best\n" * 50)["bouts"]
+    assert bout["over"] and not any(turn["seal"] for turn in bout["turns"])
+    assert list(bout["review"]["sentences"]) == ["Mistakes"]
+    assert bout["review"]["scores"]["mistakes"]["count"] == 0
+    assert bout["review"]["split"]["unexplained"] == pytest.approx(0, abs=1e-5)
+
+
+def test_the_review_fits_a_screen(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    shown = run("train", "bookshelves", "--seed", 1, "--bouts", 6, input="dpdpgp\n" * 40).stdout
+    reviews = re.findall(r"\n\n([^\n]+\n(?:[^\n]+\n)? *the position.*?\nReader .*?\")\n", shown, re.DOTALL)
+    assert len(reviews) == 6
+    assert max(review.count("\n") for review in reviews) < 23
+
+
+def test_a_matrix_file(run, run_json, tmp_path):
+    path = tmp_path / "penalty.csv"
+    path.write_text(",left,right\n[red]left,0.3,0.9\nquick,1,0.4\n")
+    (bout,) = run_json("train", path, "--rounds", 2, input="quick\n[red]left\n")["bouts"]
+    assert bout["review"]["split"]["position"] == pytest.approx(1.3)
+    assert "Your [red]left meets" in run("train", path, input="[red]left\n").stdout
+    path = path.with_suffix(".nfg")
+    path.write_text('NFG 1 R "Dilemma" { "A" "B" } { 2 2 }\n3 3 5 0 0 5 1 1\n')
+    assert "not a pure contest" in run("train", path, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["rps", "--opponent", "rookie", "--risk", 0.1], "limits the reader"),
+        (["rps", "--risk", "nan"], "Make it 0 or more"),
+        (["cliff", "--rounds", 3], "rules.rounds"),
+        (["rps", "--set", "a.hp=3"], "matrix game"),
+        (["rps", "--player", " "], "name"),
+    ],
+)
+def test_settings_that_cannot_apply_are_refused(run, args, message):
+    assert message in run("train", *args, status=2).stderr
+
+
+def test_a_damaged_history_is_reported_and_a_guest_can_still_play(run, home):
+    home.mkdir()
+    (home / "history.sqlite").write_text("not a database")
+    for command in ("train", "drill", "stats"):
+        assert "left untouched" in run(command, status=1).stderr
+    run("train", "rps", "--no-save", input=THROWS)
+    assert (home / "history.sqlite").read_text() == "not a database"
+
+
+def test_a_drill_from_a_pipe(run, run_json):
+    args = ("drill", "--seed", 1, "--kind", "mix", "--questions", 7)
+    assert run_json(*args, input="1/3 1/3 1/3\n" * 7)["summary"] == "1 of 7 right."
+    assert "line 1" in run(*args, input="lizard 100\n", status=2).stderr
+    assert run_json("stats")["players"][0]["drills"] == {"mix": {"right": 1, "asked": 7}}
+
+
+def test_stats_show_progress_and_export_it(run, run_json, tmp_path):
+    assert "Nobody has played" in run("stats").stdout
+    run("train", "rps", "--player", "=Ann", "--seed", 1, input="r" * 30)
+    run("train", "rps", "--player", "=ann", "--seed", 2, input="rppsrsprrspsprsspprrsrpspsrrps")
+    run("train", "rps", "--player", "Bo", input="r")
+    (game,) = run_json("stats", "--player", "=ANN")["players"][0]["games"]
+    early, late = game["periods"]
+    assert early["read_edge"] > 0.5 > late["read_edge"]
+    assert "play rock" in game["tells"]["found"][0]["habit"]
+    assert "Evidence against luck" in " ".join(run("stats").stdout.split())
+    assert "Did you mean 'Bo'" in run("stats", "--player", "Bob", status=2).stderr
+    assert "--player" in run("stats", "--plot", tmp_path / "all.png", status=2).stderr
+
+    run("stats", "--player", "=Ann", "--plot", tmp_path / "ann.png", "--csv", tmp_path / "ann.csv")
+    assert (tmp_path / "ann.png").read_bytes().startswith(b"\x89PNG")
+    rows = list(csv.DictReader((tmp_path / "ann.csv").read_text().splitlines()))
+    assert [(row["player"], row["exchanges"]) for row in rows] == [("'=Ann", "30"), ("'=ann", "30")]
+
+
+def test_keys_go_by_initial_where_they_can():
+    assert hotkeys(["punch", "parry", "quick", "1st"], "q") == {
+        "p": "punch",
+        "2": "parry",
+        "3": "quick",
+        "1": "1st",
+    }
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_one_key_a_move_on_a_terminal(run_json):
+    import pty
+    import termios
+
+    ours, theirs = pty.openpty()
+    before = termios.tcgetattr(theirs)[3] & (termios.ECHO | termios.ICANON)
+    command = [sys.executable, "-m", "yomi", "train", "rps"]
+    with subprocess.Popen(command, stdin=theirs, stdout=subprocess.PIPE) as process:
+        assert any(b"Sealed" in line for line in process.stdout)
+        os.write(ours, b"R\x1bOPx?sq")  # A capital, the F1 key, a stray letter, a hint, a move, and quit.
+        shown = process.stdout.read().decode()
+    assert termios.tcgetattr(theirs)[3] & (termios.ECHO | termios.ICANON) == before
+    os.close(ours)
+    os.close(theirs)
+    assert re.findall(r"Your (\w+) meets", shown) == ["rock", "scissors"]
+    assert "Best play: rock 33%" in shown and "when you left" in shown
