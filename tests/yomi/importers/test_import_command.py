@@ -1,0 +1,90 @@
+import json
+
+import pytest
+
+from yomi.scenario import library
+from yomi.scenario.load import load_scenario
+
+GRUB = "Grub: AC 7, HD 2 (9hp), Att 1 × club (1d6)\n"
+BIG_GRUB = GRUB.replace("9hp", "14hp")
+MARA = "Mara hp 9 str 16 dex 12 con 14"
+
+
+def saved_hp(name):
+    return load_scenario(a=MARA, b=name).b.hp
+
+
+def test_it_shows_what_was_read_and_assumed_and_saves_nothing_unasked(run, home):
+    shown = run("import", input=GRUB).stdout
+    assert "Grub: 9 hp, Str 10 Dex 10 Con 10, punch d3, club d6" in shown
+    assert "scores of 10" in shown
+    assert not home.exists()
+
+
+def test_json_is_a_list_of_fighters_and_warnings_go_aside(run, tmp_path):
+    path = tmp_path / "notes"
+    path.write_text(GRUB + "Ghost: AC 3, HP 0, Att 1 × touch (1d6)", encoding="utf-16")
+    result = run("import", path, "--json", "--save")
+    assert json.loads(result.stdout) == [
+        {"name": "Grub", "hp": 9, "str": 10, "dex": 10, "con": 10, "size": "medium",
+         "weapon": {"name": "club", "damage": "d6"}}
+    ]  # fmt: skip
+    assert "scores of 10" in result.stderr
+    assert f"Could not read Ghost ({path}, line 2): hp is '0'" in result.stderr
+
+
+@pytest.mark.parametrize("text", ["", "Ghost: AC 3, HP 0", "[1, 2]", "{"])
+def test_nothing_read_is_bad_input(run, text):
+    result = run("import", "--json", input=text, status=2)
+    assert result.stdout == ""
+    assert "standard input" in result.stderr
+
+
+def test_a_saved_fighter_is_there_by_name_and_saving_again_changes_nothing(run, home):
+    for _ in range(2):
+        assert "Saved grub." in run("import", "--save", input=GRUB).stdout
+    assert saved_hp("grub") == 9
+    assert len(list(home.glob("fighters/*"))) == 1
+
+
+def test_a_different_fighter_of_the_same_name_is_kept(run):
+    run("import", "--save", input=GRUB)
+    assert "saved as grub-2" in run("import", "--save", input=BIG_GRUB).stdout
+    assert (saved_hp("grub"), saved_hp("grub-2")) == (9, 14)
+
+
+def test_replace_gives_way_only_where_asked(run):
+    library.save("fighter", "grub-2", {"hp": 77, "str": 1, "dex": 1, "con": 1})
+    run("import", "--save", input=GRUB)
+    assert "replaced" in run("import", "--replace", input=BIG_GRUB + GRUB).stdout
+    assert [saved_hp(name) for name in ("grub", "grub-2", "grub-3")] == [14, 77, 9]
+
+
+def test_a_saved_file_that_no_longer_reads_is_not_overwritten(run):
+    path = library.save("fighter", "grub", {})
+    path.write_text("half an edit =")
+    run("import", "--save", input=GRUB)
+    assert path.read_text() == "half an edit ="
+    assert saved_hp("grub-2") == 9
+
+
+def test_only_and_name(run, run_json):
+    both = GRUB + GRUB.replace("Grub", "Old Grub")
+    (fighter,) = run_json("import", "--only", "old grub", "--name", "Nan", input=both)
+    assert fighter["name"] == "Nan"
+    assert "Did you mean 'grub'" in run("import", "--only", "grubb", input=both, status=2).stderr
+    assert "--only" in run("import", "--name", "Nan", input=both, status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["=1+1", "<b>x</b>", "[red]x", "Ægir 龍", "../up", "???", "龍" * 90])
+def test_names_stay_text_and_stay_in_their_folder(run, home, name):
+    twins = "".join(f"{name},{hp}\n" for hp in (5, 6))
+    shown = run("import", "--save", input=f"name,hp\n{twins}").stdout
+    assert name[:20] in shown
+    assert [path.parent.name for path in home.parent.rglob("*.toml")] == ["fighters"] * 2
+
+
+def test_an_escape_code_is_spelled_out(run):
+    result = run("import", input="name,hp\n\x1b[2Jx,5\n\x1b[2Jy,no\n")
+    assert "\\x1b[2Jx" in result.stdout
+    assert "\x1b" not in result.output

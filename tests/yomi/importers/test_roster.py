@@ -1,0 +1,73 @@
+import pytest
+
+from yomi.errors import InputError
+from yomi.importers import import_fighters
+
+PARTY = [
+    {"name": "Ægir 龍", "hp": 9, "str": 16, "dex": 12, "con": 14, "size": "medium",
+     "weapon": {"name": "bottle", "damage": "d4+1"}},
+    {"name": "=1+1", "hp": 30, "str": 18, "dex": 8, "con": 15, "size": "large", "punch": "2d4"},
+]  # fmt: skip
+ROSTERS = {
+    "clean": "name,hp,str,dex,con,size,punch,weapon,damage\n"
+    "Ægir 龍,9,16,12,14,medium,,bottle,1d4+1\n=1+1,30,18,8,15,large,2d4,,",
+    "european": "Our party;;\n\nNAME;Hit Points;Strength;DEX;Con;AC;Size;Weapon;Dmg\n;;\n"
+    "Ægir 龍;9,0;16;12;14;11;;bottle;1W4 + 1\n'=1+1;30;18;8;15;12;Large;fists;2d4\n",
+    "one cell": "Character\tMax HP\tSTR\tDEX\tCON\tSize\tWeapon\tPunch\n"
+    "Ægir 龍\t9\t16 (+3)\t12\t14\tM\tbottle (1d4+1)\t-\n=1+1\t30\t18\t8\t15\tL\tnone\t2d4",
+    "markdown": "# Party\n| Name | HP | Str | Dex | Con | Size | Attacks |\n|---|--:|--:|--:|--:|---|---|\n"
+    "| **Ægir 龍** | 9 | 16 | 12 | 14 | | bottle (1d4+1) |\n"
+    "| =1+1 | 30 | 18 | 8 | 15 | Large | 2 claws (1d4), bite (2d4) |\n\nThat is everyone.",
+}
+
+
+@pytest.mark.parametrize("style", ROSTERS)
+def test_each_style_gives_the_same_party(style):
+    imported = import_fighters(ROSTERS[style])
+    assert imported.unread == ()
+    assert [each.fighter.data() for each in imported.fighters] == PARTY
+
+
+def test_wounds_hit_dice_and_missing_scores():
+    hurt, rolled = import_fighters("name;hp;hd;throw\nA;7/9;;1,5\nB;;2+1").fighters
+    assert (hurt.fighter.hp, hurt.fighter.max_hp, hurt.fighter.throw) == (7, 9, 1.5)
+    assert (rolled.fighter.hp, rolled.fighter.stats) == (10, (10, 10, 10))
+    assert "average" in rolled.assumed[0]
+    assert "scores of 10" in rolled.assumed[1]
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ("Bad,,10,", "no hit points"),
+        ("Bad,lots,10,", "hp is 'lots'"),
+        ("Bad,5,+2,", "modifier"),
+        ("Bad,5,10,axe 1-6", "range"),
+        ("Bad,5,10,axe,1d6", "more cells"),
+    ],
+)
+def test_a_faulty_row_is_named_and_the_rest_kept(row, reason):
+    imported = import_fighters(f"name,hp,str,weapon\nA,5,10,\n{row}\nB,5,10,axe d6")
+    assert [each.fighter.name for each in imported.fighters] == ["A", "B"]
+    (unread,) = imported.unread
+    assert (unread.name, unread.place) == ("Bad", "line 3")
+    assert reason in unread.reason
+
+
+def test_a_weapon_with_no_damage_gets_the_usual_die_and_says_so():
+    (only,) = import_fighters("name,hp,weapon\nA,5,axe").fighters
+    assert only.fighter.data()["weapon"] == {"name": "axe", "damage": "d6"}
+    assert "axe: no damage given, so d6" in only.assumed
+
+
+@pytest.mark.parametrize(
+    ("header", "problem"),
+    [
+        ("name,hp,strenght", "Did you mean strength"),
+        ("name,str,dex,con", "no column for hit points"),
+        ("name,hp,Hit Points", "two columns for hp"),
+    ],
+)
+def test_a_faulty_header_is_refused(header, problem):
+    with pytest.raises(InputError, match=f"party.csv, line 1: .*{problem}"):
+        import_fighters(f"{header}\nA,5,10", "party.csv")

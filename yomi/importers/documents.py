@@ -1,0 +1,113 @@
+"""JSON and YAML within limits, and ways to look into data of any shape without a crash."""
+
+import json
+import re
+from typing import Any
+
+from yomi.errors import InputError, TooLargeError
+
+MAX_YAML_CHARACTERS = 2_000_000
+MAX_YAML_VALUES = 200_000
+MAX_NESTING = 64
+
+_TOO_DEEP = f"nests more than {MAX_NESTING} deep, which no monster does. Export it again."
+_JSON = re.compile(r"""\s*+(?:\{\s*+(?:["'}]|$)|\[\s*+(?:[\[{"\]]|$|(?:\d+|null)\s*+[,\]]))""")
+_YAML_NAME = re.compile(r"^(?:- |  )?name: ", re.MULTILINE)
+_YAML_BODY = re.compile(
+    r"^(?:- |  )?(?:(?:system|data|actions|weapon): *$|hit_points: |stats: *\[)", re.MULTILINE
+)
+_BETWEEN = re.compile(r"[\s,]*")
+
+
+def is_json(text: str) -> bool:
+    return bool(_JSON.match(text))
+
+
+def is_yaml(text: str) -> bool:
+    return bool(_YAML_BODY.search(text) and _YAML_NAME.search(text))
+
+
+def load_json(text: str) -> list[object]:
+    """Every document in `text`. An old Foundry compendium has one on each line."""
+    decoder = json.JSONDecoder(strict=False)
+    documents: list[object] = []
+    position = 0
+    try:
+        while (gap := _BETWEEN.match(text, position)) and gap.end() < len(text):
+            document, position = decoder.raw_decode(text, gap.end())
+            documents.append(document)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"cannot be read as JSON ({error.msg.removesuffix(' at').lower()}). "
+            "Check that all of it was copied, or export it again.",
+            place=f"line {error.lineno}, column {error.colno}",
+        ) from None
+    except RecursionError:
+        raise TooLargeError(_TOO_DEEP) from None
+    except ValueError:
+        raise TooLargeError("holds a number with thousands of digits. Export it again.") from None
+    return documents
+
+
+def load_yaml(text: str) -> list[object]:
+    import yaml
+
+    if len(text) > MAX_YAML_CHARACTERS:
+        raise TooLargeError(f"is YAML of more than {MAX_YAML_CHARACTERS:,} characters. Split it.")
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    try:
+        _refuse_swollen(yaml.parse(text, loader))
+        return [document for document in yaml.load_all(text, loader) if document is not None]
+    except InputError:
+        raise
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:  # A bad tagged value is any.
+        mark = getattr(error, "problem_mark", None)
+        raise InputError(
+            f"cannot be read as YAML ({getattr(error, 'problem', None) or 'a value is not valid'}). "
+            "Check that all of it was copied, with its indentation.",
+            place=f"line {mark.line + 1}" if mark else "",
+        ) from None
+
+
+def _refuse_swollen(events: Any) -> None:
+    """Count values as they would be with every alias written out, before any is built."""
+    import yaml
+
+    count = 0
+    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    for event in events:
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, count))
+            sizes[event.anchor] = MAX_YAML_VALUES  # An alias to a list from inside it never ends.
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = count - before
+        count += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(opened) > MAX_NESTING:
+            raise TooLargeError(_TOO_DEEP)
+        if count > MAX_YAML_VALUES:
+            raise TooLargeError(f"holds more than {MAX_YAML_VALUES:,} values, aliases included. Split it.")
+
+
+def dig(value: object, *paths: str) -> Any:
+    """The value at the first dotted path that has one, or None."""
+    for path in paths:
+        found = value
+        for key in path.split("."):
+            found = found.get(key) if isinstance(found, dict) else None
+        if found is not None and found != "":
+            return found
+    return None
+
+
+def words(value: object, *paths: str) -> str:
+    """As `dig`, for text or a number; anything else is no text."""
+    found = dig(value, *paths)
+    return str(found) if isinstance(found, str | int | float) and not isinstance(found, bool) else ""
+
+
+def members(value: object, *paths: str) -> list[Any]:
+    """As `dig`, for a list, or for a table that is keyed by its members' ids."""
+    found = dig(value, *paths)
+    return list(found.values()) if isinstance(found, dict) else found if isinstance(found, list) else []

@@ -1,0 +1,188 @@
+"""Attacks in short form: `Att 2 × claw (1d4), 1 × bite (1d8)`, `#AT 3; D 1-3/1-3/2-8`, `spear (d8)`."""
+
+import re
+from dataclasses import replace
+
+from yomi.dice import Dice
+from yomi.errors import InputError
+from yomi.importers.attacks import Attack, held_by_name, is_missile, total
+
+_ATTACK = r"(?:no\.? of attacks|# ?att?(?:acks)?|(?:full )?attacks?|atks?|att|(?-i:AT|Melee))"
+_DAMAGE = r"(?:damage ?/ ?attacks?|damage|dmg|dam|(?-i:D(?=:? (?:\d+ ?[-d]|d\d|by))))"
+_OTHER = (
+    r"(?:thac0|thaco|to hit|move(?:ment)?|speed|saves?(?: as)?|saving throws?|morale|alignment"
+    r"|treasure(?: type)?|special(?: attacks| defen[cs]es)?|no\.? appearing|number appearing|frequency|size"
+    r"|level|initiative|armou?r(?: class)?|hit (?:dice|points)|magic resistance|intelligence|% in lair"
+    r"|climate/terrain|organi[sz]ation|activity cycle|diet|challenge|senses|languages|skills|ranged|space"
+    r"|hp|hd|ac|mv|sv|ml|xp|lvl?|str|dex|con|int|wis|cha|wil|(?-i:AL|NA|TT|SA|SD|SZ|MR|MOV|MOR|CL|CR|Init))"
+)
+ATTACK_LABEL = rf"(?<![\w#])(?<!special ){_ATTACK}\b[.:]?(?= ?(?:[-+]?\d|\w+ ?[(+]|by )|(?<=:))"
+FIELD = re.compile(
+    rf"(?<![\w#])(?:(?P<other>{_OTHER})|(?P<damage>{_DAMAGE})|(?P<attack>{_ATTACK}))(?![\w'-])[.:]?", re.I
+)
+"""A label in a stat line, or at the start of a line in a block."""
+
+_ROLL = re.compile(
+    r"(?<![\w-])(?:(?P<dice>\d{0,3}d\d+(?: ?[-+] ?(?:\d{0,3}d\d+|\d+(?!\d* ?(?:/|x|per))))*)"
+    r"|(?P<low>\d{1,3}) ?- ?(?P<high>\d{1,3})(?P<bonus> ?\+ ?\d{1,3}\b)?)",
+    re.IGNORECASE,
+)
+_NOT_MELEE = re.compile(
+    r"\b(breath|gaze|spit|spray|spell|ray|web|boulder|rock|thrown|missiles?|ranged)\b|\(far\)", re.I
+)
+_DIE_SIZES = (2, 3, 4, 6, 8, 10, 12, 20)
+_ANY_WEAPON = Dice(((1, 6),))
+
+
+def line_attacks(text: str, keep_highest: bool = False) -> list[Attack]:
+    """The melee attacks in a creature's stats. With `keep_highest`, `d8+d8` is the better of two dice."""
+    fields = _fields(text[:5_000])
+    attack, damage = fields.get("attack", ""), fields.get("damage", "")
+    if damage and not _ROLL.search(attack):
+        pairs = _paired(attack, damage)
+    elif attack:
+        pairs = [("", piece) for piece in _pieces(attack)]
+    else:
+        pairs = [("", piece) for piece in _unlabelled(text[:5_000])]
+    attacks = [short_attack(name, written, keep_highest) for name, written in pairs]
+    return [attack for attack in attacks if attack]
+
+
+def short_attack(name: str, written: str, keep_highest: bool = False) -> Attack | None:
+    """An attack from its damage as a stat line has it, which may hold the name too. None if not melee."""
+    roll = _ROLL.search(written)
+    flat = re.search(
+        r"\((\d+)(?: ?hp| points?| damage)?(?: ?[+,].*)?\)|^(\d+)(?: ?hp| points?| damage| ?\+ ?[a-z ]+)?$",
+        written,
+    )
+    found = roll or flat
+    before, after = (written[: found.start()], written[found.end() :]) if found else (written, "")
+    by_weapon = bool(re.search(r"\bweapons?\b", f"{name} {written}", re.IGNORECASE))
+    trailing = _name(after.replace("(", " ")) if "+" not in after and _names_itself(after) else ""
+    title = _name(name) or _name(before) or trailing
+    if (
+        is_missile(title)
+        or (_NOT_MELEE.search(f"{name} {before}") and held_by_name(title) is None)
+        or "(far)" in before
+    ):
+        return None
+    attack = Attack(title, None, held=True if by_weapon else None)
+    try:
+        if roll:
+            damage, notes = _rolled(roll, keep_highest)
+        elif flat:
+            damage, notes = Dice.parse(flat[1] or flat[2]), []
+        elif by_weapon or held_by_name(title):
+            return without_damage(title)
+        else:
+            return None
+    except InputError as error:
+        return replace(attack, notes=(error.problem,))
+    if rider := re.match(r" ?(?:\+|plus|and) ?([^()]+)", after):
+        notes.append(f"left out {rider[1].strip()[:40]}")
+    return replace(attack, damage=damage, notes=tuple(notes))
+
+
+def without_damage(weapon: str) -> Attack:
+    """A weapon that is only named gets the die that the oldest rules give every weapon."""
+    return Attack(weapon, _ANY_WEAPON, (f"no damage given, so {_ANY_WEAPON}",), held=True)
+
+
+def _rolled(roll: re.Match[str], keep_highest: bool) -> tuple[Dice, list[str]]:
+    if not roll["dice"]:
+        dice = _spanning(int(roll["low"]), int(roll["high"]))
+        dice = total([dice, Dice.parse(roll["bonus"] or 0)])
+        return dice, [f"{roll[0]} is read as {dice}"]
+    dice = Dice.parse(roll["dice"])
+    if keep_highest and len(dice.groups) > 1:
+        best = Dice((max(dice.groups),))
+        return best, [f"{roll[0]} keeps the higher die, so it is read as {best}"]
+    return total([dice]), []
+
+
+def _spanning(low: int, high: int) -> Dice:
+    """The usual dice behind a range: 2-8 is 2d4 and 2-7 is d6+1."""
+    if high <= low:
+        raise InputError(f"{low}-{high} is not a range of damage")
+    for count in (low, *range(1, low)):
+        if count and (high - low) % count == 0 and (sides := (high - low) // count + 1) in _DIE_SIZES:
+            return Dice(((count, sides),), low - count)
+    return Dice(((1, high - low + 1),), low - 1)
+
+
+def _name(written: str) -> str:
+    """The words of `2 × claws +3 (`."""
+    text = re.sub(r"\(.*?\)|[-+]\d+|\b\d+ ?[x×]?(?![a-z])|[×()/:]", " ", written)
+    text = re.sub(r"\b(or|by|and|each|melee|type|at|for)\b", " ", text, flags=re.IGNORECASE)
+    return " ".join(text.split()).strip(" .,-")[:60]
+
+
+def _fields(text: str) -> dict[str, str]:
+    """The first attack and damage fields. Each runs to the next label outside brackets."""
+    hidden = _without_brackets(text)
+    labels = [label for label in FIELD.finditer(hidden) if _is_label(label)]
+    fields: dict[str, str] = {}
+    for label, following in zip(labels, [*labels[1:], None], strict=False):
+        value = text[label.end() : following.start() if following else None].strip()
+        value = re.split(r"\.(?:\s|$)|\n(?=[A-Z][a-z]|[A-Z]{3})", value)[0]
+        fields.setdefault(label.lastgroup or "", " ".join(value.split()).strip(" ,;"))
+    return fields
+
+
+def _is_label(label: re.Match[str]) -> bool:
+    """ "Attacks" and "damage" are everyday words as well."""
+    before, after = label.string[: label.start()], label.string[label.end() :]
+    if label[0].endswith(":") or label[0].isupper() or label[0].startswith("#"):
+        return True
+    if label["damage"] and re.search(r"\d $", before) and not re.match(r" ?d?\d", after):
+        return False
+    starts = not before or before.endswith(("\n", ", ", "; ")) or label[0][0].isupper()
+    return bool(re.match(r"\s?(?:[-+]?\d|d\d|by )", after) and (starts or label["other"])) or (
+        starts and bool(label["other"] or re.match(r" [\w' -]{1,30}(?:\(|\+\d|d\d)", after))
+    )
+
+
+def _without_brackets(text: str) -> str:
+    return re.sub(r"\([^()]{0,80}\)|\[[^\[\]]{0,80}\]", lambda inside: "~" * len(inside[0]), text)
+
+
+def _pieces(text: str) -> list[str]:
+    text = re.sub(r"[\[\]]", " ", text)
+    cuts = list(re.finditer(r"[,;]|/(?!\+)| or | and | & | \+ (?=\d [a-z])", _without_brackets(text)))
+    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(text)]
+    return [piece for start, end in zip(starts, ends, strict=True) if (piece := text[start:end].strip())]
+
+
+def _paired(attack: str, damage: str) -> list[tuple[str, str]]:
+    """Names from `2 claws/1 bite` beside their damage from `1d4/1d4/1d8` or `1d4/1d8`."""
+    names, rolls = [piece for piece in _pieces(attack) if _name(piece)], _pieces(damage)
+    by_weapon = len(rolls) == 2 and re.fullmatch(r"(by |as )?weapon( type)?( ?[-+] ?\d)?", rolls[1], re.I)
+    if by_weapon and len(names) < 2 and held_by_name("".join(names)) is not False:
+        return [("".join(names) or "weapon", rolls[0])]
+    counted = [name for name in names for _ in range(int(name[0]) if name[0] in "23456789" else 1)]
+    if len(rolls) < len(names) or len(names) == len(rolls) < len(counted):
+        apart = _pieces(re.sub(r"\+ (?=\d*d\d)", "/", damage))  # "1 bite + 1 hug" beside "1d8 + 2d8".
+        rolls = apart if len(apart) in (len(names), len(counted)) else rolls
+    for candidates in (names, counted):
+        if len(candidates) == len(rolls):
+            return [
+                ("" if _names_itself(roll) else name, roll)
+                for name, roll in zip(candidates, rolls, strict=True)
+            ]
+    return [(names[0] if len(names) == 1 and not _names_itself(roll) else "", roll) for roll in rolls]
+
+
+def _names_itself(roll: str) -> bool:
+    return held_by_name(roll.partition("+")[0].replace("(", " ")) is not None
+
+
+def _unlabelled(text: str) -> list[str]:
+    """With no label, an attack is words and then dice, on the first line or what wrapped from it."""
+    line = re.split(r"\.\s|(?<![,(])(?<! or)\n(?![a-z(])", text)[0].replace("\n", " ")
+    line = re.sub(r"\b(?:punch|weapon)\b(?=.* d?\d)", lambda word: f", {word[0]}", line)
+    pieces = (
+        re.sub(r"^.*(?<![+×x-])\b\d+\)? (?![x×])(?=[a-z].*d\d)", "", piece, flags=re.I)
+        for piece in _pieces(line)
+    )
+    named = (piece for piece in pieces if re.search(r"[a-z] ?(?:\+\d+ )?\(?\d*d\d", piece, re.IGNORECASE))
+    return [re.sub(r"^weapon (?=[a-z]{2})", "", piece) for piece in named if not FIELD.match(piece)]

@@ -1,0 +1,109 @@
+"""Monsters as data: 5e-bits, Open5e, 5etools and yomi's own JSON. Foundry actors are passed on."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from yomi.brawl.fighter import Fighter
+from yomi.dice import Dice
+from yomi.errors import InputError
+from yomi.importers import foundry
+from yomi.importers.attack_text import read_attack
+from yomi.importers.attacks import Attack, is_missile, total
+from yomi.importers.documents import dig, load_json, members, words
+from yomi.importers.draft import SCORES, Draft, Entry
+
+_LISTS = ("results", "monsters", "monster", "creatures", "actors", "fighters", "data.monsters", "data")
+
+
+def entries(documents: list[object]) -> Iterator[Entry]:
+    records = [record for document in documents for record in _listed(document)]
+    for number, record in enumerate(_without_dump_rows(records), 1):
+        read = foundry.read_actor if foundry.is_actor(record) else _read_monster
+        yield Entry(words(record, "name", "Name").strip(), f"entry {number}", partial(read, record))
+
+
+def _listed(document: object) -> list[object]:
+    if isinstance(document, list):
+        return document
+    lists = (dig(document, path) for path in _LISTS if not dig(document, "hit_points", "hp"))
+    return next((found for found in lists if isinstance(found, list)), [document])
+
+
+def _without_dump_rows(records: list[object]) -> Iterator[object]:
+    """A database dump wraps each row in `fields`, and Open5e v2 keeps actions in rows of their own."""
+    actions = defaultdict(list)
+    for record in records:
+        if words(record, "model").endswith(".creatureaction"):
+            actions[words(record, "fields.parent")].append(dig(record, "fields"))
+    for record in records:
+        fields, model = dig(record, "fields"), words(record, "model")
+        if not isinstance(fields, dict):
+            yield record
+        elif model.endswith(".creature"):
+            yield {"actions": actions[words(record, "pk")], **fields}
+        elif model.endswith(".monster") or not model:
+            yield fields
+
+
+def _read_monster(record: object) -> Draft:
+    if not isinstance(record, dict):
+        raise InputError("is not a creature. Each entry is an object with a name, hit points and scores.")
+    if all(isinstance(key, str) and Fighter.spelling(key) in Fighter.annotations() for key in record):
+        keys = Fighter.fold(record)
+        return Draft({key: value for key, value in keys.items() if key != "name" and value is not None})
+    hp = dig(record, "hit_points.average", "hit_points", "hp.average", "hp", "hitPoints")
+    if hp is None:
+        link = " It is only a link; fetch the monster from its `url`." if "url" in record else ""
+        raise InputError(f"has no hit points.{link if len(record) < 6 else ' Add `hit_points`.'}")
+    draft = Draft({"hp": hp, "size": _size(record)})
+    in_order = dict(zip(SCORES, members(record, "stats"), strict=False))
+    for short, long in SCORES.items():
+        paths = (long, short, f"ability_scores.{long}", f"ability_score_{long}", f"abilities.{short}")
+        score = dig(record, *paths, f"stats.{long}", f"stats.{short}")
+        draft.keys[short] = in_order.get(short) if score is None else score
+        if draft.keys[short] is None:
+            raise InputError(f"has no {long.title()} score. Add `{long}`.")
+    draft.attacks = [attack for action in _actions(record) if (attack := _attack(action))]
+    return draft
+
+
+def _size(record: object) -> object:
+    size = dig(record, "size.name", "size.key", "size")
+    if isinstance(size, list) and all(isinstance(each, str) for each in size):
+        return " or ".join(size)
+    return size
+
+
+def _actions(record: object) -> list[Any]:
+    actions = dig(record, "actions", "actions_json", "action")
+    if isinstance(actions, str):
+        try:
+            actions = next(iter(load_json(actions)), None)
+        except InputError:
+            raise InputError("has actions that are not valid JSON. Export it again.") from None
+    if not isinstance(actions, list | None):
+        raise InputError("has actions that are not a list. Export it again.")
+    return [action for action in actions or () if words(action, "action_type").upper() in ("", "ACTION")]
+
+
+def _attack(action: object) -> Attack | None:
+    """The text is believed before the fields beside it, which are often wrong or leave out the bonus."""
+    name = words(action, "name")
+    entries = (entry for entry in members(action, "entries") if isinstance(entry, str))
+    text = words(action, "desc", "description") or " ".join(entries)
+    if limit := words(action, "usage.type", "usage_limits.type", "uses_type"):
+        name += " (Recharge)" if "recharge" in limit.casefold() else " (1/day)" * ("day" in limit.casefold())
+    return read_attack(name, text) if text else _from_fields(name, action)
+
+
+def _from_fields(name: str, action: object) -> Attack | None:
+    rolls = [roll for part in (action, *members(action, "damage")) if (roll := words(part, "damage_dice"))]
+    if not rolls or is_missile(name) or dig(action, "dc"):
+        return None
+    try:
+        damage = total([Dice.parse("+".join([*rolls, words(action, "damage_bonus") or "0"]))])
+    except InputError as error:
+        return Attack(name, None, (error.problem,))
+    return Attack(name, damage, ("has no text, so it is taken to be a melee attack",))

@@ -1,0 +1,139 @@
+"""A spreadsheet or Markdown table with a fighter on each row."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from yomi.brawl.fighter import Fighter
+from yomi.dice import Dice
+from yomi.errors import InputError
+from yomi.importers.attacks import Attack
+from yomi.importers.draft import SCORES, Draft, Entry
+from yomi.importers.markup import plain_line
+from yomi.importers.old_school import line_attacks, without_damage
+from yomi.importers.stat_block import hit_dice_points
+from yomi.spreadsheet import Row, read_rows
+from yomi.text import closest
+
+_TITLE_ROWS = 30
+_OWN_KEYS = ("hp", "max_hp", *SCORES, "size", "punch", "hit", "throw")
+_COLUMNS = {
+    **{key: key for key in _OWN_KEYS},
+    **dict.fromkeys(
+        ("name", "character", "character_name", "monster", "creature", "fighter", "npc", "pc"), "name"
+    ),
+    **dict.fromkeys(("hd", "hit_dice"), "hd"),
+    **dict.fromkeys(("current_hp", "hp_current"), "hp"),
+    **dict.fromkeys(("unarmed", "unarmed_damage", "punch_damage"), "punch"),
+    **dict.fromkeys(("weapon", "weapon_name"), "weapon"),
+    **dict.fromkeys(("attack", "attacks", "att", "melee"), "attack"),
+    **dict.fromkeys(("damage", "dmg", "weapon_damage", "weapon_dmg"), "damage"),
+}
+_BLANK = re.compile(r"[-–—]*|n/?a|none", re.IGNORECASE)
+_DICE_START = re.compile(r"(?<![^\s(:])(?:\d+ ?\(|\()?\d*[dw]\d|(?<![^\s(:])\(?\d", re.IGNORECASE)
+
+
+def is_roster(text: str) -> bool:
+    try:
+        return any(map(_is_header, read_rows(text[:20_000], "")[:_TITLE_ROWS]))
+    except InputError:
+        return False
+
+
+def entries(text: str) -> Iterator[Entry]:
+    columns: list[str] = []
+    for row in read_rows(text, ""):
+        if _is_header(row):
+            columns = _checked_columns(row)
+        elif columns and not _is_decoration(row):
+            cells = {key: cell for key, cell in zip(columns, row.cells, strict=False) if key and cell}
+            name = cells.pop("name", "")
+            name = name.strip("*_") if row.delimiter == "|" else re.sub(r"^'(?=[-=+@])", "", name)
+            yield Entry(name, row.place, partial(_read_row, cells, len(row.cells) - len(columns)))
+
+
+def _column(title: str) -> str:
+    title = re.sub(r"\(.*\)|[.:]| score$", " ", plain_line(title[:60]), flags=re.IGNORECASE)
+    return _COLUMNS.get(Fighter.spelling(title), "")
+
+
+def _is_header(row: Row) -> bool:
+    if sum(cell[:1].isdigit() for cell in row.cells[:200]) > 1:
+        return False
+    known = set(map(_column, row.cells[:200])) - {""}
+    vital = bool(known & {"hp", "max_hp", "hd"})
+    return (vital or len(known) > 2) if "name" in known else (vital and len(known) > 2)
+
+
+def _is_decoration(row: Row) -> bool:
+    """A Markdown table's rule, or the text around it."""
+    is_rule = all(re.fullmatch(r":?-*:?", cell) for cell in row.cells)
+    return is_rule or (row.delimiter == "|" and len(row.cells) == 1) or row.cells[0].startswith("# ")
+
+
+def _checked_columns(header: Row) -> list[str]:
+    columns = [_column(title) for title in header.cells]
+    for index, (title, key) in enumerate(zip(header.cells, columns, strict=True)):
+        guess = None if key or len(title) < 6 else closest(title, ("hit points", *SCORES.values()))
+        if guess and guess[:3] == title[:3].casefold() and _column(guess) not in columns and " " not in title:
+            raise InputError(f"has a column {title[:40]!r}. Did you mean {guess}?", place=header.place)
+        if key and key in columns[:index]:
+            if key != "name":
+                raise InputError(f"has two columns for {key}. Keep one.", place=header.place)
+            columns[index] = ""
+    if not {"hp", "max_hp", "hd"} & set(columns):
+        raise InputError("has no column for hit points. Add one called hp.", place=header.place)
+    return columns
+
+
+def _read_row(cells: dict[str, str], surplus: int) -> Draft:
+    if surplus > 0:
+        raise InputError('has more cells than the header. Put a cell that holds the separator in "quotes".')
+    cells = {key: cell for key, cell in cells.items() if not _BLANK.fullmatch(cell)}
+    draft = Draft({key: cells[key] for key in _OWN_KEYS if key in cells})
+    for key in ("hp", *SCORES):
+        if key in cells:
+            draft.keys[key] = re.sub(r"\([^()]*\)$", "", cells[key])  # 15 (+2)
+    if re.fullmatch(r"[+]\d+|\d+[dD].*", draft.keys.get("str", "")):
+        raise InputError("is not a score. Write the score, like 14, in place of its modifier.", key="str")
+    if not re.fullmatch(r"0?[.,]\d+|[\d.,]+ ?%", cells.get("hit", "0.5")):
+        del draft.keys["hit"]
+        draft.notes.append(f"left out hit {cells['hit'][:20]}, which is not a chance like 60%")
+    _read_hit_points(draft, cells)
+    _read_blow(draft, cells)
+    return draft
+
+
+def _read_hit_points(draft: Draft, cells: dict[str, str]) -> None:
+    if wounded := re.fullmatch(r"(\d+) ?/ ?(\d+)", cells.get("hp", "")):
+        draft.keys |= {"hp": wounded[1], "max_hp": wounded[2]}
+    elif "hp" not in cells and "max_hp" in cells:
+        draft.keys["hp"] = draft.keys.pop("max_hp")
+    elif "hp" not in cells:
+        draft.keys["hp"] = hit_dice_points(f"HD {plain_line(cells.get('hd', ''))}")
+        if draft.keys["hp"] is None:
+            raise InputError("has no hit points. Fill in its hp.")
+        draft.notes.append(f"no hit points given, so the average for HD {cells['hd'][:20]}")
+
+
+def _read_blow(draft: Draft, cells: dict[str, str]) -> None:
+    weapon, attack, damage = (cells.get(key, "") for key in ("weapon", "attack", "damage"))
+    if not re.search(r"[^\W\d]", attack):
+        attack = ""  # A bonus to hit, or a number of attacks.
+    written = weapon or attack
+    if attack and (weapon or not damage):
+        draft.attacks = line_attacks(f"Attacks: {plain_line(attack[:500])}")
+    if not (weapon or damage):
+        return
+    if not damage:
+        start = _DICE_START.search(weapon)
+        if start is None:
+            draft.attacks.append(without_damage(weapon))
+            return
+        written, damage = weapon[: start.start()].strip(" :,"), weapon[start.start() :]
+    try:
+        blow = Attack(written, Dice.parse(damage))
+    except InputError as error:
+        raise InputError(error.problem, key="damage") from None
+    draft.attacks.append(replace(blow, held=True) if weapon else blow)

@@ -1,0 +1,67 @@
+"""Keep imported fighters by name, without losing one that is already there."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from yomi.brawl.fighter import Fighter
+from yomi.errors import InputError
+from yomi.scenario import library
+from yomi.scenario.toml_text import parse_toml
+from yomi.text import read_file
+
+
+@dataclass(frozen=True)
+class Saved:
+    name: str
+    """What to ask for it by: `--b NAME`."""
+    note: str = ""
+    """What became of another fighter of that name, if there was one."""
+
+
+def save_fighters(fighters: Iterable[Fighter], *, replace: bool = False) -> list[Saved]:
+    """Save each under its name, or under `name-2` and so on if a different fighter has that.
+
+    With `replace`, a fighter saved earlier gives way, but two of one name in `fighters` are both kept.
+    """
+    bundled = {name for name, path in library.entries("fighter").items() if library.is_bundled(path)}
+    placed: dict[str, Fighter] = {}
+    saved = []
+    for fighter in fighters:
+        wanted = library.slug(fighter.name or "") or "fighter"
+        name = next(name for name in _names(wanted) if _is_free(name, fighter, placed, replace))
+        path = library.saved_path("fighter", name)
+        same = path.exists() and _holds(path, fighter)
+        if name != wanted:
+            note = f"saved as {name}, since a different fighter is called {wanted}"
+        elif path.exists() and not same:
+            note = f"replaced the saved fighter {name}"
+        else:
+            note = f"now stands in for the bundled fighter {name}" if name in bundled else ""
+        if not same:
+            library.save("fighter", name, fighter.data())
+        placed[name] = fighter
+        saved.append(Saved(name, note))
+    return saved
+
+
+def _names(wanted: str) -> Iterator[str]:
+    yield wanted
+    stem = wanted.encode()[:100].decode(errors="ignore").rstrip("-")  # A slug's length is limited.
+    yield from (f"{stem}-{number}" for number in count(2))
+
+
+def _is_free(name: str, fighter: Fighter, placed: dict[str, Fighter], replace: bool) -> bool:
+    if name in placed:
+        return placed[name] == fighter
+    path = library.saved_path("fighter", name)
+    only_its_own = replace and name == library.slug(fighter.name or "")
+    return only_its_own or not path.exists() or _holds(path, fighter)
+
+
+def _holds(path: Path, fighter: Fighter) -> bool:
+    try:
+        return Fighter.read(parse_toml(read_file(path), str(path))).data() == fighter.data()
+    except InputError:
+        return False
