@@ -1,0 +1,215 @@
+"""`yomi sweep`: vary one or two keys, or pit a party against a roster."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from rich.cells import cell_len
+from rich.table import Table
+
+from solver.stochastic.solve import usable_cores
+from yomi.brawl.fighter import Fighter
+from yomi.cli.options import Request, json_option, scenario_options
+from yomi.cli.screen import console, grid, print_json, progress_bar, say, warn
+from yomi.d20 import table_line
+from yomi.design.grid import Stopped, Sweep, sweep
+from yomi.design.sweep_words import caveats, change_text, findings, score_text, what_scores_are
+from yomi.errors import InputError
+from yomi.home import write_file
+from yomi.plots import plot_format
+from yomi.scenario import library
+from yomi.scenario.inline import read_fighter, read_setting
+from yomi.scenario.model import Scenario
+from yomi.text import printable
+
+_ANYONE = "hp 1 str 10 dex 10 con 10"
+"""Holds the place of a fighter whom every cell replaces."""
+_INTERRUPTED = 130
+_FILE = click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path)
+
+
+@click.command("sweep")
+@scenario_options
+@click.option("--vary", metavar="KEY=VALUES", multiple=True, help="A key and its values. Once or twice.")
+@click.option("--party", metavar="FIGHTERS", multiple=True, help="Fighters to try as A. May be repeated.")
+@click.option("--roster", metavar="FIGHTERS", multiple=True, help="Fighters to try as B, in the same way.")
+@click.option("--csv", "csv_path", type=_FILE, help="Save a line for each cell; - prints them instead.")
+@click.option("--plot", "plot_path", type=_FILE, help="Save a heat map: .png, .svg or .pdf.")
+@click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Processes to use; one per core.")
+@json_option
+def command(
+    request: Request,
+    vary: tuple[str, ...],
+    party: tuple[str, ...],
+    roster: tuple[str, ...],
+    csv_path: Path | None,
+    plot_path: Path | None,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Vary one or two keys, or pit a party against a roster.
+
+    \b
+    yomi sweep cliff --vary a.str=10..18:2 --vary b.punch=d4..d10
+    yomi sweep cliff --vary shift.north=0..2
+    yomi sweep --party mara,scout --roster ogre --roster monsters.csv
+
+    VALUES is a range or a list: 8..18, 5%..20%:5%, d6..d6+3, small,large. The keys shift.north, .south,
+    .east and .west move both fighters. FIGHTERS is names with commas between, a one-line fighter, or any
+    file that `yomi import` reads.
+    """
+    csv_printed = csv_path == Path("-")
+    if csv_printed and as_json:
+        raise InputError("and --json both want standard output. Give --csv a file name.", "--csv -")
+    if plot_path:
+        plot_format(plot_path)
+    sides = {side: list(_fighters(given)) for side, given in (("b", roster), ("a", party)) if given}
+    axes = _axes(vary, sides)
+    swapped = [key for key in axes if key in ("a", "b")]
+    scenario, settings = _scenario(request, swapped)
+    if request.source is None:
+        axes |= {side: [_complete(each) for each in axes[side]] for side in swapped}
+    try:
+        with progress_bar("Sweeping") as progress:
+            processes = jobs or usable_cores()
+            swept = sweep(
+                scenario, axes, settings=settings, processes=processes, exact=request.exact, progress=progress
+            )
+    except Stopped as stopped:
+        _print(stopped.partial, as_json, csv_printed)
+        warn("Stopped." + " No file was written." * bool(plot_path or (csv_path and not csv_printed)))
+        raise click.exceptions.Exit(_INTERRUPTED) from None
+    _print(swept, as_json, csv_printed)
+    if all(cell.problem for cell in swept.cells.values()):
+        raise InputError("no cell could be solved.", scenario.source)
+    if csv_path and not csv_printed:
+        write_file(csv_path, swept.to_csv().encode("utf-8-sig", "replace"))  # Excel needs the mark.
+        warn(f"Wrote {csv_path}.")
+    if plot_path:
+        swept.plot(plot_path)
+        warn(f"Wrote {plot_path}.")
+
+
+def _axes(vary: tuple[str, ...], sides: Mapping[str, list[str | Path]]) -> dict[str, str | Iterable[object]]:
+    """Rows first. A party is usually the shorter list, so it goes across."""
+    pairs: list[tuple[str, str | Iterable[object]]] = [("b", sides["b"])] if "b" in sides else []
+    for setting in vary:
+        key, equals, values = (part.strip() for part in setting.partition("="))
+        if not (key and equals):
+            raise InputError(f"{setting[:80]!r} is not KEY=VALUES. Write it like a.str=10..18.", "--vary")
+        side = key.casefold()
+        pairs.append((side, list(_fighters([values]))) if side in ("a", "b") else (key, values))
+    pairs += [("a", sides["a"])] if "a" in sides else []
+    if not pairs:
+        raise InputError("Say what to vary, like `--vary a.str=10..18`, or give --party or --roster.")
+    if len(dict(pairs)) < len(pairs):
+        raise InputError("names something that is already varied. List all its values once.", "--vary")
+    return dict(pairs)
+
+
+def _fighters(given: Iterable[str]) -> Iterator[str | Path]:
+    """Commas part names and files. They also come inside one-line fighters, which have numbers."""
+    known = library.entries("fighter")
+    for entry in given:
+        parts = [part.strip() for part in entry.split(",") if part.strip()]
+        lone_numbers = any(
+            word[0].isdigit()
+            for part in parts
+            if library.slug(part) not in known
+            for word in part.split()[1:]
+        )
+        whole = lone_numbers or library.slug(entry) in known or _is_file(entry)
+        for part in [entry] if whole else parts:
+            named = part in known
+            looks_like_file = Path(part).suffix[1:].isalpha() and not lone_numbers
+            yield Path(part) if not named and (_is_file(part) or looks_like_file) else part
+
+
+def _is_file(name: str) -> bool:
+    try:
+        return Path(name).exists() and not Path(name).is_dir()
+    except (OSError, ValueError):
+        return False
+
+
+def _complete(entry: object) -> object:
+    """With no scenario there is no fighter to take missing keys from."""
+    if not isinstance(entry, str):
+        return entry
+    try:
+        return Fighter.read(read_fighter(entry, Fighter, {}))
+    except InputError as error:
+        raise type(error)(error.problem, error.source or entry[:60], error.place, error.key) from None
+
+
+def _scenario(request: Request, swapped: list[str]) -> tuple[Scenario, dict[str, object]]:
+    """The scenario, and the settings that must wait until each fighter has taken their place."""
+    for side in swapped:
+        if getattr(request, side) is not None:
+            raise InputError("would be replaced in every cell. Add that fighter to the list.", f"--{side}")
+    later = [each for each in request.settings if each.partition(".")[0].strip().casefold() in swapped]
+    request = replace(request, settings=tuple(each for each in request.settings if each not in later))
+    if request.source is None:
+        a, b = (_ANYONE if side in swapped else getattr(request, side) for side in "ab")
+        request = replace(request, a=a, b=b)
+    return request.load(), dict(map(read_setting, later))
+
+
+def _print(swept: Sweep, as_json: bool, as_csv: bool) -> None:
+    if as_json:
+        print_json(swept.to_json())
+    elif as_csv:
+        click.echo(swept.to_csv().encode(errors="replace"), nl=False)
+    else:
+        say(swept.title, style="bold")
+        say(what_scores_are(swept), style="dim")
+        for table in _squares(swept) if swept.axes[1:] else [_line(swept)]:
+            say("", table)
+        if closing := findings(swept) + caveats(swept):
+            say("", *closing)
+        return
+    for line in caveats(swept):
+        warn(line)
+
+
+def _line(swept: Sweep) -> Table:
+    """For one key: each score, its change from the one above, and best play as d20 tables."""
+    (axis,) = swept.axes
+    sides = [side for side in "ab" if any(side in cell.mix for cell in swept.cells.values())]
+    rows, before = [], None
+    for label, cell in zip(axis.labels, swept.cells.values(), strict=True):
+        step = "" if before is None or cell.value is None else change_text(cell.value - before)
+        plays = [_play(cell.mix.get(side, {})) for side in sides]
+        rows.append([label, score_text(cell), *[step] * (not axis.fighters), *plays])
+        before = cell.value
+    names = [f"{swept.names['ab'.index(side)]} (d20)" for side in sides]
+    return grid(rows, ["" if axis.fighters else axis.key, "score", *["step"] * (not axis.fighters), *names])
+
+
+def _play(mix: Mapping[str, float]) -> str:
+    return table_line(list(mix), mix.values()).removeprefix("1-20 ") if mix else ""
+
+
+def _squares(swept: Sweep) -> Iterator[Table]:
+    """For two keys: the scores, in as many tables as the terminal's width calls for."""
+    down, across = swept.axes
+    corner = " \\ ".join(axis.key for axis in swept.axes if not axis.fighters)
+    if down.fighters and not across.fighters:
+        corner += ":"
+    width = console().width
+    margin = min(max(cell_len(printable(label)) for label in (corner, *down.labels)), width // 2)
+    groups: list[list[int]] = []
+    room = 0
+    for column, label in enumerate(across.labels):
+        needed = max(cell_len(printable(label)), len("~0.00")) + 2
+        if needed > room:
+            groups.append([])
+            room = width - margin
+        groups[-1].append(column)
+        room -= needed
+    for columns in groups:
+        rows = (
+            [label, *(score_text(swept.cells[r, c]) for c in columns)] for r, label in enumerate(down.labels)
+        )
+        yield grid(rows, [corner, *(across.labels[c] for c in columns)])

@@ -1,0 +1,167 @@
+"""What a sweep varies, and the scenario that each combination makes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from yomi.brawl.scenario import BrawlScenario
+from yomi.brawl.terrain import MAX_SIDE
+from yomi.design.maps import COMPASS, shifted
+from yomi.design.values import MAX_CELLS, read_values
+from yomi.dice import Dice
+from yomi.errors import InputError, TooLargeError
+from yomi.scenario.fields import read_whole
+from yomi.scenario.inline import read_fighter
+from yomi.scenario.model import Scenario, merged, nested
+from yomi.scenario.section import Data, Section
+from yomi.text import listed, read_file
+
+SIDES = ("a", "b")
+_SHIFT = "shift."
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A key and its values. The keys `a` and `b` take whole fighters."""
+
+    key: str
+    labels: tuple[str, ...]
+    values: tuple[Any, ...]
+    notes: tuple[str, ...] = ()
+    """What could not be read from a roster, or had to be assumed."""
+
+    @property
+    def fighters(self) -> bool:
+        return self.key in SIDES
+
+    def naming(self, index: int) -> str:
+        return self.labels[index] if self.fighters else f"{self.key}={self.labels[index]}"
+
+
+def read_axis(scenario: Scenario, key: str, values: str | Iterable[object]) -> Axis:
+    key = _spelled(scenario, key)
+    given = [values] if isinstance(values, str | PathLike) else values
+    try:
+        if key in SIDES:
+            axis = _roster(scenario, key, given)
+        else:
+            pairs = read_values(values) if isinstance(values, str) else _labelled(given)
+            axis = Axis(key, tuple(label for label, _ in pairs), tuple(value for _, value in pairs))
+    except InputError as error:
+        raise type(error)(error.problem, error.source, error.place, error.key or key) from None
+    if not axis.labels:
+        raise InputError(" ".join(("has no values to try.", *axis.notes[:3])), key=key)
+    return axis
+
+
+def variant(scenario: Scenario, changes: Mapping[str, Any], settings: Mapping[str, object]) -> Scenario:
+    """`scenario` with fighters replaced, then `settings` made, then the other `changes`."""
+    data = scenario.data() | {side: changes[side] for side in SIDES if side in changes}
+    if any(side in changes for side in SIDES):
+        data.pop("title", None)
+    shifts = {key: value for key, value in changes.items() if key.startswith(_SHIFT)}
+    for key, value in (*settings.items(), *changes.items()):
+        if key not in shifts and key not in SIDES:
+            data = merged(data, scenario.fold(nested(key, value)))
+    changed = scenario.read(data)
+    return _moved(changed, shifts) if shifts else changed
+
+
+def _spelled(scenario: Scenario, key: str) -> str:
+    """The usual spelling of a key that this scenario takes."""
+    plain = key.strip().casefold()
+    if plain.startswith("shift") or plain in COMPASS:
+        if not plain.startswith(_SHIFT) or plain.removeprefix(_SHIFT) not in COMPASS:
+            raise InputError(
+                f"is not a key. Write {listed((_SHIFT + way for way in COMPASS), 'or')}.", key=key
+            )
+        _map_of(scenario, plain)
+        return plain
+    written: dict[str, str] = {}
+    scenario.fold(nested(key, None), written=written)
+    usual = list(written)[-1]
+    if usual == "system":
+        raise InputError("cannot be varied, as the rule sets have different keys. Sweep each.", key=usual)
+    return ".".join((usual, *key.split(".")[usual.count(".") + 1 :]))
+
+
+def _map_of(scenario: Scenario, key: str) -> BrawlScenario:
+    if not isinstance(scenario, BrawlScenario) or not scenario.terrain.rows:
+        raise InputError("moves the fighters across a brawl's map, and this scenario has none.", key=key)
+    return scenario
+
+
+def _moved(scenario: Scenario, shifts: Mapping[str, object]) -> Scenario:
+    down = right = 0
+    for key, value in shifts.items():
+        brawl = _map_of(scenario, key)
+        try:
+            steps = read_whole(value, -MAX_SIDE, MAX_SIDE)
+        except InputError as error:
+            raise InputError(error.problem, key=key) from None
+        heading = COMPASS[key.removeprefix(_SHIFT)]
+        down, right = down + steps * heading[0], right + steps * heading[1]
+    return brawl.changed({"terrain.map": shifted(brawl.terrain, down, right)})
+
+
+def _labelled(values: Iterable[object]) -> list[tuple[str, object]]:
+    pairs: list[tuple[str, object]] = []
+    for given in values:
+        value = given.item() if isinstance(given, np.generic) else given
+        value = str(value) if isinstance(value, Dice) else value
+        label = f"{value:.10g}" if isinstance(value, float) else str(value)
+        pairs.append((label.lower() if value is None or isinstance(value, bool) else label, value))
+        if len(pairs) > MAX_CELLS:
+            raise TooLargeError(f"has more than {MAX_CELLS:,} values. Try fewer.")
+    return pairs
+
+
+def _roster(scenario: Scenario, side: str, entries: Iterable[object]) -> Axis:
+    """Text is a name or a one-line fighter, and only a path object is opened as a file."""
+    model: type[Section] = scenario.annotations()[side]
+    fighters: list[Data] = []
+    notes: list[str] = []
+    for entry in entries:
+        if isinstance(entry, PathLike):
+            fighters += _imported(scenario, Path(entry), notes)
+        elif isinstance(entry, Section):
+            fighters.append(entry.data())
+        else:
+            keys = (
+                entry
+                if isinstance(entry, Mapping)
+                else read_fighter(str(entry), model, scenario.data()[side])
+            )
+            try:
+                fighters.append(model.read(keys).data())
+            except InputError as error:
+                raise type(error)(error.problem, str(entry)[:60], key=error.key) from None
+    names = [str(fighter.get("name", side.upper())) for fighter in fighters]
+    return Axis(side, _told_apart(names), tuple(fighters), tuple(notes))
+
+
+def _imported(scenario: Scenario, path: Path, notes: list[str]) -> list[Data]:
+    from yomi.importers import MAX_BYTES, import_fighters
+
+    if not isinstance(scenario, BrawlScenario):
+        raise InputError(
+            "would give brawlers, and this is Fisticuffs. Write each fighter on a line.", str(path)
+        )
+    imported = import_fighters(read_file(path, MAX_BYTES), str(path))
+    notes += [f"Could not read from {path}: {entry}" for entry in imported.unread]
+    if guessed := sum(bool(each.assumed) for each in imported.fighters):
+        notes.append(f"Something was assumed for {guessed} in {path}; `yomi import` shows what.")
+    return [each.fighter.data() for each in imported.fighters]
+
+
+def _told_apart(names: Sequence[str]) -> tuple[str, ...]:
+    seen: dict[str, int] = {}
+    labels = []
+    for name in names:
+        seen[name] = seen.get(name, 0) + 1
+        labels.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return tuple(labels)

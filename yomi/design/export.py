@@ -1,0 +1,97 @@
+"""A sweep as a spreadsheet, and as a heat map."""
+
+import csv
+import io
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from yomi.design.sweep_words import score_text
+from yomi.plots import figure
+from yomi.text import printable, spreadsheet_cell
+
+if TYPE_CHECKING:
+    from matplotlib.axis import Axis as Ruler
+
+    from yomi.design.axes import Axis
+    from yomi.design.grid import Sweep
+
+_MOST_NUMBERED = (60, 20)
+"""The most rows and columns whose cells have room for their scores."""
+_MOST_TICKS = 60
+_LONGEST_LABEL = 30
+
+
+def csv_text(swept: "Sweep") -> str:
+    cells = swept.cells
+    actions = list(
+        dict.fromkeys(
+            (side, action) for side in "ab" for c in cells.values() for action in c.mix.get(side, ())
+        )
+    )
+    stream = io.StringIO()
+    writer = csv.writer(stream)
+    keys = (spreadsheet_cell(axis.key) for axis in swept.axes)
+    shares = (spreadsheet_cell(f"{side} plays {action}") for side, action in actions)
+    writer.writerow([*keys, "score", "approximate", *shares, "problem"])
+    for place, cell in cells.items():
+        writer.writerow(
+            [
+                *(_label_cell(axis.labels[i]) for axis, i in zip(swept.axes, place, strict=True)),
+                _number(cell.value),
+                str(cell.approximate).lower(),
+                *(_number(cell.mix.get(side, {}).get(action)) for side, action in actions),
+                spreadsheet_cell(cell.problem),
+            ]
+        )
+    return stream.getvalue()
+
+
+def _label_cell(label: str) -> str:
+    """A negative number stays a number."""
+    return label if re.fullmatch(r"-\d+(\.\d+)?", label, re.ASCII) else spreadsheet_cell(label)
+
+
+def _number(number: float | None) -> str:
+    return "" if number is None else f"{number:.6f}"
+
+
+def heat_map(swept: "Sweep", path: Path) -> None:
+    """The first key runs down and the second across, as in the table."""
+    scores = swept.scores.reshape(len(swept.axes[0].labels), -1)
+    rows, columns = scores.shape
+    size = float(np.clip(3.5 + 0.65 * columns, 6.5, 16)), float(np.clip(2 + 0.32 * rows, 3.5, 20))
+    with figure(path, size) as drawn:
+        plot = drawn.subplots()
+        plot.set_facecolor("0.7")
+        image = plot.imshow(scores, cmap="RdBu", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
+        drawn.colorbar(image, label=_short(f"score of {swept.names[0]}"))
+        drawn.suptitle(_short(swept.title, 60))
+        _mark(plot.yaxis, swept.axes[0])
+        plot.set_xticks([])
+        if swept.axes[1:]:
+            _mark(plot.xaxis, swept.axes[1])
+            if max(map(len, swept.axes[1].labels)) > 7 or columns > _MOST_NUMBERED[1]:
+                plot.tick_params(axis="x", labelrotation=90)
+        numbered = rows <= _MOST_NUMBERED[0] and columns <= _MOST_NUMBERED[1]
+        for (row, column), cell in zip(np.ndindex(rows, columns), swept.cells.values(), strict=True):
+            if label := score_text(cell) if numbered else "~" * cell.approximate:
+                dark = cell.value is not None and abs(cell.value - 0.5) > 0.3
+                plot.text(column, row, label, ha="center", va="center", color="white" if dark else "black")
+        notes = ["Scores with best play, not win chances."]
+        notes += ["~ approximate."] * any(cell.approximate for cell in swept.cells.values())
+        notes += ["Grey: not solved."] * bool(np.isnan(scores).any())
+        drawn.supxlabel(" ".join(notes), fontsize="small")
+
+
+def _mark(ruler: "Ruler", axis: "Axis") -> None:
+    ticks = range(0, len(axis.labels), -(-len(axis.labels) // _MOST_TICKS))
+    ruler.set_ticks(ticks, [_short(axis.labels[i]) for i in ticks])
+    ruler.set_label_text(f"fighter {axis.key.upper()}" if axis.fighters else _short(axis.key))
+
+
+def _short(label: str, most: int = _LONGEST_LABEL) -> str:
+    label = " ".join(printable(label).split())
+    return label if len(label) <= most else f"{label[: most - 1]}…"
