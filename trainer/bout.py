@@ -1,8 +1,7 @@
 """One bout between a player and an opponent, played a choice at a time by any front end."""
 
-import math
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -12,17 +11,17 @@ from solver.arrays import Floats
 from trainer.arena import Arena, pick
 from trainer.errors import PlayError
 from trainer.game import Decision, draw, random_roller
-from trainer.history import BoutInfo, History, PastBout, remembering
+from trainer.history import BoutInfo, History
+from trainer.memory import Memory
 from trainer.moves import Move
 from trainer.opponents import make_opponent
 from trainer.review import Review, review
 from trainer.scoring import split
 from trainer.seal import Seal, seal
 from trainer.setup import Setup, saved_words
-from trainer.tells import find_tells
 from trainer.turns import Prompt, Turn
 
-_DICE, _DRAWS, _HABIT, _READER, _SALTS = range(5)
+_DICE, _DRAWS, _HABIT, _SALTS = range(4)
 
 
 @dataclass(frozen=True)
@@ -39,15 +38,15 @@ class _Committed:
 class Bout:
     """Threads may share a bout. With a `history`, each move is saved before its outcome is returned.
 
-    `earlier` adds bouts that the history does not hold, or that lie past `setup.memory`.
+    To play on after a bout in the same arena, pass its `memory`, which saves recalling the player again.
     """
 
     def __init__(
-        self, arena: Arena, setup: Setup, history: History | None = None, earlier: Sequence[PastBout] = ()
+        self, arena: Arena, setup: Setup, history: History | None = None, memory: Memory | None = None
     ) -> None:
         game, side = arena.game, setup.side
         setup = setup.fixed(history)
-        self.arena, self.setup, self._history, self._earlier = arena, setup, history, tuple(earlier)
+        self.arena, self.setup, self._history = arena, setup, history
         self.info = BoutInfo(setup.id, setup.player, side, game.title, setup.opponent, arena.kind, arena.unit)
         self.state = game.start
         self.turns: tuple[Turn, ...] = ()
@@ -56,13 +55,11 @@ class Bout:
         self.unsaved = ""
         """Why the latest moves are not in the history. Every later move tries to save them again."""
 
-        past = self._past()
-        self.remembered = sum(len(bout.moves) for bout in past)
+        self.memory = memory or Memory(arena, setup, history)
+        self.memory.new_bout()
+        self.remembered = self.memory.exchanges
         """How many of the player's earlier exchanges the Reader knows."""
-        # The Reader watches every bout, to score how readable the player is, even when it does not play.
-        risk = setup.risk if setup.opponent == "reader" else math.inf
-        self._reader = remembering(past, int(setup.generator(_READER).integers(2**63)), risk, side.other)
-        self._opponent = make_opponent(setup.opponent, self._reader, setup.generator(_HABIT))
+        self._opponent = make_opponent(setup.opponent, self.memory.reader, setup.generator(_HABIT))
         self._roll, self._draws = random_roller(setup.generator(_DICE)), setup.generator(_DRAWS)
         self._secret = int.from_bytes(setup.generator(_SALTS).bytes(32))
         self._lock = threading.RLock()
@@ -117,14 +114,9 @@ class Bout:
             else:
                 self.unsaved, self._saved = "", len(self.turns)
 
-    def as_past(self) -> PastBout:
-        """This bout, for a later one's `earlier`."""
-        return PastBout(self.info, tuple(turn.move for turn in self.turns if turn.move.decision.secret))
-
     def review(self) -> Review:
         """The bout so far. It gives away the opponent's habit, so show it once play has stopped."""
         with self._lock:
-            bouts = [bout.moves for bout in (*self._past(self.arena.kind), self.as_past())]
             return review(
                 self.info,
                 self.turns,
@@ -132,7 +124,7 @@ class Bout:
                 ending=self.arena.game.describe(self.state),
                 par=self._par,
                 result=self._score(),
-                tells=find_tells(bouts, self.arena.unit),
+                tells=self.memory.tells(),
                 debrief=self._opponent.debrief(),
             )
 
@@ -150,10 +142,6 @@ class Bout:
                 "turns": [turn.to_json() for turn in self.turns],
                 "unsaved": self.unsaved or None,
             }
-
-    def _past(self, kind: str | None = None) -> list[PastBout]:
-        stored = self._history.past(self.setup.player, self.setup.memory, kind) if self._history else []
-        return [*stored, *(bout for bout in self._earlier if kind in (None, bout.info.kind))]
 
     def _score(self) -> float:
         return self.arena.score(self.state, self.setup.side, self._total)
@@ -189,7 +177,7 @@ class Bout:
             return _Committed(decision, mix, action, None, None)
         self._exchanges += 1
         sealed = seal(decision.actions[self.setup.side.other][action], self._secret, len(self.turns))
-        return _Committed(decision, mix, action, sealed, np.array(self._reader.predict(decision)))
+        return _Committed(decision, mix, action, sealed, np.array(self.memory.reader.predict(decision)))
 
     def _carry_out(self, committed: _Committed, own: int) -> None:
         game, side, decision = self.arena.game, self.setup.side, committed.decision
@@ -209,6 +197,6 @@ class Bout:
         self.state = step.state
         self._opponent.observe(move.turned())
         if decision.secret:
-            self._reader.observe(move.other, own, decision, step.winner)
+            self.memory.observe(move)
         causes = split(move, committed.mix, self._score())
         self.turns += (Turn(move, self._exchanges, step.story, committed.seal, causes),)

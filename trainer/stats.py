@@ -83,14 +83,16 @@ class Progress:
 
     def periods(self, most: int = _PERIODS) -> list[Period]:
         """The bouts in at most this many runs, of about equal numbers of choices."""
-        total = self.scores.choices
-        count = min(max(total // _PERIOD, 1), most)
-        runs: dict[int, list[int]] = {}
-        before = 0
+        size = max(self.scores.choices / most, _PERIOD)
+        runs: list[list[int]] = [[]]
+        held, left = 0, self.scores.choices
         for index, bout in enumerate(self.bouts):
-            runs.setdefault((2 * before + bout.scores.choices) * count // (2 * total), []).append(index)
-            before += bout.scores.choices
-        return [self._period(run) for run in runs.values()]
+            if held >= size and left >= size / 2:
+                runs.append([])
+                held = 0
+            runs[-1].append(index)
+            held, left = held + bout.scores.choices, left - bout.scores.choices
+        return [self._period(run) for run in runs]
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -99,11 +99,15 @@ _Beliefs = dict[_Occasion, Floats]
 class TellFinder:
     """Watches one player through bouts of one kind of game. It may be asked after every move."""
 
-    def __init__(self, unit: Unit = Unit.SHARE) -> None:
+    def __init__(self, unit: Unit = Unit.SHARE, bouts: Iterable[Iterable[Move]] = ()) -> None:
         self._unit = unit
         self._evidence = Evidence()
         self._occasions: list[_Occasion] = []
         self._earlier: list[Move] = []
+        for bout in bouts:
+            for move in bout:
+                self.watch(move)
+            self.new_bout()
 
     def new_bout(self) -> None:
         self._earlier = []
@@ -172,12 +176,7 @@ class TellFinder:
 
 def find_tells(bouts: Iterable[Iterable[Move]], unit: Unit = Unit.SHARE) -> Tells:
     """The tells in one player's bouts of one kind of game, oldest first."""
-    finder = TellFinder(unit)
-    for bout in bouts:
-        finder.new_bout()
-        for move in bout:
-            finder.watch(move)
-    return finder.tells()
+    return TellFinder(unit, bouts).tells()
 
 
 def _recommended(seen: _Occasion) -> Floats:

@@ -180,3 +180,11 @@ def test_the_reader_keeps_within_its_risk():
     losses = [(turn.move.decision.scores(Side.A) @ turn.move.opposing).max() for turn in bout.turns]
     excess = [loss - turn.move.decision.value(Side.A) for loss, turn in zip(losses, bout.turns, strict=True)]
     assert max(excess) == pytest.approx(0.05, abs=1e-6)
+
+
+def test_playing_on_is_the_same_as_coming_back(history):
+    first = play_out(Bout(SCUFFLE, Setup(seed=1), history), np.random.default_rng(1))
+    first.review()
+    second = [Bout(SCUFFLE, Setup(seed=2), history, memory) for memory in (first.memory, None)]
+    reviews = [play_out(bout, np.random.default_rng(2)).review().to_json() for bout in second]
+    assert reviews[0] == reviews[1]

@@ -43,7 +43,7 @@ def test_moves_come_back_as_they_were_played(history):
     (stored,) = history.past("me")
     assert stored.info == bout.info
     assert [{**move.dump(), "picture": ""} for move in stored.moves] == [
-        {**move.dump(), "picture": ""} for move in bout.as_past().moves
+        {**turn.move.dump(), "picture": ""} for turn in bout.turns if turn.seal
     ]
     (summary,) = history.bouts("me")
     assert summary.result == bout.review().result

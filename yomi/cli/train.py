@@ -102,7 +102,7 @@ def command(
             ring = _Ring(fight, screen, Chooser(source, screen))
             for number in _bout_numbers(bouts, source, screen):
                 setup = new_setup(player, side, seed, number=number, **settings)
-                bout = Bout(arena, setup, history, [earlier.as_past() for earlier in played])
+                bout = Bout(arena, setup, history, played[-1].memory if played else None)
                 played.append(bout)
                 ring.play(bout)
                 if bout.turns:
