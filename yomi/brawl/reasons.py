@@ -18,7 +18,7 @@ def reasons(decision: Decision, names: Sequence[str], cells: Sequence[Sequence[s
     noise = 4 * decision.error + 1e-9
     if np.ptp(decision.payoffs) <= noise:
         return ["Nothing that either fighter picks now changes the score."]
-    found = []
+    found: list[str] = []
     for side in Side:
         seen = [list(row) for row in zip(*cells, strict=True)] if side else cells
         found += _unused(decision, side, names, seen, noise)
@@ -38,10 +38,11 @@ def _unused(
     scores, plan = decision.scores(side), decision.plan(side)
     own, theirs = decision.actions[side], decision.actions[side.other]
     name, other, their_mix = names[side], names[side.other], decision.plan(side.other).mix
-    unused = np.flatnonzero(plan.highest < SAME_MIX / 10)
+    unused = np.flatnonzero(plan.highest < SAME_MIX / 10).tolist()
     if len(unused) == len(own) - 1:
         rest = listed((own[i] for i in unused), "or")
-        yield f"{name} always {_VERBS[own[plan.mix.argmax()]]}: even if {other} knows it, a {rest} does no better."
+        always = _VERBS[own[plan.mix.argmax()]]
+        yield f"{name} always {always}: even if {other} knows it, a {rest} does no better."
         return
     shortfalls = plan.mix @ scores - scores
     for i in unused:
@@ -51,13 +52,15 @@ def _unused(
             f"it would cost {points(cost)}, mostly" if cost > noise else "it gains nothing, and loses ground"
         )
         then = (
-            cells[i][j] if shortfalls[i, j] > _DISASTER else f"a {own[scores[:, j].argmax()]} would do better"
+            f" ({cells[i][j]})"
+            if shortfalls[i, j] > _DISASTER
+            else f" and a {own[scores[:, j].argmax()]} would do better"
         )
-        yield f"{name} never {_VERBS[own[i]]}: {why} when {other} {_VERBS[theirs[j]]} and {then}."
+        yield f"{name} never {_VERBS[own[i]]}: {why} when {other} {_VERBS[theirs[j]]}{then}."
 
 
 def _stakes(decision: Decision, names: Sequence[str], noise: float) -> Iterator[str]:
-    """The pair of actions in play that swings the score most. Often it is rare, since it need only be feared."""
+    """The pair of actions in play that swings the score most. It may be rare: it need only be feared."""
     mixes = [decision.plan(side).mix for side in Side]
     swings = (decision.payoffs - decision.best.value) * np.outer(mixes[0] > 0, mixes[1] > 0)
     cell = np.unravel_index(np.abs(swings).round(5).argmax(), swings.shape)
@@ -69,7 +72,7 @@ def _stakes(decision: Decision, names: Sequence[str], noise: float) -> Iterator[
         rare = " is rare but feared: it" if mixes[side][own] < 0.3 else " is the big threat: it"
         yield (
             f"{names[side]}'s {action}{rare} gains {points(abs(swings[cell]))} against a {answer}, "
-            f"so {names[side.other]} {_VERBS[answer]} only {percent(dared)} of the time."
+            f"so {names[side.other]} {_VERBS[answer]} {'only ' * bool(dared < 0.3)}{percent(dared)} of the time."
         )
 
 

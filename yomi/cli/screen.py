@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress as Bar
 
 SIDE_STYLES = ("cyan", "yellow")
-_PATIENCE = 0.7
+_PATIENCE = 1.0
 """Seconds before a job counts as long and gets a progress bar."""
 
 
