@@ -16,11 +16,7 @@ def show(report: Report) -> None:
     say(scene_view(report.scene), "")
     say(f"Shot {report.shot}: {report.headline}", style="bold")
     if report.defence and (report.mixed or 0 < report.defence[1] < 1):
-        own = mix_bars(
-            [o.label for o in report.options], [o.share for o in report.options], SIDE_STYLES[side]
-        )
-        theirs = mix_bars(REPLIES, report.defence, SIDE_STYLES[side.other])
-        say(grid([(report.actor, own), (report.target, theirs)], header=("", "share, and faces on a d20")))
+        say(_mixes(report, report.defence))
     say(bullets(report.reasons), "")
     say(f"{report.names[side]}'s score after each action, by {report.target}'s reply:")
     header = ("action", " stand", "defend", "best reply", " worth", "")
@@ -30,6 +26,14 @@ def show(report: Report) -> None:
     say(report.meaning)
     fighters = zip(report.names, report.summaries, strict=True)
     say(grid((text(name, "dim"), text(summary, "dim")) for name, summary in fighters))
+
+
+def _mixes(report: Report, defence: tuple[float, float]) -> RenderableType:
+    side, used = report.to_act.side, [option for option in report.options if option.share > 0]
+    width = max(map(len, (*REPLIES, *(option.label for option in used))))
+    own = mix_bars([o.label.ljust(width) for o in used], [o.share for o in used], SIDE_STYLES[side])
+    theirs = mix_bars([reply.ljust(width) for reply in REPLIES], defence, SIDE_STYLES[side.other])
+    return grid([(report.actor, own), (report.target, theirs)], header=("", "share, and faces on a d20"))
 
 
 def _option_row(report: Report, option: Option) -> list[RenderableType]:

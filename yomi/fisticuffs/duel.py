@@ -41,6 +41,7 @@ class Duel:
         self.start = self.rules.start
         self.values = Values(self.rules, progress)
         self._payoffs = lru_cache(_REMEMBERED_TURNS)(self._work_out_payoffs)
+        self._decisions = lru_cache(_REMEMBERED_TURNS)(self._work_out_decision)
         self.values.at(self.start)
 
     def payoffs(self, state: Position) -> Floats:
@@ -59,37 +60,7 @@ class Duel:
         return decision.best.value if decision else self.values.at(state)
 
     def decision(self, state: Position) -> Decision | None:
-        if self.rules.score(state) is not None:
-            return None
-        turn = self.turn(state)
-        if not turn:  # Only an overruled position stops between sequences.
-            nothing = np.array([[self.values.at(state)]])
-            return Decision(
-                (_ROLL_INITIATIVE, _ROLL_INITIATIVE), nothing, ERROR, prompt="The sequence is over"
-            )
-        actor, payoffs = turn[0][0].actor, self.payoffs(state)
-        own = tuple(str(moves[0].action) for moves in turn)
-        replies: tuple[str, ...] = IDLE
-        prompt = f"{self.words.name(actor)} acts on shot {self.rules.shots(state.clock)[actor]}"
-        if state.announced:
-            row = own.index(state.announced)
-            own, replies, payoffs, prompt = (
-                IDLE,
-                REPLIES,
-                payoffs[row : row + 1],
-                self._threat(state, turn[row]),
-            )
-        elif self._guessing(turn):
-            replies = REPLIES
-        else:
-            payoffs = (payoffs.max if actor.side else payoffs.min)(axis=1, keepdims=True)
-        return Decision(
-            (replies, own) if actor.side else (own, replies),
-            payoffs.T if actor.side else payoffs,
-            ERROR,
-            situation=(self.words.situation(state, Side.A), self.words.situation(state, Side.B)),
-            prompt=prompt,
-        )
+        return self._decisions(state)
 
     def play(self, state: Position, a: int, b: int, roll: Roller) -> Step[Position]:
         turn = self.turn(state)
@@ -128,6 +99,39 @@ class Duel:
 
     def _guessing(self, turn: list[tuple[Move, ...]]) -> bool:
         return self.rules.rulings.secret and any(len(moves) > 1 for moves in turn)
+
+    def _work_out_decision(self, state: Position) -> Decision | None:
+        if self.rules.score(state) is not None:
+            return None
+        turn = self.turn(state)
+        if not turn:  # Only an overruled position stops between sequences.
+            nothing = np.array([[self.values.at(state)]])
+            return Decision(
+                (_ROLL_INITIATIVE, _ROLL_INITIATIVE), nothing, ERROR, prompt="The sequence is over"
+            )
+        actor, payoffs = turn[0][0].actor, self.payoffs(state)
+        own = tuple(str(moves[0].action) for moves in turn)
+        replies: tuple[str, ...] = IDLE
+        prompt = f"{self.words.name(actor)} acts on shot {self.rules.shots(state.clock)[actor]}"
+        if state.announced:
+            row = own.index(state.announced)
+            own, replies, payoffs, prompt = (
+                IDLE,
+                REPLIES,
+                payoffs[row : row + 1],
+                self._threat(state, turn[row]),
+            )
+        elif self._guessing(turn):
+            replies = REPLIES
+        else:
+            payoffs = (payoffs.max if actor.side else payoffs.min)(axis=1, keepdims=True)
+        return Decision(
+            (replies, own) if actor.side else (own, replies),
+            payoffs.T if actor.side else payoffs,
+            ERROR,
+            situation=(self.words.situation(state, Side.A), self.words.situation(state, Side.B)),
+            prompt=prompt,
+        )
 
     def _work_out_payoffs(self, state: Position) -> Floats:
         self.values.at(state)  # If it is not solved, one solve from here covers all that follows.

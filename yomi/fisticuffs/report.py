@@ -178,14 +178,12 @@ class _Reasons:
     def _what_it_does(self, option: Option) -> str:
         if option.odds is None:
             return self._pause(Move(self.actor, Action(option.action), self.state.holder))
-        defended = option.odds.defended if option.reply == "defend" and self.defence is None else None
-        chances = defended or option.odds.passive
-        against = (
-            f" against a {chances.reply}"
-            if defended
-            else ", if undefended" * bool(self.defence and option.reply)
-        )
-        return f"{option.label[0].upper()}{option.label[1:]} ({chances.roll}{against}) {chances.summary}."
+        chances, when = option.odds.passive, ""
+        if option.odds.defended and self.defence:
+            when = " if undefended"
+        elif option.odds.defended and option.reply == "defend":
+            chances, when = option.odds.defended, f" against a {option.odds.defended.reply}"
+        return f"{option.label[0].upper()}{option.label[1:]}, {chances.roll}{when}: {chances.summary}."
 
     def _pause(self, move: Move) -> str:
         """Why one would wait or release, and the first thing that happens afterwards with best play."""

@@ -1,0 +1,109 @@
+"""How long a Fisticuffs duel takes to solve, how much memory it needs, and whether play bears it out.
+
+    python benchmarks/duel.py [--duels 20000]
+
+Each solve is a whole `yomi solve` process with an empty cache, timed beside the same command once the
+answer is cached. Exits with status 1 if a target is missed.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from trainer.game import Side, draw, random_roller
+from yomi.fisticuffs.rules import Rules
+from yomi.fisticuffs.stages import reachable, wounds_ahead
+from yomi.scenario.inline import read_setting
+from yomi.scenario.load import load_scenario
+
+FRESH = ("a.wounds=0", "b.wounds=0", "a.shot=10", "b.shot=9")
+MEGABYTES = 2_000
+REFUSAL_SECONDS = 2
+
+
+class Case(NamedTuple):
+    name: str
+    settings: tuple[str, ...]
+    seconds: float | None = None
+    """The target, if there is one."""
+
+
+CASES = (
+    Case("fresh, shots 10 and 9", (*FRESH, "a.partner="), 5),
+    Case("with a melee partner", FRESH, 30),
+    Case("with a partner, secret", (*FRESH, "rules.secret=true")),
+    Case("with a partner, 3 sequences", (*FRESH, "rules.sequences=3")),
+)
+TOO_LARGE = (*FRESH, "a.out_at=200", "b.out_at=200")
+
+
+def solve(settings: tuple[str, ...], home: str, status: int = 0) -> tuple[float, float]:
+    """The seconds and the peak megabytes of one process. Memory is NaN where it cannot be measured."""
+    command = [sys.executable, "-m", "yomi", "solve", "alive", *(f"--set={each}" for each in settings)]
+    began, megabytes = time.perf_counter(), float("nan")
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(command, env=os.environ | {"YOMI_HOME": home}, stdout=quiet, stderr=quiet)
+    if hasattr(os, "wait4"):
+        _, ended, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(ended)
+        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    if process.wait() != status:
+        sys.exit(f"{' '.join(command)} ended with status {process.returncode}")
+    return time.perf_counter() - began, megabytes
+
+
+def positions(settings: tuple[str, ...]) -> int:
+    rules = Rules(load_scenario("alive", settings=dict(map(read_setting, settings))))
+    a, b = wounds_ahead(rules, rules.start)
+    return len(a) * len(b) * sum(map(len, reachable(rules, rules.start, lambda *_: False).values()))
+
+
+def speed() -> bool:
+    met = True
+    print(
+        f"{'duel':28} {'positions':>12} {'fresh s':>8} {'cached s':>9} {'ratio':>6} {'MB':>5} {'target s':>9}"
+    )
+    for case in CASES:
+        with tempfile.TemporaryDirectory() as home:
+            (fresh, megabytes), (cached, _) = solve(case.settings, home), solve(case.settings, home)
+        times = f"{fresh:8.2f} {cached:9.2f} {fresh / cached:6.1f} {megabytes:5.0f} {case.seconds or '-':>9}"
+        print(f"{case.name:28} {positions(case.settings):12,} {times}")
+        met &= not (case.seconds and (fresh > case.seconds or megabytes > MEGABYTES))
+    with tempfile.TemporaryDirectory() as home:
+        refusal, _ = solve(TOO_LARGE, home, status=2)
+    print(f"A duel past the limit is refused in {refusal:.2f} s.")
+    return met and refusal < REFUSAL_SECONDS
+
+
+def simulation(name: str, duels: int) -> bool:
+    duel, rng, scores = load_scenario(name).solve(), np.random.default_rng(1), []
+    for _ in range(duels):
+        state = duel.start
+        while decision := duel.decision(state):
+            a, b = (draw(decision.plan(side).mix, rng) for side in Side)
+            state = duel.play(state, a, b, random_roller(rng)).state
+        scores.append(duel.value(state))
+    value, mean, error = duel.value(duel.start), np.mean(scores), np.std(scores) / np.sqrt(duels)
+    print(f"{name:9} solved {value:.4f}, {duels:,} duels average {mean:.4f} (standard error {error:.4f})")
+    return bool(abs(mean - value) < 3.5 * error)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--duels", type=int, default=20_000, help="how many to simulate of each scenario")
+    duels = parser.parse_args().duels
+    results = [speed()]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        os.environ["YOMI_HOME"] = home
+        results += [simulation(name, duels) for name in ("alive", "hostage", "mook", "informer")]
+    return not all(results)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
