@@ -1,0 +1,1 @@
+"""What a character should do, and why: moves, challenges, attacks from outside and printable cards."""

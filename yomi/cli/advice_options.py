@@ -1,0 +1,61 @@
+"""The options that describe the game master's character."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from yomi.advice.character import Character
+from yomi.advice.motives import MOTIVES, USUAL_WEIGHT
+from yomi.advice.temperaments import MASTER, TEMPERAMENTS
+from yomi.cli.options import Command, side_option
+from yomi.errors import InputError
+from yomi.scenario.fields import read_chance
+from yomi.text import listed
+
+
+def read_with(reader: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, Any], object]:
+    """A callback that reads an option's text, and names the option in any error."""
+
+    def read(_context: click.Context, parameter: click.Parameter, given: str | None) -> object:
+        try:
+            return None if given is None else reader(given)
+        except InputError as error:
+            raise type(error)(error.problem, parameter.opts[0]) from None
+
+    return read
+
+
+def chance_option(flag: str, help: str, *, required: bool = False) -> Callable[[Command], Command]:
+    """An option that takes 0.6 or 60%."""
+    return click.option(flag, metavar="SHARE", callback=read_with(read_chance), required=required, help=help)
+
+
+def character_options(command: Command) -> Command:
+    """Adds --npc, --temperament, --motive and --weight; the command gets them as `character`."""
+
+    @side_option("--npc", "npc", "b", "The fighter whom you run.")
+    @click.option(
+        "--temperament",
+        type=click.Choice(list(TEMPERAMENTS), case_sensitive=False),
+        metavar="NAME",
+        default=MASTER,
+        help=f"How well it plays: {listed(TEMPERAMENTS, 'or')} (the default).",
+    )
+    @click.option(
+        "--motive",
+        type=click.Choice(list(MOTIVES), case_sensitive=False),
+        metavar="WISH",
+        help=f"What it wants besides winning a brawl: {listed(MOTIVES, 'or')}.",
+    )
+    @chance_option("--weight", f"How much the motive counts, from 0 to 1.  [default: {USUAL_WEIGHT}]")
+    @functools.wraps(command)
+    def gather(**given: Any) -> None:
+        side, temperament, motive, weight = map(given.pop, ("npc", "temperament", "motive", "weight"))
+        if weight is not None and motive is None:
+            raise InputError("is the weight of a motive. Add --motive, or leave it out.", "--weight")
+        weight = USUAL_WEIGHT if weight is None else weight
+        command(character=Character(side, temperament, motive, weight), **given)
+
+    return gather

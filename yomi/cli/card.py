@@ -1,0 +1,66 @@
+"""`yomi card`: a printable page of d20 tables."""
+
+from pathlib import Path
+
+import click
+import numpy as np
+
+from yomi.advice.card import card
+from yomi.advice.card_page import card_html, fitted, is_card
+from yomi.advice.character import Character
+from yomi.cli.advice_options import character_options
+from yomi.cli.options import Request, json_option, scenario_options, seed_option
+from yomi.cli.screen import print_json, progress_bar, say
+from yomi.errors import InputError
+from yomi.home import write_file
+from yomi.text import percent
+
+
+@click.command()
+@scenario_options
+@character_options
+@click.option(
+    "-o",
+    "--output",
+    "--out",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    help="Where to write it, or - to print it.  [default: SCENARIO-card.html]",
+)
+@click.option("--force", is_flag=True, help="Replace the file even if it is not an earlier card.")
+@seed_option
+@json_option
+def command(
+    request: Request, character: Character, output: Path | None, force: bool, seed: int | None, as_json: bool
+) -> None:
+    """Write one printable page of d20 tables for the situations that a brawl is likely to reach.
+
+    \b
+    Examples:
+      yomi card tavern
+      yomi card cliff --temperament coward -o bandit.html
+    """
+    scenario = request.load_brawl()
+    path = output or Path(f"{Path(scenario.source).stem or 'brawl'}-card.html")
+    printed = str(path) == "-"
+    if printed and as_json:
+        raise InputError("cannot print both the page and JSON. Name a file.", "--output")
+    if not printed and path.suffix.casefold() not in (".html", ".htm"):
+        raise InputError("must end in .html. For a PDF, print the page from a browser.", str(path))
+    if not (printed or force) and path.exists() and not is_card(path):
+        raise InputError("is already there, and is not a card. Name another file, or add --force.", str(path))
+    with progress_bar() as progress:
+        brawl = scenario.solve(progress, exact=request.exact)
+        made = fitted(card(brawl, character, np.random.default_rng(seed or 0)))
+    if printed:
+        click.echo(card_html(made).encode(errors="replace"), nl=False)
+        return
+    write_file(path, card_html(made))
+    if as_json:
+        print_json({"file": str(path), **made.to_json()})
+    else:
+        say(f"Wrote {path}. Open it in a browser and print it.")
+        tables = f"{len(made.rows) + 1} d20 table{'s' * bool(made.rows)}"
+        say(f"{tables} for {made.names[made.side]}, for {percent(made.coverage)} of likely exchanges.")
+        if caveat := brawl.solution(brawl.start.position).caveat:
+            say(caveat, style="dim")

@@ -1,0 +1,171 @@
+"""`yomi table`: run a live fight."""
+
+from dataclasses import asdict
+
+import click
+from click.core import ParameterSource
+
+from yomi.advice.character import Character
+from yomi.cli import table_view
+from yomi.cli.advice_options import chance_option, character_options
+from yomi.cli.keys import Keyboard, Pipe, player_input
+from yomi.cli.options import Request, json_option, scenario_options, seed_option
+from yomi.cli.screen import print_json, progress_bar, say, warn
+from yomi.errors import InputError, YomiError
+from yomi.progress import Progress
+from yomi.table import store
+from yomi.table.engine import Table, find_unfinished, table_settings
+from yomi.table.lines import obey
+
+_LATEST = "(latest)"
+_QUIT = ("q", "quit", "exit")
+
+
+@click.command()
+@scenario_options
+@character_options
+@click.option("--player", metavar="NAME", help="Whose history the moves go in.  [default: their fighter's]")
+@click.option("--no-record", is_flag=True, help="Keep the player's moves out of the history.")
+@chance_option("--risk", "Let the character lean on the player's habits, risking at most this.")
+@click.option(
+    "--dice",
+    type=click.Choice(["auto", "real"], case_sensitive=False),
+    help="Roll for you (the default), or ask for each roll.",
+)
+@click.option("--new", is_flag=True, help="Start afresh, even if this fight was left unfinished.")
+@click.option(
+    "--resume", metavar="[NAME]", is_flag=False, flag_value=_LATEST, help="Open a saved table, or the latest."
+)
+@click.option("--list", "listing", is_flag=True, help="List the saved tables.")
+@click.option("--delete", metavar="NAME", help="Remove a saved table.")
+@seed_option
+@json_option
+def command(
+    request: Request,
+    character: Character,
+    player: str | None,
+    no_record: bool,
+    risk: float | None,
+    dice: str | None,
+    new: bool,
+    resume: str | None,
+    listing: bool,
+    delete: str | None,
+    seed: int | None,
+    as_json: bool,
+) -> None:
+    """Run a live fight: type the player's move, and the character's sealed one is revealed.
+
+    Every step is saved. The same command picks an unfinished fight up again. Type ? at the table for help.
+
+    \b
+    Examples:
+      yomi table tavern --player Sam
+      yomi table cliff --temperament brute --dice real
+      yomi table --resume
+    """
+    if listing or delete is not None:
+        _alone("listing" if listing else "delete")
+        _manage(delete, as_json)
+        return
+    if no_record and player is not None:
+        raise InputError("cannot go with --no-record. Leave one out.", "--player")
+    with progress_bar() as progress:
+        if resume is not None or not (request.source or request.a or request.b):
+            _alone("resume", "dice")
+            table, resumed = _resume(resume or _LATEST, progress), True
+        else:
+            scenario = request.load()
+            if player is None and not no_record:
+                player = scenario.names[character.side.other]
+            settings = table_settings(character, player, risk, exact=request.exact)
+            found = None if new else find_unfinished(scenario, settings, seed)
+            _warn_of_damage()
+            resumed = found is not None
+            table = (
+                Table.open(found, progress)
+                if found
+                else Table.start(scenario, settings, real_dice=dice == "real", seed=seed, progress=progress)
+            )
+        if dice and table.view.real_dice != (dice == "real"):
+            table.use_real_dice(dice == "real")
+        with player_input() as source:
+            if as_json:
+                _run_quietly(table, source)
+            else:
+                _run(table, source, resumed)
+
+
+def _alone(*allowed: str) -> None:
+    """Refuse options that would be ignored."""
+    context = click.get_current_context()
+    for parameter in context.command.params:
+        given = context.get_parameter_source(parameter.name or "") is ParameterSource.COMMANDLINE
+        if given and parameter.name not in (*allowed, "as_json"):
+            name = parameter.opts[0] if isinstance(parameter, click.Option) else "A scenario"
+            raise InputError(
+                f"{name} does not go with resuming, listing or deleting a table. "
+                "Leave it out, or name a scenario to start one, like `yomi table cliff`."
+            )
+
+
+def _manage(delete: str | None, as_json: bool) -> None:
+    if delete is not None:
+        store.delete_table(delete)
+    if as_json:
+        print_json([asdict(each) for each in store.list_tables()])
+    elif delete is not None:
+        say(f"Deleted {delete}.")
+    else:
+        table_view.show_list(store.list_tables())
+
+
+def _resume(name: str, progress: Progress) -> Table:
+    if name == _LATEST:
+        saved = [each for each in store.list_tables() if not each.problem]
+        _warn_of_damage()
+        if not saved:
+            raise InputError(
+                "There is no table to resume. Start one with a scenario, like `yomi table cliff`."
+            )
+        name = saved[0].id
+    return Table.open(name, progress)
+
+
+def _warn_of_damage() -> None:
+    for each in store.list_tables():
+        if each.problem:
+            warn(each.problem)
+
+
+def _run(table: Table, source: Keyboard | Pipe, resumed: bool) -> None:
+    screen = table_view.Screen()
+    screen.open(table.view, resumed)
+    while True:
+        screen.ask(table.view)
+        line = source.line()
+        if isinstance(source, Pipe):
+            say(line or "")
+        if line is None or line.casefold() in _QUIT or (not line and table.view.prompt.kind == "over"):
+            break
+        if screen.looks_up(line, table.view):
+            continue
+        try:
+            screen.tell(obey(table, line, table.view.revision))
+        except YomiError as error:
+            if isinstance(source, Pipe):
+                raise source.error(error) if isinstance(error, InputError) else error from None
+            screen.refuse(error, table.view)
+    screen.close(table.view)
+
+
+def _run_quietly(table: Table, source: Keyboard | Pipe) -> None:
+    """Carry out piped lines, and print the table as it then stands."""
+    while isinstance(source, Pipe) and (line := source.line()) is not None:
+        if line.casefold() in _QUIT or (not line and table.view.prompt.kind == "over"):
+            break
+        try:
+            obey(table, line)
+        except InputError as error:
+            raise source.error(error) from None
+    print_json(table.view.to_json())

@@ -1,0 +1,130 @@
+"""Print a live fight: what has just happened, how things stand, and the next thing to do."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import click
+
+from yomi.cli.screen import grid, say, scene_view, warn
+from yomi.errors import YomiError
+from yomi.fight import Scene
+from yomi.table.engine import View
+from yomi.table.lines import HELP
+from yomi.table.prompt import Prompt
+from yomi.table.record import side_of
+from yomi.table.store import Listing, StaleError
+from yomi.text import listed
+
+_CHOICES_SHOWN = 5
+_RECAP = 4
+_LOOK_UPS = (
+    ("more", "list every choice"),
+    ("look, log", "show the fight again, or its story so far"),
+    ("quit, q", "leave; the table is already saved"),
+)
+
+
+class Screen:
+    """Scrolls, so that the last few exchanges stay in sight. The scene is drawn only when it has changed."""
+
+    def __init__(self) -> None:
+        self._scene: Scene | None = None
+        self._all_choices = False
+
+    def open(self, view: View, resumed: bool) -> None:
+        settings = view.settings
+        traits = ", ".join(filter(None, (settings.temperament, settings.motive)))
+        record = f"moves are recorded for {settings.player}" if settings.player else "moves are not recorded"
+        say(f"{view.title} (table {view.id}{', resumed' * resumed})", style="bold")
+        say(f"You run {view.names[side_of(settings.npc)]} ({traits}); {record}. ? for help.", style="dim")
+        if story := view.log[-_RECAP:] if resumed else view.log:
+            say(*story)
+        self._warn(view)
+
+    def tell(self, view: View) -> None:
+        self._all_choices = False
+        if view.news:
+            say(*view.news)
+        self._warn(view)
+
+    def refuse(self, error: YomiError, view: View) -> None:
+        say(str(error), style="red")
+        if isinstance(error, StaleError) and view.log:
+            say(*view.log[-_RECAP:])
+
+    def ask(self, view: View) -> None:
+        prompt = view.prompt
+        if view.scene != self._scene and prompt.kind != "roll":
+            self._scene = view.scene
+            say("", scene_view(view.scene))
+        if prompt.note:
+            say(f"{prompt.note} `redraw` changes it.", style="dim")
+        if prompt.kind == "choice":
+            self._list_choices(prompt)
+        else:
+            say(_question(view), style="bold")
+        click.echo("> ", nl=False)
+
+    def looks_up(self, line: str, view: View) -> bool:
+        """Answer a line that only asks to see something. False if it is not one."""
+        match line.casefold():
+            case "?" | "help":
+                say(grid((*HELP, *_LOOK_UPS)))
+            case "set":
+                say(grid(view.facts.items()))
+            case "log":
+                say(*view.log or ("Nothing has happened yet.",))
+            case "look":
+                self._scene = None
+            case "more":
+                self._all_choices = True
+            case _:
+                return False
+        return True
+
+    def close(self, view: View) -> None:
+        again = "" if view.prompt.kind == "over" else f" Go on with: yomi table --resume {view.id}"
+        say(f"Saved as {view.id}.{again}", style="dim")
+
+    def _list_choices(self, prompt: Prompt) -> None:
+        shown = prompt.choices if self._all_choices else prompt.choices[:_CHOICES_SHOWN]
+        actions, hidden = [choice.action for choice in prompt.choices], len(prompt.choices) - len(shown)
+        how = (
+            f"Enter for {actions.index(prompt.default) + 1}" if prompt.default else "type a number or a name"
+        )
+        say(f"{prompt.text} ({how}{f'; `more` lists {hidden} others' * bool(hidden)}):", style="bold")
+        say(grid((f"{i:3}", each.label, f"{each.score:6.1%}") for i, each in enumerate(shown, 1)))
+
+    def _warn(self, view: View) -> None:
+        if view.warning:
+            warn(view.warning)
+
+
+def _question(view: View) -> str:
+    prompt = view.prompt
+    if prompt.kind == "roll":
+        return f"{prompt.text}? Enter rolls it."
+    if prompt.kind == "move":
+        sealed = f"{view.names[side_of(view.settings.npc)]} has sealed {prompt.seal}."
+        return f"{sealed} {prompt.text}: {listed((each.label for each in prompt.choices), 'or')}?"
+    if prompt.carry_on:
+        return "Type `on` to carry on anyway, or Enter to end it here."
+    return "The fight is over. Enter leaves; `undo` takes it back."
+
+
+def show_list(tables: Sequence[Listing]) -> None:
+    if not tables:
+        say("There are no saved tables. Start one with a scenario, like `yomi table cliff`.")
+        return
+    rows = [
+        (each.id, _when(each.updated), each.problem or f"{'Over' if each.over else 'Open'}: {each.position}")
+        for each in tables
+    ]
+    say(grid(rows, ("table", "last step", "where it stands")))
+
+
+def _when(stamp: str) -> str:
+    try:
+        return f"{datetime.fromisoformat(stamp).astimezone():%Y-%m-%d %H:%M}"
+    except (ValueError, OverflowError, OSError):
+        return "-"

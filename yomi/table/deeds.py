@@ -1,0 +1,84 @@
+"""Carry out what was begun at a table, as far as the dice at hand allow."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from trainer.game import Roll, Roller, Side, Step, random_roller
+from yomi.advice.challenge import play_free_action
+from yomi.advice.outside import play_attack
+from yomi.brawl import words
+from yomi.brawl.fight import Brawl
+from yomi.dice import Dice
+from yomi.errors import InputError
+from yomi.fight import Fight
+from yomi.table.record import Attack, Deed, Play, side_of
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Either `step` or `wanted` is set."""
+
+    rolls: tuple[int, ...]
+    step: Step[Any] | None = None
+    wanted: Roll | None = None
+
+
+class _WantedError(Exception):
+    def __init__(self, roll: Roll) -> None:
+        self.roll = roll
+
+
+def attempt(fight: Fight[Any], state: Any, deed: Deed, rng: np.random.Generator) -> Attempt:
+    """Replay `deed` from its start with its rolls so far. `rng` settles only what nobody rolls by hand."""
+    used: list[int] = []
+
+    def roll(wanted: Roll) -> int:
+        if len(used) < len(deed.rolls):
+            if deed.rolls[len(used)] not in wanted.chances:
+                raise InputError("a saved roll is impossible")
+            used.append(deed.rolls[len(used)])
+        elif wanted.dice:
+            raise _WantedError(wanted)
+        else:
+            used.append(random_roller(rng)(wanted))
+        return used[-1]
+
+    try:
+        step = _carry_out(fight, state, deed, roll)
+    except _WantedError as error:
+        return Attempt(tuple(used), wanted=error.roll)
+    return Attempt(tuple(used), step)
+
+
+def indices(fight: Fight[Any], state: Any, play: Play) -> tuple[int, int]:
+    decision = fight.decision(state)
+    if decision is None or any(play.actions[side] not in decision.actions[side] for side in Side):
+        raise InputError("a saved move is impossible")
+    return decision.actions[0].index(play.actions[0]), decision.actions[1].index(play.actions[1])
+
+
+def between_exchanges(fight: Fight[Any], state: Any) -> Brawl:
+    """`fight`, if it is a brawl at a moment when something can come from outside the exchanges."""
+    if not isinstance(fight, Brawl):
+        raise InputError("That is for brawls only. In a duel, change the numbers instead, such as b.wounds.")
+    if state.ending:
+        raise InputError("The brawl is over.")
+    if state.won:
+        raise InputError("That comes between exchanges. Finish this one first, or undo it.")
+    return fight
+
+
+def _carry_out(fight: Fight[Any], state: Any, deed: Deed, roll: Roller) -> Step[Any]:
+    if isinstance(deed, Play):
+        return fight.play(state, *indices(fight, state, deed), roll)
+    rules, position = between_exchanges(fight, state).rules, state.position
+    if isinstance(deed, Attack):
+        return play_attack(rules, position, side_of(deed.at), deed.hit, Dice.parse(deed.damage), roll)
+    by = side_of(deed.by)
+    for action in rules.actions(position.stance, by):
+        for move in rules.options(position, by, action):
+            if words.order(rules, by, move) == deed.order:
+                return play_free_action(rules, position, by, move, roll)
+    raise InputError("a saved free action is impossible")

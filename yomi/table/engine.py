@@ -1,0 +1,359 @@
+"""A live fight. Every change is on disk before it is returned, or else has not happened."""
+
+import secrets
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from itertools import zip_longest
+from pathlib import PurePath
+from typing import Any, Self
+
+from trainer.game import Side
+from trainer.history import BoutInfo, player_key
+from trainer.moves import Move
+from yomi.advice.character import Character, Mind
+from yomi.advice.outside import check_hit
+from yomi.dice import Dice
+from yomi.errors import InputError, TooLargeError
+from yomi.fight import Scene
+from yomi.practice import open_history
+from yomi.progress import Progress, silent
+from yomi.scenario.load import parse_scenario
+from yomi.scenario.model import Scenario
+from yomi.table import store
+from yomi.table.deeds import between_exchanges
+from yomi.table.flow import Flow
+from yomi.table.memory import Memory
+from yomi.table.prompt import Prompt
+from yomi.table.record import Attack, Entry, Free, Record, Settings
+from yomi.table.store import StaleError
+
+
+@dataclass(frozen=True)
+class View:
+    """All that may be shown of a table at one revision."""
+
+    id: str
+    revision: int
+    title: str
+    names: tuple[str, str]
+    settings: Settings
+    real_dice: bool
+    scene: Scene
+    position: str
+    value: float
+    """A's expected score from here."""
+    facts: Mapping[str, str]
+    """What `Table.overrule` can change."""
+    prompt: Prompt
+    log: tuple[str, ...]
+    """The whole story so far."""
+    news: tuple[str, ...]
+    """What the change that led to this view has to tell."""
+    steps: int
+    """How many steps `Table.back` could take."""
+    can_undo: bool
+    warning: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **vars(self),
+            "names": dict(zip("ab", self.names, strict=True)),
+            "settings": self.settings.model_dump(),
+            "scene": asdict(self.scene),
+            "facts": dict(self.facts),
+            "prompt": self.prompt.to_json(),
+            "over": self.prompt.kind == "over",
+        }
+
+
+def table_settings(
+    character: Character, player: str | None = None, risk: float | None = None, *, exact: bool = False
+) -> Settings:
+    """`player` is whose history the moves go in. With a `risk`, the character leans on their habits."""
+    if risk is not None and (player is None or not 0 <= risk <= 1):
+        raise InputError("needs a player on record to lean on, and a number from 0 to 1.", key="risk")
+    if player is not None:
+        player_key(player)
+        player = player.strip().encode(errors="replace").decode()
+    given = {**vars(character), "npc": character.side.key, "player": player, "risk": risk, "exact": exact}
+    del given["side"]
+    return Settings(**given)
+
+
+class Table:
+    """Threads may share a table, and programs may open the same one.
+
+    Each change returns the new `View`. Give it the `revision` of the view that it answers: if the table has
+    moved on, here or in another program, `StaleError` is raised, and `view` is brought up to date.
+    """
+
+    def __init__(self, table_id: str, record: Record, mind: Mind) -> None:
+        """Use `start` or `open`."""
+        self.id, self.fight = table_id, mind.fight
+        self._record, self._mind, self._lock = record, mind, threading.RLock()
+        self._memory = None
+        if player := record.settings.player:
+            kind = self.fight.scenario.SYSTEM
+            info = BoutInfo(record.bout, player, mind.side.other, record.title, mind.name, kind)
+            self._memory = Memory(open_history(), info)
+        self.view: View
+
+    @classmethod
+    def start(
+        cls,
+        scenario: Scenario,
+        settings: Settings,
+        *,
+        real_dice: bool = False,
+        seed: int | None = None,
+        progress: Progress = silent,
+    ) -> Self:
+        mind = Mind(scenario.solve(progress, exact=settings.exact), settings.character)
+        record = Record(
+            revision=1,
+            title=scenario.heading,
+            position="",
+            over=False,
+            updated="",
+            scenario=scenario.to_toml(),
+            settings=settings,
+            real_dice=real_dice,
+            bout=secrets.token_hex(12),
+            seed=f"{secrets.randbits(128) if seed is None else seed % 2**256:x}",
+            entries=(Entry(state=mind.fight.dump(mind.fight.start)),),
+        )
+        table = cls("", record, mind)
+        flow = table._flow(record)
+        flow.run_on()
+        prompt = flow.prompt()
+        record = table._written(flow, prompt, 1)
+        with store.locked():
+            table.id = store.create(PurePath(scenario.source).stem or scenario.heading, record)
+        table._show(record, flow, prompt, _story(flow.entries))
+        return table
+
+    @classmethod
+    def open(cls, table_id: str, progress: Progress = silent) -> Self:
+        """A saved table, just as it was left. A damaged or newer one raises `StorageError`."""
+        record = store.read(table_id)
+        try:
+            fight = parse_scenario(record.scenario).solve(progress, exact=record.settings.exact)
+            table = cls(table_id, record, Mind(fight, record.settings.character))
+        except TooLargeError:
+            raise
+        except InputError as error:
+            raise store.damaged(table_id, str(error).rstrip(".")) from None
+        table._load()
+        return table
+
+    def refresh(self) -> View:
+        """The view, with anything that another program has done since."""
+        with self._lock:
+            if not store.is_current(self.id, self._record):
+                self._load()
+            return self.view
+
+    def answer(self, answer: str = "", revision: int | None = None) -> View:
+        """Answer the prompt with a move, a choice or a roll. Nothing takes the default, or rolls the dice."""
+        return self._change(lambda flow: flow.answer(answer), revision)
+
+    def attack(self, at: Side, damage: Dice, hit: float, revision: int | None = None) -> View:
+        """An attack from outside on the brawler `at`. `hit` is 1 if it hit, 0 if it missed, or its chance."""
+        check_hit(hit)
+        deed = Attack.model_validate({"at": at.key, "hit": hit, "damage": str(damage)})
+        return self._change(lambda flow: _interrupt(flow).begin(deed), revision)
+
+    def decline(self, side: Side, revision: int | None = None) -> View:
+        """The brawler on `side` declines a challenge, or is surprised, so the other acts for free."""
+        story = f"{self.fight.names[side]} does not fight back at once."
+        deed = Free.model_validate({"by": side.other.key})
+        return self._change(lambda flow: _interrupt(flow).add(story, pending=deed), revision)
+
+    def overrule(self, key: str, value: str, revision: int | None = None) -> View:
+        """Change one of the view's `facts`."""
+        return self._change(lambda flow: _overrule(flow, key, value), revision)
+
+    def carry_on(self, revision: int | None = None) -> View:
+        """Ignore the roll that broke the brawl up."""
+
+        def change(flow: Flow) -> None:
+            if not flow.prompt().carry_on:
+                raise InputError("The fight has not been broken up, so there is nothing to carry on from.")
+            flow.add(
+                "The brawl goes on.", state=self.fight.dump(self.fight.overrule(flow.state, "over", "false"))
+            )
+
+        return self._change(change, revision)
+
+    def force(self, action: str, revision: int | None = None) -> View:
+        """Seal a move of your own choosing for the character. To change an open choice, go `back` to it."""
+        return self._change(lambda flow: flow.force(action), revision)
+
+    def redraw(self, revision: int | None = None) -> View:
+        """Draw and seal the character's move afresh, such as after an undo has given it away."""
+        return self._change(Flow.redraw, revision)
+
+    def undo(self, revision: int | None = None) -> View:
+        """Take back the last thing that was entered, and all that followed from it."""
+        return self._change(lambda flow: flow.take_back(whole=True), revision, "Undone.", run_on=False)
+
+    def back(self, revision: int | None = None) -> View:
+        """Take back one step, even a die or a choice of the character's, and ask for it instead."""
+        return self._change(
+            lambda flow: flow.take_back(whole=False), revision, "One step back.", run_on=False
+        )
+
+    def use_real_dice(self, real: bool, revision: int | None = None) -> View:
+        news = "Dice will be asked for." if real else "Dice will be rolled for you."
+        return self._change(lambda flow: setattr(flow, "real_dice", real), revision, news, run_on=not real)
+
+    def _change(
+        self, change: Callable[[Flow], None], revision: int | None, *news: str, run_on: bool = True
+    ) -> View:
+        with self._lock:
+            before = self._record
+            if self.refresh().revision != before.revision or revision not in (None, before.revision):
+                raise self._stale()
+            flow = self._flow(before)
+            change(flow)
+            if run_on:
+                flow.run_on()
+            prompt = flow.prompt()
+            record = self._written(flow, prompt, before.revision + 1)
+            with store.locked():
+                if current := store.is_current(self.id, before):
+                    store.write(self.id, record)
+                    self._file(flow, prompt)
+            if not current:
+                self._load()
+                raise self._stale()
+            added = flow.entries[len(before.entries) :]
+            resealed = (
+                added and self.view.prompt.seal and prompt.seal and not any(e.move or e.sealed for e in added)
+            )
+            again = (f"{self._mind.name} seals a move for the new position.",) if resealed else ()
+            return self._show(record, flow, prompt, (*news, *_story(added), *again))
+
+    def _stale(self) -> StaleError:
+        return StaleError("This table has moved on in another window, so that was not done. Look again.")
+
+    def _load(self) -> None:
+        while True:
+            record = store.read(self.id)
+            if record.bout != self._record.bout:
+                raise StaleError(f"The table {self.id} was deleted, and another has its name. Open it again.")
+            flow = self._flow(record)
+            try:
+                for entry in record.entries:
+                    self.fight.load(entry.state)
+                for move in flow.moves:
+                    Move.load(move)
+                prompt = flow.prompt()
+            except TooLargeError:
+                raise
+            except (ValueError, TypeError, LookupError) as error:
+                raise store.damaged(self.id, str(error).rstrip(".")) from None
+            if self._catch_up(record, flow, prompt):
+                self._show(record, flow, prompt, ())
+                return
+
+    def _catch_up(self, record: Record, flow: Flow, prompt: Prompt) -> bool:
+        """Bring the history into line with `record`, unless that has been replaced meanwhile."""
+        if self._memory is None:
+            return True
+        with store.locked():
+            if current := store.is_current(self.id, record):
+                self._memory.forget()
+                self._file(flow, prompt)
+            return current
+
+    def _flow(self, record: Record) -> Flow:
+        return Flow(record, self._mind, self._memory)
+
+    def _file(self, flow: Flow, prompt: Prompt) -> None:
+        if self._memory:
+            score = self.fight.value(flow.state)
+            result = score if self._mind.side else 1 - score
+            self._memory.file(flow.moves, result if prompt.kind == "over" else None)
+
+    def _written(self, flow: Flow, prompt: Prompt, revision: int) -> Record:
+        return self._record.model_copy(
+            update={
+                "revision": revision,
+                "position": self.fight.describe(flow.state),
+                "over": prompt.kind == "over",
+                "updated": datetime.now(UTC).isoformat(timespec="microseconds"),
+                "real_dice": flow.real_dice,
+                "drawn": flow.drawn,
+                "draws": flow.draws,
+                "shown": tuple(sorted(flow.shown)),
+                "entries": tuple(flow.entries),
+            }
+        )
+
+    def _show(self, record: Record, flow: Flow, prompt: Prompt, news: tuple[str, ...]) -> View:
+        fight, state = self.fight, flow.state
+        self._record = record
+        self.view = View(
+            id=self.id,
+            revision=record.revision,
+            title=record.title,
+            names=fight.names,
+            settings=record.settings,
+            real_dice=record.real_dice,
+            scene=fight.scene(state),
+            position=fight.describe(state),
+            value=fight.value(state),
+            facts=fight.facts(state),
+            prompt=prompt,
+            log=_story(flow.entries),
+            news=news,
+            steps=len(flow.entries) - 1,
+            can_undo=any(entry.typed for entry in flow.entries[1:]),
+            warning=self._memory.problem if self._memory else "",
+        )
+        return self.view
+
+
+def find_unfinished(scenario: Scenario, settings: Settings, seed: int | None = None) -> str | None:
+    """The latest table that was started just like this, and has not ended."""
+    text = scenario.to_toml()
+    for listing in store.list_tables():
+        if not (listing.over or listing.problem):
+            record = store.read(listing.id)
+            if (record.scenario, record.settings) == (text, settings) and seed in (
+                None,
+                int(record.seed, 16),
+            ):
+                return listing.id
+    return None
+
+
+def _story(entries: list[Entry]) -> tuple[str, ...]:
+    """Every line, but for those that the next one repeats: an attack as announced, and then as rolled."""
+    lines = [line for entry in entries for line in entry.story]
+    pairs = zip_longest(lines, lines[1:], fillvalue="")
+    return tuple(line for line, after in pairs if not after.startswith((f"{line[:-1]},", f"{line[:-1]}:")))
+
+
+def _settled(flow: Flow) -> Flow:
+    if flow.last.pending:
+        raise InputError(f"Something is under way: {flow.prompt().text}. Answer that first, or undo it.")
+    return flow
+
+
+def _interrupt(flow: Flow) -> Flow:
+    between_exchanges(flow.fight, _settled(flow).state)
+    return flow
+
+
+def _overrule(flow: Flow, key: str, value: str) -> None:
+    fight, state = flow.fight, _settled(flow).state
+    changed = fight.overrule(state, key, value)
+    key = key.strip().casefold()
+    old, new = fight.facts(state)[key], fight.facts(changed)[key]
+    if changed == state:
+        raise InputError(f"is {old} already.", key=key)
+    flow.add(f"You change {key} from {old} to {new}.", state=fight.dump(changed))

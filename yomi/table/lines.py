@@ -1,0 +1,83 @@
+"""The short lines that a game master types at a table."""
+
+import re
+from collections.abc import Sequence
+
+from trainer.game import Side
+from yomi.dice import Dice
+from yomi.errors import InputError
+from yomi.scenario.fields import read_chance, read_word
+from yomi.table.engine import Table, View
+
+HELP = (
+    ("undo, u", "take back the last thing that you typed"),
+    ("back", "take back one step, to change a die or the character's choice"),
+    ("set b.hp 5", "change a number; `set` alone lists them, and +3 heals"),
+    ("npc grab", "choose the character's sealed move yourself"),
+    ("redraw", "draw the sealed move afresh"),
+    ("hit b d8", "an attack from outside hits b; a number will do for the dice"),
+    ("miss b d8", "it misses b, and so hits the other"),
+    ("shoot b d8 60%", "the same, with the hit still to roll"),
+    ("decline b", "b declines a challenge, or is surprised"),
+    ("on", "carry on after a break-up"),
+    ("dice real", "be asked for each roll; `dice auto` rolls them for you"),
+)
+
+_KNOWN_HITS = {"hit": 1.0, "miss": 0.0}
+
+
+def obey(table: Table, line: str, revision: int | None = None) -> View:
+    """Carry out a line from `HELP`. Any other line answers the prompt."""
+    word, _, rest = " ".join(line.split()).partition(" ")
+    word = word.casefold()
+    plain = {"undo": table.undo, "u": table.undo, "back": table.back, "redraw": table.redraw}
+    if word in plain and not rest:
+        return plain[word](revision)
+    if f"{word} {rest}".strip().casefold() in ("on", "carry on"):
+        return table.carry_on(revision)
+    key = word.partition("=")[0]
+    if word == "set" or (key in table.view.facts and ("." in key or table.view.prompt.kind != "choice")):
+        found = re.fullmatch(r"([^ =]+)[ =]+(.+)", rest if word == "set" else f"{word} {rest}".strip())
+        if found is None:
+            raise InputError("Give a key and its value, like: set b.hp 5")
+        return table.overrule(found[1], found[2], revision)
+    if word == "npc":
+        return table.force(rest, revision)
+    if word == "dice":
+        return table.use_real_dice(_real(rest), revision)
+    if word in ("decline", "surprise"):
+        return table.decline(_fighter(rest, table.view.names, "decline b")[0], revision)
+    if word == "shoot" or (word in _KNOWN_HITS and (rest or table.view.prompt.kind != "roll")):
+        return _attack(table, word, rest, revision)
+    return table.answer(line, revision)
+
+
+def _real(word: str) -> bool:
+    try:
+        return read_word(word, ("real", "auto")) == "real"
+    except InputError:
+        raise InputError("Type `dice real` or `dice auto`.") from None
+
+
+def _attack(table: Table, word: str, rest: str, revision: int | None) -> View:
+    example = "shoot b d8 60%" if word == "shoot" else f"{word} b d8"
+    at, damage = _fighter(rest, table.view.names, example)
+    chance = ""
+    if word == "shoot":
+        damage, _, chance = damage.rpartition(" ")
+    if not damage:
+        raise InputError(f"Something is missing. Type it like: {example}")
+    try:
+        hit = read_chance(chance) if chance else _KNOWN_HITS[word]
+    except InputError as error:
+        raise InputError(f"The chance to hit {error.problem}") from None
+    return table.attack(at, Dice.parse(damage), hit, revision)
+
+
+def _fighter(words: str, names: Sequence[str], example: str) -> tuple[Side, str]:
+    """The fighter that `words` start with, by name or letter, and the rest of them."""
+    named = sorted(zip(names, Side, strict=True), key=lambda pair: -len(pair[0]))
+    for name, side in (*named, *((side.key, side) for side in Side)):
+        if found := re.match(rf"{re.escape(name)}(?: |$)", words, re.IGNORECASE):
+            return side, words[found.end() :]
+    raise InputError(f"Say who, as a or b or by name, like: {example}")
