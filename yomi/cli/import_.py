@@ -1,6 +1,7 @@
 """`yomi import`: read fighters from stat blocks, monster data or a roster."""
 
 import sys
+import textwrap
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import click
 
 from yomi.brawl.fighter import Fighter
 from yomi.cli.options import json_option
-from yomi.cli.screen import bullets, grid, print_json, say, text, warn
+from yomi.cli.screen import console, print_json, say, text, warn
 from yomi.errors import InputError
 from yomi.importers import MAX_BYTES, Imported, import_fighters, save_fighters
 from yomi.importers.draft import NO_NAME
@@ -96,11 +97,12 @@ def _renamed(imported: Imported, name: str) -> Imported:
 
 
 def _show(imported: Imported) -> None:
+    width = console().width
     for each in imported.fighters:
         heading = text(each.fighter.name or "", "bold")
         say(heading + text(f": {each.fighter.summary()}"))
-        if each.assumed:
-            say(grid([(" ", bullets(each.assumed))], gap=1))
+        for note in each.assumed:
+            say(textwrap.fill(note, width, initial_indent="  - ", subsequent_indent="    "))
     count = len(imported.fighters)
     missed = f"; {len(imported.unread)} could not be read" if imported.unread else ""
     say("", f"Read {count} fighter{'s' * (count != 1)}{missed}.")

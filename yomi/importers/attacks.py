@@ -65,6 +65,11 @@ def total(parts: Iterable[Dice]) -> Dice:
     return Dice.parse(str(Dice(groups, bonus if groups else max(bonus, 0))))
 
 
+def average(dice: Dice) -> float:
+    """`Dice.mean` without the floor at 0, which takes a whole distribution: too slow for a dump."""
+    return dice.bonus + sum(count * (sides + 1) / 2 for count, sides in dice.groups)
+
+
 def is_missile(name: str) -> bool:
     return bool(_MISSILE.search(name))
 
@@ -129,6 +134,4 @@ def _is_held(creature: str, attack: Attack) -> bool:
 
 
 def _mean(attack: Attack) -> float:
-    """Without the floor at 0, which would take a whole distribution for each attack in a dump."""
-    dice = attack.damage or Dice()
-    return dice.bonus + sum(count * (sides + 1) / 2 for count, sides in dice.groups)
+    return average(attack.damage or Dice())

@@ -6,7 +6,7 @@ from typing import Any
 
 from yomi.errors import InputError, TooLargeError
 
-MAX_YAML_CHARACTERS = 2_000_000
+MAX_ROWS = 100_000
 MAX_YAML_VALUES = 200_000
 MAX_NESTING = 64
 
@@ -27,6 +27,11 @@ def is_yaml(text: str) -> bool:
     return bool(_YAML_BODY.search(text) and _YAML_NAME.search(text))
 
 
+def refuse_many_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise TooLargeError(f"lists more than {MAX_ROWS:,} things. Split it.")
+
+
 def load_json(text: str) -> list[object]:
     """Every document in `text`. An old Foundry compendium has one on each line."""
     decoder = json.JSONDecoder(strict=False)
@@ -34,6 +39,7 @@ def load_json(text: str) -> list[object]:
     position = 0
     try:
         while (gap := _BETWEEN.match(text, position)) and gap.end() < len(text):
+            refuse_many_rows(len(documents))
             document, position = decoder.raw_decode(text, gap.end())
             documents.append(document)
     except json.JSONDecodeError as error:
@@ -42,6 +48,8 @@ def load_json(text: str) -> list[object]:
             "Check that all of it was copied, or export it again.",
             place=f"line {error.lineno}, column {error.colno}",
         ) from None
+    except InputError:
+        raise
     except RecursionError:
         raise TooLargeError(_TOO_DEEP) from None
     except ValueError:
@@ -52,8 +60,6 @@ def load_json(text: str) -> list[object]:
 def load_yaml(text: str) -> list[object]:
     import yaml
 
-    if len(text) > MAX_YAML_CHARACTERS:
-        raise TooLargeError(f"is YAML of more than {MAX_YAML_CHARACTERS:,} characters. Split it.")
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
         _refuse_swollen(yaml.parse(text, loader))

@@ -12,8 +12,6 @@ from yomi.importers.markup import plain_line, split_breaks
 from yomi.importers.old_school import ATTACK_LABEL, FIELD
 from yomi.importers.stat_block import ARMOUR, HIT_DICE, HIT_POINTS, KIND, read_block
 
-MAX_CHARACTERS = 2_000_000
-MAX_LINES = 100_000
 MAX_LINE = 20_000
 MAX_BLOCK = 50_000
 _LOOK_BACK = 25
@@ -62,10 +60,6 @@ class _Block:
 
 
 def entries(text: str) -> Iterator[Entry]:
-    if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
-        raise TooLargeError(
-            f"is text of more than {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines. Split it."
-        )
     lines = _lines(text)
     blocks = _blocks(lines)
     ends = [block.start for block in blocks[1:]] + [len(lines)]

@@ -13,7 +13,9 @@ from yomi.scenario.library import slug
 from yomi.text import closest, tidy
 
 MAX_BYTES = 50_000_000
-"""The limit to give `read_file` or `read_stream`. A dump of 3,000 monsters is about 20 MB."""
+"""The limit to give `read_file` or `read_stream`. Only JSON comes near it."""
+MAX_CHARACTERS = 2_000_000
+MAX_LINES = 50_000
 MAX_ENTRIES = 10_000
 
 _NOTHING = (
@@ -94,6 +96,8 @@ def _entries(text: str) -> Iterable[Entry]:
     data = text[fence.end() :].rstrip().removesuffix("```") if fence else text
     if documents.is_json(data):
         return records.entries(documents.load_json(data))
-    if documents.is_yaml(data[: documents.MAX_YAML_CHARACTERS]):
+    if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
+        raise TooLargeError(f"is longer than {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines. Split it.")
+    if documents.is_yaml(data):
         return records.entries(documents.load_yaml(data))
     return roster.entries(text) if roster.is_roster(text) else paste.entries(text)

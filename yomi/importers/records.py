@@ -1,5 +1,6 @@
 """Monsters as data: 5e-bits, Open5e, 5etools and yomi's own JSON. Foundry actors are passed on."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
@@ -7,18 +8,22 @@ from typing import Any
 
 from yomi.brawl.fighter import Fighter
 from yomi.dice import Dice
-from yomi.errors import InputError
+from yomi.errors import InputError, TooLargeError
 from yomi.importers import foundry
 from yomi.importers.attack_text import read_attack
 from yomi.importers.attacks import Attack, is_missile, total
-from yomi.importers.documents import dig, load_json, members, words
+from yomi.importers.documents import dig, load_json, members, refuse_many_rows, words
 from yomi.importers.draft import SCORES, Draft, Entry
 
+MAX_ACTIONS = 200
+
+_OUT_OF_TURN = re.compile("legendary|lair|mythic|bonus|reaction", re.IGNORECASE)
 _LISTS = ("results", "monsters", "monster", "creatures", "actors", "fighters", "data.monsters", "data")
 
 
 def entries(documents: list[object]) -> Iterator[Entry]:
     records = [record for document in documents for record in _listed(document)]
+    refuse_many_rows(len(records))
     for number, record in enumerate(_without_dump_rows(records), 1):
         read = foundry.read_actor if foundry.is_actor(record) else _read_monster
         yield Entry(words(record, "name", "Name").strip(), f"entry {number}", partial(read, record))
@@ -85,7 +90,9 @@ def _actions(record: object) -> list[Any]:
             raise InputError("has actions that are not valid JSON. Export it again.") from None
     if not isinstance(actions, list | None):
         raise InputError("has actions that are not a list. Export it again.")
-    return [action for action in actions or () if words(action, "action_type").upper() in ("", "ACTION")]
+    if actions and len(actions) > MAX_ACTIONS:
+        raise TooLargeError(f"has more than {MAX_ACTIONS} actions. Keep its melee attacks.")
+    return [action for action in actions or () if not _OUT_OF_TURN.search(words(action, "action_type"))]
 
 
 def _attack(action: object) -> Attack | None:

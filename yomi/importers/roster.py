@@ -50,7 +50,7 @@ def entries(text: str) -> Iterator[Entry]:
             cells = {key: cell for key, cell in zip(columns, row.cells, strict=False) if key and cell}
             name = cells.pop("name", "")
             name = name.strip("*_") if row.delimiter == "|" else re.sub(r"^'(?=[-=+@])", "", name)
-            yield Entry(name, row.place, partial(_read_row, cells, len(row.cells) - len(columns)))
+            yield Entry(name, row.place, partial(_read_row, name, cells, len(row.cells) - len(columns)))
 
 
 def _column(title: str) -> str:
@@ -87,7 +87,9 @@ def _checked_columns(header: Row) -> list[str]:
     return columns
 
 
-def _read_row(cells: dict[str, str], surplus: int) -> Draft:
+def _read_row(name: str, cells: dict[str, str], surplus: int) -> Draft:
+    if name.casefold().rstrip("s:") in ("total", "sum", "average"):
+        raise InputError("looks like a row of totals. Rename it if it is a fighter.")
     if surplus > 0:
         raise InputError('has more cells than the header. Put a cell that holds the separator in "quotes".')
     cells = {key: cell for key, cell in cells.items() if not _BLANK.fullmatch(cell)}

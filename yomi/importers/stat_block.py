@@ -7,6 +7,7 @@ from fractions import Fraction
 from yomi.dice import Dice
 from yomi.errors import InputError
 from yomi.importers.attack_text import OPENING, attacks_in
+from yomi.importers.attacks import average
 from yomi.importers.draft import SCORES, Draft
 from yomi.importers.old_school import line_attacks
 
@@ -72,12 +73,16 @@ def hit_dice_points(written: str) -> int | None:
     if not found:
         return None
     if found["dice"]:
-        return max(math.floor(Dice.parse(found["dice"]).mean), 1)
+        return _average_points(found["dice"])
     count = Fraction(found["count"] or found["before"])
     bonus = int((found["bonus"] or found["extra"] or "0").replace(" ", ""))
     if bonus < 0 and -bonus > count:  # "HD 3-7" is a range of hit dice.
         bonus = 0
     return max(math.floor(count * Fraction(9, 2)) + bonus, 1)
+
+
+def _average_points(dice: str) -> int:
+    return max(math.floor(average(Dice.parse(dice))), 1)
 
 
 def _read_hit_points(draft: Draft, text: str, number_first: bool) -> None:
@@ -88,7 +93,7 @@ def _read_hit_points(draft: Draft, text: str, number_first: bool) -> None:
     if after and (number_first or not points):
         draft.keys["hp"] = after[1]
     elif points and points["dice"] and not points["mean"]:
-        draft.keys["hp"] = max(math.floor(Dice.parse(points["dice"]).mean), 1)
+        draft.keys["hp"] = _average_points(points["dice"])
         draft.notes.append(f"hit points are the average of {points['dice']}")
     elif points:
         draft.keys["hp"] = (points["mean"] or points["now"]).replace(",", "")

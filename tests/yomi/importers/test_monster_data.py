@@ -197,11 +197,20 @@ BOMB = "".join(f"  k{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in
         "[" * 200_000,
         f"[{'9' * 5_000}]",
         json.dumps([{}] * 10_001),
+        "{}\n" * 200_000,
         f"{YAML}  k: {'[' * 100}{']' * 100}",
         f"{YAML}  k0: &a0 [x]\n{BOMB}",
         f"{YAML}  k: &a [*a]",
     ],
-    ids=["deep json", "long number", "many entries", "deep yaml", "alias bomb", "alias loop"],
+    ids=[
+        "deep json",
+        "long number",
+        "many entries",
+        "many documents",
+        "deep yaml",
+        "alias bomb",
+        "alias loop",
+    ],
 )
 def test_limits(text):
     with pytest.raises(TooLargeError):

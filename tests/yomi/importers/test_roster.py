@@ -54,6 +54,12 @@ def test_a_faulty_row_is_named_and_the_rest_kept(row, reason):
     assert reason in unread.reason
 
 
+def test_a_row_of_totals_is_no_fighter():
+    imported = import_fighters("name,hp\nA,5\nB,6\nTotal,11")
+    assert [each.fighter.name for each in imported.fighters] == ["A", "B"]
+    assert [each.name for each in imported.unread] == ["Total"]
+
+
 def test_a_weapon_with_no_damage_gets_the_usual_die_and_says_so():
     (only,) = import_fighters("name,hp,weapon\nA,5,axe").fighters
     assert only.fighter.data()["weapon"] == {"name": "axe", "damage": "d6"}
