@@ -32,8 +32,8 @@ class Work(NamedTuple):
     """By slot: the nodes, then the gambles."""
     best_sure: Floats
     """By pick: the best of its sure options."""
-    gamble_rest: Floats
-    """What each gamble is worth apart from its chance of taking nothing off."""
+    found: Floats
+    """The present stage's lookups. A gamble's leaves out its chance of taking nothing off."""
     run_out: Floats
     """By loss: what it is worth through a counter running out."""
     weight: Floats
@@ -56,7 +56,7 @@ def new_work(graph: Graph, plan: Plan) -> Work:
     return Work(
         lanes(len(graph.settlement) + gambles),
         lanes(len(graph.pattern) * PICKS),
-        lanes(gambles),
+        lanes(int(np.diff(plan.first_lookup[plan.stages[:, 2]]).max())),
         lanes(losses),
         lanes(outcomes),
         np.zeros((outcomes, 2), np.int64),
@@ -79,7 +79,8 @@ def solve_blocks(
         _guess(graph, horizon, table, work, turns, row, column)
         if turns > 0 or horizon.turns == 0:
             for stage in range(len(plan.stages) - 1):
-                _evaluate_sure(graph, plan, table, work, stage)
+                _look_up(graph, plan, table, work, stage)
+                _choose_sure(plan, work, stage)
                 worst = max(worst, _converge(graph, plan, horizon, work, stage, allowed))
         start, step = locate(horizon, len(graph.settlement), turns, row, column)
         _write(table, work.values, len(graph.settlement), start, step, low, high)
@@ -156,25 +157,28 @@ def _guess(
 
 
 @shared
-def _after_loss(graph: Graph, table: Floats, work: Work, target: int, loss: int) -> Lanes:
-    total = load(work.run_out, loss * LANES)
-    for read in range(unsigned(graph.first_outcome[loss]), unsigned(work.last_read[loss])):
-        index = work.reads[read, 0] + target * work.reads[read, 1]
-        total = total + load(work.weight, read * LANES) * load(table, index)
-    return total
+def _look_up(graph: Graph, plan: Plan, table: Floats, work: Work, stage: int) -> None:
+    """Work out what each of a stage's lookups is worth, from the solved part of the table."""
+    base = plan.first_lookup[plan.stages[stage, 2]]
+    for batch in range(plan.stages[stage, 2], plan.stages[stage + 1, 2]):
+        loss, first, end = plan.batch_loss[batch], plan.first_lookup[batch], plan.first_lookup[batch + 1]
+        for lookup in range(first, end):
+            store(work.found, (lookup - base) * LANES, load(work.run_out, loss * LANES))
+        for read in range(graph.first_outcome[loss], work.last_read[loss]):
+            weight, start, step = load(work.weight, read * LANES), work.reads[read, 0], work.reads[read, 1]
+            for lookup in range(first, end):
+                slot, index = (lookup - base) * LANES, start + plan.lookup_target[lookup] * step
+                store(work.found, slot, load(work.found, slot) + weight * load(table, index))
 
 
 @shared
-def _evaluate_sure(graph: Graph, plan: Plan, table: Floats, work: Work, stage: int) -> None:
+def _choose_sure(plan: Plan, work: Work, stage: int) -> None:
     for pick in range(plan.stages[stage, 0] * PICKS, plan.stages[stage + 1, 0] * PICKS):
         highest, lowest = spread(0.0), spread(1.0)
-        for option in range(plan.first_sure[pick], plan.first_sure[pick + 1]):
-            worth = _after_loss(graph, table, work, plan.sure_target[option], plan.sure_loss[option])
+        for option in range(plan.first_sure[unsigned(pick)], plan.first_sure[unsigned(pick + 1)]):
+            worth = load(work.found, plan.sure_slot[option])
             highest, lowest = max(highest, worth), min(lowest, worth)
-        store(work.best_sure, pick * LANES, highest if pick % PICKS < 3 else lowest)
-    for gamble in range(plan.stages[stage, 1], plan.stages[stage + 1, 1]):
-        rest = _after_loss(graph, table, work, plan.gamble_target[gamble], plan.gamble_loss[gamble])
-        store(work.gamble_rest, gamble * LANES, rest)
+        store(work.best_sure, pick * LANES, highest if unsigned(pick) % unsigned(PICKS) < 3 else lowest)
 
 
 @shared
@@ -209,7 +213,7 @@ def _refresh_gambles(graph: Graph, plan: Plan, work: Work, stage: int) -> None:
         store(
             work.values,
             (len(graph.settlement) + gamble) * LANES,
-            stays + load(work.gamble_rest, gamble * LANES),
+            stays + load(work.found, plan.gamble_slot[gamble]),
         )
 
 
