@@ -78,11 +78,11 @@ def exact_mix(shares: Numbers, size: int, name: str) -> Mix:
     mix = _fractions(_items(shares, f"The {name} must be a list of {size} chances."), f"The {name}, entry")
     if len(mix) != size:
         raise GameError(f"The {name} has {len(mix)} chances. Give {size}, one for each action.")
-    total = sum(mix)
+    total = sum(mix, Fraction(0))
     if min(mix) < -_SUM_TOLERANCE or abs(total - 1) > _SUM_TOLERANCE:
         raise GameError(f"The {name} is not a mix. Give chances from 0 to 1 that add up to 1.")
     mix = tuple(max(share, Fraction(0)) for share in mix)
-    total = sum(mix)
+    total = sum(mix, Fraction(0))
     return tuple(share / total for share in mix)
 
 

@@ -1,5 +1,6 @@
 """List every corner of a best-reply polytope."""
 
+from collections import deque
 from collections.abc import Iterator
 from math import comb
 
@@ -33,9 +34,9 @@ def _bases(origin: Tableau) -> Iterator[tuple[list[int], list[int]]]:
     order = origin.basic
     zeros = sum(1 << variable for variable in origin.nonbasic)
     loose = {zeros ^ 1 << variable for variable in origin.nonbasic}
-    waiting = [(origin, zeros)]
+    waiting = deque([(origin, zeros)])
     while waiting:
-        corner, zeros = waiting.pop()
+        corner, zeros = waiting.popleft()
         for c, entering in enumerate(corner.nonbasic):
             edge = zeros ^ 1 << entering
             if edge not in loose:

@@ -8,6 +8,14 @@ class GameError(ValueError):
 class GameTooLargeError(GameError):
     """The game is past a stated limit; the message says what can be done instead."""
 
+    def __init__(self, problem: str, mend: str) -> None:
+        super().__init__(problem, mend)
+        self.problem = problem
+        """The message without its advice, for a front end that has its own."""
+
+    def __str__(self) -> str:
+        return " ".join(self.args)
+
 
 class GameFileError(GameError):
     """The text of a game file is at fault."""

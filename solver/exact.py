@@ -15,6 +15,7 @@ Matrix = tuple[tuple[Fraction, ...], ...]
 MAX_DIGITS = 400
 """The longest written number, and its largest exponent. Every float fits."""
 
+_MAX_SCALE = 10**4000
 _NUMBER = re.compile(r"[+-]?(?:\d+/\d+|(?:\d+\.?\d*|\.\d+)(?:[eE](?P<exponent>[+-]?\d+))?)", re.ASCII)
 
 
@@ -48,7 +49,12 @@ def write_number(number: Fraction) -> str:
         if number.denominator > 1 and 10**places % number.denominator == 0:
             digits = str(abs(number) * 10**places).zfill(places + 1)
             return f"{'-' * (number < 0)}{digits[:-places]}.{digits[-places:]}"
-    return str(number)
+    return write_fraction(number)
+
+
+def write_fraction(number: Fraction) -> str:
+    """As `str`, which refuses numbers of thousands of digits."""
+    return f"{Decimal(number.numerator)}/{Decimal(number.denominator)}".removesuffix("/1")
 
 
 def transposed(matrix: Matrix) -> Matrix:
@@ -65,7 +71,11 @@ def dot(first: Iterable[Fraction], second: Iterable[Fraction]) -> Fraction:
 
 def whole(matrix: Sequence[Sequence[Fraction]]) -> tuple[list[list[int]], int]:
     """`matrix` times the least number that makes every entry whole, and that number."""
-    scale = math.lcm(*{cell.denominator for row in matrix for cell in row})
+    scale = 1
+    for denominator in {cell.denominator for row in matrix for cell in row}:
+        scale = math.lcm(scale, denominator)
+        if scale > _MAX_SCALE:
+            raise GameError("The payoffs' common denominator has more than 4,000 digits. Round them.")
     return [[cell.numerator * (scale // cell.denominator) for cell in row] for row in matrix], scale
 
 

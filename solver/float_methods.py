@@ -69,10 +69,11 @@ def solve_three(m: three.Matrix) -> tuple[float, three.Triple, three.Triple]:
     low, high = max(floors), min(ceilings)
     if low == high:
         return low, first_at(floors, low), first_at(ceilings, high)
-    gap = high - low
-    unit = moved(r, low, 1 / gap), moved(s, low, 1 / gap), moved(t, low, 1 / gap)
+    # Of the places where the value may be, measuring from the one nearest zero loses fewest digits.
+    centre, gap = min(max(low, 0.0), high), high - low
+    unit = moved(r, centre, 1 / gap), moved(s, centre, 1 / gap), moved(t, centre, 1 / gap)
     x, y = safest(unit), safest(three.opposed(unit))
-    return low + gap * certified_value(unit, x, y), x, y
+    return centre + gap * certified_value(unit, x, y), x, y
 
 
 def simplex(table: Any, labels: Any, grain: Any, x: Any, y: Any) -> None:

@@ -5,6 +5,7 @@ or a best reply. The extreme ones are pairs of corners; all others are blends of
 Rosenberg, Savani and von Stengel 2010).
 """
 
+import logging
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
@@ -22,6 +23,9 @@ from solver.tableau import Tableau, best_reply_polytope
 MAX_SQUARE = 15
 """`equilibria` takes games that can have no more corners than one with this many actions a side."""
 
+_ORDINARY_BITS = 101
+_log = logging.getLogger(__name__)
+
 
 def equilibria(a: Numbers, b: Numbers = None) -> list[Equilibrium]:
     """Every extreme equilibrium, each once, in a fixed order. `a` pays the row player and `b` the other.
@@ -30,17 +34,12 @@ def equilibria(a: Numbers, b: Numbers = None) -> list[Equilibrium]:
     decimals that they print as. Raises `GameTooLargeError` at once for a game past the limit.
     """
     game = _Reduced(*exact_game(a, b))
-    rows, columns = len(game.rows), len(game.columns)
-    most = max(most_corners(size, rows + columns) for size in (rows, columns))
-    if most > most_corners(MAX_SQUARE, 2 * MAX_SQUARE):
-        raise GameTooLargeError(
-            f"A {rows}x{columns} game is too large to list every equilibrium. The limit is "
-            f"{MAX_SQUARE}x{MAX_SQUARE}, or longer if narrower. `one_equilibrium` finds one."
-        )
-    xs, ys = map(corners, game.polytopes())
+    origins = game.polytopes()
+    _check_size(origins)
+    xs, ys = map(corners, origins)
     row_mix = cache(lambda x: game.row_mix(xs[x]))
     column_mix = cache(lambda y: game.column_mix(ys[y]))
-    pairs = _disjoint_pairs(list(xs), list(ys), rows + columns)
+    pairs = _disjoint_pairs(list(xs), list(ys), len(game.rows) + len(game.columns))
     return sorted((Equilibrium(row_mix(x), column_mix(y)) for x, y in pairs), reverse=True)
 
 
@@ -60,6 +59,23 @@ def one_equilibrium(a: Numbers, b: Numbers = None) -> Equilibrium:
     )
     x, y = next(filter(None, ends))
     return Equilibrium(game.row_mix(x), game.column_mix(y))
+
+
+def _check_size(origins: tuple[Tableau, Tableau]) -> None:
+    rows, columns = (len(origin.nonbasic) for origin in origins)
+    most = max(most_corners(size, rows + columns) for size in (rows, columns))
+    bits = max(max(map(max, origin.rows)) for origin in origins).bit_length()
+    limit = most_corners(MAX_SQUARE, 2 * MAX_SQUARE)
+    work = most * max(1.0, bits / _ORDINARY_BITS) ** 2
+    if work > limit:
+        digits = "" if most > limit else " with such long payoffs"
+        raise GameTooLargeError(
+            f"A {rows}x{columns} game{digits} is too large to list every equilibrium. "
+            f"The limit is {MAX_SQUARE}x{MAX_SQUARE} with payoffs of up to 30 digits, or longer if narrower.",
+            "`one_equilibrium` finds one.",
+        )
+    if work > limit / 10:
+        _log.info("Listing every equilibrium of a %dx%d game. This can take a minute.", rows, columns)
 
 
 class _Reduced:

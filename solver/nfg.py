@@ -42,7 +42,7 @@ def read_nfg(text: str) -> NormalForm:
 
 
 def write_nfg(game: NormalForm) -> str:
-    """The text of a file that `read_nfg` reads back as `game`."""
+    """The text of a file that `read_nfg` reads back as `game`, but for characters that Gambit refuses."""
     rows, columns = game.actions
     lines = [
         f"NFG 1 R {_quoted(game.title)} {_group(game.players)}",
@@ -56,7 +56,10 @@ def write_nfg(game: NormalForm) -> str:
 
 
 def _quoted(name: str) -> str:
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", name) + '"'
+    """Gambit refuses control codes, and takes any backslash before a quotation mark for an escape."""
+    name = re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda code: ascii(code[0])[1:-1], name)
+    name = re.sub(r'\\(?="|\Z)', "/", name)
+    return '"' + re.sub(r'"|\\(?=\\)', r"\\\g<0>", name) + '"'
 
 
 def _group(names: tuple[str, ...]) -> str:

@@ -61,7 +61,7 @@ def _distinct(names: Sequence[str], size: int) -> tuple[str, ...]:
         raise GameError(f"There are {len(names)} names for {size} actions. Give one for each.")
     chosen: list[str] = []
     for number, given in enumerate(names or [""] * size, 1):
-        name = given.strip() or str(number)
+        name = " ".join(given.split()) or str(number)
         while name in chosen:
             name = f"{name} ({number})"
         chosen.append(name)

@@ -64,10 +64,10 @@ def _solve_stack(games: Floats) -> ZeroSumSolution:
     count, rows, columns = games.shape
     values, xs, ys = np.empty(count), np.zeros((count, rows)), np.zeros((count, columns))
     if rows <= 3 and columns <= 3:
-        zero_sum_kernels.solve_small(np.require(games, requirements="CW"), values, xs, ys)
+        zero_sum_kernels.solve_small(np.require(games, requirements=["C", "W"]), values, xs, ys)
     else:
         with np.errstate(all="ignore"):  # An overflow leaves NaN, like any other failure.
-            centres = games.min(axis=2).max(axis=1)
+            centres = _centres(games)
             centred = np.ascontiguousarray(games - centres[:, None, None])
             scales = np.abs(centred).max(axis=(1, 2))
             scales[scales == 0] = 1.0
@@ -81,6 +81,11 @@ def _solve_stack(games: Floats) -> ZeroSumSolution:
     return ZeroSumSolution(values, xs, ys)
 
 
+def _centres(games: Floats) -> Floats:
+    """The number nearest zero between what each player's best single action guarantees."""
+    return np.asarray(np.clip(0.0, games.min(axis=-1).max(axis=-1), games.max(axis=-2).min(axis=-1)))
+
+
 def _solve_exactly(game: Floats) -> Answer:
     solved = Maximin(tuple(tuple(map(Fraction, row)) for row in game.tolist()))
     return float(solved.value), solved.row, solved.column
@@ -88,7 +93,7 @@ def _solve_exactly(game: Floats) -> Answer:
 
 def _solve_in_decimals(game: Floats) -> Answer:
     rows, columns = game.shape
-    centre = float(game.min(axis=1).max())
+    centre = float(_centres(game))
     for digits in (57, 114, 456, 1824):
         with decimal.localcontext(decimal.Context(prec=digits)):
             cells = [[Decimal(cell) - Decimal(centre) for cell in row] for row in game.tolist()]

@@ -15,6 +15,8 @@ from yomi.errors import InputError
 from yomi.mix_text import read_exact_mix
 from yomi.text import listed, percent
 
+DEFAULT_RISK = 0.02
+
 _ROUNDING = 1e-12
 
 
@@ -128,7 +130,7 @@ def reply_to_mix(
         outcomes = mix @ scores
         noise = _ROUNDING * float((mix @ np.abs(scores)).max())
         score, worst = float(outcomes @ habit), float(outcomes.min())
-        answers = tuple(actions[side.other][j] for j in np.flatnonzero(outcomes <= worst + noise))
+        answers = tuple(actions[side.other][j] for j in np.flatnonzero(outcomes <= worst + noise).tolist())
         rolled = float((np.array(face_counts(mix)) / FACES @ scores).min())
         gain, loss, d20_loss = (
             x if x > noise else 0.0 for x in (score - value, value - worst, value - rolled)

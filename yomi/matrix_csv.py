@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 from solver import GameError, NormalForm
@@ -14,20 +15,25 @@ from yomi.text import spreadsheet_cell
 
 Cell = tuple[Fraction, ...]
 
-_NO_NAME = re.compile(r"[-+]?(nan|inf|infinity)|n/?a|null|#.*[!?]|#n/a|[-+\d.,/ ]+", re.IGNORECASE)
+_NO_NAME = re.compile(r"[-+]?(nan|inf|infinity)|n/?a|null|#.*[!?]|#n/a|[-+\d.,/ ;|()\[\]]+", re.IGNORECASE)
 """A payoff that went wrong, which must not pass for the name of an action."""
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_ONE_OR_TWO = re.compile(r"[+-]?([1-9]\d{0,2},\d{3}|\d+,0\d+)")
+"""Its comma more likely marks thousands or decimals than a pair."""
+_OPENS = re.compile(r"[(\[][^()\[\]]*\Z")
+_CLOSES = re.compile(r"[^()\[\]]*[)\]]")
+_WORD = re.compile(r"[(\[][^()\[\]]*[)\]]|\S+")
 _PLAYERS = " \\ "
 
 
 def read_csv(text: str, source: str) -> NormalForm:
     """The game in a sheet. Titles above it, a header row and a first column of names are all optional."""
-    rows = _without_margin(read_rows(text, source))
-    titles = []
-    while len(rows) > 1 and _is_title(rows[0], rows[1:3]):
-        titles.append(_name(rows.pop(0).cells[0]))
-    if rows and max(len(rows), *(len(row.cells) for row in rows)) > MAX_ACTIONS + 1:
+    rows = read_rows(text, source)
+    if len(rows) > 2 * MAX_ACTIONS or any(len(row.cells) > 4 * MAX_ACTIONS for row in rows):
         raise _too_large(source)
+    rows = _split_at_spaces([_with_whole_pairs(row) for row in _without_margin(rows)])
+    titles = []
+    while len(rows) > 1 and _is_title(rows[0], rows[1]):
+        titles.append(_name(", ".join(rows.pop(0).cells)))
     header = rows.pop(0) if rows and _is_header(rows[0]) else None
     if not rows:
         raise InputError("has no payoffs. Write a row of numbers for each action, such as 0,-1,1.", source)
@@ -77,7 +83,26 @@ def _too_large(source: str) -> TooLargeError:
 def _without_margin(rows: list[Row]) -> list[Row]:
     """Drop empty columns to the left of everything."""
     margin = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows), default=0)
-    return [Row(row.line, row.cells[margin:], row.delimiter) for row in rows]
+    return [replace(row, cells=row.cells[margin:]) for row in rows]
+
+
+def _with_whole_pairs(row: Row) -> Row:
+    """Mend pairs that were typed without quotation marks, and so were split at their comma."""
+    cells: list[str] = []
+    for cell in row.cells:
+        if cells and _OPENS.search(cells[-1]) and _CLOSES.match(cell):
+            cells[-1] += row.delimiter + cell
+        else:
+            cells.append(cell)
+    return replace(row, cells=tuple(cells))
+
+
+def _split_at_spaces(rows: list[Row]) -> list[Row]:
+    """In a file without delimiters, spaces part the payoffs."""
+    if any(len(row.cells) > 1 for row in rows):
+        return rows
+    split = [replace(row, cells=tuple(_WORD.findall(row.cells[0]))) for row in rows]
+    return [old if any(map(_is_name, new.cells[1:])) else new for old, new in zip(rows, split, strict=True)]
 
 
 def _is_name(cell: str) -> bool:
@@ -88,23 +113,25 @@ def _is_name(cell: str) -> bool:
     return False
 
 
-def _is_title(row: Row, below: list[Row]) -> bool:
-    """Words alone on a line, or fewer of them than a header would need."""
+def _is_title(row: Row, below: Row) -> bool:
+    """Words alone on a line, or words above the header."""
     words_only = all(map(_is_name, row.cells))
-    return words_only and (len(row.cells) == 1 or _is_header(below[0]))
+    return words_only and (len(row.cells) == 1 or _is_header(below))
 
 
 def _is_header(row: Row) -> bool:
-    first, *rest = row.cells
-    if not first or _PLAYERS in first:
-        return True
-    return all(map(_is_name, rest or [first]))
+    return _has_corner(row) or all(map(_is_name, row.cells))
+
+
+def _has_corner(row: Row) -> bool:
+    """Whether the first cell is plainly the corner above the names of the rows."""
+    return not row.cells[0] or _PLAYERS in row.cells[0]
 
 
 def _has_names(rows: list[Row], header: Row | None) -> bool:
     """Whether the first column holds names. One word among numbers is a mistake, not a name."""
-    if header and (not header.cells[0] or _PLAYERS in header.cells[0]):
-        return len(rows[0].cells) >= len(header.cells)
+    if header and _has_corner(header) and len(rows[0].cells) >= len(header.cells):
+        return True
     names = sum(_is_name(row.cells[0]) for row in rows)
     return len(rows[0].cells) > 1 and 2 * names > len(rows)
 
@@ -152,13 +179,17 @@ def _cell(written: str, delimiter: str) -> Cell:
         raise GameError("the cell is empty. Write a number in it, such as 0.")
     bracketed = written[0] + written[-1] in ("()", "[]")
     inside = written[1:-1].strip() if bracketed else written
-    if delimiter == "," and not bracketed and _THOUSANDS.fullmatch(inside):
+    if delimiter == "," and not bracketed and _ONE_OR_TWO.fullmatch(inside):
         raise GameError(
-            f"{written!r} could be one number or two. Write {written.replace(',', '')} or ({written})."
+            f"{written!r} could be one number or two. Write a number without a comma, or a pair in brackets."
         )
-    parts = re.split(r" ?[;|] ?| ?, | ", " ".join(inside.split()))
+    parts = re.split(r" ?[;|] ?| ?, | ", " ".join(inside.split()).replace(" %", "%"))
     if len(parts) == 1 and (bracketed or delimiter == ","):
         parts = inside.split(",")
     if len(parts) > 2 or (bracketed and len(parts) == 1):
         raise GameError(f"{written[:40]!r} is not a payoff. Write one number, or a pair such as (3, -1).")
-    return tuple(read_number(plain_number(part)) for part in parts)
+    return tuple(_number(plain_number(part)) for part in parts)
+
+
+def _number(written: str) -> Fraction:
+    return read_number(written[:-1]) / 100 if written.endswith("%") else read_number(written)

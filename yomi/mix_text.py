@@ -99,7 +99,9 @@ def _find(name: str, actions: Sequence[str]) -> int | None:
     if name in actions:
         return actions.index(name)
     folded = [" ".join(action.casefold().split()) for action in actions]
-    return folded.index(name.casefold()) if name.casefold() in folded else None
+    plain = name.casefold()
+    forms = plain, re.sub(r"^(?:row|column) (?=\d+$)", "", plain)
+    return next((folded.index(form) for form in forms if form in folded), None)
 
 
 def _weights(shares: list[str]) -> list[Fraction]:
@@ -120,7 +122,7 @@ def _weights(shares: list[str]) -> list[Fraction]:
         number / 100 if marked or (in_hundreds and (number >= 1 or not any(percent))) else number
         for number, marked in zip(numbers, percent, strict=True)
     ]
-    if abs(sum(chances) - 1) > _ROUNDING:
+    if abs(sum(chances, Fraction(0)) - 1) > _ROUNDING:
         total = round(sum(chances) * 100)
         raise GameError(f"adds up to {total}%. Give shares that make 100%, naming every action played.")
     return chances

@@ -13,6 +13,7 @@ _DELIMITERS = "\t;|,"
 """In order of preference. The comma is last because it is also found inside numbers and pairs."""
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[\t;|, ]*(?=\n|\Z)', re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+(?:[eE][+-]?\d+)?%?")
+_BRACKETED = re.compile(r'[(\[][^()\[\]"\n]*[)\]]')
 _MINUS = str.maketrans(dict.fromkeys("−–‐‑‒﹣－", "-"))
 
 
@@ -49,7 +50,8 @@ def plain_number(cell: str) -> str:
 
 def _fit(text: str, delimiter: str) -> tuple[bool, int]:
     """Whether `delimiter` splits most of the first rows; failing that, as under a long title, how many."""
-    rows = csv.reader(io.StringIO(text[:50_000]), delimiter=delimiter, skipinitialspace=True)
+    sample = _BRACKETED.sub("()", text[:50_000])
+    rows = csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True)
     split = Counter(len(row) > 1 for row in rows if "".join(row).strip())
     most = split[True] > split[False]
     return most, 0 if most else split[True]

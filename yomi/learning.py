@@ -1,0 +1,84 @@
+"""Plot how two players who learn as they go would come to play a matrix game."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from solver import NormalForm
+from solver.arrays import Floats
+from solver.checks import float_matrix
+from solver.small import unit_cells
+from trainer.game import Side
+from yomi.matrix_whatif import Habits, floats
+from yomi.plots import figure
+from yomi.text import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Shares = list[Floats]
+"""For each player, a row of shares for each moment."""
+
+_ROUNDS = 500
+_TIMES = np.linspace(0.0, 100.0, _ROUNDS + 1)
+_STRAY = 0.01
+"""The share of random play added to a habit, since imitation never finds an action that nobody uses."""
+_MOST_LINES = 10
+
+
+def learning_paths(game: NormalForm, habits: Habits) -> tuple[Shares, Shares]:
+    """nashpy's replicator dynamics and fictitious play, from the habits or else from a slight bias."""
+    import nashpy
+
+    # Each player's payoffs run from 0 to 1, which sets the pace and keeps the shares adding up to 1.
+    played = nashpy.Game(*(np.array(unit_cells(float_matrix(m).tolist())[0]) for m in game.payoff_matrices))
+    starts = [_start(len(game.actions[side]), habits, side) for side in Side]
+    replicator = played.asymmetric_replicator_dynamics(*starts, timepoints=_TIMES)
+    state = np.random.get_state()  # nashpy breaks ties with the global generator.
+    try:
+        np.random.seed(0)
+        counts = [np.array(own) for own in zip(*played.fictitious_play(_ROUNDS, starts), strict=True)]
+    finally:
+        np.random.set_state(state)
+    return list(replicator), [own / own.sum(axis=1, keepdims=True) for own in counts]
+
+
+def plot_learning(path: Path, game: NormalForm, habits: Habits) -> None:
+    """A row of plots for each player, and a column for each way of learning."""
+    with figure(path, (10.0, 6.0)) as drawn:
+        replicator, fictitious = learning_paths(game, habits)
+        drawn.suptitle(_label(game.title, 90))
+        axes = drawn.subplots(2, 2, sharex="col", sharey=True)
+        for side in Side:
+            _draw(axes[side, 0], _TIMES, replicator[side], game.actions[side], legend=False)
+            _draw(axes[side, 1], np.arange(_ROUNDS + 1.0), fictitious[side], game.actions[side], legend=True)
+            axes[side, 0].set_ylabel(f"{_label(game.players[side])}: share of play")
+        axes[0, 0].set_title("Copying what pays (replicator dynamics)", fontsize="medium")
+        axes[0, 1].set_title("Answering the record so far (fictitious play)", fontsize="medium")
+        axes[1, 0].set_xlabel("Time")
+        axes[1, 1].set_xlabel("Rounds")
+
+
+def _start(size: int, habits: Habits, side: Side) -> Floats:
+    if side in habits:
+        return floats(habits[side]) * (1 - _STRAY) + _STRAY / size
+    weights = np.linspace(2.0, 1.0, size)  # Uniform play is often an equilibrium, where nothing would move.
+    return np.asarray(weights / weights.sum(), dtype=np.float64)
+
+
+def _draw(axes: "Axes", times: Floats, shares: Floats, actions: Sequence[str], *, legend: bool) -> None:
+    """A line for each action. With more actions than colours, those played least are left out."""
+    shown = sorted(np.argsort(-shares.mean(axis=0), kind="stable")[:_MOST_LINES])
+    lines = axes.plot(times, shares[:, shown])
+    axes.set_ylim(-0.02, 1.02)
+    axes.grid(alpha=0.3)
+    if legend or len(actions) > _MOST_LINES:
+        labels = [_label(actions[i]) for i in shown]
+        axes.legend(lines, labels, loc="center left", bbox_to_anchor=(1.0, 0.5), frameon=False)
+
+
+def _label(name: str, width: int = 24) -> str:
+    name = " ".join(printable(name).split())
+    return name if len(name) <= width else f"{name[: width - 1]}…"
