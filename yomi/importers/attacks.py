@@ -10,6 +10,9 @@ from yomi.dice import Dice
 
 DEFAULT_PUNCH = "no melee attack that deals damage, so the default punch (d3)"
 
+OUT_OF_TURN = re.compile("legendary|lair|mythic|bonus|reaction", re.IGNORECASE)
+"""Kinds of action that are extras, not a creature's usual attack."""
+
 # Words are matched without a final s.
 _HELD = re.compile(
     r"\w*(sword|blade|axe|hammer|club|staff|stave|spear|knife|knive|mace|whip|pick|fork|flail|maul|shield"

@@ -9,11 +9,12 @@ from typing import Any
 from yomi.dice import Dice
 from yomi.errors import InputError
 from yomi.importers.attack_text import read_attack
-from yomi.importers.attacks import Attack, total
+from yomi.importers.attacks import OUT_OF_TURN, Attack, held_by_name, total
 from yomi.importers.documents import dig, members, words
 from yomi.importers.draft import SCORES, USUAL_SCORE, Draft
 
 _ADD, _UPGRADE, _OVERRIDE = ("2", "add"), ("4", "upgrade"), ("5", "override")
+_STOWED = "is not equipped"
 _ATTACKING_ITEMS = ("weapon", "feat")
 
 
@@ -42,7 +43,6 @@ class _Actor:
         self.is_player = words(record, "type") == "character"
         self.items = members(record, "items")
         self.classes = [item for item in self.items if words(item, "type") == "class"]
-        self.level = sum(_number(dig(_system(item), "levels")) or 1 for item in self.classes)
         self.changes = list(dict.fromkeys(self._changes(record)))
         self.notes: list[str] = []
 
@@ -53,6 +53,9 @@ class _Actor:
                 raise InputError(f"has no {SCORES[key].title()} score. Set it and export the actor again.")
         keys |= self._hit_points() | {"size": dig(self.system, "traits.size")}
         attacks = [attack for item in self.items if (attack := self._attack(item))]
+        if not any(each.held and held_by_name(each.name) is not False and not each.catch for each in attacks):
+            # Many players never mark a weapon as equipped.
+            attacks = [replace(each, catch="") if each.catch == _STOWED else each for each in attacks]
         return Draft(keys, attacks, self.notes)
 
     def _changes(self, record: object) -> Iterator[tuple[str, str, str, str]]:
@@ -130,27 +133,33 @@ class _Actor:
         stored = self._stored_damage(item, kind)
         if stored is None:
             return described
+        if OUT_OF_TURN.search(words(system, "activation.type")):
+            return None
         held = words(item, "type") == "weapon" and kind != "natural"
         attack = described or read_attack(name, "Melee Attack:") or Attack(name, None)
         attack = replace(attack, held=held)
         if self.is_player and held and dig(system, "equipped") is False:
-            attack = replace(attack, catch="is not equipped")
+            attack = replace(attack, catch=_STOWED)
         elif (_number(dig(system, "uses.max")) and not held) or dig(system, "recharge.value"):
             attack = replace(attack, catch="has limited uses")
-        formulas, ability = stored
+        (base, *riders), ability = stored[0] or ["0"], stored[1]
+        # Modules store a rider that needs a failed save beside one that does not; only the text tells.
+        unsure = [note for note in attack.notes if note.startswith("left out")] if attack.damage else []
+        left_out = {note.split()[2] for note in unsure}
+        formulas = [base, *(rider for rider in riders if rider.replace(" ", "") not in left_out)]
         try:
             damage = total(self._dice(formula, ability) for formula in formulas)
         except InputError as error:
             return attack if attack.damage else replace(attack, notes=(error.problem,))
         if not damage:
             return attack
-        return replace(attack, damage=damage, notes=tuple(self._about(formulas, ability, system)))
+        return replace(
+            attack, damage=damage, notes=(*self._bonus_note(formulas, ability), *(unsure or _extras(system)))
+        )
 
-    def _about(self, formulas: list[str], ability: str, system: object) -> Iterator[str]:
-        if any("@mod" in formula for formula in formulas) and (bonus := self._modifier(ability)):
-            yield f"added the {ability.title()} bonus, {bonus:+}"
-        if words(system, "damage.versatile", "damage.versatile.denomination"):
-            yield "left out its versatile damage"
+    def _bonus_note(self, formulas: list[str], ability: str) -> list[str]:
+        bonus = self._modifier(ability) if any("@mod" in formula for formula in formulas) else 0
+        return [f"added the {ability.title()} bonus, {bonus:+}"] if bonus else []
 
     def _stored_damage(self, item: object, kind: str) -> tuple[list[str], str] | None:
         """The formulas that a melee hit adds up, and the ability that `@mod` stands for in them."""
@@ -169,9 +178,8 @@ class _Actor:
 
     def _activity_damage(self, item: object, kind: str) -> tuple[list[str], str] | None:
         system = _system(item)
-        activities = members(system, "activities") or [{"type": "attack"}]
         usual = "ranged" if kind.endswith("R") or kind == "siege" else "melee"
-        for activity in sorted(activities, key=lambda each: _number(dig(each, "sort")) or 0):
+        for activity in _activities(system) or [{"type": "attack"}]:
             if (
                 words(activity, "type") != "attack"
                 or (words(activity, "attack.type.value") or usual) != "melee"
@@ -211,6 +219,18 @@ class _Actor:
             rolled = Dice.parse(f"d2+{text}")  # The spare die lets "1 + -3" and "1-1" be sums.
             return Dice(rolled.groups[1:], rolled.bonus)
         raise InputError(f"its formula {formula[:60]!r} is more than dice and an ability bonus")
+
+
+def _extras(system: object) -> Iterator[str]:
+    if words(system, "damage.versatile", "damage.versatile.denomination"):
+        yield "left out its versatile damage"
+    for activity in _activities(system)[1:]:
+        if members(activity, "damage.parts"):
+            yield f"left out the damage of its {words(activity, 'name', 'type')[:60]}"
+
+
+def _activities(system: object) -> list[Any]:
+    return sorted(members(system, "activities"), key=lambda each: _number(dig(each, "sort")) or 0)
 
 
 def _formula(part: object) -> str:

@@ -1,6 +1,5 @@
 """Monsters as data: 5e-bits, Open5e, 5etools and yomi's own JSON. Foundry actors are passed on."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
@@ -11,13 +10,12 @@ from yomi.dice import Dice
 from yomi.errors import InputError, TooLargeError
 from yomi.importers import foundry
 from yomi.importers.attack_text import read_attack
-from yomi.importers.attacks import Attack, is_missile, total
+from yomi.importers.attacks import OUT_OF_TURN, Attack, is_missile, total
 from yomi.importers.documents import dig, load_json, members, refuse_many_rows, words
 from yomi.importers.draft import SCORES, Draft, Entry
 
 MAX_ACTIONS = 200
 
-_OUT_OF_TURN = re.compile("legendary|lair|mythic|bonus|reaction", re.IGNORECASE)
 _LISTS = ("results", "monsters", "monster", "creatures", "actors", "fighters", "data.monsters", "data")
 
 
@@ -92,7 +90,7 @@ def _actions(record: object) -> list[Any]:
         raise InputError("has actions that are not a list. Export it again.")
     if actions and len(actions) > MAX_ACTIONS:
         raise TooLargeError(f"has more than {MAX_ACTIONS} actions. Keep its melee attacks.")
-    return [action for action in actions or () if not _OUT_OF_TURN.search(words(action, "action_type"))]
+    return [action for action in actions or () if not OUT_OF_TURN.search(words(action, "action_type"))]
 
 
 def _attack(action: object) -> Attack | None:

@@ -147,6 +147,29 @@ def test_foundry_damage(item, damage):
     assert fighter.get("weapon", {}).get("damage", fighter.get("punch")) == damage
 
 
+def test_a_stored_rider_that_needs_a_failed_save_is_left_out():
+    text = (
+        "Melee Weapon Attack: +5. Hit: 6 (1d6 + 3) piercing damage. On a failed save, 7 (2d6) poison damage."
+    )
+    sting = old_weapon("Sting", "1d6 + @mod", description={"value": text})
+    sting["system"]["damage"]["parts"].append(["2d6", "poison"])
+    assert read(actor(sting))["punch"] == "d6+3"
+
+
+def test_only_the_first_activity_counts_and_the_others_are_named():
+    club = new_weapon("Club", D6)
+    club["system"]["activities"]["a2"] = {"type": "attack", "name": "Charge", "damage": {"parts": [D6]}}
+    (only,) = import_fighters(json.dumps(actor(club))).fighters
+    assert only.fighter.data()["weapon"]["damage"] == "d6+3"
+    assert "Club: left out the damage of its Charge" in only.assumed
+
+
+def test_a_player_with_nothing_equipped_still_has_a_weapon():
+    fists = old_weapon("Unarmed Strike", "1 + @mod", equipped=True)
+    fighter = read(actor(fists, old_weapon(equipped=False), kind="character"))
+    assert (fighter["punch"], fighter["weapon"]) == ("4", REAVER["weapon"])
+
+
 def test_a_player_character_is_worked_out_from_levels_effects_and_what_is_in_hand():
     rolls = {"type": "HitPoints", "value": {"1": "max", "2": "avg", "3": 4}}
     levels = {"type": "class", "system": {"levels": 3, "hd": {"denomination": "d10"}, "advancement": [rolls]}}
