@@ -38,7 +38,10 @@ def rulings_verdict(found: Review) -> str:
         return "The opening advice hangs on a ruling."
     if Verdict.SHIFTS in verdicts:
         return "The opening advice hangs on a ruling, but only for how often to play each move."
-    return "The opening advice holds under every ruling tried." if verdicts else "No other ruling was tried."
+    if not verdicts:
+        return "No other ruling was tried."
+    count = len(found.rulings)
+    return f"The opening advice is safe under the {f'{count} rulings' if count > 1 else 'one ruling'} tried."
 
 
 def new_advice(found: Review, check: Check) -> Iterator[tuple[str, str]]:

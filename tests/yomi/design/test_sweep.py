@@ -1,0 +1,204 @@
+import csv
+import io
+import multiprocessing
+import pickle
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from yomi.brawl import extent
+from yomi.design import Stopped, running, sweep, trial
+from yomi.design.sweep_words import caveats, findings
+from yomi.errors import InputError, TooLargeError
+from yomi.scenario import library
+from yomi.scenario.load import load_scenario
+
+ROSTER = "name,hp,str,dex,con\n=Al,5,12,12,12\n[red]Bo,6,16,10,10\nBroken,many,1,1,1\n"
+
+
+def value(scenario):
+    fight = scenario.solve()
+    return pytest.approx(fight.value(fight.start), abs=1e-5)
+
+
+@pytest.fixture
+def roster(tmp_path):
+    path = tmp_path / "my roster 2.csv"
+    path.write_text(ROSTER)
+    return path
+
+
+def test_each_cell_is_the_changed_scenario_and_none_is_cached(home):
+    cliff = load_scenario("cliff")
+    swept = sweep(cliff, {"A.Strength": np.array([12, 16]), "b.punch": "d4..d8"})
+    assert not home.exists()
+    assert [axis.key for axis in swept.axes] == ["a.str", "b.punch"]
+    for (row, column), score in np.ndenumerate(swept.scores):
+        assert score == value(cliff.changed({"a.str": (12, 16)[row], "b.punch": f"d{4 + 2 * column}"}))
+    assert swept.steps(0) == [("12", "16", pytest.approx((swept.scores[1] - swept.scores[0]).mean()))]
+
+
+def test_shifts_move_both_fighters_and_add_up():
+    cliff = load_scenario("cliff")
+    swept = sweep(cliff, {"shift.north": [-1, 2, 3], "shift.east": [0, 1]})
+    assert swept.scores[1, 1] == value(cliff.changed({"terrain.map": "...AB.\n......\n......\n~~~~~~"}))
+    assert "on the drop at row 4" in swept.cells[0, 0].problem
+    assert caveats(swept)[-1].startswith("Not solved (shift.north=3): A would be off the map")
+
+
+def test_invalid_and_oversized_cells_leave_the_rest():
+    swept = sweep(load_scenario("tavern", settings={"b.hp": 200}), {"a.hp": "0,1,5000"}, exact=True)
+    assert [bool(cell.problem) for cell in swept.cells.values()] == [True, False, True]
+    assert "too large" in swept.cells[(2,)].problem
+    assert swept.steps(0) == []
+
+
+def test_approximate_cells_are_marked(run, run_json, monkeypatch):
+    monkeypatch.setattr(trial, "EXACT_COST", 420_000)
+    window = extent.Extent.window
+    monkeypatch.setattr(extent.Extent, "window", lambda self: window(self, 200_000))
+    args = "sweep", "cliff", "--vary", "a.hp=2,20"
+    assert [cell["approximate"] for cell in run_json(*args)["cells"]] == [False, True]
+    shown = run(*args).stdout
+    assert shown.count("~0.") == 1
+    assert "~ Approximate" in shown
+
+
+def test_fisticuffs():
+    mook = load_scenario("mook")
+    swept = sweep(mook, {"a.ma": "9..10"})
+    assert list(swept.scores) == [value(mook.changed({"a.martial_arts": skill})) for skill in (9, 10)]
+
+
+@pytest.mark.parametrize(
+    ("name", "vary", "message"),
+    [
+        ("cliff", {"a.strenght": "1..2"}, "Did you mean `str`"),
+        ("cliff", {"a.str": "1", "a.strength": "2"}, "twice"),
+        ("cliff", {"a.str": "x,y"}, "whole number"),
+        ("cliff", {"a.str": []}, "no values"),
+        ("cliff", {"shift.up": "1"}, "shift.north"),
+        ("cliff", {"system": "brawl"}, "cannot be varied"),
+        ("cliff", {"b": ["ogr"]}, "Did you mean 'ogre'"),
+        ("cliff", dict.fromkeys(("a.hp", "b.hp", "a.str"), "1"), "one or two"),
+        ("open-ground", {"shift.north": "1"}, "has none"),
+        ("mook", {"shift.north": "1"}, "has none"),
+    ],
+)
+def test_bad_requests(name, vary, message):
+    with pytest.raises(InputError, match=message):
+        sweep(load_scenario(name), vary)
+
+
+def test_too_many_cells():
+    with pytest.raises(TooLargeError, match="40,000 cells"):
+        sweep(load_scenario("cliff"), {"a.hp": "1..200", "b.hp": "1..200"})
+
+
+def test_jobs_need_none_of_the_senders_files(roster, tmp_path, monkeypatch):
+    class Elsewhere(Executor):
+        def submit(self, fn, /, *args):
+            roster.unlink(missing_ok=True)
+            monkeypatch.setenv("YOMI_HOME", str(tmp_path / "other"))
+            fn, args = pickle.loads(pickle.dumps((fn, args)))
+            future = Future()
+            future.set_result(pickle.loads(pickle.dumps(fn(*args))))
+            return future
+
+    library.save("fighter", "pat", {"name": "Pat", "hp": 4, "str": 14, "dex": 9, "con": 9})
+    scenario, vary = load_scenario("cliff"), {"b": [roster], "a": ["pat", "mara"]}
+    here = sweep(scenario, vary)
+    assert sweep(scenario, vary, executor=Elsewhere()).cells == here.cells
+
+
+def test_a_lost_worker_costs_one_cell():
+    class Flaky(ThreadPoolExecutor):
+        def submit(self, fn, job):
+            return super().submit(fn if job.data["a"]["hp"] != 2 else lambda _: 1 / 0, job)
+
+    with Flaky(2) as executor:
+        swept = sweep(load_scenario("open-ground"), {"a.hp": "1..3"}, executor=executor)
+    assert ["worker failed" in cell.problem for cell in swept.cells.values()] == [False, True, False]
+
+
+def test_processes_agree_and_hand_heavy_cells_back(monkeypatch):
+    monkeypatch.setattr(running, "WORTH_PROCESSES", -1)
+    monkeypatch.setattr(running, "HEAVY_COST", 4_600)
+    scenario, vary, children = load_scenario("open-ground"), {"a.hp": "1,2,30,3"}, []
+    swept = sweep(
+        scenario,
+        vary,
+        processes=2,
+        progress=lambda _: children.append(len(multiprocessing.active_children())),
+    )
+    assert swept.cells == sweep(scenario, vary).cells
+    assert (max(children), children[-1]) == (2, 0)
+
+
+def test_ctrl_c_keeps_finished_cells_and_ends_the_workers(monkeypatch):
+    def interrupt(_):
+        if multiprocessing.active_children():
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(running, "WORTH_PROCESSES", -1)
+    with pytest.raises(Stopped) as stopped:
+        sweep(load_scenario("open-ground"), {"a.hp": "1..30"}, processes=2, progress=interrupt)
+    assert np.isfinite(stopped.value.partial.scores).sum() == 2
+    assert not multiprocessing.active_children()
+
+
+def test_a_missing_cell_does_not_decide_who_is_best():
+    strong, weak = ({"hp": 4, "str": each, "dex": each, "con": each} for each in (18, 12))
+    party = [strong | {"name": "Strong", "max_hp": 4}, weak | {"name": "Weak"}]
+    swept = sweep(load_scenario("open-ground"), {"a": party, "a.hp": [1, 60]})
+    assert np.nanmean(swept.scores[1]) > swept.scores[0, 0]
+    assert findings(swept)[0].startswith("Best: Strong")
+
+
+def test_party_against_roster(run, run_json, roster):
+    args = "sweep", "--party", "mara,scout", "--roster", roster, "--roster", "Al hp 3, str 9, dex 9, con 9"
+    found = run_json(*args, "--set", "a.hp=4")
+    assert [axis["values"] for axis in found["axes"]] == [["=Al", "[red]Bo", "Al"], ["Mara", "Scout"]]
+    last = load_scenario(a="scout", b="Al hp 3 str 9 dex 9 con 9", settings={"a.hp": 4})
+    assert found["cells"][-1]["value"] == value(last)
+    shown = run(*args).stdout
+    assert "[red]Bo" in shown
+    assert "Broken" in shown
+
+
+def test_without_a_scenario_a_fighter_must_be_complete(run):
+    assert "is missing" in run("sweep", "--party", "mara", "--roster", "hp 20", status=2).stderr
+
+
+def test_csv_and_heat_map(run, roster, tmp_path):
+    table, plot = tmp_path / "out.csv", tmp_path / "out.svg"
+    run("sweep", "cliff", "--roster", roster, "--vary", "shift.south=-1..1", "--csv", table, "--plot", plot)
+    rows = list(csv.DictReader(io.StringIO(table.read_text("utf-8-sig"))))
+    assert (rows[0]["b"], rows[0]["shift.south"]) == ("'=Al", "-1")
+    assert float(rows[1]["score"]) == value(load_scenario("cliff", b="Al hp 5 str 12 dex 12 con 12"))
+    assert (rows[2]["score"], "drop" in rows[2]["problem"]) == ("", True)
+    assert f"<!-- {float(rows[1]['score']):.2f} -->" in plot.read_text()
+
+
+def test_a_wide_table_is_split_and_loses_no_cell(run):
+    shown = run("sweep", "open-ground", "--vary", "a.hp=1,2", "--vary", "b.hp=1..20").stdout
+    rows = [line.split() for line in shown.splitlines() if line[:2] in ("1 ", "2 ")]
+    assert len(rows) == 4
+    assert sum(len(row) - 1 for row in rows) == 40
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ("cliff", "Say what to vary"),
+        ("cliff --vary a.str", "KEY=VALUES"),
+        ("cliff --vary a.str=1 --vary a.str=2", "already varied"),
+        ("cliff --vary a.str=1 --plot x.gif", ".png"),
+        ("cliff --vary a.str=1 --csv - --json", "standard output"),
+        ("cliff --roster absent.csv", "cannot be read"),
+        ("cliff --roster ogre --b thug", "would be replaced"),
+    ],
+)
+def test_bad_command_lines(run, args, message):
+    assert message in run("sweep", *args.split(), status=2).stderr
