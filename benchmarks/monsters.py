@@ -2,7 +2,8 @@
 
     python benchmarks/monsters.py FOLDER
 
-Each fight is solved in this process, and the slowest again as a whole `yomi solve` with nothing cached.
+Each fight is solved in this process, with nothing cached. The slowest, and the monster with the most hit
+points, are solved again as a whole `yomi solve`.
 """
 
 import argparse
@@ -74,7 +75,8 @@ def main() -> None:
         print(f"{len(names)} different monsters solved; median {median:.3f} s in process")
         floor = against(ranked[-1])
         print(f"quickest, {ranked[-1]}: {floor:.2f} s as a whole process")
-        for name in ranked[: options.slowest]:
+        biggest = max(names, key=lambda name: library.read_entry("fighter", name)["hp"])
+        for name in dict.fromkeys([*ranked[: options.slowest], biggest]):
             whole = against(name)
             print(
                 f"{name}: {seconds[name]:.2f} s in process, {whole:.2f} s as a whole process "
