@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from yomi.design.axes import Axis
     from yomi.design.grid import Sweep
 
-_MOST_NUMBERED = (60, 20)
+_MOST_NUMBERED = (200, 20)
 """The most rows and columns whose cells have room for their scores."""
-_MOST_TICKS = 60
+_MOST_TICKS = (200, 60)
 _LONGEST_LABEL = 30
 
 
@@ -62,17 +62,17 @@ def heat_map(swept: "Sweep", path: Path) -> None:
     """The first key runs down and the second across, as in the table."""
     scores = swept.scores.reshape(len(swept.axes[0].labels), -1)
     rows, columns = scores.shape
-    size = float(np.clip(3.5 + 0.65 * columns, 6.5, 16)), float(np.clip(2 + 0.32 * rows, 3.5, 20))
+    size = float(np.clip(3.5 + 0.65 * columns, 6.5, 16)), float(np.clip(2 + 0.32 * rows, 3.5, 50))
     with figure(path, size) as drawn:
         plot = drawn.subplots()
         plot.set_facecolor("0.7")
         image = plot.imshow(scores, cmap="RdBu", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
         drawn.colorbar(image, label=_short(f"score of {swept.names[0]}"))
         drawn.suptitle(_short(swept.title, 60))
-        _mark(plot.yaxis, swept.axes[0])
+        _mark(plot.yaxis, swept.axes[0], _MOST_TICKS[0])
         plot.set_xticks([])
         if swept.axes[1:]:
-            _mark(plot.xaxis, swept.axes[1])
+            _mark(plot.xaxis, swept.axes[1], _MOST_TICKS[1])
             if max(map(len, swept.axes[1].labels)) > 7 or columns > _MOST_NUMBERED[1]:
                 plot.tick_params(axis="x", labelrotation=90)
         numbered = rows <= _MOST_NUMBERED[0] and columns <= _MOST_NUMBERED[1]
@@ -86,8 +86,8 @@ def heat_map(swept: "Sweep", path: Path) -> None:
         drawn.supxlabel(" ".join(notes), fontsize="small")
 
 
-def _mark(ruler: "Ruler", axis: "Axis") -> None:
-    ticks = range(0, len(axis.labels), -(-len(axis.labels) // _MOST_TICKS))
+def _mark(ruler: "Ruler", axis: "Axis", most: int) -> None:
+    ticks = range(0, len(axis.labels), -(-len(axis.labels) // most))
     ruler.set_ticks(ticks, [_short(axis.labels[i]) for i in ticks])
     ruler.set_label_text(f"fighter {axis.key.upper()}" if axis.fighters else _short(axis.key))
 
