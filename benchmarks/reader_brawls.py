@@ -107,19 +107,19 @@ def exchanges(
 
 
 def gains(game: Game, habit: Habit, side: Side, rng: np.random.Generator) -> np.ndarray:
-    """What one Reader gained after the warm-up, and what the best replies would have."""
-    total = np.zeros(2)
+    """What one Reader gained after the warm-up, then what equilibrium and the best replies would have."""
+    total = np.zeros(3)
     for decision, ours, theirs in islice(
         exchanges(game, Reader(rng, side=side), habit, rng), WARM_UP, EXCHANGES
     ):
         edges = decision.scores(side) @ theirs - decision.value(side)
-        total += ours @ edges, edges.max()
+        total += ours @ edges, decision.plan(side).mix @ edges, edges.max()
     return total
 
 
-def share(runs: np.ndarray) -> str:
-    """The ratio of the totals, and its standard error."""
-    got, possible = runs.reshape(-1, 2).T
+def share(runs: np.ndarray, player: int = 0) -> str:
+    """The Reader's total gain (or equilibrium's, as player 1) over the best, and its standard error."""
+    got, possible = runs.reshape(-1, 3).T[[player, 2]]
     if possible.mean() < 1e-3:
         return "no gain"
     ratio = got.sum() / possible.sum()
@@ -140,7 +140,7 @@ def worst_excess(game: Game, risk: float, rng: np.random.Generator) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("scenarios", nargs="*", default=SCENARIOS)
-    parser.add_argument("--players", type=int, default=20, help="for each habit and scenario")
+    parser.add_argument("--players", type=int, default=10, help="for each habit and scenario")
     parser.add_argument("--seed", type=int, default=2024)
     options = parser.parse_args()
     games = [load_scenario(name).solve() for name in options.scenarios]
@@ -155,6 +155,10 @@ def main() -> None:
         table.append(runs)
     totals = np.array(table).swapaxes(0, 1)
     print(f"{'all habits':<32}" + "".join(f"{share(cell):>13}" for cell in [*totals, totals]))
+    print(
+        f"{'equilibrium, for comparison':<32}"
+        + "".join(f"{share(cell, 1):>13}" for cell in [*totals, totals])
+    )
     for risk in RISKS:
         print(f"Risk {risk}: passed by at most {max(worst_excess(game, risk, rng) for game in games):.1e}")
 

@@ -79,7 +79,9 @@ class Reader:
         """The mix that `choose` draws from: the best against its prediction that its risk allows."""
         reading = self._read(decision)
         risk = 0.0 if self.baited else self.risk
-        if risk < math.inf or len(reading.replies) > 1:
+        if risk == 0 and reading.view.decision is PLAIN:
+            return np.full(3, 1 / 3)
+        if risk != math.inf or len(reading.replies) > 1:
             return safe_exploit(reading.view.scores, reading.belief, risk)
         mix = np.zeros(len(reading.view.ours))
         mix[reading.replies[0]] = 1.0
@@ -96,12 +98,13 @@ class Reader:
 
         If one action beats the other in a ring, `winner` may be left out. An open decision teaches nothing.
         """
+        actions = (decision or PLAIN).actions
+        own, other = _checked(own, actions[self.side]), _checked(other, actions[1 - self.side])
+        if decision is not None and not decision.secret:
+            return
         reading = self._read(decision)
         view = reading.view
-        own, other = _checked(own, view.ours), _checked(other, view.theirs)
-        if not view.decision.secret:
-            return
-        self._guard.observe(view.edges[reading.replies[0]][other])
+        self._guard.observe(view.edge(reading.replies[0], other))
         trust = self._trust[reading.sources]
         trust *= reading.forecasts[:, other] * ((1 - _RENEWAL) / reading.belief[other])
         trust += _RENEWAL * _FIRST_TRUST[reading.sources]

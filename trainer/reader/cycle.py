@@ -10,8 +10,6 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.arrays import Floats
-
 Points = NDArray[np.complex128]
 
 RINGS = (("rock", "paper", "scissors"), ("punch", "dodge", "grab"))
@@ -25,10 +23,11 @@ UNDO: Points = POINTS.conj()
 _LEAST_CHANCE = 0.004
 
 
-def chances(forecast: complex) -> Floats:
+def chances(forecast: complex) -> list[float]:
     """The three chances that a forecast stands for, none of them zero."""
-    shares = np.maximum((forecast * UNDO).real + 0.5, 1.5 * _LEAST_CHANCE)
-    return np.asarray(shares / sum(shares.tolist()))
+    shares = [max(lean + 0.5, 1.5 * _LEAST_CHANCE) for lean in (forecast * UNDO).real.tolist()]
+    total = sum(shares)
+    return [share / total for share in shares]
 
 
 @lru_cache(maxsize=256)

@@ -74,7 +74,7 @@ class Habits:
     def outlook(self, view: View) -> Outlook:
         rows, columns = self._find(self._circumstances(view), view.theirs)
         weights = self._weights[rows[:, None], columns]
-        expected = _bent(self._urges(view), view.their_best)
+        expected = _bent(self._urges(view), view.best[1])
         tallies = self._tallies[rows[:, None], columns[_UNNAMED_URGES:]] + _TALLY_DOUBT
         tallied = tallies[..., 0] / tallies[..., 1]
         tallied /= tallied.sum(axis=1, keepdims=True)

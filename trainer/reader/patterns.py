@@ -56,19 +56,26 @@ _CONTEXTS = [
     (X1, X1 - X2, X2 - X3, X3 - X4),
 ]
 CONTEXTS = len(_CONTEXTS)
-_MEMORIES = np.array([0.87, 1.0])[:, None, None]
+_MEMORIES = (0.87, 1.0)
 """The share of a context's counts that is kept each time it comes up."""
 _DOUBT = 2.0
 """Imagined earlier visits to each context, which favoured no move."""
 
+# Counts are kept for each memory, for each of the two players' moves, and for each cell of each context.
 _WIDTH = max(map(len, _CONTEXTS))
 _PADDED = np.array([[*context, *[_FIXED] * (_WIDTH - len(context))] for context in _CONTEXTS])
 _SUMS = np.concatenate([_PADDED.reshape(-1, 2 * _DEPTH), _ECHOES])
 _DIGITS = np.array([0, *3 ** np.arange(_WIDTH - 1)])
-_FIRST_CELLS = np.arange(CONTEXTS) * 3 ** (_WIDTH - 1)
-_SPARE_CELL = CONTEXTS * 3 ** (_WIDTH - 1)
+_MEMORY_OF, _PLAYER_OF, _CONTEXT_OF = np.indices((len(_MEMORIES), 2, CONTEXTS)).reshape(3, -1)
+_KEPT = np.array(_MEMORIES)[_MEMORY_OF]
+_FIRST_CELLS = np.arange(len(_KEPT)) * 3 ** (_WIDTH - 1)
+_SPARE_CELL = len(_KEPT) * 3 ** (_WIDTH - 1)
+_ORIGIN_OF = _CONTEXT_OF * _WIDTH
+_PLAYED = [[POINTS[np.where(_PLAYER_OF, own, other)] for other in range(3)] for own in range(3)]
+_PAIRS = [(complex(other), complex(own)) for other in POINTS for own in POINTS]
+
 _THROWS_NEEDED = ((_SUMS != 0) * (np.arange(2 * _DEPTH) // 2 + 1)).max(axis=1)
-_CONTEXT_NEEDS = _THROWS_NEEDED[: CONTEXTS * _WIDTH].reshape(-1, _WIDTH).max(axis=1)
+_CONTEXT_NEEDS = _THROWS_NEEDED[: CONTEXTS * _WIDTH].reshape(-1, _WIDTH).max(axis=1)[_CONTEXT_OF]
 _ECHO_NEEDS = _THROWS_NEEDED[CONTEXTS * _WIDTH :]
 
 ECHOES = len(_ECHOES)
@@ -83,15 +90,14 @@ class Patterns:
     def __init__(self) -> None:
         self._recent = np.zeros(2 * _DEPTH, np.intp)
         self._throws = 0
-        self._totals = np.zeros((len(_MEMORIES), 2, _SPARE_CELL + 1), np.complex128)
-        self._visits = np.zeros((len(_MEMORIES), 1, _SPARE_CELL + 1))
+        self._totals = np.zeros(_SPARE_CELL + 1, np.complex128)
+        self._visits = np.zeros(_SPARE_CELL + 1)
         self._matches = _Matches()
         self._look()
 
     def observe(self, own: int, other: int) -> None:
-        played = POINTS.take([[other], [own]])
-        self._totals[..., self._cells] = self._total * _MEMORIES + played * self._origins.conj()
-        self._visits[..., self._cells] = self._visit * _MEMORIES + 1
+        self._totals[self._cells] = self._total * _KEPT + _PLAYED[own][other] * self._origins.conj()
+        self._visits[self._cells] = self._visit * _KEPT + 1
         self._recent[2:] = self._recent[:-2]
         self._recent[0], self._recent[1] = other, own
         self._throws += 1
@@ -105,22 +111,18 @@ class Patterns:
 
     def _look(self) -> None:
         sums = _SUMS.dot(self._recent) % 3
-        contexts = sums[:-ECHOES].reshape(-1, _WIDTH)
-        echoes = POINTS.take(sums[-ECHOES:])
-        self._cells = _FIRST_CELLS + contexts.dot(_DIGITS)
-        self._origins = POINTS.take(contexts[:, 0])
+        points = POINTS[sums]
+        echoes, self._origins = points[-ECHOES:], points[_ORIGIN_OF]
+        self._cells = _FIRST_CELLS + sums[:-ECHOES].reshape(-1, _WIDTH).dot(_DIGITS)[_CONTEXT_OF]
         if self._throws < _DEPTH:
             echoes[self._throws < _ECHO_NEEDS] = 0
             self._origins[self._throws < _CONTEXT_NEEDS] = 0
             self._cells[self._throws < _CONTEXT_NEEDS] = _SPARE_CELL
-        self._total = self._totals.take(self._cells, axis=2)
-        self._visit = self._visits.take(self._cells, axis=2)
+        self._total, self._visit = self._totals[self._cells], self._visits[self._cells]
         leaning = self._total * self._origins
-        shares = leaning * (1 / (self._visit + _DOUBT))
-        favourites = leaning * (1 / (np.abs(leaning) + 0.01))
-        self.guesses: Points = np.concatenate(
-            [echoes, shares.ravel(), favourites.ravel(), self._matches.guesses()]
-        )
+        shares = leaning / (self._visit + _DOUBT)
+        favourites = leaning / (np.abs(leaning) + 0.01)
+        self.guesses: Points = np.concatenate([echoes, shares, favourites, self._matches.guesses()])
 
 
 class _Matches:
@@ -132,20 +134,21 @@ class _Matches:
         # Newest first. -1 stands for no move, and matches nothing.
         self._symbols = np.full((3, self._WINDOW), -1, np.int32)
         self._lengths = np.zeros((3, self._WINDOW), np.int32)
-        self._played = np.zeros((self._WINDOW, 2), np.complex128)
 
     def observe(self, own: int, other: int) -> None:
         symbols = np.array([[other], [own], [3 * other + own]], np.int32)
         self._lengths += 1
         self._lengths *= self._symbols == symbols
-        self._symbols[:, 1:] = self._symbols[:, :-1]
+        flat = self._symbols.ravel()
+        flat[1:] = flat[:-1]
         self._symbols[:, :1] = symbols
-        self._played[1:] = self._played[:-1]
-        self._played[0] = POINTS[other], POINTS[own]
 
     def new_bout(self) -> None:
         self._lengths[:] = 0
 
     def guesses(self) -> Points:
-        followed = self._played.take(self._lengths.argmax(axis=1), axis=0)
-        return followed.ravel() if self._lengths[0].any() else np.zeros(6, np.complex128)
+        """For each kind of repeat, both players' moves that came next. No guess if nothing repeats."""
+        found: list[complex] = []
+        for kind, lag in enumerate(self._lengths.argmax(axis=1).tolist()):
+            found += _PAIRS[self._symbols.item(2, lag)] if self._lengths.item(kind, lag) else (0j, 0j)
+        return np.array(found)

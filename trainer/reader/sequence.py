@@ -47,7 +47,7 @@ class Clues:
         guesses = self._patterns.guesses
         self.pooled = np.concatenate([self._contest.forecasts(guesses), self._blend.forecasts(guesses)])
         echoes = guesses[:SHORT_ECHOES]
-        lately = echoes * self._contest.fits[0, :SHORT_ECHOES]
+        lately = self._contest.corrected(echoes)
         pointing = np.concatenate([echoes, 2 * lately, guesses[ECHOES : ECHOES + CONTEXTS], 3 * self.pooled])
         table = np.empty((3, len(pointing) + len(self._results) + 1), np.complex128)
         table[:, : len(pointing)] = _TURNS * pointing

@@ -1,7 +1,10 @@
 """A decision as the Reader sees it from its side."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+import numpy as np
+
+from solver import solve_zero_sum
 from solver.arrays import Floats
 from trainer.game import Decision, Side
 from trainer.reader import cycle
@@ -20,18 +23,22 @@ class View:
         """Where our actions and theirs stand in a ring, if they do."""
 
     @cached_property
-    def their_best(self) -> Floats:
-        return self.decision.plan(self.side.other).mix
+    def best(self) -> tuple[Floats, Floats]:
+        """Our best mix and theirs."""
+        if max(self.scores.shape) <= 3:
+            return self.decision.plan(self.side).mix, self.decision.plan(self.side.other).mix
+        shape_of_game = ((self.scores - self.scores.min()) / self._unit).round(9)
+        return _optimal_mixes(shape_of_game.tobytes(), len(self.ours))
+
+    def edge(self, own: int, other: int) -> float:
+        """What `own` gains over best play against `other`, in halves of the range of the payoffs."""
+        scores = self.scores[:, other]
+        return float(scores[own] - self.best[0].dot(scores)) / self._unit
 
     @cached_property
-    def edges(self) -> list[list[float]]:
-        """How much more each action of ours scores than best play, against each of theirs.
-
-        The unit is half the range of the payoffs, so that a win at rock-paper-scissors is 1.
-        """
-        unit = float(self.scores.max() - self.scores.min()) / 2 or 1.0
-        edges = (self.scores - self.decision.plan(self.side).mix.dot(self.scores)) / unit
-        return list(edges.tolist())
+    def _unit(self) -> float:
+        cells = self.scores.ravel().tolist()
+        return float(max(cells) - min(cells)) / 2 or 1.0
 
     def their_index(self, name: str | None, turns: int = 0) -> int | None:
         """Their action with this name, or the one that many places further round the ring."""
@@ -48,3 +55,10 @@ class View:
         if self.ring is not None:
             return self.their_index(name, turns=1)
         return int(self.scores[self.ours.index(name)].argmin()) if name in self.ours else None
+
+
+@lru_cache(maxsize=16)
+def _optimal_mixes(cells: bytes, rows: int) -> tuple[Floats, Floats]:
+    """In a large game a full recommendation is too slow to make for every exchange of a long history."""
+    solved = solve_zero_sum(np.frombuffer(cells).reshape(rows, -1))
+    return solved.row, solved.column
