@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from trainer.game import Decision, Roll, Side, draw
-from trainer.history import History, remembering
+from trainer.history import History
 from trainer.wording import Unit, counted, mix_words
 from yomi.advice.character import USUAL_RISK, Character, Habit, Mind, Policy, is_follow_up
+from yomi.advice.reading import reader_of, recent_bouts
 from yomi.advice.reasons import label, why
 from yomi.advice.temperaments import MASTER, TEMPERAMENTS
 from yomi.brawl import words
@@ -127,7 +128,9 @@ def advise(
     mind, decision = Mind(fight, character), _decision(fight, state)
     if not 0 <= risk <= 1:
         raise InputError(f"is {risk}. Write a number from 0 to 1, such as {USUAL_RISK}.", key="risk")
-    habit, record = _habit(decision, mind.side, player, history, risk) if player and history else (None, "")
+    habit, record = (
+        _habit(decision, mind.side, player, history, risk) if player is not None and history else (None, "")
+    )
     policy = mind.policy(state, habit)
     actions, drawn, replies = decision.actions[mind.side], None, {}
     options: tuple[Option, ...] = ()
@@ -222,14 +225,14 @@ def _habit(
 ) -> tuple[Habit | None, str]:
     if not decision.secret:
         return None, f"Nothing is secret here, so {player}'s habits make no difference."
-    past = history.past(player)
+    past = recent_bouts(history, player)
     if not past:
         guess = closest(player, (name.casefold() for name in history.players()))
         return None, f"{player} has no moves on record to lean on." + f" Did you mean {guess}?" * bool(guess)
-    chances = np.array(remembering(past, 0, risk, side).predict(decision))
+    chances = np.array(reader_of(past, side).predict(decision))
     seen = counted(sum(len(bout.moves) for bout in past), "move")
     expected = mix_words(decision.actions[side.other], chances)
-    return Habit(chances, risk), f"From {seen} on record, expect of {player}: {expected}."
+    return Habit(chances, risk), f"From {player}'s last {seen}, expect {expected}."
 
 
 def _habit_words(policy: Policy, habit: Habit | None) -> str:

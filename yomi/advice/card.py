@@ -200,33 +200,36 @@ def _safest_table(scores: Floats, weights: Floats) -> Floats:
 
 
 def _usual_follow_up(rules: Rules, mind: Mind, visits: Counter[Position], action: Action) -> str:
-    """The commonest use of a win. A row for several placements of the fighters names no direction."""
-    placed = len({position.stance for position in visits}) == 1
+    """The commonest use of a win. Only the opening, where the fighters' squares are known, has directions."""
+    placed = list(visits) == [rules.start]
     orders: Counter[str] = Counter()
     for position, count in visits.items():
         move = mind.follow_up(position, action)
         order = words.order(rules, mind.side, move) if placed else _anywhere(rules, position, mind.side, move)
-        orders[words.with_dice(order, move)] += count
+        orders[words.with_dice(order, move) if placed or move.deed is not Deed.PROP else order] += count
     return orders.most_common(1)[0][0]
 
 
 def _anywhere(rules: Rules, position: Position, side: Side, move: Move) -> str:
     order = " ".join(words.order(rules, side, move._replace(heading=None)).split())
-    if move.deed is not Deed.STEP:
-        return order
-    before, after = position.stance.of(side), move.stance.of(side)
-    if _distance(rules, after, "drop") > _distance(rules, before, "drop"):
-        return order.replace("aside", "away from the edge", 1)
-    if _distance(rules, after, "exit") < _distance(rules, before, "exit"):
-        return order.replace("aside", "towards the exit", 1)
+    if move.deed is Deed.PROP and move.subject and len({rules.ground[p].label for p in rules.prop_flags}) > 1:
+        return order.replace(f"use the {rules.ground[move.subject].label}", "use the best prop in reach")
+    drops, exits = (
+        [at for at, each in rules.ground.items() if each.kind == kind] for kind in ("drop", "exit")
+    )
+    props = [at for at, flag in rules.prop_flags.items() if not position.gear & flag]
+    aims = {"away from the edge": (drops, 1), "towards the exit": (exits, -1), "towards a prop": (props, -1)}
+    for aim, (squares, sign) in aims.items() if move.deed is Deed.STEP else ():
+        if (
+            sign * (_distance(move.stance.of(side), squares) - _distance(position.stance.of(side), squares))
+            > 0
+        ):
+            return order.replace("aside", aim, 1)
     return order
 
 
-def _distance(rules: Rules, square: Square, kind: str) -> int:
-    gaps = (
-        max(abs(r - square[0]), abs(c - square[1])) for (r, c), f in rules.ground.items() if f.kind == kind
-    )
-    return min(gaps, default=0)
+def _distance(square: Square, others: list[Square]) -> int:
+    return min((max(abs(r - square[0]), abs(c - square[1])) for r, c in others), default=0)
 
 
 def _tie(rules: Rules, action: Action, start: Position) -> str:

@@ -1,7 +1,7 @@
 """A card as one self-contained HTML page, which prints on one sheet of A4 or Letter."""
 
 import html
-import math
+import textwrap
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,9 +10,9 @@ from yomi.advice.card import Card, Row
 from yomi.brawl.position import Action
 from yomi.text import percent, printable
 
-_LINES = 52
+_LINES = 50
 """Lines of table text that fit under the heading on Letter paper, the shorter of the two."""
-_WHEN_WIDTH, _THEN_WIDTH = 34, 26
+_WHEN_WIDTH, _THEN_WIDTH = 32, 24
 """Characters to a line in each kind of column, on the low side."""
 _MAP_MM = 30
 _MARK = '<meta name="generator" content="yomi card">'
@@ -77,7 +77,7 @@ def card_html(card: Card) -> str:
 <h1>{_text(card.title)}</h1>
 {fighters}
 <p>Ties: {_text("; ".join(card.ties))}.</p>
-<p><b>Find the row, and roll a d20 in secret for {name}.</b> The words say what to do with a win.</p>
+<p><b>Find the row, and roll a d20 in secret for {name}.</b> If it wins, do as it says.</p>
 </div>{_map(card.scene.rows)}</header>
 <table>
 <thead><tr><th>When</th>{heads}</tr></thead>
@@ -115,7 +115,8 @@ def _height(row: Row) -> float:
 
 
 def _lines(words: str, width: int) -> int:
-    return math.ceil(sum(1 if letter.isascii() else 2 for letter in words) / width)
+    wide = "".join("mm" if letter in "MWmw@" or not letter.isascii() else letter for letter in words)
+    return len(textwrap.wrap(wide, width))
 
 
 def _map(rows: tuple[str, ...]) -> str:

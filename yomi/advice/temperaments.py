@@ -63,7 +63,7 @@ TEMPERAMENTS = {
         Temperament("novice", "makes the obvious move", level=1),
         Temperament("cunning", "often counters the obvious move", level=2, sound=0.5),
         Temperament("veteran", "plays well, with the odd slip", 12.0),
-        Temperament(MASTER, "cannot be outguessed", sound=1.0),
+        Temperament(MASTER, "plays perfectly", sound=1.0),
     )
 }
 

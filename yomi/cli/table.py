@@ -14,7 +14,7 @@ from yomi.cli.screen import print_json, progress_bar, say, warn
 from yomi.errors import InputError, YomiError
 from yomi.progress import Progress
 from yomi.table import store
-from yomi.table.engine import Table, find_unfinished, table_settings
+from yomi.table.engine import Table, table_settings
 from yomi.table.lines import obey
 
 _LATEST = "(latest)"
@@ -79,7 +79,7 @@ def command(
             if player is None and not no_record:
                 player = scenario.names[character.side.other]
             settings = table_settings(character, player, risk, exact=request.exact)
-            found = None if new else find_unfinished(scenario, settings, seed)
+            found = None if new else store.find_unfinished(scenario, settings, seed)
             _warn_of_damage()
             resumed = found is not None
             table = (

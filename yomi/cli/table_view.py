@@ -8,11 +8,11 @@ import click
 from yomi.cli.screen import grid, say, scene_view, warn
 from yomi.errors import YomiError
 from yomi.fight import Scene
-from yomi.table.engine import View
 from yomi.table.lines import HELP
 from yomi.table.prompt import Prompt
 from yomi.table.record import side_of
 from yomi.table.store import Listing, StaleError
+from yomi.table.view import View
 from yomi.text import listed
 
 _CHOICES_SHOWN = 5

@@ -2,70 +2,28 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
 from datetime import UTC, datetime
-from itertools import zip_longest
 from pathlib import PurePath
-from typing import Any, Self
+from typing import Self
 
 from trainer.game import Side
 from trainer.history import BoutInfo, player_key
 from trainer.moves import Move
 from yomi.advice.character import Character, Mind
-from yomi.advice.outside import check_hit
 from yomi.dice import Dice
 from yomi.errors import InputError, TooLargeError
-from yomi.fight import Scene
 from yomi.practice import open_history
 from yomi.progress import Progress, silent
 from yomi.scenario.load import parse_scenario
 from yomi.scenario.model import Scenario
 from yomi.table import store
-from yomi.table.deeds import between_exchanges
 from yomi.table.flow import Flow
 from yomi.table.memory import Memory
 from yomi.table.prompt import Prompt
-from yomi.table.record import Attack, Entry, Free, Record, Settings
+from yomi.table.record import Entry, Record, Settings
 from yomi.table.store import StaleError
-
-
-@dataclass(frozen=True)
-class View:
-    """All that may be shown of a table at one revision."""
-
-    id: str
-    revision: int
-    title: str
-    names: tuple[str, str]
-    settings: Settings
-    real_dice: bool
-    scene: Scene
-    position: str
-    value: float
-    """A's expected score from here."""
-    facts: Mapping[str, str]
-    """What `Table.overrule` can change."""
-    prompt: Prompt
-    log: tuple[str, ...]
-    """The whole story so far."""
-    news: tuple[str, ...]
-    """What the change that led to this view has to tell."""
-    steps: int
-    """How many steps `Table.back` could take."""
-    can_undo: bool
-    warning: str
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            **vars(self),
-            "names": dict(zip("ab", self.names, strict=True)),
-            "settings": self.settings.model_dump(),
-            "scene": asdict(self.scene),
-            "facts": dict(self.facts),
-            "prompt": self.prompt.to_json(),
-            "over": self.prompt.kind == "over",
-        }
+from yomi.table.view import View, story
 
 
 def table_settings(
@@ -98,6 +56,7 @@ class Table:
             kind = self.fight.scenario.SYSTEM
             info = BoutInfo(record.bout, player, mind.side.other, record.title, mind.name, kind)
             self._memory = Memory(open_history(), info)
+        self._saved = b""
         self.view: View
 
     @classmethod
@@ -130,8 +89,9 @@ class Table:
         prompt = flow.prompt()
         record = table._written(flow, prompt, 1)
         with store.locked():
-            table.id = store.create(PurePath(scenario.source).stem or scenario.heading, record)
-        table._show(record, flow, prompt, _story(flow.entries))
+            table.id = store.free_id(PurePath(scenario.source).stem or scenario.heading)
+            table._saved = store.write(table.id, record)
+        table._show(record, flow, prompt, story(flow.entries))
         return table
 
     @classmethod
@@ -151,7 +111,7 @@ class Table:
     def refresh(self) -> View:
         """The view, with anything that another program has done since."""
         with self._lock:
-            if not store.is_current(self.id, self._record):
+            if store.contents(self.id) != self._saved:
                 self._load()
             return self.view
 
@@ -161,31 +121,19 @@ class Table:
 
     def attack(self, at: Side, damage: Dice, hit: float, revision: int | None = None) -> View:
         """An attack from outside on the brawler `at`. `hit` is 1 if it hit, 0 if it missed, or its chance."""
-        check_hit(hit)
-        deed = Attack.model_validate({"at": at.key, "hit": hit, "damage": str(damage)})
-        return self._change(lambda flow: _interrupt(flow).begin(deed), revision)
+        return self._change(lambda flow: flow.attack(at, damage, hit), revision)
 
     def decline(self, side: Side, revision: int | None = None) -> View:
         """The brawler on `side` declines a challenge, or is surprised, so the other acts for free."""
-        story = f"{self.fight.names[side]} does not fight back at once."
-        deed = Free.model_validate({"by": side.other.key})
-        return self._change(lambda flow: _interrupt(flow).add(story, pending=deed), revision)
+        return self._change(lambda flow: flow.decline(side), revision)
 
     def overrule(self, key: str, value: str, revision: int | None = None) -> View:
         """Change one of the view's `facts`."""
-        return self._change(lambda flow: _overrule(flow, key, value), revision)
+        return self._change(lambda flow: flow.overrule(key, value), revision)
 
     def carry_on(self, revision: int | None = None) -> View:
         """Ignore the roll that broke the brawl up."""
-
-        def change(flow: Flow) -> None:
-            if not flow.prompt().carry_on:
-                raise InputError("The fight has not been broken up, so there is nothing to carry on from.")
-            flow.add(
-                "The brawl goes on.", state=self.fight.dump(self.fight.overrule(flow.state, "over", "false"))
-            )
-
-        return self._change(change, revision)
+        return self._change(Flow.carry_on, revision)
 
     def force(self, action: str, revision: int | None = None) -> View:
         """Seal a move of your own choosing for the character. To change an open choice, go `back` to it."""
@@ -214,7 +162,8 @@ class Table:
     ) -> View:
         with self._lock:
             before = self._record
-            if self.refresh().revision != before.revision or revision not in (None, before.revision):
+            self.refresh()
+            if self._record is not before or revision not in (None, before.revision):
                 raise self._stale()
             flow = self._flow(before)
             change(flow)
@@ -223,8 +172,8 @@ class Table:
             prompt = flow.prompt()
             record = self._written(flow, prompt, before.revision + 1)
             with store.locked():
-                if current := store.is_current(self.id, before):
-                    store.write(self.id, record)
+                if current := store.contents(self.id) == self._saved:
+                    self._saved = store.write(self.id, record)
                     self._file(flow, prompt)
             if not current:
                 self._load()
@@ -234,14 +183,15 @@ class Table:
                 added and self.view.prompt.seal and prompt.seal and not any(e.move or e.sealed for e in added)
             )
             again = (f"{self._mind.name} seals a move for the new position.",) if resealed else ()
-            return self._show(record, flow, prompt, (*news, *_story(added), *again))
+            return self._show(record, flow, prompt, (*news, *story(added), *again))
 
     def _stale(self) -> StaleError:
         return StaleError("This table has moved on in another window, so that was not done. Look again.")
 
     def _load(self) -> None:
         while True:
-            record = store.read(self.id)
+            saved = store.contents(self.id)
+            record = store.parse(self.id, saved)
             if record.bout != self._record.bout:
                 raise StaleError(f"The table {self.id} was deleted, and another has its name. Open it again.")
             flow = self._flow(record)
@@ -255,16 +205,17 @@ class Table:
                 raise
             except (ValueError, TypeError, LookupError) as error:
                 raise store.damaged(self.id, str(error).rstrip(".")) from None
-            if self._catch_up(record, flow, prompt):
+            if self._catch_up(saved, flow, prompt):
+                self._saved = saved
                 self._show(record, flow, prompt, ())
                 return
 
-    def _catch_up(self, record: Record, flow: Flow, prompt: Prompt) -> bool:
-        """Bring the history into line with `record`, unless that has been replaced meanwhile."""
+    def _catch_up(self, saved: bytes, flow: Flow, prompt: Prompt) -> bool:
+        """Bring the history into line with the file, unless that has been replaced since it was `saved`."""
         if self._memory is None:
             return True
         with store.locked():
-            if current := store.is_current(self.id, record):
+            if current := store.contents(self.id) == saved:
                 self._memory.forget()
                 self._file(flow, prompt)
             return current
@@ -308,52 +259,10 @@ class Table:
             value=fight.value(state),
             facts=fight.facts(state),
             prompt=prompt,
-            log=_story(flow.entries),
+            log=story(flow.entries),
             news=news,
             steps=len(flow.entries) - 1,
             can_undo=any(entry.typed for entry in flow.entries[1:]),
             warning=self._memory.problem if self._memory else "",
         )
         return self.view
-
-
-def find_unfinished(scenario: Scenario, settings: Settings, seed: int | None = None) -> str | None:
-    """The latest table that was started just like this, and has not ended."""
-    text = scenario.to_toml()
-    for listing in store.list_tables():
-        if not (listing.over or listing.problem):
-            record = store.read(listing.id)
-            if (record.scenario, record.settings) == (text, settings) and seed in (
-                None,
-                int(record.seed, 16),
-            ):
-                return listing.id
-    return None
-
-
-def _story(entries: list[Entry]) -> tuple[str, ...]:
-    """Every line, but for those that the next one repeats: an attack as announced, and then as rolled."""
-    lines = [line for entry in entries for line in entry.story]
-    pairs = zip_longest(lines, lines[1:], fillvalue="")
-    return tuple(line for line, after in pairs if not after.startswith((f"{line[:-1]},", f"{line[:-1]}:")))
-
-
-def _settled(flow: Flow) -> Flow:
-    if flow.last.pending:
-        raise InputError(f"Something is under way: {flow.prompt().text}. Answer that first, or undo it.")
-    return flow
-
-
-def _interrupt(flow: Flow) -> Flow:
-    between_exchanges(flow.fight, _settled(flow).state)
-    return flow
-
-
-def _overrule(flow: Flow, key: str, value: str) -> None:
-    fight, state = flow.fight, _settled(flow).state
-    changed = fight.overrule(state, key, value)
-    key = key.strip().casefold()
-    old, new = fight.facts(state)[key], fight.facts(changed)[key]
-    if changed == state:
-        raise InputError(f"is {old} already.", key=key)
-    flow.add(f"You change {key} from {old} to {new}.", state=fight.dump(changed))

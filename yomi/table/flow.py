@@ -11,14 +11,16 @@ from trainer.moves import Move
 from trainer.seal import Seal, seal
 from yomi.advice.challenge import free_actions
 from yomi.advice.character import Habit, Mind, is_follow_up
+from yomi.advice.outside import check_hit
 from yomi.advice.reasons import label
 from yomi.brawl.fight import Brawl
+from yomi.dice import Dice
 from yomi.errors import InputError, TooLargeError
 from yomi.practice import fight_arena
 from yomi.table.deeds import attempt, between_exchanges, indices
 from yomi.table.memory import Memory
 from yomi.table.prompt import Choice, Prompt, read_roll
-from yomi.table.record import Deed, Draw, Entry, Free, Play, Record, side_of
+from yomi.table.record import Attack, Deed, Draw, Entry, Free, Play, Record, side_of
 
 MAX_STEPS = 10_000
 
@@ -228,6 +230,38 @@ class Flow:
             if not (characters or (prompt.kind == "roll" and not self.real_dice)):
                 return
             self.answer("", typed=False)
+
+    # What the game master does besides answering
+
+    def attack(self, at: Side, damage: Dice, hit: float) -> None:
+        check_hit(hit)
+        between_exchanges(self.fight, self._settled_state())
+        self.begin(Attack.model_validate({"at": at.key, "hit": hit, "damage": str(damage)}))
+
+    def decline(self, side: Side) -> None:
+        between_exchanges(self.fight, self._settled_state())
+        free = Free.model_validate({"by": side.other.key})
+        self.add(f"{self.fight.names[side]} declines, or is taken by surprise.", pending=free)
+
+    def overrule(self, key: str, value: str) -> None:
+        fight, state = self.fight, self._settled_state()
+        changed, key = fight.overrule(state, key, value), key.strip().casefold()
+        old, new = fight.facts(state)[key], fight.facts(changed)[key]
+        if changed == state:
+            raise InputError(f"is {old} already.", key=key)
+        self.add(f"You change {key} from {old} to {new}.", state=fight.dump(changed))
+
+    def carry_on(self) -> None:
+        if not self.prompt().carry_on:
+            raise InputError("The fight has not been broken up, so there is nothing to carry on from.")
+        self.add(
+            "The brawl goes on.", state=self.fight.dump(self.fight.overrule(self.state, "over", "false"))
+        )
+
+    def _settled_state(self) -> Any:
+        if self.last.pending:
+            raise InputError(f"Something is under way: {self.prompt().text}. Answer that first, or undo it.")
+        return self.state
 
     def take_back(self, *, whole: bool) -> None:
         """Drop the last step or, if `whole`, all since the last one that was typed, and that one."""

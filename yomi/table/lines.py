@@ -7,7 +7,8 @@ from trainer.game import Side
 from yomi.dice import Dice
 from yomi.errors import InputError
 from yomi.scenario.fields import read_chance, read_word
-from yomi.table.engine import Table, View
+from yomi.table.engine import Table
+from yomi.table.view import View
 
 HELP = (
     ("undo, u", "take back the last thing that you typed"),

@@ -8,9 +8,10 @@ import numpy as np
 
 from solver.arrays import Floats
 from trainer.game import Decision
-from trainer.history import BoutInfo, History, remembering
+from trainer.history import BoutInfo, History
 from trainer.moves import Move
 from trainer.reader import Reader
+from yomi.advice.reading import reader_of, recent_bouts
 
 Dumps = Sequence[dict[str, Any]]
 
@@ -23,8 +24,12 @@ class Memory:
         self._filed: tuple[Dumps, float | None] | None = None
         self._before: Reader | None = None
         self._reader: tuple[Reader, Dumps] | None = None
-        self.problem = ""
+        self._behind = self._unread = ""
+
+    @property
+    def problem(self) -> str:
         """Why the history is behind, or could not be read."""
+        return self._behind or self._unread
 
     def forget(self) -> None:
         """Another program has changed the table, and so the history too."""
@@ -43,9 +48,9 @@ class Memory:
                 new = {step: Move.load(moves[step]) for step in range(kept, len(moves))}
                 self._history.record(self._info, new, result)
         except self._history.failure as error:
-            self.problem = f"The table is saved, but the player's history is behind. {error}"
+            self._behind = f"The table is saved, but the player's history is behind. {error}"
         else:
-            self._filed, self.problem = (moves, result), ""
+            self._filed, self._behind = (moves, result), ""
 
     def predict(self, moves: Dumps, decision: Decision) -> Floats:
         """The player's chances at `decision`, from their earlier bouts and `moves` in this one."""
@@ -60,8 +65,11 @@ class Memory:
 
     def _earlier(self) -> Reader:
         if self._before is None:
-            past = (bout for bout in self._history.past(self._info.player) if bout.info.id != self._info.id)
-            self._before = remembering(past, 0, 0.0, self._info.side.other)
+            try:
+                past = recent_bouts(self._history, self._info.player, self._info.id)
+            except self._history.failure as error:
+                past, self._unread = [], f"The character knows only this fight's moves. {error}"
+            self._before = reader_of(past, self._info.side.other)
         return self._before
 
 

@@ -13,7 +13,8 @@ from pydantic import ValidationError
 
 from yomi.errors import InputError, StorageError, YomiError
 from yomi.home import data_folder, write_file
-from yomi.table.record import FORMAT, Record
+from yomi.scenario.model import Scenario
+from yomi.table.record import FORMAT, Record, Settings
 from yomi.text import closest
 
 MAX_BYTES = 50_000_000
@@ -66,7 +67,34 @@ def damaged(table_id: str, detail: str) -> StorageError:
 
 
 def read(table_id: str) -> Record:
-    data = _read_json(table_id)
+    return parse(table_id, contents(table_id))
+
+
+def contents(table_id: str) -> bytes:
+    """The file as it is now. Every change alters it, since the revision is in it."""
+    path = path_of(table_id)
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise damaged(table_id, "it is far too large")
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise _missing(table_id) from None
+    except OSError as error:
+        raise StorageError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from error
+
+
+def parse(table_id: str, saved: bytes) -> Record:
+    try:
+        data = json.loads(saved)
+    except (ValueError, RecursionError):
+        raise damaged(table_id, "it is not JSON") from None
+    if not isinstance(data, dict) or not isinstance(version := data.get("format"), int):
+        raise damaged(table_id, "it is not a saved table")
+    if version > FORMAT:
+        raise StorageError(
+            f"{path_of(table_id)}: comes from a newer yomi (format {version}; this one reads {FORMAT}), "
+            "and has been left untouched. Upgrade yomi."
+        )
     try:
         return Record.model_validate(data)
     except ValidationError as error:
@@ -97,24 +125,29 @@ def delete_table(table_id: str) -> None:
             raise StorageError(f"{path_of(table_id)}: cannot be removed ({error.strerror}).") from error
 
 
-def create(name: str, record: Record) -> str:
-    """Save a new table as "name-1", or the next that is free, and return that. Hold the lock."""
+def free_id(name: str) -> str:
+    """What to call a new table: "name-1", or the next that is free. Hold the lock until it is written."""
     stem = "-".join(re.findall(r"[a-z0-9]+", name.casefold()))[:30].rstrip("-") or "table"
     taken = set(saved_ids())
-    table_id = next(each for number in itertools.count(1) if (each := f"{stem}-{number}") not in taken)
-    write(table_id, record)
-    return table_id
+    return next(each for number in itertools.count(1) if (each := f"{stem}-{number}") not in taken)
 
 
-def is_current(table_id: str, record: Record) -> bool:
-    """Whether the file is still the one that `record` was read from, or written to."""
-    data = _read_json(table_id)
-    return (data.get("bout"), data.get("revision")) == (record.bout, record.revision)
+def write(table_id: str, record: Record) -> bytes:
+    """Replace the file, and return its new contents. Hold the lock."""
+    saved = f"{record.model_dump_json()}\n".encode()
+    write_file(path_of(table_id), saved)
+    return saved
 
 
-def write(table_id: str, record: Record) -> None:
-    """Hold the lock."""
-    write_file(path_of(table_id), record.model_dump_json() + "\n")
+def find_unfinished(scenario: Scenario, settings: Settings, seed: int | None = None) -> str | None:
+    """The latest table that was started just like this, and has not ended."""
+    for listing in list_tables():
+        if not (listing.over or listing.problem):
+            record = read(listing.id)
+            same = (record.scenario, record.settings) == (scenario.to_toml(), settings)
+            if same and seed in (None, int(record.seed, 16)):
+                return listing.id
+    return None
 
 
 @contextmanager
@@ -133,28 +166,6 @@ def locked() -> Iterator[None]:
                 "saved. Check the folder's permissions and free space (YOMI_HOME moves saved data)."
             ) from error
         yield
-
-
-def _read_json(table_id: str) -> dict[str, object]:
-    path = path_of(table_id)
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise damaged(table_id, "it is far too large")
-        data = json.loads(path.read_bytes())
-    except FileNotFoundError:
-        raise _missing(table_id) from None
-    except OSError as error:
-        raise StorageError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from error
-    except (ValueError, RecursionError):
-        raise damaged(table_id, "it is not JSON") from None
-    if not isinstance(data, dict) or not isinstance(version := data.get("format"), int):
-        raise damaged(table_id, "it is not a saved table")
-    if version > FORMAT:
-        raise StorageError(
-            f"{path}: comes from a newer yomi (format {version}; this one reads {FORMAT}), "
-            "and has been left untouched. Upgrade yomi."
-        )
-    return data
 
 
 def _missing(table_id: str) -> NoTableError:

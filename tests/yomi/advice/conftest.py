@@ -1,0 +1,3 @@
+from tests.yomi.brawl.conftest import brawl, random_data
+
+__all__ = ["brawl", "random_data"]

@@ -1,0 +1,59 @@
+import re
+import shutil
+
+import numpy as np
+import pytest
+
+from trainer.game import Side
+from yomi.advice.card import card
+from yomi.advice.card_page import card_html
+from yomi.advice.character import Character
+from yomi.scenario.load import load_scenario
+
+
+def made(fight, character=None):
+    return card(fight, character or Character(), np.random.default_rng(0))
+
+
+@pytest.mark.parametrize("character", [Character(), Character(Side.A, "coward", "drop")])
+def test_every_row_uses_each_face_once_and_the_opening_is_exact(character):
+    fight = load_scenario("cliff").solve()
+    found = made(fight, character)
+    for row in (found.opening, *found.rows):
+        spans = [[int(face) for face in cell.faces.split("-")] for cell in row.cells.values()]
+        assert [face for span in spans for face in range(span[0], span[-1] + 1)] == list(range(1, 21))
+    assert "south-east over the edge" in found.opening.cells["grab"].then
+    assert not any(re.search("north|south", cell.then) for row in found.rows for cell in row.cells.values())
+    assert 0.8 < found.coverage <= 1 + 1e-9
+    assert character.motive or found.cost < 0.02
+
+
+def test_names_stay_text_and_nothing_is_fetched(brawl):
+    page = card_html(made(brawl(b__name="<b>x</b>\x1b[31m", title="</title><script>")))
+    assert "<script>" not in page and "<b>x" not in page and "\x1b" not in page
+    assert not re.search(r"src=|href=|url\(|@import", page)
+
+
+def test_only_an_earlier_card_is_replaced_unasked(run, run_json, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.html").write_text("notes")
+    assert "--force" in run("card", "open-ground", "-o", "mine.html", status=2).stderr
+    assert (tmp_path / "mine.html").read_text() == "notes"
+    assert run_json("card", "open-ground") == run_json("card", "open-ground")
+    assert "<table>" in (tmp_path / "open-ground-card.html").read_text()
+
+
+def test_it_prints_on_one_sheet_even_with_the_longest_names():
+    playwright = pytest.importorskip("playwright.sync_api")
+    long = dict.fromkeys(("title", "a.name", "b.name", "a.weapon.name", "b.item.name"), "Wm Ægir 龍 " * 19)
+    pages = [card_html(made(load_scenario("idol", settings=each).solve())) for each in ({}, long)]
+    with playwright.sync_playwright() as driver:
+        try:
+            browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        except playwright.Error:
+            pytest.skip("Chromium is not installed")
+        tab = browser.new_page()
+        for page in pages:
+            tab.set_content(page)
+            for paper in ("A4", "Letter"):
+                assert len(re.findall(rb"/Type /Page\b", tab.pdf(format=paper))) == 1

@@ -1,0 +1,144 @@
+import json
+from itertools import product
+from math import prod
+from pathlib import Path
+
+import pytest
+
+from tests.yomi.brawl.test_oracle import Oracle
+from trainer.game import Side
+from yomi.advice.challenge import challenge, free_actions, play_free_action
+from yomi.advice.outside import play_attack, shoot
+from yomi.brawl.position import DISARMED, HOLDS_ITEM, Position, Stance
+from yomi.brawl.scenario import BrawlScenario
+from yomi.brawl.state import State
+from yomi.dice import Dice
+
+REFERENCE = Path(__file__).parents[1] / "brawl" / "reference"
+
+
+def position_of(fight, state):
+    rules = fight.rules
+    squares = (state["at", 0], state["at", 1]) if rules.ground else rules.start.stance[:2]
+    gear = sum(DISARMED[i] for i in (0, 1) if rules.fighters[i].weapon and not state["armed", i])
+    gear += sum(rules.prop_flags[prop] for prop in state["used"])
+    gear += 0 if state["holder"] is None else HOLDS_ITEM[state["holder"]]
+    return Position(
+        Stance(*squares, state["height"]), gear, (state["hp", 0], state["hp", 1]), state["left"] or 0
+    )
+
+
+def declined_by_brute_force(fight, data, by):
+    """Every free action, every roll of its dice, and then the return attack, from the slow rules."""
+    oracle, other = Oracle(data), 1 - by
+
+    def ended(state, option):
+        decided, onward = oracle.result(state, by, option)
+        return decided + sum(p * fight.value(State(position_of(fight, after))) for p, after in onward)
+
+    def score(changes, hurt, special):
+        if special:
+            return ended(oracle.start, (changes, hurt, special))
+        total = 0.0
+        for rolls in product(*(Dice.parse(dice).chances.items() for _, dice in hurt)):
+            after = oracle.start | changes
+            for (victim, _), (amount, _) in zip(hurt, rolls, strict=True):
+                after["hp", victim] -= amount
+            standing = min(after["hp", 0], after["hp", 1]) > 0
+            hit = data["ab"[other]]["hit"] * standing
+            struck, missed = ended(after, oracle.punch(after, other)[-1]), ended(after, ({}, [], None))
+            total += prod(chance for _, chance in rolls) * (hit * struck + (1 - hit) * missed)
+        return total
+
+    options = [each for act in (oracle.punch, oracle.dodge, oracle.grab) for each in act(oracle.start, by)]
+    return (min if by else max)(score(*option) for option in options)
+
+
+def average(fight, play):
+    """The expected value of `play(roller)`, over every sequence of rolls that it can ask for."""
+
+    class WantedError(Exception):
+        pass
+
+    def after(rolls):
+        left = list(rolls)
+
+        def roll(wanted):
+            if not left:
+                raise WantedError(wanted)
+            return left.pop(0)
+
+        try:
+            return fight.value(play(roll).state)
+        except WantedError as error:
+            return sum(p * after([*rolls, result]) for result, p in error.args[0].chances.items())
+
+    return after([])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_declining_agrees_with_brute_force_and_with_live_play(random_data, seed):
+    data = random_data(seed)
+    data["a"]["hit"], data["b"]["hit"] = [(0.5, 0.8), (1, 0.3), (0, 1)][seed % 3]
+    fight = BrawlScenario.read(data).solve()
+    for by in Side:
+        found, start = challenge(fight, by), fight.start.position
+        assert found.decline == pytest.approx(declined_by_brute_force(fight, data, by), abs=3e-6)
+        for free in (found.free, free_actions(fight, start, by)[-1]):
+            live = average(fight, lambda roll: play_free_action(fight.rules, start, by, free.move, roll))  # noqa: B023
+            assert live == pytest.approx(free.score, abs=3e-6)
+
+
+@pytest.mark.parametrize("name", ["armed", "cliff", "colossus", "getaway", "idol", "last-orders"])
+def test_the_commands_give_the_reference_answers(run_json, name):
+    wanted, file = json.loads((REFERENCE / "answers.json").read_text())[name], REFERENCE / f"{name}.toml"
+    for who, score in wanted["declined"].items():
+        found = run_json("challenge", file, "--by", who)
+        assert (found["accept"], found["decline"]) == pytest.approx((wanted["value"], score), abs=1e-5)
+    if "after_d8" not in wanted:
+        return
+    shot = run_json("shoot", file, "--at", "b", "--hit", "60%", "--damage", "1D8")
+    assert shot["after"] == pytest.approx(
+        0.6 * wanted["after_d8"]["b"] + 0.4 * wanted["after_d8"]["a"], abs=1e-5
+    )
+
+
+def test_a_fatal_free_action_is_warned_of(brawl):
+    assert "is fatal: Bo goes over the edge" in challenge(brawl(map="AB~"), Side.A).warning
+    assert "knocked out 33% of the time" in challenge(brawl(b__hp=3, a__str=10), Side.A).warning
+    assert challenge(brawl(), Side.A).warning is None
+
+
+def test_a_sure_return_blow_makes_declining_right(brawl):
+    found = challenge(brawl(b__hit=1, b__punch=20), Side.A)
+    assert (found.decline, found.verdict, found.headline) == (0, "decline", "Bo should decline.")
+
+
+@pytest.mark.parametrize("at", Side)
+def test_a_shot_breaks_even_where_it_says_and_matches_live_play(brawl, at):
+    fight, damage = brawl(a__hp=5, rules__rounds=2), Dice.parse("d6-1")
+    shot = shoot(fight, at, 0.9, damage)
+    assert shoot(fight, at, shot.break_even, damage).after == pytest.approx(shot.before)
+    assert (shot.verdict, shoot(fight, at, 0.1, damage).verdict) == ("shoot", "hold")
+    live = average(fight, lambda roll: play_attack(fight.rules, fight.start.position, at, 0.9, damage, roll))
+    assert live == pytest.approx(shot.after)
+
+
+def test_a_harmless_shot_has_no_break_even(brawl):
+    shot = shoot(brawl(), Side.B, 0.5, Dice.parse(0))
+    assert (shot.break_even, shot.verdict) == (None, "either")
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (("challenge", "mook"), "brawls only"),
+        (("shoot", "mook", "--hit", 1, "--damage", 1), "brawls only"),
+        (("card", "mook"), "brawls only"),
+        (("shoot", "cliff", "--hit", 60, "--damage", "d8"), "--hit: is '60'"),
+        (("shoot", "cliff", "--hit", "nan", "--damage", "d8"), "--hit: is 'nan'"),
+        (("shoot", "cliff", "--hit", 1, "--damage", "1-6"), "--damage: '1-6' could be a range"),
+    ],
+)
+def test_bad_requests_name_the_mend(run, args, message):
+    assert message in run(*args, status=2).stderr

@@ -1,0 +1,17 @@
+import pytest
+
+from yomi.advice.character import Character
+from yomi.scenario.load import load_scenario
+from yomi.table.engine import Table, table_settings
+
+
+@pytest.fixture
+def start():
+    """Start a table for the player Sam, with dotted keys changed: `start("cliff", a__hp=3)`."""
+
+    def begin(name="open-ground", *, seed=1, real_dice=False, character=None, risk=None, **changes):
+        scenario = load_scenario(name, settings={key.replace("__", "."): v for key, v in changes.items()})
+        settings = table_settings(character or Character(), "Sam", risk)
+        return Table.start(scenario, settings, seed=seed, real_dice=real_dice)
+
+    return begin

@@ -1,0 +1,217 @@
+import hashlib
+import json
+import random
+import re
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+
+from trainer.game import Side
+from yomi.advice.character import Character, Mind
+from yomi.dice import Dice
+from yomi.errors import InputError, StorageError
+from yomi.practice import open_history
+from yomi.table import store
+from yomi.table.engine import Table
+from yomi.table.flow import Flow
+from yomi.table.lines import obey
+
+STEADY = {"rules__rounds": 30, "a__hp": 9, "b__hp": 9}
+"""No break-up gets in the way."""
+
+
+def typed(table, *lines):
+    return [obey(table, line) for line in lines][-1]
+
+
+def opened_seal(view):
+    return re.search(r'seal was "(.+?)"', " ".join(view.news))[1]
+
+
+def on_record():
+    return [move.action for bout in open_history().past("Sam") for move in bout.moves]
+
+
+def standing(view):
+    return {key: value for key, value in view.to_json().items() if key not in ("revision", "news")}
+
+
+def test_the_move_is_sealed_before_the_players_and_never_shown_early(start):
+    table = start()
+    before, texts = table.view, set()
+    for action in ("punch", "dodge", "grab"):
+        texts.add(opened_seal(table.answer(action)))
+        assert table.undo().prompt.seal == before.prompt.seal
+    (text,) = texts
+    assert hashlib.sha256(text.encode()).hexdigest().startswith(before.prompt.seal)
+    assert text.split()[1] not in json.dumps(before.to_json())
+    assert not before.prompt.note and "shown before the undo" in Table.open(table.id).view.prompt.note
+
+
+def test_a_new_draw_is_always_announced_and_can_be_undone(start):
+    table = start()
+    first = table.view.prompt.seal
+    for line in ("redraw", "set b.hp 2", "hit a 1", "npc grab"):
+        view = obey(table, line)
+        assert view.prompt.seal != first and "seal" in view.news[-1]
+        assert table.undo().prompt.seal == first
+
+
+def test_sealed_moves_follow_the_mix(start):
+    table = start("cliff")
+    flow = Flow(store.read(table.id), Mind(table.fight, Character()), None)
+    for _ in range(400):
+        flow.redraw()
+    counts = Counter(entry.sealed.action for entry in flow.entries[1:])
+    mix = table.fight.decision(table.fight.start).plan(Side.B).mix
+    assert [counts[action] / 400 for action in ("punch", "dodge", "grab")] == pytest.approx(mix, abs=0.06)
+
+
+def test_real_dice_are_asked_for_and_checked(start):
+    table = start(real_dice=True, **STEADY)
+    prompt = typed(table, "npc grab", "p").prompt
+    assert (prompt.kind, prompt.roll.dice) == ("roll", "d3")
+    for wrong in ("4", "0", "two", "1.5", "set a.hp 1"):
+        with pytest.raises(InputError):
+            obey(table, wrong)
+    assert table.answer("3").facts["b.hp"] == "6"
+
+
+def test_back_reopens_a_rolled_die_and_the_characters_own_choice(start):
+    table = start("cliff")
+    assert typed(table, "npc grab", "d").position == "Mara falls: Bandit wins"
+    prompt = table.back().prompt
+    assert (prompt.kind, prompt.side) == ("choice", Side.B) and "over the edge" in prompt.default
+    assert "doing no harm" in table.answer("hold").news[0]
+    table = start(**STEADY)
+    typed(table, "npc grab", "p")
+    assert table.back().prompt.kind == "roll" and table.answer("2").facts["b.hp"] == "7"
+
+
+def test_the_player_picks_a_follow_up_with_the_best_as_default(start):
+    table = start("cliff")
+    prompt = typed(table, "npc dodge", "g").prompt
+    assert prompt.side is Side.A and prompt.choices[0].action == prompt.default
+    assert table.answer("").position == "Bandit falls: Mara wins"
+
+
+def test_outside_attacks_hit_one_or_the_other_and_take_no_round(start):
+    table = start(**STEADY)
+    assert typed(table, "hit b 2", "miss B 3").position == f"Mara 6/9 hp; {table.view.names[1]} 7/9 hp"
+    assert table.view.facts["rounds"] == "30"
+    table.use_real_dice(True)
+    assert table.attack(Side.A, Dice.parse("d8"), 0.6).prompt.kind == "roll"
+    assert typed(table, "miss", "8").prompt.kind == "over" and table.view.value == 1
+
+
+def test_a_declined_challenge_is_one_exchange_with_a_return_blow(start):
+    table = start(real_dice=True, b__weapon={"name": "axe", "damage": "d12"}, **STEADY)
+    assert typed(table, "decline b", "knock", "hit").prompt.roll.dice == "d3"
+    facts = table.answer("2").facts
+    assert (facts["a.hp"], facts["b.disarmed"], facts["rounds"]) == ("7", "true", "29")
+    assert on_record() == []
+
+
+def test_healing_and_carrying_on_after_a_break_up(start):
+    table = start(rules__break_up=1, a__hp=5, a__max_hp=9)
+    assert typed(table, "a.hp=+3").facts["a.hp"] == "8"
+    assert typed(table, "npc grab", "p").prompt.carry_on
+    assert open_history().bouts("Sam")[0].result == table.view.value
+    assert typed(table, "on").prompt.kind == "move"
+    assert open_history().bouts("Sam")[0].result is None
+    with pytest.raises(InputError, match="not been broken up"):
+        table.carry_on()
+
+
+def test_the_history_follows_moves_and_undos(start):
+    table = start(**STEADY)
+    typed(table, "npc punch", "p", "npc punch", "g")
+    assert on_record() == ["punch", "grab"]
+    typed(table, "undo", "p")
+    assert on_record() == ["punch", "punch"]
+
+
+def test_play_goes_on_when_the_history_fails_and_it_catches_up_later(start, monkeypatch):
+    table = start(**STEADY)
+    typed(table, "npc punch", "p")
+
+    def refuse(*_):
+        raise StorageError("The disk is full.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("trainer.history.History.record", refuse)
+        patch.setattr("trainer.history.History.retract", refuse)
+        assert "history is behind" in typed(table, "undo", "g", "npc punch", "p").warning
+    assert not Table.open(table.id).view.warning
+    assert on_record() == ["grab", "punch"]
+
+
+def test_a_damaged_history_is_reported_and_does_not_stop_play(start, home):
+    home.mkdir(exist_ok=True)
+    (home / "history.sqlite").write_text("not a database")
+    table = start(risk=0.1)
+    assert "damaged" in table.view.warning and "damaged" in table.answer("p").warning
+
+
+def test_with_a_risk_the_character_learns_to_answer_a_habit(start):
+    table = start(risk=1.0, rules__rounds=60, a__hp=40, b__hp=40, a__punch=1, b__punch=1)
+    answers = [opened_seal(table.answer("p")).split()[0] for _ in range(30)]
+    assert answers[10:].count("dodge") >= 18
+
+
+LINES = [
+    *("p", "d", "g", "", "", "1", "2", "-3", "hold", "strike", "defend", "stand", "wait", "undo", "back"),
+    *("redraw", "npc g", "npc 1", "on", "dice real", "dice auto", "hit a 1", "shoot b d4 50%", "decline a"),
+    *(
+        "decline b",
+        "set a.hp +2",
+        "b.wounds 1",
+        "a.shot 0",
+        "over false",
+        "set",
+        "hit",
+        "shoot a",
+        "²",
+        "\x1b[",
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "character", "changes"),
+    [
+        ("idol", Character(Side.B, "brute", "item"), {}),
+        ("colossus", Character(Side.A), {}),
+        ("mook", Character(Side.B, "coward"), {"rules__sequences": 2}),
+        ("alive", Character(Side.A), {"rules__secret": True}),
+    ],
+)
+def test_any_lines_leave_a_table_that_reopens_the_same_and_undoes_to_the_start(
+    start, name, character, changes
+):
+    table, rng = start(name, character=character, **changes), random.Random(3)
+    opening, deepest = table.view, 0
+    for count in range(100):
+        over = table.view.prompt.kind == "over"
+        with suppress(InputError):
+            obey(table, "undo" if over and count % 2 else rng.choice(LINES))
+        deepest = max(deepest, table.view.steps)
+        if count % 10 == 0:
+            assert standing(Table.open(table.id).view) == standing(table.view)
+    while table.view.steps:
+        table.back()
+    assert deepest > opening.steps + 3
+    assert table.view.position == table.fight.describe(table.fight.start) and on_record() == []
+
+
+def test_a_duel_takes_real_dice_and_tracks_shots_holds_and_impairment(start):
+    table = start("alive", real_dice=True)
+    assert typed(table, "hold").prompt.roll.dice == "exploding d6-d6"
+    view = typed(table, "+9", "−1")
+    assert "locks the hold" in " ".join(view.log)
+    assert (view.facts["a.holding"], view.facts["a.shot"]) == ("true", "6")
+    assert any("until free" in note for note in view.scene.fighters[1].notes)
+    assert typed(table, "undo", "undo", "undo").position == table.fight.describe(table.fight.start)
+    with pytest.raises(InputError, match="brawls only"):
+        obey(table, "hit b 3")

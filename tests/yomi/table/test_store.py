@@ -1,0 +1,162 @@
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from trainer.seal import Seal
+from yomi.errors import InputError, StorageError
+from yomi.table import store
+from yomi.table.engine import Table
+from yomi.table.store import StaleError
+
+SAVED = Path(__file__).parent / "format-1"
+
+
+def restored(name):
+    store.folder().mkdir(parents=True, exist_ok=True)
+    return Path(shutil.copy(SAVED / f"{name}.json", store.folder()))
+
+
+def test_a_brawl_saved_in_format_1_opens_and_plays_on():
+    restored("idol-1")
+    table = Table.open("idol-1")
+    assert table.view.prompt.text == "Damage to Cultist from the brass knuckles (d4+1)"
+    assert table.answer("3").position == "Cultist is knocked out: Mara wins"
+    while table.view.can_undo:
+        table.undo()
+    assert table.view.prompt.seal == Seal("punch", "f74a5c87917925db").digest
+
+
+def test_a_duel_saved_in_format_1_opens_and_plays_on():
+    restored("alive-1")
+    table = Table.open("alive-1")
+    assert table.view.prompt.text.startswith("Wei's Strength check")
+    assert table.answer("2").facts["a.holding"] == "true"
+
+
+def test_a_table_needs_no_scenario_file(start, tmp_path):
+    file = tmp_path / "My Fight.toml"
+    file.write_text(start("idol").fight.scenario.to_toml())
+    table = start(str(file))
+    file.unlink()
+    assert table.id == "my-fight-1" and Table.open(table.id).view.scene == table.view.scene
+
+
+def test_a_stale_tab_or_program_is_refused_and_brought_up_to_date(start):
+    first = start()
+    second, seen = Table.open(first.id), first.view.revision
+    first.overrule("a.hp", "3", seen)
+    for table, revision in ((first, seen), (second, None)):
+        with pytest.raises(StaleError):
+            table.overrule("b.hp", "2", revision)
+        assert table.view.facts["a.hp"] == "3" and table.view.steps == 1
+    assert second.overrule("b.hp", "2").steps == first.refresh().steps == 2
+
+
+def test_of_many_threads_that_answer_one_view_only_one_gets_through(start):
+    shared = start()
+    tables = [shared, shared, shared, *(Table.open(shared.id) for _ in range(5))]
+
+    def send(table):
+        with suppress(StaleError):
+            return table.redraw(1)
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sum(view is not None for view in pool.map(send, tables)) == 1
+    assert store.read(shared.id).revision == 2
+
+
+RACER = """
+import sys
+from yomi.table.engine import StaleError, Table
+table, done = Table.open(sys.argv[1]), 0
+print(flush=True); input()
+while done < 25:
+    try:
+        table.redraw(); done += 1
+    except StaleError:
+        pass
+"""
+
+
+def test_two_programs_lose_no_step(start):
+    table = start()
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = [sys.executable, "-c", RACER, table.id]
+    with subprocess.Popen(command, **pipes) as one, subprocess.Popen(command, **pipes) as other:
+        for racer in (one, other):
+            racer.stdout.readline()
+        for racer in (one, other):
+            racer.stdin.write(b"\n")
+            racer.stdin.flush()
+    assert (one.returncode, other.returncode, table.refresh().steps) == (0, 0, 50)
+
+
+def test_a_step_that_cannot_be_saved_has_not_happened(start, monkeypatch):
+    table = start()
+    before, saved = table.view, store.path_of(table.id).read_bytes()
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(StorageError, match="No space"):
+        patch.setattr(os, "fsync", full)
+        table.answer("p")
+    assert table.view is before and store.path_of(table.id).read_bytes() == saved
+    assert table.answer("p").revision == 2
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda text: text[: len(text) // 2], "damaged"),
+        (lambda text: "", "damaged"),
+        (lambda text: "[" * 100_000, "damaged"),
+        (lambda text: text.replace('"format":1', '"format":2'), "newer yomi"),
+        (lambda text: text.replace("hp = 9", "hp = x"), "damaged"),
+        (lambda text: text.replace('"hp":[9,8]', '"hp":[99,8]', 1), "damaged"),
+        (lambda text: text.replace('"master"', '"wizard"'), "damaged"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_reported_and_left_alone(run, spoil, message):
+    path = restored("idol-1")
+    path.write_text(spoiled := spoil(path.read_text()))
+    assert message in run("table", "--resume", "idol-1", status=1).stderr
+    assert "idol-1" in run("table", "--list").stdout
+    assert "idol-2" in run("table", "idol").stdout
+    assert path.read_text() == spoiled
+
+
+def test_no_change_to_a_saved_value_gives_a_traceback():
+    path, rng = restored("idol-1"), random.Random(0)
+    text, refused = path.read_text(), 0
+    for _ in range(150):
+        holder, key = [json.loads(text)], 0
+        data = holder[0]
+        while isinstance(holder[key], dict | list) and holder[key] and rng.random() < 0.9:
+            holder = holder[key]
+            key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        holder[key] = rng.choice([None, -1, 0, 7, 10**30, "", "x", [], {}, [1], True, 0.5])
+        path.write_text(json.dumps(data))
+        try:
+            table = Table.open("idol-1")
+            with suppress(InputError):
+                while True:
+                    table.back() if rng.random() < 0.3 else table.answer("")
+        except StorageError:
+            refused += 1
+    assert refused > 60
+
+
+@pytest.mark.parametrize("name", ["../history", "", "a/b", "C:\\x", "nope"])
+def test_only_saved_tables_can_be_named(name):
+    for act in (Table.open, store.delete_table):
+        with pytest.raises(store.NoTableError):
+            act(name)
