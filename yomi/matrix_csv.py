@@ -19,6 +19,7 @@ _NO_NAME = re.compile(r"[-+]?(nan|inf|infinity)|n/?a|null|#.*[!?]|#n/a|[-+\d.,/ 
 """A payoff that went wrong, which must not pass for the name of an action."""
 _ONE_OR_TWO = re.compile(r"[+-]?([1-9]\d{0,2},\d{3}|\d+,0\d+)")
 """Its comma more likely marks thousands or decimals than a pair."""
+_THOUSANDS_POINT = re.compile(r"\W?[1-9]\d{0,2}\.\d{3}")
 _OPENS = re.compile(r"[(\[][^()\[\]]*\Z")
 _CLOSES = re.compile(r"[^()\[\]]*[)\]]")
 _WORD = re.compile(r"[(\[][^()\[\]]*[)\]]|\S+")
@@ -38,6 +39,7 @@ def read_csv(text: str, source: str) -> NormalForm:
     if not rows:
         raise InputError("has no payoffs. Write a row of numbers for each action, such as 0,-1,1.", source)
     named = _has_names(rows, header)
+    _refuse_thousands_points(rows, source)
     cells = _payoffs(rows, int(named), source)
     if max(len(cells), len(cells[0])) > MAX_ACTIONS:
         raise _too_large(source)
@@ -116,7 +118,8 @@ def _is_name(cell: str) -> bool:
 def _is_title(row: Row, below: Row) -> bool:
     """Words alone on a line, or words above the header."""
     words_only = all(map(_is_name, row.cells))
-    return words_only and (len(row.cells) == 1 or _is_header(below))
+    above_header = _is_header(below) and (_PLAYERS in below.cells[0] or all(map(_is_name, below.cells[1:])))
+    return words_only and (len(row.cells) == 1 or above_header)
 
 
 def _is_header(row: Row) -> bool:
@@ -149,6 +152,18 @@ def _read_header(header: Row | None, width: int, named: bool, source: str) -> tu
             header.place,
         )
     return corner.split(_PLAYERS, 1) if _PLAYERS in corner else ["", ""], names
+
+
+def _refuse_thousands_points(rows: list[Row], source: str) -> None:
+    """Beside decimal commas, 2.000 more likely means two thousand than two."""
+    if rows[0].delimiter != "," and any(
+        re.fullmatch(r"\W?\d+,\d+", cell) for row in rows for cell in row.cells
+    ):
+        for row in rows:
+            for cell in filter(_THOUSANDS_POINT.fullmatch, row.cells):
+                raise InputError(
+                    f"{cell!r} is unclear among decimal commas. Write it without a point.", source, row.place
+                )
 
 
 def _payoffs(rows: list[Row], skip: int, source: str) -> list[list[Cell]]:

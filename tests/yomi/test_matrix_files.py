@@ -62,6 +62,8 @@ def test_pairs(text):
         ('"(1,2,3)",1', "is not a payoff"),
         ('"1,000","2,000"', "could be one number or two"),
         (",a,b,c\nx,1,2\ny,3,4", "line 1"),
+        ("1,5;2.000\n0;1", "line 1: '2.000' is unclear"),
+        ("move,a,b\n,1,2\n,3,4", "line 2, column 1: the cell is empty"),
         ("1\n" * 101, "more than 100 actions"),
     ],
 )
