@@ -201,12 +201,15 @@ def test_watching_a_record_teaches_as_much_as_playing_it():
 
 def test_a_new_bout_forgets_the_last_move_and_keeps_the_habit():
     reader = Reader(1)
-    returns(reader, lambda past: (past[-1][1] + 1) % 3, 60)
+    for opening in np.random.default_rng(11).integers(3, size=15):
+        reader.new_bout()
+        for count in range(7):
+            reader.observe(reader.choose(), (opening + count) % 3)
     assert reader.predict().max() > 0.9
     reader.new_bout()
-    assert reader.predict().max() < 0.75
+    assert reader.predict().max() < 0.6
     reader.observe(ROCK, PAPER)
-    assert reader.predict()[SCISSORS] > 0.8
+    assert reader.predict()[SCISSORS] > 0.7
 
 
 def test_an_open_decision_gets_the_best_action_and_teaches_nothing():
