@@ -18,6 +18,11 @@ class Arena:
     unit: Unit = Unit.SHARE
     picture: Callable[[Any], str] = lambda state: ""
     """Draws a state in plain text, where `Game.describe` is not enough to choose by."""
+    follow_ups: bool = True
+    """Whether open choices merely follow up an exchange, so that the best is offered freely.
+
+    Where they are the game itself, the player has to find the best.
+    """
 
     def score(self, state: Any, side: Side, total: float) -> float:
         """The value of `state` to `side`, when the two sides' scores add up to `total`."""

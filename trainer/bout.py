@@ -162,8 +162,9 @@ class Bout:
             committed = self._commit(decision)
             if len(decision.actions[side]) > 1:
                 digest = committed.seal.digest if committed.seal else None
+                number, follow_up = len(self._chosen), self.arena.follow_ups and not decision.secret
                 self.prompt = Prompt(
-                    len(self._chosen), self._exchanges, decision, side, self.arena.unit, digest
+                    number, self._exchanges, decision, side, self.arena.unit, digest, follow_up
                 )
                 return committed
             self._carry_out(committed, 0)

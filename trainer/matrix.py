@@ -1,15 +1,16 @@
 """A constant-sum matrix game, played for a set number of rounds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from solver import recommend
+from solver import Recommendation, recommend
 from solver.arrays import Floats
 from trainer.errors import PlayError
 from trainer.game import Decision, Roller, Side, Step
+from trainer.moves import already_solved
 from trainer.wording import counted
 
 ROUNDS = 30
@@ -45,21 +46,26 @@ class MatrixGame:
             raise PlayError("Two of one side's actions have the same name. Rename one.")
 
     @cached_property
+    def _best(self) -> Recommendation:
+        return recommend(self.payoffs)
+
+    @property
     def par(self) -> float:
         """A's points in one round of best play."""
-        return recommend(self.payoffs).value
+        return self._best.value
 
     def decision(self, state: Tally) -> Decision | None:
         if state.played >= self.rounds:
             return None
         lead = self._leader(state.points - state.played * self.par)
         a, b = (() if lead is None else ("winning" if side is lead else "losing",) for side in Side)
-        return Decision(
+        decision = Decision(
             self.actions,
             self.payoffs + (self.value(state) - self.par),
             total=self.total * self.rounds,
             situation=(a, b),
         )
+        return already_solved(decision, replace(self._best, value=self.value(state)))
 
     def value(self, state: Tally) -> float:
         left = self.rounds - state.played
@@ -70,8 +76,9 @@ class MatrixGame:
         winner = self._leader(points - self.par)
         story = "Honours even."
         if winner is not None:
-            won = self.total - points if winner else points
-            story = f"Round to {self.names[winner]} ({won:+zg})."
+            won, par = (self.total - score if winner else score for score in (points, self.par))
+            usual = f", where best play averages {par:+zg}" if self._leader(par) is not None else ""
+            story = f"Round to {self.names[winner]} ({won:+zg}{usual})."
         return Step(Tally(state.played + 1, state.points + points), story, winner)
 
     def describe(self, state: Tally) -> str:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from solver import Plan, Recommendation
 from solver.arrays import Floats
 from trainer.game import Decision, Side
 
@@ -51,6 +52,7 @@ class Move:
     def dump(self) -> dict[str, Any]:
         """JSON data. The history holds this, so later releases must keep reading it."""
         decision = self.decision
+        plans = map(decision.plan, Side)
         return {
             "actions": [list(own) for own in decision.actions],
             "payoffs": decision.payoffs.tolist(),
@@ -58,6 +60,8 @@ class Move:
             "total": float(decision.total),
             "situation": [list(own) for own in decision.situation],
             "prompt": decision.prompt,
+            "value": float(decision.best.value),
+            "plans": [[plan.mix.tolist(), plan.lowest.tolist(), plan.highest.tolist()] for plan in plans],
             "side": int(self.side),
             "own": int(self.own),
             "other": int(self.other),
@@ -75,8 +79,13 @@ class Move:
         payoffs = _numbers(data["payoffs"], *map(len, actions))
         side = Side(data["side"])
         mine, theirs = len(actions[side]), len(actions[side.other])
+        error, total = float(data["error"]), float(data["total"])
+        decision = Decision(actions, payoffs, error, total, situation, str(data["prompt"]))
+        if "plans" in data:  # Solving thousands of past decisions again would take minutes in a large game.
+            plans = (Plan(*_numbers(data["plans"][each], 3, len(actions[each]))) for each in Side)
+            already_solved(decision, Recommendation(float(data["value"]), *plans))
         return cls(
-            Decision(actions, payoffs, float(data["error"]), float(data["total"]), situation, data["prompt"]),
+            decision,
             side,
             range(mine).index(data["own"]),
             range(theirs).index(data["other"]),
@@ -86,6 +95,12 @@ class Move:
             None if data["opposing"] is None else _numbers(data["opposing"], theirs),
             None if data["predicted"] is None else _numbers(data["predicted"], mine),
         )
+
+
+def already_solved(decision: Decision, best: Recommendation) -> Decision:
+    """`decision`, spared the work of finding its `best`."""
+    vars(decision)["best"] = best
+    return decision
 
 
 def _word_pair(data: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:

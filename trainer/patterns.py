@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from trainer.game import Decision, Side
 from trainer.moves import Move
+from trainer.reader import cycle
 
 Mask = NDArray[np.bool_]
 
@@ -109,9 +110,17 @@ def urges(decision: Decision, side: Side, earlier: Sequence[Move]) -> dict[Urge,
         found[Urge(What.COPY)] = only[other]
     theirs = decision.actions[side.other]
     for what, action in ((What.COUNTER, other), (What.CYCLE, own)):
-        if action in theirs:
-            found[Urge(what)] = only[actions[best_reply(decision, side, theirs.index(action))]]
+        if action in theirs and (answer := _beats(decision, side, theirs.index(action))) is not None:
+            found[Urge(what)] = only[actions[answer]]
     return found
+
+
+def _beats(decision: Decision, side: Side, other: int) -> int | None:
+    """What a person would say beats an action: the next in the ring, or without one the best reply."""
+    if (places := cycle.places(decision.actions)) is None:
+        return best_reply(decision, side, other)
+    wanted = (places[side.other][other] + 1) % 3
+    return places[side].index(wanted) if wanted in places[side] else None
 
 
 def best_reply(decision: Decision, side: Side, other: int) -> int:

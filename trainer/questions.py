@@ -20,6 +20,8 @@ from trainer.wording import Unit, capital, mix_words
 NEAR = 0.1
 """A named mix is right if each of its shares is within this of an optimal mix's."""
 _WALKS, _WALK = 12, 12
+_VARIED = 4
+"""How many of a matrix's actions get their stakes raised."""
 _SHOWN = 14
 """Exchanges in "spot the tell"."""
 _DECOYS = 3
@@ -71,7 +73,7 @@ class Spot:
 
     def question(self, kind: str, text: str, mark: Callable[[Floats], Verdict]) -> Question:
         actions, picture = self.decision.actions[self.side], self.arena.picture(self.state)
-        setting = f"{self.setting} {self.decision.prompt}".strip()
+        setting = _with_prompt(self.setting, self.decision)
         return Question(kind, text, actions, mark, setting=setting, picture=picture)
 
     @property
@@ -104,7 +106,7 @@ def spots(arena: Arena, side: Side, rng: np.random.Generator) -> list[Spot]:
 def _variations(arena: Arena, game: MatrixGame, side: Side) -> list[Spot]:
     """One round as it is, and with one action's winning rounds worth more."""
     variants = {f"One round of {game.title}.": game.payoffs}
-    for index, action in enumerate(game.actions[side]):
+    for index, action in enumerate(game.actions[side][:_VARIED]):
         for factor, word in ((2, "double"), (3, "triple")):
             raised = np.zeros(game.payoffs.shape, dtype=np.bool_)
             for each in Side:
@@ -195,16 +197,20 @@ def best_choice(spot: Spot, rng: np.random.Generator) -> Question | None:
 
 def past_mistake(mistake: PastMistake, subject: str) -> Question:
     move, info = mistake.move, mistake.info
-    setting = f"From your bout in {info.title}, as {move.side.name}: {move.position}. {move.decision.prompt}"
+    setting = f"From your bout as {move.side.name} in {info.title!r}: {move.position}."
     return Question(
         "mistake",
         f"You once slipped here. Pick {'a move that is sound' if move.decision.secret else 'the best'}.",
         move.actions,
         _mistake_marker(move.decision, move.side, info.unit),
-        setting=setting.strip(),
+        setting=_with_prompt(setting, move.decision),
         picture=move.picture,
         subject=subject,
     )
+
+
+def _with_prompt(setting: str, decision: Decision) -> str:
+    return f"{setting} {decision.prompt.rstrip('.')}." if decision.prompt else setting
 
 
 def _mistake_marker(decision: Decision, side: Side, unit: Unit) -> Callable[[Floats], Verdict]:

@@ -12,6 +12,7 @@ from trainer.turns import Turn
 from trainer.wording import Unit, counted, mix_words, odds_words
 
 _MOMENTS = 3
+_FEW = 8
 _ROUNDING = 1e-5
 
 
@@ -148,6 +149,8 @@ def _being_read(scores: Scores) -> str:
         f"The Reader called {scores.called:,.0f} of your {counted(scores.watched, 'mixed move')}; "
         f"best play allows {scores.allowed:,.0f}."
     )
+    if scores.watched < _FEW:
+        return f"{called} That is too few to judge."
     if scores.odds < 1.5:
         return f"{called} It had no real grip on you."
     caution = ", which could be luck" if scores.odds < THRESHOLD else ""

@@ -78,7 +78,7 @@ class Progress:
             return ""
         return (
             f"The Reader's edge on each of your moves went from {edges[0]:+z.0%} in your earlier bouts "
-            f"to {edges[1]:+z.0%} in your later ones. At 0% or less you are unreadable."
+            f"to {edges[1]:+z.0%} in your later ones. At 0% or less it cannot read you."
         )
 
     def periods(self, most: int = _PERIODS) -> list[Period]:

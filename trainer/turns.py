@@ -34,11 +34,8 @@ class Prompt:
     unit: Unit
     seal: str | None
     """The hash of the opponent's move, if the decision is secret."""
-
-    @property
-    def follow_up(self) -> bool:
-        """Whether this open choice only follows up an exchange, so that the best one is offered freely."""
-        return self.exchange > 0 and not self.decision.secret
+    follow_up: bool
+    """Whether this is an open choice whose best option is offered freely."""
 
     @property
     def options(self) -> list[Option]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
+_LISTED = 6
+
 
 class Unit(StrEnum):
     """What a game's scores are."""
@@ -34,7 +36,10 @@ def mix_words(actions: Sequence[str], mix: Iterable[float]) -> str:
     used = [(action, share) for action, share in zip(actions, mix, strict=True) if share >= 0.005]
     if len(used) == 1:
         return used[0][0]
-    return ", ".join(f"{action} {share:.0%}" for action, share in used)
+    rest = f" and {len(used) - _LISTED} more" if len(used) > _LISTED else ""
+    if rest:
+        used = sorted(used, key=lambda pair: -pair[1])[:_LISTED]
+    return ", ".join(f"{action} {share:.0%}" for action, share in used) + rest
 
 
 def odds_words(odds: float) -> str:

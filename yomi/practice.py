@@ -11,13 +11,14 @@ from trainer.history import History
 from trainer.matrix import ROUNDS, MatrixGame, rock_paper_scissors
 from trainer.setup import DEFAULT_PLAYER, Setup
 from trainer.wording import Unit
-from yomi.errors import InputError, StorageError
+from yomi.errors import InputError, StorageError, TooLargeError
 from yomi.home import data_folder
 
 if TYPE_CHECKING:
     from yomi.fight import Fight, Scene
 
 RPS = "rps"
+MAX_ACTIONS = 30
 _MATRIX_SUFFIXES = (".csv", ".tsv", ".nfg", ".efg")
 _LARGEST_PAYOFF = 1e12
 
@@ -28,7 +29,8 @@ def open_history() -> History:
 
 
 def fight_arena(fight: "Fight[Any]") -> Arena:
-    return Arena(fight, fight.scenario.SYSTEM, Unit.SHARE, lambda state: _picture(fight.scene(state)))
+    kind = fight.scenario.SYSTEM
+    return Arena(fight, kind, Unit.SHARE, lambda state: _picture(fight.scene(state)), kind == "brawl")
 
 
 def rps_arena(setup: Setup, rounds: int = ROUNDS) -> Arena:
@@ -55,6 +57,10 @@ def matrix_arena(path: Path, rounds: int = ROUNDS) -> Arena:
         )
     if min(map(len, form.actions)) < 2:
         raise InputError("leaves one side no choice. Give each side at least two actions.", str(path))
+    if max(map(len, form.actions)) > MAX_ACTIONS:
+        raise TooLargeError(
+            f"gives a side more than {MAX_ACTIONS} actions, too many to train on. Drop some.", str(path)
+        )
     if max(abs(cell) for row in (*form.a, *form.b) for cell in row) > _LARGEST_PAYOFF:
         raise InputError(f"has a payoff beyond {_LARGEST_PAYOFF:g}. Scale the payoffs down.", str(path))
     payoffs = np.array(form.a, dtype=np.float64)

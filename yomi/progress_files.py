@@ -36,7 +36,7 @@ def plot_progress(path: Path, stats: Stats) -> None:
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 
     with figure(path, (11.0, 4.0)) as drawn:
-        drawn.suptitle(printable(f"Progress of {stats.player}"))
+        drawn.suptitle(printable(f"Progress: {stats.player}"))
         for axes, (name, title, label) in zip(drawn.subplots(1, 3, sharex=True), _PANELS, strict=True):
             axes.axhline(0, color="0.6", linewidth=0.8)
             lines = []

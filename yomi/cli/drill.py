@@ -6,11 +6,17 @@ from trainer.drill import KINDS, MAX_QUESTIONS, QUESTIONS, Drill
 from trainer.errors import PlayError
 from trainer.game import Side
 from trainer.questions import Question, Verdict
-from yomi import practice
 from yomi.cli.choosing import QUIT, TYPE, named
 from yomi.cli.keys import Keyboard, Pipe, hotkeys, player_input
 from yomi.cli.options import Request, json_option, scenario_options, seed_option
-from yomi.cli.practice_options import as_option, new_setup, open_arena, player_option, save_option
+from yomi.cli.practice_options import (
+    as_option,
+    checked_history,
+    new_setup,
+    open_arena,
+    player_option,
+    save_option,
+)
 from yomi.cli.practice_view import Screen, figures, menu
 from yomi.cli.screen import print_json, progress_bar
 from yomi.errors import InputError, StorageError
@@ -59,7 +65,7 @@ def command(
     SCENARIO is a fight, `rps` for rock-paper-scissors with changing stakes (the default), or a zero-sum
     matrix in a .csv or .nfg file. Your past mistakes come from every game that you have played.
     """
-    history = None if guest else practice.open_history()
+    history = checked_history(guest)
     setup = new_setup(player, side, seed).fixed(history)
     if not kinds:
         kinds = tuple(kind for kind in KINDS if kind != "mistake" or seed is None)

@@ -8,11 +8,12 @@ import click
 
 from trainer.arena import Arena
 from trainer.game import Side
+from trainer.history import History
 from trainer.matrix import ROUNDS
 from trainer.setup import DEFAULT_PLAYER, Setup
 from yomi import practice
 from yomi.cli.options import Request, side_option
-from yomi.errors import InputError
+from yomi.errors import InputError, StorageError
 from yomi.fight import Fight
 from yomi.progress import Progress
 
@@ -33,6 +34,18 @@ save_option = click.option(
 def new_setup(player: str, side: Side, seed: int | None, **settings: Any) -> Setup:
     setup = Setup(player.strip(), side, **settings)
     return setup if seed is None else replace(setup, seed=seed)
+
+
+def checked_history(guest: bool) -> History | None:
+    """The history, found to be usable before any play begins; None for a guest."""
+    if guest:
+        return None
+    history = practice.open_history()
+    try:
+        history.mark()
+    except StorageError as error:
+        raise StorageError(f"{error} To play without it, add --no-save.") from error
+    return history
 
 
 def open_arena(

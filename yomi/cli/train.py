@@ -14,11 +14,17 @@ from trainer.matrix import MAX_ROUNDS, ROUNDS
 from trainer.opponents import LADDER
 from trainer.turns import Prompt, Turn
 from trainer.wording import capital, counted
-from yomi import practice
 from yomi.cli.choosing import QUIT, Chooser
 from yomi.cli.keys import ENTER, Keyboard, Pipe, player_input
 from yomi.cli.options import Request, json_option, scenario_options, seed_option
-from yomi.cli.practice_options import as_option, new_setup, open_arena, player_option, save_option
+from yomi.cli.practice_options import (
+    as_option,
+    checked_history,
+    new_setup,
+    open_arena,
+    player_option,
+    save_option,
+)
 from yomi.cli.practice_view import Screen, review_view
 from yomi.cli.screen import print_json, progress_bar, scene_view, text, warn
 from yomi.errors import InputError, StorageError
@@ -89,7 +95,7 @@ def command(
         raise InputError(f"limits the reader, not the {opponent}. Leave it out.", "--risk")
     if guest and memory:
         raise InputError("needs the history, which --no-save leaves shut. Leave one out.", "--memory")
-    history = None if guest else practice.open_history()
+    history = checked_history(guest)
     now = history.mark() if history else 0
     remembers = seed is None if memory is None else memory
     settings = {"opponent": opponent, "risk": math.inf if risk is None else risk, "memory": now * remembers}

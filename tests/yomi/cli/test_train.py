@@ -92,6 +92,8 @@ def test_a_matrix_file(run, run_json, tmp_path):
     (bout,) = run_json("train", path, "--rounds", 2, input="quick\n[red]left\n")["bouts"]
     assert bout["review"]["split"]["position"] == pytest.approx(1.3)
     assert "Your [red]left meets" in run("train", path, input="[red]left\n").stdout
+    path.write_text("1,2\n" * 31)
+    assert "more than 30 actions" in run("train", path, status=2).stderr
     path = path.with_suffix(".nfg")
     path.write_text('NFG 1 R "Dilemma" { "A" "B" } { 2 2 }\n3 3 5 0 0 5 1 1\n')
     assert "not a pure contest" in run("train", path, status=2).stderr
@@ -172,3 +174,9 @@ def test_one_key_a_move_on_a_terminal(run_json):
     os.close(theirs)
     assert re.findall(r"Your (\w+) meets", shown) == ["rock", "scissors"]
     assert "Best play: rock 33%" in shown and "when you left" in shown
+
+
+def test_a_duels_open_choices_are_not_given_away(run_json):
+    (bout,) = run_json("train", "hostage", "--seed", 1, input="strike\n")["bouts"]
+    assert not bout["prompt"]["follow_up"]
+    assert bout["review"]["moments"][0]["played"] == "strike"
