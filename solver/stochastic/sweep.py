@@ -44,7 +44,6 @@ class Work(NamedTuple):
     """By loss: the end of its outcomes, after leaving out those that no lane survives."""
     block: Floats
     """For this block: which lanes are in use, their row counters and their column counters."""
-    sweeps: NDArray[np.int64]
 
 
 def new_work(graph: Graph, plan: Plan) -> Work:
@@ -62,7 +61,6 @@ def new_work(graph: Graph, plan: Plan) -> Work:
         np.zeros((outcomes, 2), np.int64),
         np.zeros(losses, np.int64),
         lanes(3),
-        np.zeros(1, np.int64),
     )
 
 
@@ -271,7 +269,6 @@ def _converge(graph: Graph, plan: Plan, horizon: Horizon, work: Work, stage: int
                 return residual
             goal /= 4
         change = _sweep(graph, plan, work, stage, horizon.stop)
-        work.sweeps[0] += plan.stages[stage + 1, 0] - plan.stages[stage, 0]
 
 
 @shared

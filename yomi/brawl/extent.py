@@ -1,33 +1,29 @@
-"""Decide how much of a brawl to solve, before anything large is allocated.
+"""How large a brawl is, worked out before anything large is allocated.
 
 Costs are counted in positions. Boards and stances also take time and memory of their own, which is
 counted as the number of positions that would take as much.
 """
 
 import os
-from collections import Counter, deque
+from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from solver.stochastic.table import LANES
-from yomi.brawl.moves import HEADINGS
+from yomi.brawl.moves import around
 from yomi.brawl.position import Position
 from yomi.brawl.region import Placement, Region, kits
 from yomi.brawl.rules import Rules
 from yomi.brawl.terrain import Square
 from yomi.errors import TooLargeError
-from yomi.text import listed
 
 EXACT_COST = 100_000_000
 """Up to this, a brawl is solved whole."""
-WINDOW_COST = 60_000_000
-"""What a larger one is cut down to."""
 MOST_COST = 1_000_000_000
 """The most that `exact` takes on, if the computer has the memory."""
 
 _BOARD_COST = 400
 _STANCE_COST = 4_000
-_ROOM_BEFORE_PROPS = 150
-"""A window tracks another prop only if that leaves it this many placements: about five squares by five."""
 
 
 @dataclass(frozen=True)
@@ -36,8 +32,8 @@ class Extent:
 
     rules: Rules
     position: Position
-    squares: list[Square]
-    """Nearest first."""
+    steps: dict[Square, int]
+    """How far each square is from the nearer fighter, nearest first."""
     props: list[Square]
     """The unspent single-use props beside those squares, nearest first."""
     placements: int
@@ -45,106 +41,68 @@ class Extent:
     @classmethod
     def around(cls, rules: Rules, position: Position) -> "Extent":
         if not rules.ground:
-            return cls(rules, position, [], [], 1)
-        squares, pairs = _flood(rules, position)
+            return cls(rules, position, {}, [], 1)
+        steps, pairs = _flood(rules, position)
         flags = rules.prop_flags
-        beside = (prop for square in squares for prop in rules.props_round(square))
-        props = [prop for prop in dict.fromkeys(beside) if flags[prop] and not flags[prop] & position.gear]
-        return cls(rules, position, squares, props, pairs)
+        beside = dict.fromkeys(prop for square in steps for prop in rules.props_round(square))
+        props = [prop for prop in beside if flags[prop] and not flags[prop] & position.gear]
+        return cls(rules, position, steps, props, pairs)
 
     @property
     def positions(self) -> int:
         a, b = self.position.hp
-        return (
-            self.placements
-            * self._boards_per_placement(len(self.props))
-            * a
-            * b
-            * (self.position.rounds or 1)
-        )
+        return self.placements * self._boards(len(self.props)) * a * b * (self.position.rounds or 1)
 
     @property
     def cost(self) -> int:
-        return self.placements * self._cost_per_placement(len(self.props))
+        return self.placements * self.placement_cost(len(self.props))
 
-    def whole(self) -> Region:
-        if self.cost > min(MOST_COST, _memory() // 16):
-            raise self._refusal("is too large to solve exactly")
-        return Region(self.rules, tuple(sorted(self._nearest(self.placements))), tuple(sorted(self.props)))
+    @property
+    def affordable(self) -> bool:
+        """Whether it is solved whole without being asked to."""
+        return self.cost <= EXACT_COST
 
-    def window(self, cost: int = WINDOW_COST) -> Region:
-        """The placements and props nearest the fighters that fit within `cost`."""
-        if self._cost_per_placement(0) > EXACT_COST:
-            raise self._refusal("is too large to solve")
-        reach = {square: 8 * i for i, square in reversed(list(enumerate(self.squares)))}
-        tracked = 0
-        for prop in self.props:
-            needed = min(reach.get(square, self.placements) for square in _round(prop))
-            room = cost // self._cost_per_placement(tracked + 1)
-            if room < min(max(needed, _ROOM_BEFORE_PROPS), self.placements):
-                break
-            tracked += 1
-        room = max(cost // self._cost_per_placement(tracked), 1)
-        return Region(self.rules, tuple(sorted(self._nearest(room))), tuple(sorted(self.props[:tracked])))
-
-    def left_out(self, window: Region) -> str:
-        """What a window lacks, for the user."""
-        kept = {square for placement in window.placements for square in placement}
-        lost = Counter(self.rules.ground[prop].label for prop in self.props if prop not in window.props)
-        nearby = {near for square in kept for near in _round(square)}
-        kinds = ("drop", "exit", "hazard")
-        lost.update(
-            f.label for square, f in self.rules.open.items() if f.kind in kinds and square not in nearby
-        )
-        parts = [f"{len(self.squares) - len(kept):,} further squares"] * (len(kept) < len(self.squares))
-        parts += [
-            f"{label} x{count}" if count > 1 else f"the {label}" for label, count in lost.most_common(6)
-        ]
-        parts += [f"{len(lost) - 6} other features"] * (len(lost) > 6)
-        return (
-            f"Approximate: the whole fight has {count_words(self.positions)} positions, so only the "
-            f"{len(kept):,} squares nearest the fighters were solved. "
-            f"Left out: {listed(parts) or 'some ways of standing on them'}."
-        )
-
-    def _boards_per_placement(self, props: int) -> int:
-        return len(kits(self.rules)) * (self.rules.top + 1) << props
-
-    def _cost_per_placement(self, props: int) -> int:
+    def placement_cost(self, props: int) -> int:
+        """The cost of one way for the two to stand, when this many props are tracked."""
         a, b = self.position.hp
         pairs = a * b + LANES * (a + b) // 2  # Lanes that overhang the table cost as much as the others.
         per_board = pairs * (self.position.rounds + 1) + _BOARD_COST
-        return self._boards_per_placement(props) * per_board + (self.rules.top + 1) * _STANCE_COST
+        return self._boards(props) * per_board + (self.rules.top + 1) * _STANCE_COST
 
-    def _nearest(self, count: int) -> list[Placement]:
-        """The present placement, then those among more and more of the squares."""
-        present = self.position.stance.a, self.position.stance.b
-        found: dict[Placement, None] = {present: None}
+    def whole(self) -> Region:
+        if self.cost > max(EXACT_COST, min(MOST_COST, _memory() // 16)):
+            raise self.refusal("is too large to solve exactly")
+        return self.region(self.steps, self.placements, self.props)
+
+    def region(self, squares: Iterable[Square], placements: int, props: Iterable[Square]) -> Region:
+        """The present placement and those among more and more of `squares`, up to a number."""
+        stance = self.position.stance
+        found: dict[Placement, None] = {(stance.a, stance.b): None}
         seen: set[Square] = set()
-        for square in self.squares:
-            if len(found) >= count:
+        for square in squares:
+            if len(found) >= placements:
                 break
-            for other in _round(square):
-                if other in seen:
-                    found[square, other] = found[other, square] = None
+            for other in seen.intersection(around(square)):
+                found[square, other] = found[other, square] = None
             seen.add(square)
-        return list(found)[:count]
+        return Region(self.rules, tuple(sorted(list(found)[:placements])), tuple(sorted(props)))
 
-    def _refusal(self, verdict: str) -> TooLargeError:
+    def refusal(self, verdict: str) -> TooLargeError:
         a, b = self.position.hp
-        shrink = [
-            f"the {len(self.props)} single-use props (each doubles it; reusable ones are free)"
-            * bool(self.props),
-            f"the map ({len(self.squares):,} squares)" * bool(self.squares),
-            f"the hit points ({a} by {b})",
-            f"rules.rounds ({self.position.rounds}; break_up alone costs far less)"
-            * bool(self.position.rounds),
-        ]
+        shrink = {
+            f"the {len(self.props)} single-use props (each doubles it; reusable ones are free)": self.props,
+            f"the map ({len(self.steps):,} squares)": self.steps,
+            f"the hit points ({a} by {b})": True,
+            f"rules.rounds ({self.position.rounds}; break_up alone costs far less)": self.position.rounds,
+        }
+        mends = ", or ".join(mend for mend, applies in shrink.items() if applies)
         return TooLargeError(
-            f"{verdict}: {count_words(self.positions)} positions. "
-            f"Shrink {', or '.join(filter(None, shrink))}.",
+            f"{verdict}: {count_words(self.positions)} positions. Shrink {mends}.",
             self.rules.scenario.source or "the brawl",
         )
+
+    def _boards(self, props: int) -> int:
+        return len(kits(self.rules)) * (self.rules.top + 1) << props
 
 
 def count_words(count: int) -> str:
@@ -157,27 +115,18 @@ def count_words(count: int) -> str:
     return f"{count:,}"
 
 
-def _round(square: Square) -> list[Square]:
-    return [(square[0] + down, square[1] + right) for down, right in HEADINGS]
-
-
-def _flood(rules: Rules, position: Position) -> tuple[list[Square], int]:
-    """The squares that can be walked to, nearest first, and how many ways two of them are neighbours."""
-    a, b = position.stance.a, position.stance.b
-    steps, queue, pairs = {a: 0, b: 0}, deque((a, b)), 0
+def _flood(rules: Rules, position: Position) -> tuple[dict[Square, int], int]:
+    """The steps to each square that can be walked to, and how many ways two of them are neighbours."""
+    steps = {position.stance.a: 0, position.stance.b: 0}
+    queue, pairs = deque(steps), 0
     while queue:
         square = queue.popleft()
-        for other in _round(square):
-            if rules.can_stand(other):
-                pairs += 1
-                if other not in steps:
-                    steps[other] = steps[square] + 1
-                    queue.append(other)
-
-    def remoteness(square: Square) -> tuple[int, int]:
-        return steps[square], (2 * square[0] - a[0] - b[0]) ** 2 + (2 * square[1] - a[1] - b[1]) ** 2
-
-    return sorted(steps, key=remoteness), pairs
+        for other in filter(rules.can_stand, around(square)):
+            pairs += 1
+            if other not in steps:
+                steps[other] = steps[square] + 1
+                queue.append(other)
+    return steps, pairs
 
 
 def _memory() -> int:

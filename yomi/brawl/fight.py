@@ -27,7 +27,10 @@ _DECISIONS_HELD = 8_192
 class Brawl:
     """Get one from `BrawlScenario.solve`. See `yomi.fight.Fight` for what the methods mean."""
 
-    def __init__(self, scenario: BrawlScenario, progress: Progress = silent, *, exact: bool = False) -> None:
+    def __init__(
+        self, scenario: BrawlScenario, progress: Progress = silent, *, exact: bool = False, keep: bool = True
+    ) -> None:
+        """Without `keep`, nothing is cached: variants that nobody will play would push out those they will."""
         self.scenario = scenario
         self.title = scenario.heading
         self.names = scenario.names
@@ -35,7 +38,7 @@ class Brawl:
         self.start = State(self.rules.start)
         self.progress = progress
         """Hears of every solve, including those that a later state calls for."""
-        self._exact = exact
+        self._exact, self._keep = exact, keep
         self._solutions: list[Solution] = []
         self._decision = lru_cache(_DECISIONS_HELD)(self._new_decision)
         self.solution(self.start.position)
@@ -44,7 +47,7 @@ class Brawl:
         """A solution that serves `position`, solving afresh if none at hand does."""
         found = next((each for each in self._solutions if each.serves(position)), None)
         if found is None:
-            found = solution_for(self.rules, position, self.progress, exact=self._exact)
+            found = solution_for(self.rules, position, self.progress, exact=self._exact, keep=self._keep)
             self._solutions = [*self._solutions[1 - _SOLUTIONS_HELD :], found]
         return found
 

@@ -27,6 +27,10 @@ HEADINGS: Mapping[Heading, str] = {
 }
 
 
+def around(square: Square) -> list[Square]:
+    return [(square[0] + down, square[1] + right) for down, right in HEADINGS]
+
+
 class Deed(Enum):
     PUNCH = auto()
     WEAPON = auto()

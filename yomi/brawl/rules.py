@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from trainer.game import Side
-from yomi.brawl.moves import HEADINGS, Blow, Deed, Heading, Move
+from yomi.brawl.moves import HEADINGS, Blow, Deed, Heading, Move, around
 from yomi.brawl.position import (
     DISARMED,
     FIRST_PROP,
@@ -44,9 +44,9 @@ class Rules:
         self.prop_flags = dict.fromkeys(props, 0) | {square: FIRST_PROP << i for i, square in enumerate(once)}
         """For each prop, the flag that says it is spent; 0 if it never is."""
         self._props_round: dict[Square, list[Square]] = {}
-        for r, c in props:
-            for down, right in HEADINGS:
-                self._props_round.setdefault((r + down, c + right), []).append((r, c))
+        for prop in props:
+            for square in around(prop):
+                self._props_round.setdefault(square, []).append(prop)
         a, b = self.fighters
         self.item = a.item or b.item
         self._weapon_is_better = [bool(f.weapon and f.weapon.damage.outdoes(f.punch)) for f in self.fighters]

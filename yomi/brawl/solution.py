@@ -15,6 +15,7 @@ from yomi.brawl.extent import Extent
 from yomi.brawl.moves import Blow, Deed, Move, loss_of
 from yomi.brawl.position import Action, Gear, Position
 from yomi.brawl.region import FINAL_NODES, KIT, Region
+from yomi.brawl.window import left_out
 from yomi.errors import TooLargeError
 from yomi.progress import Progress, silent
 
@@ -52,7 +53,7 @@ class Solution:
     @cached_property
     def caveat(self) -> str:
         """For a window, a sentence that says what was left out. Empty for a whole solution."""
-        return "" if self.whole else Extent.around(self.region.rules, self.root).left_out(self.region)
+        return "" if self.whole else left_out(Extent.around(self.region.rules, self.root), self.region)
 
     def serves(self, position: Position) -> bool:
         """Whether to answer from here. A window stops serving once a dodge could leave it."""

@@ -135,4 +135,4 @@ def _mends(rules: Rules, staller: Side) -> Iterator[Setting]:
 def _ends_it(brawl: Brawl, position: Position, setting: Setting) -> bool:
     if Extent.around(brawl.rules, position).cost > _CHEAP:
         return True
-    return not _goes_nowhere(brawl.scenario.changed(dict([setting])).solve(), position)
+    return not _goes_nowhere(Brawl(brawl.scenario.changed(dict([setting])), keep=False), position)

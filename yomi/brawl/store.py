@@ -5,33 +5,45 @@ from typing import Any
 from solver.stochastic import solve as stochastic
 from solver.stochastic.game import Graph
 from yomi import cache
-from yomi.brawl.extent import EXACT_COST, Extent
+from yomi.brawl.extent import Extent
 from yomi.brawl.position import Position, Stance
 from yomi.brawl.region import Region
 from yomi.brawl.rules import Rules
+from yomi.brawl.scenario import BrawlScenario
 from yomi.brawl.solution import Solution, covers
+from yomi.brawl.window import WINDOW_COST, window
 from yomi.progress import Progress
 
 VERSION = 1
 """Raise this with any change to the rules, the numbering of boards or the layout of the table."""
 
 
-def solution_for(rules: Rules, position: Position, progress: Progress, *, exact: bool) -> Solution:
+def solution_for(
+    rules: Rules, position: Position, progress: Progress, *, exact: bool, keep: bool
+) -> Solution:
     key = _key(rules)
     if found := _fetch(key, rules, position):
         return found
     extent = Extent.around(rules, position)
-    whole = exact or extent.cost <= EXACT_COST
+    whole = exact or extent.affordable
     if not whole:
-        # A window is kept for its own position alone, so that an answer never depends on what is cached.
+        # A window is kept for its own position alone, so that no other window's answer is given for it.
         key = cache.cache_key(key, position)
         if found := _fetch(key, rules, position):
             return found
-    region = extent.whole() if whole else extent.window()
+    region = extent.whole() if whole else window(extent, WINDOW_COST)
     solution = Solution.compute(region, position, whole=whole, progress=progress)
-    _keep(key, solution)
+    if keep:
+        _keep(key, solution)
     progress(1.0)
     return solution
+
+
+def cost_of(scenario: BrawlScenario, *, exact: bool) -> int:
+    """The work and memory that solving takes, counted in positions."""
+    rules = Rules(scenario)
+    extent = Extent.around(rules, rules.start)
+    return extent.cost if exact or extent.affordable else WINDOW_COST
 
 
 def _key(rules: Rules) -> str:

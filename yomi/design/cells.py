@@ -6,8 +6,9 @@ from typing import Any
 
 from solver.errors import GameError
 from trainer.game import IDLE, Decision, Side
+from yomi.brawl.fight import Brawl
 from yomi.brawl.scenario import BrawlScenario
-from yomi.design.trial import Trial, cost_of
+from yomi.brawl.store import cost_of
 from yomi.errors import InputError
 from yomi.fight import Fight
 from yomi.progress import Progress, silent
@@ -46,7 +47,7 @@ def solve_cell(job: Job, progress: Progress = silent) -> Cell:
     try:
         scenario = job.scenario()
         if isinstance(scenario, BrawlScenario):
-            brawl = Trial(scenario, progress, exact=job.exact)
+            brawl = Brawl(scenario, progress, exact=job.exact, keep=False)
             return _opening(brawl, approximate=not brawl.solution(brawl.start.position).whole)
         return _opening(scenario.solve(progress, exact=job.exact), approximate=False)
     except (InputError, GameError) as error:

@@ -11,11 +11,11 @@ from yomi.brawl.outlook import Outlook, outlook
 from yomi.brawl.position import Action
 from yomi.brawl.scenario import BrawlScenario
 from yomi.brawl.stalemate import Stalemate, find_stalemate
+from yomi.brawl.store import cost_of
 from yomi.d20 import bands
 from yomi.design.cells import Mixes, mixes
 from yomi.design.remedies import Tweak, changed, options, tweaks
 from yomi.design.rulings import Check, Settings, alternatives, check
-from yomi.design.trial import Trial, cost_of
 from yomi.errors import InputError
 from yomi.progress import Progress, silent
 
@@ -160,8 +160,11 @@ class _Bench:
         total, done = sum(cost for _, _, cost in chosen), 0
         for settings, scenario, cost in chosen:
             try:
-                trial = Trial(
-                    scenario, _part(progress, done / total, (done + cost) / total), exact=self.exact
+                trial = Brawl(
+                    scenario,
+                    _part(progress, done / total, (done + cost) / total),
+                    exact=self.exact,
+                    keep=False,
                 )
             except InputError as error:
                 self.skipped.append(Skipped(part, settings, error.problem))

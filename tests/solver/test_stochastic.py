@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+
+from solver import GameError, solve_zero_sum
+from solver.stochastic import solve as stochastic
+from solver.stochastic.game import PICKS, Graph, Horizon, Loss, pack_losses
+from solver.stochastic.table import LANES, expected_score, locate, table_size
+
+LOSSES = [
+    Loss([(0, 0)], [1.0], 0.0),
+    Loss([(0, 0), (0, 2)], [0.5, 0.5], 0.0),
+    Loss([(1, 0), (9, 0)], [0.75, 0.25], 1.0),
+    Loss([(1, 1), (2, 10), (0, 0)], [0.5, 0.25, 0.25], 1.0),
+]
+
+
+def random_graph(seed, live):
+    """Any node may lead to any other, so there is no order to lean on. The last node is final."""
+    rng = np.random.default_rng(seed)
+    first_option = np.cumsum([0, *rng.integers(1, 4, live * PICKS)], dtype=np.int32)
+    wins = rng.dirichlet([0.3] * 3, (2, 3, 3)).transpose(0, 3, 1, 2)[:, :2].copy()
+    target, loss = (rng.integers(n, size=first_option[-1], dtype=np.int32) for n in (live + 1, len(LOSSES)))
+    settlement = np.c_[rng.uniform(0.3, 0.7, live + 1), np.tile([0.01, -0.01], (live + 1, 1))]
+    pattern = rng.integers(2, size=live, dtype=np.int32)
+    return Graph(
+        pattern, wins, np.ones((2, 2, 3)), first_option, target, loss, *pack_losses(LOSSES), settlement
+    )
+
+
+def one_step(graph, horizon, table, node, turns, row, column):
+    """Shapley's operator at one position, in the plainest way."""
+
+    def worth(target, loss):
+        return expected_score(
+            table, horizon, len(graph.settlement), target, max(turns - 1, 0), row, column, loss
+        )
+
+    picks = []
+    for pick in range(PICKS):
+        options = range(*graph.first_option[node * PICKS + pick :][:2])
+        picks.append(
+            (max if pick < 3 else min)(worth(graph.target[o], LOSSES[graph.loss[o]]) for o in options)
+        )
+    a, b = graph.wins[graph.pattern[node]]
+    payoffs = a * np.c_[picks[:3]] + b * picks[3:] + (1 - a - b) * worth(node, LOSSES[0])
+    stopped = graph.settlement[node] @ (1, row, column)
+    return (1 - horizon.stop) * solve_zero_sum(payoffs).value + horizon.stop * stopped
+
+
+@pytest.mark.parametrize(("row", "column"), [(1, 1), (1, 12), (12, 1), (8, 8), (9, 20), (20, 9)])
+def test_every_position_has_a_place_of_its_own(row, column):
+    horizon = Horizon(row, column, 0.1, 2)
+    places = [locate(horizon, 3, *at) for at in np.ndindex(3, row + 1, column + 1) if at[1] and at[2]]
+    used = sorted(start + node * step for start, step in places for node in range(3))
+    assert used == list(range(LANES, table_size(horizon, 3) - LANES))
+
+
+@pytest.mark.parametrize("horizon", [Horizon(19, 11, 0.05), Horizon(3, 17, 0.001), Horizon(10, 12, 0.0, 3)])
+def test_the_residual_at_every_position_is_within_what_the_bound_claims(horizon):
+    graph = random_graph(1, live=4)
+    table, error = stochastic.solve(graph, horizon)
+    assert error <= 1e-6
+    for node, row, column in np.ndindex(4, horizon.row, horizon.column):
+        start, step = locate(horizon, 5, horizon.turns, row + 1, column + 1)
+        stepped = one_step(graph, horizon, table, node, horizon.turns, row + 1, column + 1)
+        assert abs(table[start + node * step] - stepped) <= error * (horizon.stop or 1)
+
+
+@pytest.mark.parametrize("tolerance", [1e-2, 1e-4, 1e-6])
+def test_the_bound_holds_against_a_far_tighter_solve(tolerance):
+    graph, horizon = random_graph(2, live=40), Horizon(12, 12, 0.02)
+    loose, tight = stochastic.solve(graph, horizon, tolerance), stochastic.solve(graph, horizon, 1e-10)
+    assert 0 < np.abs(loose.table - tight.table).max() <= loose.error <= tolerance
+
+
+def test_the_number_of_threads_changes_nothing(monkeypatch):
+    graph, horizon = random_graph(3, live=1500), Horizon(27, 14, 0.05)
+    tables = []
+    for cores in (1, 6):
+        monkeypatch.setattr(stochastic, "usable_cores", lambda cores=cores: cores)
+        tables.append(stochastic.solve(graph, horizon).table)
+    assert np.array_equal(*tables)
+
+
+def test_a_game_that_may_never_end_is_refused():
+    with pytest.raises(GameError, match="too small"):
+        stochastic.solve(random_graph(4, live=2), Horizon(2, 2, 0.0))
