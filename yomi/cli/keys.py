@@ -3,6 +3,8 @@
 import codecs
 import os
 import re
+import select
+import signal
 import string
 import sys
 from collections import deque
@@ -65,6 +67,8 @@ class Keyboard:
         if sys.platform == "win32":
             key = click.getchar()
             return key if len(key) == 1 else ""  # Two characters are an arrow or a function key.
+        while not select.select([sys.stdin], [], [], 0.2)[0]:
+            pass  # Waking lets a signal's handler run, even if the signal reached another thread.
         if data := os.read(sys.stdin.fileno(), 1024):
             return self._decoder.decode(data)
         raise EOFError
@@ -131,8 +135,11 @@ def player_input() -> Iterator[Keyboard | Pipe]:
         import tty
 
         before = termios.tcgetattr(sys.stdin)
+        # After Ctrl-Z, the shell hands the terminal back in its own mode.
+        handler = signal.signal(signal.SIGCONT, lambda *_: tty.setcbreak(sys.stdin, termios.TCSANOW))
         try:
             tty.setcbreak(sys.stdin, termios.TCSANOW)
             yield Keyboard()
         finally:
+            signal.signal(signal.SIGCONT, handler)
             termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, before)
