@@ -261,7 +261,7 @@ def _motive_words(mind: Mind, policy: Policy) -> list[str]:
     if not wanting.wishes.any():
         return [f"{wants}, but that cannot happen in this exchange, so it changes nothing yet."]
     chance = percent(float(policy.mix @ wanting.wishes @ policy.expected))
-    lines = [f"{wants} (weight {mind.character.weight:g}); the chance in this exchange is {chance}."]
+    lines = [f"{wants} (weight {mind.character.weight:g}); over the whole mix, its chance is {chance}."]
     if (count := len(wanting.equilibria)) > 1:
         same = all(np.allclose(own, wanting.stakes.sound) for own, _ in wanting.equilibria)
         choice = f"{mind.name} plays the same in all" if same else f"this one is best for {mind.name}"

@@ -59,9 +59,12 @@ def _exchange(mind: Mind, brawl: Brawl, position: Position, policy: Policy, inde
     if not grounds:
         return f"It cannot win here, but it limits what {mind.other} can do."
     chance = float(wins @ policy.expected)
-    if chance < _LONG_SHOT and policy.mix[index] < 1 - _SAME and not policy.exposure:
-        return f"A long shot that keeps {mind.other} guessing: it {' and '.join(grounds)}."
-    return f"It {' and '.join(grounds)}, so it wins {percent(chance)} of the time."
+    ground = " and ".join(grounds)
+    if chance >= _LONG_SHOT:
+        return f"It {ground}, so it wins {percent(chance)} of the time."
+    if policy.mix[index] < 1 - _SAME and not policy.exposure:
+        return f"A long shot that keeps {mind.other} guessing: it {ground}."
+    return f"It {ground}, though {mind.other} is unlikely to allow that."
 
 
 def _guess(mind: Mind, decision: Decision, policy: Policy, action: int) -> str:

@@ -15,7 +15,8 @@ from yomi.errors import InputError, YomiError
 from yomi.progress import Progress
 from yomi.table import store
 from yomi.table.engine import Table, table_settings
-from yomi.table.lines import obey
+from yomi.table.flow import OverError
+from yomi.table.lines import asked, obey
 
 _LATEST = "(latest)"
 _QUIT = ("q", "quit", "exit")
@@ -146,26 +147,46 @@ def _run(table: Table, source: Keyboard | Pipe, resumed: bool) -> None:
         line = source.line()
         if isinstance(source, Pipe):
             say(line or "")
-        if line is None or line.casefold() in _QUIT or (not line and table.view.prompt.kind == "over"):
+        if line is None or _leaves(line, table):
             break
-        if screen.looks_up(line, table.view):
+        if screen.looks_up(line, table.view) or _idle(line, table):
             continue
         try:
-            screen.tell(obey(table, line, table.view.revision))
+            if shot := asked(table, line):
+                say(shot.headline, shot.break_even_words)
+            else:
+                screen.tell(obey(table, line, table.view.revision))
         except YomiError as error:
             if isinstance(source, Pipe):
-                raise source.error(error) if isinstance(error, InputError) else error from None
+                _stop(source, error)
+                break
             screen.refuse(error, table.view)
     screen.close(table.view)
 
 
 def _run_quietly(table: Table, source: Keyboard | Pipe) -> None:
     """Carry out piped lines, and print the table as it then stands."""
-    while isinstance(source, Pipe) and (line := source.line()) is not None:
-        if line.casefold() in _QUIT or (not line and table.view.prompt.kind == "over"):
-            break
+    while isinstance(source, Pipe) and (line := source.line()) is not None and not _leaves(line, table):
         try:
-            obey(table, line)
-        except InputError as error:
-            raise source.error(error) from None
+            if not _idle(line, table):
+                obey(table, line)
+        except YomiError as error:
+            _stop(source, error)
+            break
     print_json(table.view.to_json())
+
+
+def _leaves(line: str, table: Table) -> bool:
+    return line.casefold() in _QUIT or (not line and table.view.prompt.kind == "over")
+
+
+def _idle(line: str, table: Table) -> bool:
+    """Whether this is a bare Enter with no default to take and no dice to roll."""
+    return not (line or table.view.prompt.default or table.view.prompt.roll)
+
+
+def _stop(source: Pipe, error: YomiError) -> None:
+    """Later lines would answer the wrong questions. Only moves left over at the end are no fault."""
+    if not isinstance(error, OverError):
+        raise source.error(error) if isinstance(error, InputError) else error
+    warn(f"The fight is over, so the input from line {source.number} on was not used.")

@@ -11,6 +11,7 @@ from trainer.game import Side
 from trainer.history import BoutInfo, player_key
 from trainer.moves import Move
 from yomi.advice.character import Character, Mind
+from yomi.advice.outside import Shot, shoot
 from yomi.dice import Dice
 from yomi.errors import InputError, TooLargeError
 from yomi.practice import open_history
@@ -18,6 +19,7 @@ from yomi.progress import Progress, silent
 from yomi.scenario.load import parse_scenario
 from yomi.scenario.model import Scenario
 from yomi.table import store
+from yomi.table.deeds import between_exchanges
 from yomi.table.flow import Flow
 from yomi.table.memory import Memory
 from yomi.table.prompt import Prompt
@@ -122,6 +124,13 @@ class Table:
     def attack(self, at: Side, damage: Dice, hit: float, revision: int | None = None) -> View:
         """An attack from outside on the brawler `at`. `hit` is 1 if it hit, 0 if it missed, or its chance."""
         return self._change(lambda flow: flow.attack(at, damage, hit), revision)
+
+    def weigh_attack(self, at: Side, damage: Dice, hit: float) -> Shot:
+        """Whether such an attack would be wise now. Nothing changes."""
+        with self._lock:
+            self.refresh()
+            state = self._flow(self._record).settled_state()
+            return shoot(between_exchanges(self.fight, state), at, hit, damage, state.position)
 
     def decline(self, side: Side, revision: int | None = None) -> View:
         """The brawler on `side` declines a challenge, or is surprised, so the other acts for free."""

@@ -27,6 +27,10 @@ MAX_STEPS = 10_000
 _SEALED, _OPEN, _DICE, _UNSEEN, _SALTS = range(5)
 
 
+class OverError(InputError):
+    """An answer came after the fight had ended."""
+
+
 class Flow:
     """A working copy of a record. If a method raises, throw the copy away."""
 
@@ -163,7 +167,7 @@ class Flow:
     def answer(self, answer: str, *, typed: bool = True) -> None:
         prompt, pending = self.prompt(), self.last.pending
         if prompt.kind == "over":
-            raise InputError(f"{prompt.text} There is nothing left to answer.")
+            raise OverError(f"{prompt.text} There is nothing left to answer.")
         if pending and prompt.roll:
             roll = random_roller(self._generator(_DICE, len(self.entries)))
             result = read_roll(answer, prompt.roll) if answer.strip() else roll(prompt.roll)
@@ -235,16 +239,16 @@ class Flow:
 
     def attack(self, at: Side, damage: Dice, hit: float) -> None:
         check_hit(hit)
-        between_exchanges(self.fight, self._settled_state())
+        between_exchanges(self.fight, self.settled_state())
         self.begin(Attack.model_validate({"at": at.key, "hit": hit, "damage": str(damage)}))
 
     def decline(self, side: Side) -> None:
-        between_exchanges(self.fight, self._settled_state())
+        between_exchanges(self.fight, self.settled_state())
         free = Free.model_validate({"by": side.other.key})
         self.add(f"{self.fight.names[side]} declines, or is taken by surprise.", pending=free)
 
     def overrule(self, key: str, value: str) -> None:
-        fight, state = self.fight, self._settled_state()
+        fight, state = self.fight, self.settled_state()
         changed, key = fight.overrule(state, key, value), key.strip().casefold()
         old, new = fight.facts(state)[key], fight.facts(changed)[key]
         if changed == state:
@@ -258,7 +262,7 @@ class Flow:
             "The brawl goes on.", state=self.fight.dump(self.fight.overrule(self.state, "over", "false"))
         )
 
-    def _settled_state(self) -> Any:
+    def settled_state(self) -> Any:
         if self.last.pending:
             raise InputError(f"Something is under way: {self.prompt().text}. Answer that first, or undo it.")
         return self.state

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from trainer.game import Side
+from yomi.advice.outside import Shot
 from yomi.dice import Dice
 from yomi.errors import InputError
 from yomi.scenario.fields import read_chance, read_word
@@ -19,6 +20,7 @@ HELP = (
     ("hit b d8", "an attack from outside hits b; a number will do for the dice"),
     ("miss b d8", "it misses b, and so hits the other"),
     ("shoot b d8 60%", "the same, with the hit still to roll"),
+    ("ask b d8 60%", "say whether that attack is wise, without making it"),
     ("decline b", "b declines a challenge, or is surprised"),
     ("on", "carry on after a break-up"),
     ("dice real", "be asked for each roll; `dice auto` rolls them for you"),
@@ -28,7 +30,7 @@ _KNOWN_HITS = {"hit": 1.0, "miss": 0.0}
 
 
 def obey(table: Table, line: str, revision: int | None = None) -> View:
-    """Carry out a line from `HELP`. Any other line answers the prompt."""
+    """Carry out a line from `HELP`, but for `ask`. Any other line answers the prompt."""
     word, _, rest = " ".join(line.split()).partition(" ")
     word = word.casefold()
     plain = {"undo": table.undo, "u": table.undo, "back": table.back, "redraw": table.redraw}
@@ -49,8 +51,14 @@ def obey(table: Table, line: str, revision: int | None = None) -> View:
     if word in ("decline", "surprise"):
         return table.decline(_fighter(rest, table.view.names, "decline b")[0], revision)
     if word == "shoot" or (word in _KNOWN_HITS and (rest or table.view.prompt.kind != "roll")):
-        return _attack(table, word, rest, revision)
+        return table.attack(*_attack(word, rest, table.view.names), revision)
     return table.answer(line, revision)
+
+
+def asked(table: Table, line: str) -> Shot | None:
+    """The answer to an `ask` line; None for any other."""
+    word, _, rest = " ".join(line.split()).partition(" ")
+    return table.weigh_attack(*_attack("ask", rest, table.view.names)) if word.casefold() == "ask" else None
 
 
 def _real(word: str) -> bool:
@@ -60,11 +68,11 @@ def _real(word: str) -> bool:
         raise InputError("Type `dice real` or `dice auto`.") from None
 
 
-def _attack(table: Table, word: str, rest: str, revision: int | None) -> View:
-    example = "shoot b d8 60%" if word == "shoot" else f"{word} b d8"
-    at, damage = _fighter(rest, table.view.names, example)
+def _attack(word: str, rest: str, names: Sequence[str]) -> tuple[Side, Dice, float]:
+    example = f"{word} b d8" if word in _KNOWN_HITS else f"{word} b d8 60%"
+    at, damage = _fighter(rest, names, example)
     chance = ""
-    if word == "shoot":
+    if word not in _KNOWN_HITS:
         damage, _, chance = damage.rpartition(" ")
     if not damage:
         raise InputError(f"Something is missing. Type it like: {example}")
@@ -72,7 +80,7 @@ def _attack(table: Table, word: str, rest: str, revision: int | None) -> View:
         hit = read_chance(chance) if chance else _KNOWN_HITS[word]
     except InputError as error:
         raise InputError(f"The chance to hit {error.problem}") from None
-    return table.attack(at, Dice.parse(damage), hit, revision)
+    return at, Dice.parse(damage), hit
 
 
 def _fighter(words: str, names: Sequence[str], example: str) -> tuple[Side, str]:

@@ -143,7 +143,7 @@ def test_a_secret_duel_gets_a_mix(run_json):
 
 
 def test_an_approximate_answer_says_so_in_every_command(run, run_json, monkeypatch):
-    monkeypatch.setattr("yomi.brawl.store.EXACT_COST", 0)
+    monkeypatch.setattr("yomi.brawl.extent.EXACT_COST", 0)
     monkeypatch.setattr(Extent, "left_out", lambda *_: "Approximate.")
     for command in (["advise"], ["challenge"], ["shoot", "--hit", 1, "--damage", 2]):
         assert "Approximate." in run_json(*command, "cliff")["notes"]

@@ -81,6 +81,18 @@ def test_looking_things_up_changes_nothing(run, run_json):
     assert run_json("table", "--resume")["revision"] == 1
 
 
+def test_an_attack_can_be_weighed_at_the_present_position(run, run_json):
+    shown = run("table", "cliff", input="set a.hp 2\nask Bandit 1d6 + 1 70%\n").stdout
+    alone = run_json(
+        "shoot", "cliff", "--set", "a.hp=2", "--set", "a.max_hp=9", "--hit", 0.7, "--damage", "d6+1"
+    )
+    assert alone["headline"] in shown and run_json("table", "cliff")["steps"] == 1
+
+
+def test_spare_lines_in_a_pipe_do_no_harm(run):
+    assert "from line 3 on was not used" in run("table", "cliff", input="\nhit b 9\np\nundo\n").stderr
+
+
 def test_moves_go_under_the_fighters_name_unless_told_otherwise(run):
     run("table", "cliff", "--no-record", input="npc grab\np\n")
     assert open_history().players() == []
