@@ -4,12 +4,19 @@ Importing this module imports numba, which takes a noticeable part of a second. 
 live in modules of their own, imported inside the functions that call them.
 """
 
+import functools
 import logging
+import pickle
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -22,11 +29,38 @@ def kernel(function: F) -> F:
 
     numba keeps the code beside the source or, if that folder is read-only, in the user's cache folder.
     """
-    options = {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # Neither place is writable: compile on every run instead.
-        return cast(F, numba.njit(**options)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # Neither place is writable: compile on every run instead.
+        compiled._cache = _Cache(function)
+    return cast(F, compiled)
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's `cache=True`, but it notices edits outside the kernel's own file and survives a bad disk."""
+
+    def _index_key(self, *args: Any) -> tuple[Any, ...]:
+        return (*super()._index_key(*args), _fingerprint())
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first import its whole compiler and scipy.linalg. Loading needs only its runtime."""
+        try:
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
+        except Exception:  # A damaged pickle can raise nearly anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *args: Any) -> None:
+        try:
+            super().save_overload(*args)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            _log.warning("The compiled solver could not be kept, so it will be compiled again: %s", error)
+
+
+@functools.cache
+def _fingerprint() -> int:
+    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))))
 
 
 def shared(function: F) -> F:

@@ -30,7 +30,7 @@ class Brawl:
     def __init__(
         self, scenario: BrawlScenario, progress: Progress = silent, *, exact: bool = False, keep: bool = True
     ) -> None:
-        """Without `keep`, nothing is cached: variants that nobody will play would push out those they will."""
+        """Without `keep`, nothing is cached: trial variants would push out the fights that get played."""
         self.scenario = scenario
         self.title = scenario.heading
         self.names = scenario.names

@@ -1,5 +1,6 @@
 """The `yomi` command. Each subcommand is a module with a `command`, imported only when it is run."""
 
+import errno
 import importlib
 from typing import Any
 
@@ -64,6 +65,11 @@ class _Yomi(click.Group):
         except (YomiError, GameError) as error:
             click.echo(f"Error: {printable(str(error))}", err=True)
             ctx.exit(2 if isinstance(error, InputError | GameError) else 1)
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # The reader has had enough, as `head` does; click ends quietly.
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(printable(f"{place}{error.strerror or error}.")) from error
 
 
 @click.group(cls=_Yomi, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

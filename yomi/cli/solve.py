@@ -10,8 +10,7 @@ from yomi.answers import report
 from yomi.cli.options import Request, json_option, scenario_options, seed_option, side_option
 from yomi.cli.screen import print_json, progress_bar, say, warn
 from yomi.errors import InputError
-
-_USUAL_RISK = 0.02
+from yomi.habits import DEFAULT_RISK, reply_to_habit
 
 
 @click.command("solve")
@@ -24,7 +23,7 @@ _USUAL_RISK = 0.02
     "--risk",
     type=float,
     metavar="SCORE",
-    help=f"The most that the safe answer may lose if it is seen coming.  [default: {_USUAL_RISK}]",
+    help=f"The most that the safe answer may lose if it is seen coming.  [default: {DEFAULT_RISK}]",
 )
 @click.option(
     "--export",
@@ -68,9 +67,7 @@ def command(
     assert decision is not None
     replies = None
     if against is not None:
-        from yomi.habits import reply_to_habit
-
-        replies = reply_to_habit(decision, side, against, _USUAL_RISK if risk is None else risk)
+        replies = reply_to_habit(decision, side, against, DEFAULT_RISK if risk is None else risk)
     if export:
         from yomi.matrix_files import export_decision
 

@@ -70,7 +70,7 @@ class Oracle:
                 options.append(({}, [], ("falls", i)))
                 continue
             after = {"height": 0} | (self.moved(state, i, [state["at", i], to]) if to else {})
-            hurt = self.fall(state) + [(i, ground.get("damage", 0))]
+            hurt = [*self.fall(state), (i, ground.get("damage", 0))]
             options.append((after, hurt, None))
             if "weapon" in self.who[i]:
                 options.append((after | {("armed", i): True}, hurt, None))

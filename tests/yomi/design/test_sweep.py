@@ -7,7 +7,6 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from yomi.brawl import extent
 from yomi.design import Stopped, running, sweep
 from yomi.design.sweep_words import caveats, findings
 from yomi.errors import InputError, TooLargeError
@@ -56,8 +55,7 @@ def test_invalid_and_oversized_cells_leave_the_rest():
 
 def test_approximate_cells_are_marked(run, run_json, monkeypatch):
     monkeypatch.setattr("yomi.brawl.extent.EXACT_COST", 420_000)
-    window = extent.Extent.window
-    monkeypatch.setattr(extent.Extent, "window", lambda self: window(self, 200_000))
+    monkeypatch.setattr("yomi.brawl.store.WINDOW_COST", 200_000)
     args = "sweep", "cliff", "--vary", "a.hp=2,20"
     assert [cell["approximate"] for cell in run_json(*args)["cells"]] == [False, True]
     shown = run(*args).stdout
