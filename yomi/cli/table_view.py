@@ -1,6 +1,7 @@
 """Print a live fight: what has just happened, how things stand, and the next thing to do."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 import click
@@ -17,6 +18,7 @@ from yomi.text import listed
 
 _CHOICES_SHOWN = 5
 _RECAP = 4
+_MAP_ROWS, _MAP_COLUMNS = 11, 25
 _LOOK_UPS = (
     ("more", "list every choice"),
     ("look, log", "show the fight again, or its story so far"),
@@ -56,7 +58,7 @@ class Screen:
         prompt = view.prompt
         if view.scene != self._scene and prompt.kind != "roll":
             self._scene = view.scene
-            say("", scene_view(view.scene))
+            say("", scene_view(_cropped(view.scene)))
         if prompt.note:
             say(f"{prompt.note} `redraw` changes it.", style="dim")
         if prompt.kind == "choice":
@@ -75,7 +77,7 @@ class Screen:
             case "log":
                 say(*view.log or ("Nothing has happened yet.",))
             case "look":
-                self._scene = None
+                say(scene_view(view.scene))
             case "more":
                 self._all_choices = True
             case _:
@@ -98,6 +100,18 @@ class Screen:
     def _warn(self, view: View) -> None:
         if view.warning:
             warn(view.warning)
+
+
+def _cropped(scene: Scene) -> Scene:
+    """Only the ground near the fighters, so that a large map does not push the story off the screen."""
+    rows, width = scene.rows, max(map(len, scene.rows), default=0)
+    if len(rows) <= _MAP_ROWS and width <= _MAP_COLUMNS:
+        return scene
+    r, c = next((r, row.index("A")) for r, row in enumerate(rows) if "A" in row)
+    top = max(min(r - _MAP_ROWS // 2, len(rows) - _MAP_ROWS), 0)
+    left = max(min(c - _MAP_COLUMNS // 2, width - _MAP_COLUMNS), 0)
+    near = tuple(row[left : left + _MAP_COLUMNS] for row in rows[top : top + _MAP_ROWS])
+    return replace(scene, rows=near, notes=(*scene.notes, "`look` shows the whole map."))
 
 
 def _question(view: View) -> str:

@@ -89,6 +89,12 @@ def test_an_attack_can_be_weighed_at_the_present_position(run, run_json):
     assert alone["headline"] in shown and run_json("table", "cliff")["steps"] == 1
 
 
+def test_a_long_map_is_cropped_until_it_is_looked_at(run):
+    args = ("table", "open-ground", "--set", f"terrain.map={'#' * 40}.AB.{'#' * 40}")
+    assert ".AB." in (near := run(*args).stdout) and "#" * 40 not in near
+    assert "#" * 40 in run(*args, input="look\n").stdout
+
+
 def test_spare_lines_in_a_pipe_do_no_harm(run):
     assert "from line 3 on was not used" in run("table", "cliff", input="\nhit b 9\np\nundo\n").stderr
 
