@@ -8,13 +8,12 @@ answer is cached. Exits with status 1 if a target is missed.
 
 import argparse
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from typing import NamedTuple
 
 import numpy as np
+from processes import yomi
 
 from trainer.game import Side, draw, random_roller
 from yomi.fisticuffs.rules import Rules
@@ -45,17 +44,7 @@ TOO_LARGE = (*FRESH, "a.out_at=200", "b.out_at=200")
 
 def solve(settings: tuple[str, ...], home: str, status: int = 0) -> tuple[float, float]:
     """The seconds and the peak megabytes of one process. Memory is NaN where it cannot be measured."""
-    command = [sys.executable, "-m", "yomi", "solve", "alive", *(f"--set={each}" for each in settings)]
-    began, megabytes = time.perf_counter(), float("nan")
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, env=os.environ | {"YOMI_HOME": home}, stdout=quiet, stderr=quiet)
-    if hasattr(os, "wait4"):
-        _, ended, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(ended)
-        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    if process.wait() != status:
-        sys.exit(f"{' '.join(command)} ended with status {process.returncode}")
-    return time.perf_counter() - began, megabytes
+    return yomi("solve", "alive", *(f"--set={each}" for each in settings), status=status, YOMI_HOME=home)[:2]
 
 
 def positions(settings: tuple[str, ...]) -> int:

@@ -10,11 +10,11 @@ import argparse
 import os
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
+
+from processes import yomi
 
 from yomi.home import cache_folder
 from yomi.importers import MAX_BYTES, import_fighters, save_fighters
@@ -47,15 +47,9 @@ def in_process(name: str) -> float:
     return time.perf_counter() - began
 
 
-def whole_process(*arguments: str) -> float:
-    shutil.rmtree(cache_folder(), ignore_errors=True)
-    began = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "yomi", "solve", *arguments], check=True, capture_output=True)
-    return time.perf_counter() - began
-
-
 def against(name: str) -> float:
-    return whole_process("--a", RIVAL, "--b", name, "--terrain", "open")
+    shutil.rmtree(cache_folder(), ignore_errors=True)
+    return yomi("solve", "--a", RIVAL, "--b", name, "--terrain", "open").seconds
 
 
 def main() -> None:

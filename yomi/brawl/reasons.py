@@ -6,11 +6,13 @@ import numpy as np
 
 from solver.three import SAME_MIX
 from trainer.game import Decision, Side
+from yomi.d20 import FACES, face_counts
 from yomi.text import listed, percent
 
 _VERBS = {"punch": "punches", "dodge": "dodges", "grab": "grabs"}
 _DISASTER = 0.15
 """A loss of score big enough to be worth describing."""
+_NOTICEABLE = 0.01
 
 
 def reasons(decision: Decision, names: Sequence[str], cells: Sequence[Sequence[str]]) -> list[str]:
@@ -24,7 +26,9 @@ def reasons(decision: Decision, names: Sequence[str], cells: Sequence[Sequence[s
         found += _unused(decision, side, names, seen, noise)
     found += _stakes(decision, names, noise)
     found += _cost_of_a_habit(decision, names, noise)
-    return found + [line for side in Side for line in _choice(decision, side, names[side])]
+    for side in Side:
+        found += (*_choice(decision, side, names[side]), *_coarse_die(decision, side, names[side]))
+    return found
 
 
 def points(score: float) -> str:
@@ -96,3 +100,10 @@ def _choice(decision: Decision, side: Side, name: str) -> Iterator[str]:
         spans = zip(decision.actions[side], plan.lowest, plan.highest, strict=True)
         free = [f"{action} {low:.0%}-{high:.0%}" for action, low, high in spans if high - low > SAME_MIX]
         yield f"{name} has a choice of safe mixes ({listed(free)}); this one does best against random play."
+
+
+def _coarse_die(decision: Decision, side: Side, name: str) -> Iterator[str]:
+    rolled = np.array(face_counts(decision.plan(side).mix)) / FACES
+    cost = decision.value(side) - float((rolled @ decision.scores(side)).min())
+    if cost >= _NOTICEABLE:
+        yield f"A d20 is coarse for {name} here, and can cost {points(cost)}. Roll the percentages on a d100."

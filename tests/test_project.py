@@ -1,0 +1,45 @@
+import importlib
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_every_package_is_in_the_wheel():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = {path.parent for top in ("solver", "trainer", "yomi") for path in (ROOT / top).rglob("*.py")}
+    assert {".".join(folder.relative_to(ROOT).parts) for folder in folders} == set(listed) - {"yomi.data"}
+
+
+def test_ci_runs_the_test_command_of_the_readme():
+    (command,) = (
+        line for line in (ROOT / "README.md").read_text("utf-8").splitlines() if "bin/pytest" in line
+    )
+    assert command in (ROOT / ".ci" / "run").read_text()
+
+
+@pytest.mark.parametrize("package", ["solver", "trainer", "yomi"])
+def test_every_public_name_exists_and_is_in_the_manual(package):
+    module = importlib.import_module(package)
+    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    assert [name for name in module.__all__ if not getattr(module, name) or name not in manual] == []
+
+
+def imports(*args):
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "yomi", *args], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+
+
+def test_compiled_code_is_kept_and_a_cached_answer_needs_no_compiler():
+    imports("solve", "cliff")
+    second_solve = imports("solve", "idol")
+    assert "numba" in second_solve
+    assert not [line for line in second_solve if line.startswith(("Compiling", "scipy.linalg"))]
+    assert not {"numba", "scipy", "matplotlib", "flask"} & imports("solve", "cliff", "--json")
