@@ -121,5 +121,6 @@ def _read_dice(value: object) -> Dice:
 Flag = Annotated[bool, BeforeValidator(read_flag)]
 Chance = Annotated[float, BeforeValidator(read_chance)]
 Name = Annotated[str, BeforeValidator(_read_name)]
+NameOrNone = Annotated[Name | None, BeforeValidator(lambda value: None if value == "" else value)]
 Metres = Annotated[Decimal, PlainValidator(_read_metres), PlainSerializer(float)]
 Damage = Annotated[Dice, PlainValidator(_read_dice), PlainSerializer(str)]

@@ -8,7 +8,7 @@ from pydantic import PrivateAttr
 
 from yomi.errors import InputError
 from yomi.progress import Progress, silent
-from yomi.scenario.fields import Name, read_word
+from yomi.scenario.fields import NameOrNone, read_word
 from yomi.scenario.section import Data, Section
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Scenario(Section):
     """The value of the file's `system` key."""
 
     system: str = "brawl"
-    title: Name | None = None
+    title: NameOrNone = None
     _source: str = PrivateAttr("")
 
     @property

@@ -16,13 +16,14 @@ _KEY = r"""(?:[\w-]++|"[^"]*+"|'[^']*+')"""
 _DEEP = re.compile(rf"(?:^|[\[{{,])\s*+(?:{_KEY}\s*+\.\s*+){{{MAX_NESTING}}}")
 _HEADER = re.compile(rf"\s*\[\s*({_KEY}(?:\s*\.\s*{_KEY})*)\s*\]\s*(?:#.*)?$")
 _ASSIGNMENT = re.compile(rf"\s*({_KEY}(?:\s*\.\s*{_KEY})*)\s*=")
+_FENCE = re.compile(r"```(?:toml)?\s*")
 _TOO_DEEP = f"nests tables or lists more than {MAX_NESTING} deep. A scenario needs four levels at most."
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     if len(text) > MAX_CHARACTERS:
         raise TooLargeError(f"is longer than the limit of {MAX_CHARACTERS:,} characters. Shorten it.", source)
-    lines = tidy(text).split("\n")
+    lines = _lines(text)
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE:
             raise TooLargeError(
@@ -41,6 +42,11 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
     return data
 
 
+def _lines(text: str) -> list[str]:
+    """Without what a copy from a web page or a chat brings along: no-break spaces and a code fence."""
+    return ["" if _FENCE.fullmatch(line) else line for line in tidy(text).replace("\xa0", " ").split("\n")]
+
+
 def _nests_deeper(value: object, levels: int) -> bool:
     if not isinstance(value, dict | list):
         return False
@@ -57,7 +63,7 @@ def _explained(message: str, lines: list[str], source: str) -> InputError:
     if re.search("[“”‘’„]", line):
         mend = 'Use straight quotes (") in place of curly ones.'
     elif any(space.isspace() and space not in " \t" for space in lines[number - 1]):
-        mend = "The line holds a no-break space; type an ordinary one."
+        mend = "The line holds an unusual space; type an ordinary one."
     elif "overwrite" in problem or "twice" in problem:
         mend = "It is given twice; keep one."
     elif not found and "string" in problem:
@@ -77,7 +83,7 @@ def line_of(text: str, path: Sequence[str]) -> int | None:
     """The line that sets the key at `path`, or else its nearest enclosing table."""
     table: list[str] = []
     best, depth = None, 0
-    for number, line in enumerate(tidy(text).split("\n"), 1):
+    for number, line in enumerate(_lines(text), 1):
         if header := _HEADER.match(line):
             here = table = _parts(header[1])
         elif assignment := _ASSIGNMENT.match(line):

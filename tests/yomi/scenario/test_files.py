@@ -48,6 +48,8 @@ def test_any_editor_can_save_it(tmp_path, encoding, newline):
         ("hp = 9", '"Hit Points" = 9'),
         ("str = 16", "Strength = 16"),
         ("[a]", "[A]"),
+        ("hp = 9", "hp\xa0=\xa09"),
+        (CLEAN, f"```toml\n{CLEAN}```\n"),
         ('"large"', '"Large"'),
         ("1.5", '"5 ft"'),
         ("1.5", '"1,5 m"'),
@@ -101,8 +103,14 @@ def test_missing_and_binary_files(run, tmp_path):
     assert "Did you mean 'cliff'?" in run("solve", "clif", status=2).stderr
     assert "cannot be read" in run("solve", tmp_path / "none.toml", status=2).stderr
     assert "cannot be read" in run("solve", tmp_path, status=2).stderr
+    (tmp_path / "empty.toml").touch()
+    assert "is empty" in run("solve", tmp_path / "empty.toml", status=2).stderr
     (tmp_path / "picture.toml").write_bytes(b"\x89PNG\r\n\x1a\n\x00\x00\x00")
     assert "not a text file" in run("solve", tmp_path / "picture.toml", status=2).stderr
+
+
+def test_a_blank_title_is_no_title():
+    assert parse_scenario(CLEAN.replace("Café", "")).heading == "A against B"
 
 
 def test_a_scenario_written_out_reads_back():
