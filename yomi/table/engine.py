@@ -25,7 +25,8 @@ from yomi.table.memory import Memory
 from yomi.table.prompt import Prompt
 from yomi.table.record import Entry, Record, Settings
 from yomi.table.store import StaleError
-from yomi.table.view import View, story
+from yomi.table.view import View as View
+from yomi.table.view import story
 
 
 def table_settings(

@@ -44,7 +44,7 @@ class Memory:
                 self._history.retract(self._info.id, len(moves))
             elif kept < len(filed[0]) or (result is None and filed[1] is not None):
                 self._history.retract(self._info.id, kept)
-            if moves and (filed is None or filed != (moves, result)):
+            if kept < len(moves) or (moves and result is not None):
                 new = {step: Move.load(moves[step]) for step in range(kept, len(moves))}
                 self._history.record(self._info, new, result)
         except self._history.failure as error:

@@ -13,8 +13,8 @@ from yomi.advice.character import Character, Habit, Mind
 from yomi.advice.motives import MOTIVES
 from yomi.advice.reading import RECENT
 from yomi.advice.temperaments import TEMPERAMENTS, Stakes, snapped
-from yomi.brawl.extent import Extent
 from yomi.brawl.scenario import BrawlScenario
+from yomi.brawl.solution import Solution
 from yomi.practice import open_history
 from yomi.scenario.load import load_scenario
 
@@ -143,8 +143,7 @@ def test_a_secret_duel_gets_a_mix(run_json):
 
 
 def test_an_approximate_answer_says_so_in_every_command(run, run_json, monkeypatch):
-    monkeypatch.setattr("yomi.brawl.extent.EXACT_COST", 0)
-    monkeypatch.setattr(Extent, "left_out", lambda *_: "Approximate.")
+    monkeypatch.setattr(Solution, "caveat", "Approximate.")
     for command in (["advise"], ["challenge"], ["shoot", "--hit", 1, "--damage", 2]):
         assert "Approximate." in run_json(*command, "cliff")["notes"]
         assert "Approximate." in run(*command, "cliff").stdout
