@@ -46,7 +46,7 @@ def is_matrix_file(source: str) -> bool:
 
 def matrix_arena(path: Path, rounds: int = ROUNDS) -> Arena:
     """The constant-sum game in a CSV or `.nfg` file."""
-    from yomi.matrix_files import read_game
+    from yomi.matrix.files import read_game
 
     form = read_game(path)
     if (total := form.constant_sum) is None:

@@ -7,7 +7,7 @@ import numpy as np
 from solver.three import SAME_MIX
 from trainer.game import Decision, Side
 from yomi.d20 import FACES, face_counts
-from yomi.text import listed, percent
+from yomi.text import listed, percent, points
 
 _VERBS = {"punch": "punches", "dodge": "dodges", "grab": "grabs"}
 _DISASTER = 0.15
@@ -29,11 +29,6 @@ def reasons(decision: Decision, names: Sequence[str], cells: Sequence[Sequence[s
     for side in Side:
         found += (*_choice(decision, side, names[side]), *_coarse_die(decision, side, names[side]))
     return found
-
-
-def points(score: float) -> str:
-    """A difference in score, with enough digits to show that it is there."""
-    return f"{score:.2f}" if score >= 0.0095 else f"{score:.3f}" if score >= 0.0005 else "under 0.001"
 
 
 def _unused(
@@ -74,9 +69,10 @@ def _stakes(decision: Decision, names: Sequence[str], noise: float) -> Iterator[
     dared = mixes[side.other][their]
     if abs(swings[cell]) > noise and dared < 0.5:
         rare = " is rare but feared: it" if mixes[side][own] < 0.3 else " is the big threat: it"
+        only = "only " if dared < 0.3 else ""
         yield (
             f"{names[side]}'s {action}{rare} gains {points(abs(swings[cell]))} against a {answer}, "
-            f"so {names[side.other]} {_VERBS[answer]} {'only ' * bool(dared < 0.3)}{percent(dared)} of the time."
+            f"so {names[side.other]} {_VERBS[answer]} {only}{percent(dared)} of the time."
         )
 
 

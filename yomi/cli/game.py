@@ -14,10 +14,10 @@ from yomi.cli.reply_view import show_reply
 from yomi.cli.screen import SIDE_STYLES, bullets, console, grid, mix_bars, print_json, say, text, warn
 from yomi.errors import InputError, TooLargeError
 from yomi.habits import DEFAULT_RISK, HabitReplies
-from yomi.learning import plot_learning
-from yomi.matrix_files import export_format, read_game, write_game
-from yomi.matrix_report import GameReport, mix_words, report_game, short, spoken
-from yomi.matrix_whatif import (
+from yomi.matrix.files import export_format, read_game, write_game
+from yomi.matrix.learning import plot_learning
+from yomi.matrix.report import GameReport, mix_words, report_game, short, spoken
+from yomi.matrix.whatif import (
     Habits,
     MixRating,
     Model,

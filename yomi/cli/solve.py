@@ -55,7 +55,7 @@ def command(
             'limits the answer to a habit. Add one, like --against "punch 60, grab 40".', "--risk"
         )
     if export:
-        from yomi.matrix_files import export_format
+        from yomi.matrix.files import export_format
 
         export_format(export)
     scenario = request.load()
@@ -69,7 +69,7 @@ def command(
     if against is not None:
         replies = reply_to_habit(decision, side, against, DEFAULT_RISK if risk is None else risk)
     if export:
-        from yomi.matrix_files import export_decision
+        from yomi.matrix.files import export_decision
 
         export_decision(export, decision, fight.names, fight.title)
         warn(f"Wrote {export}.")

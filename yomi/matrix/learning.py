@@ -11,7 +11,7 @@ from solver.arrays import Floats
 from solver.checks import float_matrix
 from solver.small import unit_cells
 from trainer.game import Side
-from yomi.matrix_whatif import Habits, floats
+from yomi.matrix.whatif import Habits, floats
 from yomi.plots import figure
 from yomi.text import printable
 

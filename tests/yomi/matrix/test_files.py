@@ -7,8 +7,8 @@ import pytest
 from solver import NormalForm
 from trainer.game import IDLE, Decision
 from yomi.errors import InputError
-from yomi.matrix_csv import read_csv
-from yomi.matrix_files import export_decision, read_game, write_game
+from yomi.matrix.files import export_decision, read_game, write_game
+from yomi.matrix.sheet import read_csv
 from yomi.spreadsheet import read_rows
 
 NAMED = [

@@ -12,7 +12,7 @@ from solver.checks import float_matrix
 from solver.exact import Mix, write_fraction
 from trainer.game import Side
 from yomi.habits import HabitReplies, reply_to_mix
-from yomi.matrix_report import by_player, mix_words, short, spoken
+from yomi.matrix.report import by_player, mix_words, short, spoken
 from yomi.text import listed
 
 Habits = dict[Side, Mix]

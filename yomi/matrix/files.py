@@ -11,7 +11,7 @@ from solver.exact import fraction
 from trainer.game import Decision
 from yomi.errors import InputError
 from yomi.home import write_file
-from yomi.matrix_csv import read_csv, write_csv
+from yomi.matrix.sheet import read_csv, write_csv
 from yomi.text import read_file
 
 _GAMBIT = re.compile(r"\s*[NE]FG\s+\d", re.IGNORECASE)

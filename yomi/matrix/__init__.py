@@ -1,0 +1,1 @@
+"""Games given as a matrix: their files, their solutions in words, and imperfect play."""
