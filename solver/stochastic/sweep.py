@@ -259,16 +259,19 @@ def _largest(lanes: Lanes, block: Floats) -> float:
 
 @shared
 def _converge(graph: Graph, plan: Plan, horizon: Horizon, work: Work, stage: int, allowed: float) -> float:
-    """Sweep a stage until its residual is within `allowed`, or rounding stalls it; return the residual."""
-    goal, change = allowed, np.inf
+    """Sweep a stage until its residual is within `allowed`, and return the residual.
+
+    In exact arithmetic the sweeps allowed would shrink any error by e to the 50th, so if they run out,
+    rounding is what is left. The residual is true either way.
+    """
+    change, sweeps_left = np.inf, 0 if horizon.turns > 0 else int(50 / horizon.stop)
     while True:
         _refresh_gambles(graph, plan, work, stage)
-        if change <= goal or horizon.turns > 0:
+        if change <= allowed or sweeps_left == 0:
             residual = _prove(graph, plan, horizon, work, stage)
-            if residual <= allowed or horizon.turns > 0 or goal < allowed / 100:
+            if residual <= allowed or sweeps_left == 0:
                 return residual
-            goal /= 4
-        change = _sweep(graph, plan, work, stage, horizon.stop)
+        change, sweeps_left = _sweep(graph, plan, work, stage, horizon.stop), sweeps_left - 1
 
 
 @shared
