@@ -217,7 +217,7 @@ def _mistake_marker(decision: Decision, side: Side, unit: Unit) -> Callable[[Flo
     def mark(chosen: Floats) -> Verdict:
         cost = float(chosen @ costs(decision, side))
         best = mix_words(decision.actions[side], decision.plan(side).mix)
-        words = f"Best play is {best}, for {unit.amount(float(expected(decision, side).max()))}."
+        words = f"Best play is {best}, which scores {unit.amount(float(expected(decision, side).max()))}."
         return Verdict(not cost, f"{words} Yours costs {unit.amount(cost)}." if cost else words)
 
     return mark

@@ -64,7 +64,7 @@ class Review:
         """The split as a sum to show: a label and a figure for each term, and last the result."""
         show, split = self.info.unit.show, self.split
         terms = {"your choices": split.player, "their choices": split.opponent, "luck": split.luck}
-        if float(show(self.unexplained).rstrip("%")) and abs(self.unexplained) > _ROUNDING:
+        if float(show(self.unexplained)) and abs(self.unexplained) > _ROUNDING:
             terms["approximation"] = self.unexplained
         changes = [(label, show(term, "+")) for label, term in terms.items()]
         last = "result" if self.finished else "when you left"
@@ -163,7 +163,7 @@ def _reading(scores: Scores, unit: Unit) -> str:
     verb = "gained" if scores.reading >= 0 else "lost"
     return (
         f"Against the mixes they really used you {verb} {unit.amount(abs(scores.reading))}; "
-        f"perfect reads would gain {unit.show(scores.on_offer)}."
+        f"perfect reads would gain {unit.amount(scores.on_offer)}."
     )
 
 

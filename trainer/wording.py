@@ -10,21 +10,22 @@ class Unit(StrEnum):
     """What a game's scores are."""
 
     SHARE = "share"
-    """From 0 (a loss) to 1 (a win), shown as a percentage."""
+    """From 0 (a loss) to 1 (a win), never shown as a percentage, which would pass for a chance."""
     POINTS = "points"
 
     def show(self, score: float, sign: str = "") -> str:
-        """A score; with `sign="+"`, a change in one."""
+        """A score, to be set beside others; with `sign="+"`, a change in one."""
         if self is Unit.SHARE:
-            return f"{score:{sign}z.1%}"
-        return (
-            f"{score:{sign}z.2f}" if not 0 < abs(score) < 0.005 or abs(score) < 1e-7 else f"{score:{sign}.1g}"
-        )
+            return f"{score:{sign}z.3f}"
+        return f"{score:{sign}.1g}" if 1e-7 <= abs(score) < 0.005 else f"{score:{sign}z.2f}"
 
     def amount(self, score: float) -> str:
-        """A score for the middle of a sentence: "4.0% of a win", "0.25 points"."""
-        shown = "under 0.1%" if self is Unit.SHARE and 0 < score < 0.0005 else self.show(score)
-        return f"{shown} of a win" if self is Unit.SHARE else f"{shown} points"
+        """A score for the middle of a sentence: "0.04", "0.25 points"."""
+        if self is Unit.POINTS:
+            return f"{self.show(score)} points"
+        if 0 < score < 0.0095:
+            return self.show(score) if score >= 0.0005 else "under 0.001"
+        return f"{score:z.2f}"
 
 
 def counted(count: int, noun: str) -> str:

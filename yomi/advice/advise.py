@@ -7,7 +7,7 @@ import numpy as np
 
 from trainer.game import Decision, Roll, Side, draw
 from trainer.history import History
-from trainer.wording import Unit, counted, mix_words
+from trainer.wording import counted, mix_words
 from yomi.advice.character import USUAL_RISK, Character, Habit, Mind, Policy, is_follow_up
 from yomi.advice.reading import reader_of, recent_bouts
 from yomi.advice.reasons import label, why
@@ -17,7 +17,7 @@ from yomi.brawl.fight import Brawl
 from yomi.d20 import table_line
 from yomi.errors import InputError
 from yomi.fight import Fight
-from yomi.text import closest, percent
+from yomi.text import closest, percent, points
 
 
 @dataclass(frozen=True)
@@ -238,8 +238,9 @@ def _habit(
 def _habit_words(policy: Policy, habit: Habit | None) -> str:
     if habit is None:
         return ""
-    gain, risk = (Unit.SHARE.amount(amount) for amount in (policy.gain, habit.risk))
-    return f"Leaning on that gains {gain} if it holds, and risks at most {risk}."
+    if policy.gain < 1e-9:
+        return "That is no reason to play differently."
+    return f"Leaning on that gains {points(policy.gain)} in score if it holds, and risks at most {habit.risk:g}."
 
 
 def _temperament_words(mind: Mind, policy: Policy, habit: Habit | None) -> str:
@@ -249,8 +250,8 @@ def _temperament_words(mind: Mind, policy: Policy, habit: Habit | None) -> str:
     who = "" if temperament.name == MASTER else f"{mind.name} ({temperament.name}) {temperament.blurb}. "
     if not policy.exposure:
         return f"{who}That costs nothing here."
-    cost = Unit.SHARE.amount(policy.cost) if policy.cost else "nothing"
-    read = f", and {Unit.SHARE.amount(policy.exposure)} if {mind.other} sees through it"
+    cost = f"{points(policy.cost)} in score" if policy.cost else "nothing"
+    read = f", and {points(policy.exposure)} if {mind.other} sees through it"
     return f"{who}That costs {cost} against best play{read * (policy.exposure > policy.cost + 1e-9)}."
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from trainer.game import Side
 from yomi.advice.card import Card, Row
 from yomi.brawl.position import Action
-from yomi.text import percent, printable
+from yomi.text import percent, points, printable
 
 _LINES = 50
 """Lines of table text that fit under the heading on Letter paper, the shorter of the two."""
@@ -86,7 +86,7 @@ def card_html(card: Card) -> str:
 </tbody>
 </table>
 <footer><p>{_text(card.manner)} These rows cover {percent(card.coverage)} of the exchanges in simulated
-brawls; for any other, take the nearest row. A player who knew them would gain {card.cost:.1%} of a win an
+brawls; for any other, take the nearest row. A player who knew them would gain {points(card.cost)} in score an
 exchange.</p><p>{_text(notes)}</p></footer>
 </body>
 </html>

@@ -13,7 +13,7 @@ from yomi.brawl.rules import Rules
 from yomi.brawl.state import Ending, State
 from yomi.dice import Dice
 from yomi.errors import InputError
-from yomi.text import percent
+from yomi.text import percent, points
 
 _CLOSE = 0.0005
 _CAUSE = "the attack"
@@ -61,7 +61,7 @@ class Shot:
             return f"Attacking {self.names[self.at]} makes next to no difference to {friend}."
         lead = f"Attack {self.names[self.at]}" if self.verdict == "shoot" else "Hold fire"
         change = "gains" if self.gain > 0 else "would cost"
-        return f"{lead}: it {change} {friend} {abs(self.gain):.1%} of a win."
+        return f"{lead}: it {change} {friend} {points(self.gain)} in score."
 
     @property
     def break_even_words(self) -> str:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from solver.arrays import Floats
 from trainer.game import Decision
 from trainer.wording import capital
 from yomi.advice.character import Mind, Policy, is_follow_up
@@ -12,7 +13,7 @@ from yomi.brawl.fight import Brawl
 from yomi.brawl.moves import Deed
 from yomi.brawl.position import Position
 from yomi.fight import Fight
-from yomi.text import percent
+from yomi.text import percent, score
 
 if TYPE_CHECKING:
     from yomi.fisticuffs.duel import Duel
@@ -27,8 +28,11 @@ def why(mind: Mind, state: Any, decision: Decision, policy: Policy, action: int)
     if isinstance(mind.fight, Brawl) and not is_follow_up(mind.fight, state):
         return _exchange(mind, mind.fight, state.position, policy, action)
     name = decision.actions[mind.side][action]
-    weighed = _guess if decision.secret else _margin
-    return f"{_odds(mind.fight, state, name)} {weighed(mind, decision, policy, action)}".strip()
+    if decision.secret:
+        weighed = _guess(mind, state, decision, policy, action)
+    else:
+        weighed = _margin(mind, state, decision, policy.scores[:, 0], action)
+    return f"{_odds(mind.fight, state, name)} {weighed}".strip()
 
 
 def label(fight: Fight[Any], state: Any, action: str) -> str:
@@ -67,24 +71,36 @@ def _exchange(mind: Mind, brawl: Brawl, position: Position, policy: Policy, inde
     return f"It {ground}, though {mind.other} is unlikely to allow that."
 
 
-def _guess(mind: Mind, decision: Decision, policy: Policy, action: int) -> str:
-    row, replies = policy.scores[action], decision.actions[mind.side.other]
-    if np.ptp(row) < _SAME:
-        return f"It scores {row[0]:.1%} whatever {mind.other} picks."
-    high, low = int(row.argmax()), int(row.argmin())
-    return f"It scores {row[high]:.1%} against {replies[high]}, and {row[low]:.1%} against {replies[low]}."
+def _guess(mind: Mind, state: Any, decision: Decision, policy: Policy, action: int) -> str:
+    """How a secret move in a duel does against what the other side is likely to pick."""
+    replies = [label(mind.fight, state, each) for each in decision.actions[mind.side.other]]
+    scores, likely = policy.scores, policy.expected.round(6)
+    if likely.max() == 1:
+        reply = int(likely.argmax())
+        margin = _margin(mind, state, decision, scores[:, reply], action)
+        return f"{mind.other} should {replies[reply]} whatever happens. {margin}"
+    edges = scores[action] - np.delete(scores, action, axis=0).max(axis=0)
+    reply = int(np.where(likely > 0, edges, -np.inf).argmax())
+    guess = f"{mind.other}'s {replies[reply]} ({percent(likely[reply])} likely)"
+    if edges[reply] > _SAME:
+        return f"It is the best answer to {guess}."
+    if policy.exposure:
+        return f"It scores {score(float(scores[action] @ likely))} on average."
+    return f"It is a safe middle course while {mind.other} mixes."
 
 
-def _margin(mind: Mind, decision: Decision, policy: Policy, action: int) -> str:
-    scores, names = policy.scores[:, 0], decision.actions[mind.side]
+def _margin(mind: Mind, state: Any, decision: Decision, scores: Floats, action: int) -> str:
+    names = [label(mind.fight, state, each) for each in decision.actions[mind.side]]
     rest = [i for i in range(len(names)) if i != action]
     if not rest:
         return "There is nothing else to do."
     rival = max(rest, key=lambda i: scores[i])
-    if abs(scores[rival] - scores[action]) < _SAME:
-        return f"It scores {scores[action]:.1%}, as does {names[rival]}."
+    fine = abs(scores[rival] - scores[action]) < 0.01
+    own, other = (score(scores[i], fine=fine) for i in (action, rival))
+    if own == other:
+        return f"It scores {score(scores[action])}, as does {names[rival]}."
     verdict = "next best is" if scores[rival] < scores[action] else "best would be"
-    return f"It scores {scores[action]:.1%}; {verdict} {names[rival]}, at {scores[rival]:.1%}."
+    return f"It scores {own}; {verdict} {names[rival]}, at {other}."
 
 
 def _odds(fight: Fight[Any], state: Any, action: str) -> str:

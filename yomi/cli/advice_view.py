@@ -8,7 +8,7 @@ from yomi.advice.challenge import Challenge
 from yomi.advice.outside import Shot
 from yomi.cli.screen import SIDE_STYLES, grid, say
 from yomi.d20 import bands
-from yomi.text import percent
+from yomi.text import percent, score
 
 
 def show_advice(advice: Advice) -> None:
@@ -32,7 +32,7 @@ def _show_d20(advice: Advice) -> None:
 
 
 def show_styles(styles: Sequence[Style]) -> None:
-    rows = [(each.name, each.d20, f"{each.cost:5.1%}", f"{each.exposure:7.1%}") for each in styles]
+    rows = [(each.name, each.d20, *(score(x, fine=True) for x in (each.cost, each.exposure))) for each in styles]
     say("", grid(rows, ("temperament", "d20", "costs", "if read")))
 
 
@@ -60,7 +60,7 @@ def show_shot(shot: Shot) -> None:
 
 def _show_scores(names: Sequence[str], side: Side, scores: Mapping[str, float]) -> None:
     """Scores of A's, shown as those of `side`."""
-    rows = [(case, f"{abs(1 - score if side else score):6.1%}") for case, score in scores.items()]
+    rows = [(case, score(1 - value if side else value, fine=True)) for case, value in scores.items()]
     say("", grid(rows, ("", f"{names[side]}'s score")))
 
 

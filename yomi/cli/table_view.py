@@ -14,7 +14,7 @@ from yomi.table.prompt import Prompt
 from yomi.table.record import side_of
 from yomi.table.store import Listing, StaleError
 from yomi.table.view import View
-from yomi.text import listed
+from yomi.text import listed, score
 
 _CHOICES_SHOWN = 5
 _RECAP = 4
@@ -95,7 +95,7 @@ class Screen:
             f"Enter for {actions.index(prompt.default) + 1}" if prompt.default else "type a number or a name"
         )
         say(f"{prompt.text} ({how}{f'; `more` lists {hidden} others' * bool(hidden)}):", style="bold")
-        say(grid((f"{i:3}", each.label, f"{each.score:6.1%}") for i, each in enumerate(shown, 1)))
+        say(grid((f"{i:3}", each.label, score(each.score or 0, fine=True)) for i, each in enumerate(shown, 1)))
 
     def _warn(self, view: View) -> None:
         if view.warning:
