@@ -1,0 +1,270 @@
+"""The page as people use it, in Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from yomi import load_scenario, report
+from yomi.text import percent
+
+both_widths = pytest.mark.parametrize("page", ["phone", "desktop"], indirect=True)
+
+PATIENCE = 90
+MARKUP = '<img src=x onerror="document.title=1"><b id="made">Ægir 龍</b>'
+
+
+def settle(page):
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "the page scrolls sideways"
+
+
+def touch(page, target):
+    (target.tap if page.viewport_size["width"] < 500 else target.click)()
+    settle(page)
+
+
+def press(page, name):
+    touch(page, page.get_by_role("button", name=name).last)
+
+
+def visit(page, tab, expected):
+    page.get_by_role("link", name=tab, exact=True).click()
+    page.wait_for_selector(expected)
+    settle(page)
+
+
+def start(page, tab, label):
+    visit(page, tab, "form")
+    press(page, label)
+    page.wait_for_selector(".dock")
+    settle(page)
+
+
+def use_fisticuffs(page):
+    page.get_by_label("Fisticuffs", exact=True).check()
+    page.wait_for_selector("[name='a.martial_arts']")
+    settle(page)
+
+
+def square(page, row, column):
+    return page.get_by_role("gridcell", name=f"Row {row}, column {column}:")
+
+
+def downloaded(page):
+    with page.expect_download() as waiting:
+        press(page, "Download")
+    return load_scenario(waiting.value.path())
+
+
+@both_widths
+def test_paint_and_solve_a_map(page):
+    before = page.locator(".preview").inner_text()
+    page.get_by_role("radio", name="Floor").check()
+    for column in range(1, 7):
+        touch(page, square(page, 4, column))
+    press(page, "+ Hazard")
+    touch(page, square(page, 2, 3))
+    page.get_by_role("radio", name="Move B").check()
+    touch(page, square(page, 1, 6))
+    assert page.locator(".preview").inner_text() != before
+
+    page.reload()
+    page.wait_for_selector(".preview[aria-busy=false]")
+    scenario = downloaded(page)
+    assert scenario.terrain.rows == (".....B", "..f.A.", "......", "......")
+    visit(page, "Solve", ".matrix")
+    answer = report(scenario.solve())
+    shares = [percent(share) for mix in answer.mix.values() for share in mix.values()]
+    assert page.locator(".mix .move > b").all_inner_texts() == shares
+    expect(page.locator(".matrix tbody td")).to_have_count(9)
+    expect(page.locator(".heat b")).to_have_text([re.compile(r"^\d+$")] * 24)
+
+
+@pytest.mark.parametrize("page", ["desktop"], indirect=True)
+def test_paint_by_keyboard_and_by_dragging(page):
+    page.get_by_role("button", name="+ Exit").focus()
+    for key in ("Tab", "ArrowUp", "Space", "ArrowLeft", "3", "Enter"):
+        page.keyboard.press(key)
+    expect(square(page, 2, 2)).to_be_focused()
+    assert downloaded(page).terrain.rows[:2] == ("......", ".~#...")
+    square(page, 1, 1).hover()
+    page.mouse.down()
+    for column in (2, 3):
+        square(page, 1, column).hover()
+    page.mouse.up()
+    assert downloaded(page).terrain.rows[:2] == ("~~~...", ".~#...")
+    press(page, "Undo")
+    assert downloaded(page).terrain.rows[:2] == ("......", ".~#...")
+
+
+def test_an_error_stands_beside_what_was_typed(page):
+    field = page.locator("[name='b.hp']")
+    field.fill("lots")
+    for _ in range(2):
+        expect(field).to_have_accessible_description(re.compile("Write a whole number"))
+        expect(field).to_have_value("lots")
+        page.reload()
+    visit(page, "Solve", "text=Mend it in Set up")
+    visit(page, "Set up", ".error")
+    field.fill("8")
+    expect(page.locator(".error")).to_have_count(0)
+
+
+def test_paste_a_fighter_and_save_the_fight(page):
+    press(page, "Paste stats")
+    page.get_by_label("The text").fill("Wolf: HD 2 (9hp), Att 1 × bite (1d6)")
+    press(page, "Read it")
+    expect(page.get_by_role("dialog")).to_contain_text("scores of 10")
+    press(page, "Use Wolf as B")
+    press(page, "Save")
+    page.get_by_role("dialog").get_by_label("Name").fill("Wolves")
+    press(page, "Save")
+    expect(page.locator(".toast")).to_have_text("Saved as wolves.")
+    assert load_scenario("wolves").names == ("Mara", "Wolf")
+
+
+def test_a_long_solve_shows_progress_and_gives_way(page, slow):
+    page.get_by_label("Title").fill("Slow")
+    expect(page.locator(".working")).to_contain_text("40%")
+    press(page, "Cancel")
+    assert slow.cancelled.acquire(timeout=PATIENCE)
+    page.get_by_role("button", name="Solve again").tap()
+    expect(page.locator(".working")).to_contain_text("40%")
+    page.get_by_label("Title").fill("Quick")
+    assert slow.cancelled.acquire(timeout=PATIENCE)
+    expect(page.locator(".glance")).to_contain_text("punch 94%")
+
+
+def test_an_approximate_answer_says_so(page, monkeypatch):
+    monkeypatch.setattr("yomi.brawl.solution.Solution.caveat", "This is approximate.")
+    page.reload()
+    expect(page.locator(".glance")).to_contain_text("Approximate")
+    visit(page, "Solve", ".matrix")
+    expect(page.locator(".notice")).to_have_text("This is approximate.")
+    start(page, "Table", "Start the fight")
+    expect(page.locator(".scene")).to_contain_text("This is approximate.")
+
+
+@both_widths
+@pytest.mark.parametrize("system", ["brawl", "fisticuffs"])
+def test_play_a_bout_to_its_review(page, running, system):
+    if system == "fisticuffs":
+        use_fisticuffs(page)
+        visit(page, "Solve", ".odds")
+    else:
+        page.locator("[name='b.hp']").fill("4")
+    start(page, "Train", "Start the bout")
+    touch(page, page.locator(".dock [data-main]"))
+    before = page.locator(".play").inner_text()
+    running.stop()
+    running.start()
+    page.goto(running.link)
+    expect(page.locator(".play")).to_have_text(before, use_inner_text=True)
+    while page.locator(".dock").count():
+        page.keyboard.press(page.locator(".dock [data-main]").get_attribute("data-key"))
+        settle(page)
+    expect(page.get_by_role("region", name="Review")).to_contain_text("Mistakes")
+    visit(page, "Progress", ".charts circle")
+
+
+@both_widths
+def test_run_undo_and_reload_a_table_fight(page):
+    start(page, "Table", "Start the fight")
+    opening = page.locator(".scene").inner_text()
+    press(page, "More")
+    press(page, "Choose Bandit's move")
+    press(page, "Grab")
+    expect(page.locator(".reveal")).not_to_contain_text("Grab")
+    press(page, "Punch")
+    expect(page.locator(".face")).to_have_text(["Punch", "Grab"])
+    after = page.locator(".scene").inner_text()
+    assert after != opening
+    page.reload()
+    expect(page.locator(".scene")).to_have_text(after, use_inner_text=True)
+    expect(page.locator(".verdict")).to_have_text("Mara wins")
+    press(page, "Undo")
+    expect(page.locator(".scene")).to_have_text(opening, use_inner_text=True)
+
+    press(page, "Attack")
+    page.get_by_label("Damage").fill("d66")
+    press(page, "It hit")
+    expect(page.get_by_label("Damage")).to_have_attribute("aria-invalid", "true")
+    page.get_by_label("Damage").fill("3")
+    press(page, "It hit")
+    expect(page.locator(".scene")).to_contain_text("5/8 hp")
+    press(page, "Challenge")
+    press(page, "Should they accept?")
+    expect(page.get_by_role("dialog")).to_contain_text("Bandit should accept")
+    press(page, "They decline")
+    press(page, "over the edge")
+    expect(page.get_by_role("link", name="Another fight")).to_be_visible()
+
+
+def test_a_duel_at_the_table_with_real_dice(page):
+    use_fisticuffs(page)
+    visit(page, "Table", "form")
+    page.get_by_label("We roll our own dice").check()
+    press(page, "Start the fight")
+    press(page, "More")
+    press(page, "Change the numbers")
+    page.get_by_label("Sorcerer: wounds").fill("30")
+    press(page, re.compile("^Change$"))
+    expect(page.locator(".scene")).to_contain_text("30/35 wounds")
+    press(page, "Strike")
+    page.get_by_label("The total").fill("12")
+    press(page, "Enter")
+    expect(page.get_by_role("link", name="Another fight")).to_be_visible()
+
+
+def test_a_double_tap_or_a_second_tab_plays_one_move(page):
+    visit(page, "Train", "form")
+    page.get_by_label("Rock, paper, scissors").check()
+    press(page, "Start the bout")
+    page.wait_for_selector(".dock")
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.wait_for_selector(".dock")
+    page.clock.install()
+    page.clock.pause_at(4e9)  # So that the second tap is quick, even if the answer to the first is not.
+    page.get_by_role("button", name="Rock").tap()
+    expect(page.locator(".asking")).to_contain_text("Exchange 2")
+    page.get_by_role("button", name="Rock").tap()
+    press(other, "Paper")
+    expect(other.locator(".toast")).to_contain_text("not played again")
+    expect(other.locator(".asking")).to_contain_text("Exchange 2")
+    expect(other.locator(".face").first).to_have_text("Rock")
+
+
+def test_answer_a_drill_by_keyboard(page):
+    visit(page, "Train", "form")
+    visit(page, "Drills", "text=Start the drill")
+    press(page, "Start the drill")
+    page.get_by_role("slider").first.press("End")
+    page.get_by_role("button", name="That is my mix").press("Enter")
+    expect(page.locator(".marked")).to_contain_text("The best mix is")
+    settle(page)
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("Question 2 of 6")
+    settle(page)
+    page.keyboard.press("1")
+    expect(page.locator(".marked")).to_be_visible()
+
+
+def test_names_stay_text(page):
+    def check():
+        expect(page.locator("main")).to_contain_text(MARKUP)
+        expect(page.locator("#made, img[src=x]")).to_have_count(0)
+
+    for name in ("title", "a.name"):
+        page.locator(f"[name='{name}']").fill(MARKUP)
+    settle(page)
+    check()
+    visit(page, "Solve", ".matrix")
+    check()
+    for tab, label in (("Train", "Start the bout"), ("Table", "Start the fight")):
+        start(page, tab, label)
+        press(page, "Punch")
+        check()
+    visit(page, "Table", ".saved")
+    check()

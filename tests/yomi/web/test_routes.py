@@ -1,0 +1,290 @@
+import hashlib
+import json
+import random
+from typing import get_args
+
+import pytest
+
+from yomi.brawl.fighter import Fighter
+from yomi.errors import StorageError
+from yomi.practice import open_history
+from yomi.scenario.model import scenario_type
+from yomi.scenario.section import Section
+from yomi.web import saves
+from yomi.web.forms import FORMS
+
+GOBLIN = "Grik\nHit Points 7 (2d6)\nSTR 8 (-1) DEX 14 (+2) CON 10 (+0) INT 10 (+0) WIS 8 (-1) CHA 8 (-1)\n"
+TRAINEE = {"game": "fight", "player": "Sam", "side": "a", "opponent": "reader"}
+MASTER = {"npc": "b", "temperament": "master"}
+
+
+def file_keys(model, path=""):
+    for key, kind in model.annotations().items():
+        inner = [
+            each for each in (kind, *get_args(kind)) if isinstance(each, type) and issubclass(each, Section)
+        ]
+        yield from file_keys(inner[0], f"{path}{key}.") if inner and key != "legend" else [path + key]
+
+
+def form_fields(system):
+    form = FORMS[system]
+    fighter = [*form["fighter"], *(field for group in form["extras"].values() for field in group)]
+    return {f"{side}.{field['key']}": field for side in "ab" for field in fighter} | {
+        field["key"]: field for field in form["rules"]
+    }
+
+
+def fight(call, name):
+    if name != "secret":
+        return call.scenario(name)
+    return {**call.scenario("alive"), "rules": {"secret": True}}
+
+
+@pytest.mark.parametrize("system", FORMS)
+def test_every_key_of_a_file_has_a_field(system):
+    elsewhere = {"system", "title", "a.name", "b.name", "terrain.map", "terrain.legend"}
+    assert set(form_fields(system)) == set(file_keys(scenario_type(system))) - elsewhere
+
+
+@pytest.mark.parametrize(("system", "name"), [("brawl", "cliff"), ("fisticuffs", "alive")])
+def test_menus_and_boxes_show_the_real_defaults(call, system, name):
+    scenario = scenario_type(system).read({**call.scenario(name), "rules": {}})
+    for key, field in form_fields(system).items():
+        if "usual" in field and key.count(".") == 1:
+            table, attribute = key.split(".")
+            assert getattr(getattr(scenario, table), attribute) == field["usual"], key
+            assert all(scenario.changed({key: option}) for option in field.get("options", ()))
+
+
+@pytest.mark.parametrize("name", ["cliff", "alive", "open-ground"])
+def test_solve_agrees_with_the_command(call, run_json, name):
+    shown, printed = call("solve", scenario=call.scenario(name)), run_json("solve", name)
+    assert shown["value"] == pytest.approx(printed["value"])
+    assert shown["reasons"] == printed["reasons"]
+    for mix in shown["mixes"]:
+        assert [move["share"] for move in mix["moves"]] == pytest.approx(
+            [*printed["mix"][mix["side"]].values()]
+        )
+
+
+def test_advice_agrees_with_the_commands(call, run_json):
+    cliff = call.scenario("cliff")
+    shot = run_json("shoot", "cliff", "--at", "b", "--hit", "60%", "--damage", "d8")
+    asked = call("ask/shoot", scenario=cliff, at="b", hit="60%", damage="d8")
+    assert asked["scores"] == pytest.approx({"Hold fire": shot["before"], "Attack": shot["after"]})
+    declined = 1 - run_json("challenge", "cliff", "--by", "a")["decline"]
+    assert call("ask/challenge", scenario=cliff, by="a")["scores"]["Decline"] == pytest.approx(declined)
+    brute = call("advise", scenario=cliff, npc="b", temperament="brute", motive="drop")
+    assert brute["d20"] == run_json("advise", "cliff", "--temperament", "brute", "--motive", "drop")["d20"]
+    assert "roll a d20 in secret for Bandit" in call("card", scenario=cliff, **MASTER)["text"]
+    replies = call("habit", scenario=cliff, side="a", habit="dodge 100")["replies"]
+    assert [move["share"] for move in replies[0]["moves"]] == [0, 0, 1]
+
+
+def test_an_error_names_its_field(call):
+    cliff = call.scenario("cliff")
+    assert call("preview", 400, scenario={**cliff, "b": {**cliff["b"], "punch": "d66"}})["key"] == "b.punch"
+    assert call("ask/shoot", 400, scenario=cliff, at="b", hit="often", damage="d8")["key"] == "hit"
+    assert call("advise", 400, scenario=cliff, motive="escape", **MASTER)["key"] == "motive"
+    assert call("bouts", 400, scenario=cliff, **TRAINEE | {"player": " "})["key"] == "player"
+    assert call("paste", 400, text="nothing here")["key"] == "text"
+
+
+def test_saved_things_are_known_to_the_commands(call, run_json):
+    scenario = call.scenario("cliff")
+    scenario["b"] = call("paste", text=GOBLIN)["fighters"][0]["fighter"]
+    call("keep", fighter=scenario["b"])
+    assert call("save", scenario=scenario, name="My fight") == {"name": "my-fight", "saved": True}
+    assert not call("save", scenario=call.scenario("alive"), name="my fight")["saved"]
+    assert run_json("solve", "my-fight")["value"] == run_json("solve", "cliff", "--b", "grik")["value"]
+    assert call("save", scenario=call.scenario("alive"), name="my fight", replace=True)["saved"]
+    assert call.scenario("my-fight")["system"] == "fisticuffs"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_downloaded_file_opens_again(call, encoding):
+    scenario = {**call.scenario("tavern"), "title": "Ægir's inn"}
+    data = call("download", scenario=scenario)["text"].replace("\n", "\r\n").encode(encoding)
+    assert (
+        call.client.post("/page/upload", data=data, content_type="application/octet-stream").json == scenario
+    )
+
+
+@pytest.mark.parametrize("name", ["cliff", "secret"])
+def test_a_bout_keeps_the_sealed_move_until_the_players_is_in(call, name):
+    """Whatever the opponent has drawn, the browser is told the same but for a hash."""
+    scenario, told, moves = fight(call, name), set(), set()
+    for _ in range(6):
+        begun = call("bouts", scenario=scenario, **TRAINEE | {"opponent": "rookie"})
+        before = call(f"bouts/{begun['id']}")
+        digest = before["prompt"].pop("seal")
+        told.add(json.dumps(before))
+        assert list(begun) == ["id"]
+        turn = call(f"bouts/{begun['id']}/play", action=before["prompt"]["options"][0]["action"], number=0)
+        opened = turn["turns"][0]["seal"]["text"]
+        assert hashlib.sha256(opened.encode()).hexdigest().startswith(digest)
+        assert saves.read("bout", begun["id"]).record["seed"][2:] not in json.dumps(turn)
+        moves.add(opened.split()[0])
+        open_history().retract(begun["id"])
+    assert len(moves) > 1
+    assert len(told) == 1
+
+
+@pytest.mark.parametrize("name", ["cliff", "secret"])
+def test_a_table_keeps_the_sealed_move_until_the_players_is_in(call, home, name):
+    scenario, told, moves = fight(call, name), set(), set()
+    for _ in range(6):
+        table = call("tables", scenario=scenario, npc="b", temperament="mindless")["id"]
+        before = call(f"tables/{table}")
+        del before["id"], before["prompt"]["seal"]
+        told.add(json.dumps([before, call(f"tables/{table}/ask/best", now=True)]))
+        after = call(f"tables/{table}/answer", answer="1", revision=1)
+        seed = json.loads((home / "tables" / f"{table}.json").read_text())["seed"]
+        assert seed not in json.dumps([after, call("tables")])
+        moves.add(after["exchange"]["actions"][1])
+    assert len(moves) > 1
+    assert len(told) == 1
+
+
+@pytest.mark.parametrize("name", ["cliff", "alive", "secret"])
+def test_a_bout_goes_on_after_every_restart(call, restarted, run_json, name):
+    path = f"bouts/{call('bouts', scenario=fight(call, name), **TRAINEE)['id']}"
+    now, choices = call(path), 0
+    while not now["over"]:
+        move = {"action": now["prompt"]["options"][0]["action"], "number": choices}
+        server = call if choices % 2 else restarted()
+        assert server(path) == now
+        now, choices = server(f"{path}/play", **move), choices + 1
+        call(f"{path}/play", 409, **move)
+    assert now["review"]["finished"]
+    assert run_json("stats", "--player", "Sam")["players"][0]["bouts"][0]["choices"] == choices
+
+
+def test_a_review_ends_the_bout(call, restarted):
+    path = f"bouts/{call('bouts', **TRAINEE | {'game': 'rps', 'opponent': 'rookie'})['id']}"
+    assert "review" not in call(f"{path}/play", action="rock", number=0)
+    assert call(f"{path}/stop", now=True)["review"]["debrief"]
+    restarted()(f"{path}/play", 409, action="rock", number=1)
+
+
+def test_a_move_that_cannot_be_saved_is_not_shown(call, monkeypatch):
+    path = f"bouts/{call('bouts', **TRAINEE | {'game': 'rps'})['id']}"
+    before = call(path)
+
+    def full_disk(*_):
+        raise StorageError("No space left")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(saves, "write_file", full_disk)
+        assert call(f"{path}/play", 507, action="rock", number=0) == {"message": "No space left"}
+    assert call(path) == before
+    call(f"{path}/play", action="paper", number=0)
+    assert [move.action for bout in open_history().past("Sam") for move in bout.moves] == ["paper"]
+
+
+def test_a_damaged_bout_is_reported_and_left_alone(call, home):
+    name = call("bouts", **TRAINEE | {"game": "rps"})["id"]
+    (path := home / "page" / "bouts" / f"{name}.json").write_text("{")
+    assert "is damaged" in call(f"bouts/{name}", 507)["message"]
+    assert path.read_text() == "{"
+
+
+def test_a_drill_resumes_and_marks_each_question_once(call, restarted):
+    path = f"drills/{call('drills', **TRAINEE | {'game': 'rps'})['id']}"
+    shares = [1] + [0] * (len(call(path)["question"]["options"]) - 1)
+    after = call(f"{path}/answer", shares=shares, number=0)
+    call(f"{path}/answer", 409, shares=shares, number=0)
+    assert restarted()(path) == after
+    assert "of 1" in call("progress", player="sam")["sentences"][0]
+
+
+def test_a_table_is_shared_with_the_command(call, run_json):
+    table = call("tables", scenario=call.scenario("cliff"), **MASTER)["id"]
+    run_json("table", "--resume", table, input="set b.hp 5\n")
+    call(f"tables/{table}/answer", 409, answer="punch", revision=1)
+    assert call(f"tables/{table}")["facts"]["b.hp"] == "5"
+    call(f"tables/{table}/attack", at="b", hit="1", damage="2", revision=2)
+    assert run_json("table", "--resume", table, input="")["facts"]["b.hp"] == "3"
+
+
+def test_a_table_shows_both_moves_while_the_dice_are_awaited(call):
+    path = f"tables/{call('tables', scenario=call.scenario('open-ground'), real=True, **MASTER)['id']}"
+    call(f"{path}/force", action="grab", revision=1)
+    waiting = call(f"{path}/answer", answer="punch", revision=2)["exchange"]
+    assert (waiting["actions"], waiting["settled"]) == (["punch", "grab"], False)
+    assert call(f"{path}/answer", 400, answer="99", revision=3)["key"] == "answer"
+    assert call(f"{path}/answer", answer="1", revision=3)["exchange"] == waiting | {
+        "settled": True,
+        "winner": 0,
+    }
+
+
+def test_odd_requests_are_refused_politely(call):
+    rng, cliff = random.Random(1), call.scenario("open-ground")
+    table = call("tables", scenario=cliff, **MASTER)["id"]
+    bout, drill = (call(kind, **TRAINEE | {"game": "rps"})["id"] for kind in ("bouts", "drills"))
+    routes = [
+        "preview",
+        "odds",
+        "habit",
+        "save",
+        "paste",
+        "keep",
+        "advise",
+        "ask/shoot",
+        "tables",
+        "progress",
+    ]
+    routes += ["bouts", f"bouts/{bout}/play", f"drills/{drill}/answer", "library/fighter"]
+    routes += [f"tables/{table}/{step}" for step in ("answer", "attack", "overrule", "force", "decline")]
+    odd = [
+        None,
+        -1,
+        10**30,
+        0.5,
+        float("nan"),
+        "",
+        "\ud800",
+        "\x00",
+        "x" * 300,
+        [],
+        [[]],
+        {},
+        {"": None},
+        True,
+    ]
+    for _ in range(300):
+        body = {
+            "scenario": cliff,
+            "fighter": cliff["a"],
+            "name": "x",
+            "text": GOBLIN,
+            "habit": "punch 1",
+            "at": "a",
+        }
+        body |= {
+            "by": "a",
+            "hit": "1",
+            "damage": "0",
+            "answer": "x",
+            "action": "x",
+            "key": "a.hp",
+            "value": "1",
+        }
+        body |= {
+            "number": 0,
+            "revision": call(f"tables/{table}")["revision"],
+            "shares": [1],
+            **TRAINEE,
+            **MASTER,
+        }
+        body |= {key: rng.choice(odd) for key in rng.sample(sorted(body), 4)}
+        if rng.random() < 0.3:
+            body["scenario"] = {
+                **cliff,
+                "a": {**cliff["a"], rng.choice([*Fighter.annotations()]): rng.choice(odd)},
+            }
+        route = rng.choice(routes)
+        assert call.client.post(f"/page/{route}", json=body).status_code < 500, (route, body)
+    for text in ("[" * 100_000, "9" * 5_000, "[]", ""):
+        assert call.client.post("/page/solve", data=text, content_type="application/json").status_code == 400

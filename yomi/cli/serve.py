@@ -1,0 +1,53 @@
+"""`yomi serve`: the page, for a laptop or the phones round the table."""
+
+import threading
+import webbrowser
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from yomi.web.server import Server
+
+USUAL_PORT = 8420
+
+
+@click.command("serve")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=USUAL_PORT,
+    metavar="N",
+    help=f"Where to listen; 0 takes any free port.  [default: {USUAL_PORT}]",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the link.")
+@click.option("--lan", is_flag=True, help="Let phones on the same network in, by a secret link and QR code.")
+def command(port: int, no_browser: bool, lan: bool) -> None:
+    """Open yomi in a browser, on this computer or a phone.
+
+    The page uses the same saved fighters, tables and history as the commands.
+    """
+    from yomi.web.server import Server
+
+    server = Server(port, lan=lan)
+    click.echo(f"yomi is at {server.link()}")
+    if lan:
+        _invite(server)
+    click.echo("Press Ctrl-C to stop. Every move is saved as it is made.")
+    if not no_browser:  # Opening one can block until it is closed.
+        threading.Thread(target=webbrowser.open, args=(server.link(),), daemon=True).start()
+    server.run()
+
+
+def _invite(server: "Server") -> None:
+    import segno
+
+    first, *others = map(server.link, server.access.addresses)
+    click.echo(f"\nOn a phone on the same network, scan this or open {first}\n")
+    rows = [list(row) for row in segno.make_qr(first).matrix_iter(border=2)]
+    for upper, lower in zip(rows[::2], [*rows[1::2], [0] * len(rows)], strict=False):
+        blocks = "".join("█▄▀ "[top + 2 * bottom] for top, bottom in zip(upper, lower, strict=True))
+        click.secho(blocks, fg="bright_white", bg="black")  # Fixed colours: a light theme would invert it.
+    for link in others:
+        click.echo(f"If that does not open, try {link}")
+    click.echo("\nAnyone with the link can use the page and its saved data. The next start makes a new link.")

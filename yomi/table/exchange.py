@@ -1,0 +1,35 @@
+"""The latest secret exchange that a table has revealed, for a front end that draws it."""
+
+from dataclasses import dataclass
+
+from trainer.game import Side
+from trainer.moves import Move
+from yomi.table.record import Play, Record
+
+
+@dataclass(frozen=True)
+class Exchange:
+    step: int
+    """The step that revealed it."""
+    told: str
+    """The line of the story that gives both moves, and opens the seal."""
+    actions: tuple[str, str]
+    winner: Side | None
+    settled: bool
+    """False while its dice are awaited, when `winner` is not yet known."""
+
+
+def latest_exchange(record: Record) -> Exchange | None:
+    entries = record.entries
+    for step in reversed(range(1, len(entries))):
+        pending, dumped = entries[step].pending, entries[step].move
+        if isinstance(pending, Play) and pending.opposing is not None:
+            actions, winner = pending.actions, None
+        elif dumped and (move := Move.load(dumped)).decision.secret:
+            actions = (move.other_action, move.action) if move.side else (move.action, move.other_action)
+            winner = move.winner
+        else:
+            continue
+        first = next(each for each in range(step, 0, -1) if entries[each - 1].pending is None)
+        return Exchange(first, entries[first].story[0], actions, winner, pending is None)
+    return None

@@ -1,0 +1,50 @@
+"""Put the page together: its guards, its routes, and how a failure is told to the browser."""
+
+import mimetypes
+
+from flask import Flask, Response, jsonify, render_template
+from werkzeug.exceptions import HTTPException
+
+from solver.errors import GameError
+from yomi.errors import InputError, YomiError
+from yomi.table.store import NoTableError, StaleError
+from yomi.web import advising, jobs, setting_up, solving, tabling, training
+from yomi.web.guard import MAX_REQUEST_BYTES, Access, guard
+from yomi.web.live import Live
+
+PREFIX = "/page"
+
+_WORDS = {413: f"That is larger than the limit of {MAX_REQUEST_BYTES / 1e6:g} MB. Shorten it."}
+
+
+def create_app(access: Access) -> Flask:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which no browser will run.
+    mimetypes.add_type("text/css", ".css")
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.extensions |= {"jobs": jobs.Jobs(), "live": Live()}
+    guard(app, access)
+    for module in (jobs, setting_up, solving, advising, training, tabling):
+        app.register_blueprint(module.routes, url_prefix=PREFIX)
+    app.add_url_rule("/", "index", lambda: render_template("index.html"))
+    for kind in (YomiError, GameError):
+        app.register_error_handler(kind, _mendable)
+    app.register_error_handler(HTTPException, _refused)
+    return app
+
+
+def _mendable(error: Exception) -> tuple[Response, int]:
+    """`key` names the field at fault, and `problem` is the sentence that follows its name."""
+    told = {"message": str(error)}
+    if isinstance(error, StaleError):
+        return jsonify(told), 409
+    if isinstance(error, InputError):
+        told |= {"key": error.key, "problem": error.problem}
+        return jsonify(told), 404 if isinstance(error, NoTableError) else 400
+    return jsonify(told), 400 if isinstance(error, GameError) else 507
+
+
+def _refused(error: HTTPException) -> tuple[Response, int]:
+    status = error.code or 500
+    return jsonify(message=_WORDS.get(status, error.description)), status

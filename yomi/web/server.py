@@ -1,0 +1,86 @@
+"""Listen for browsers: on this computer alone, or on the local network behind a token."""
+
+import errno
+import ipaddress
+import logging
+import os
+import secrets
+import socket
+from typing import Any
+
+import ifaddr
+from waitress.server import create_server
+
+from yomi.errors import InputError
+from yomi.web.app import create_app
+from yomi.web.guard import MAX_REQUEST_BYTES, Access
+from yomi.web.jobs import MAX_SOLVES, MAX_WAITING
+
+LOOPBACK = "127.0.0.1"
+EVERYWHERE = "0.0.0.0"
+
+_SPARE_THREADS = 10
+"""For requests that need no solve."""
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg", "bridge")
+
+
+class Server:
+    """Listens from the moment it is made, and answers while `run` runs."""
+
+    def __init__(self, port: int, *, lan: bool = False) -> None:
+        self.access = Access(lan_addresses(), secrets.token_urlsafe(16)) if lan else Access()
+        listener = _listen(EVERYWHERE if lan else LOOPBACK, port)
+        self.address, self.port = listener.getsockname()
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        self._waitress: Any = create_server(
+            create_app(self.access),
+            sockets=[listener],
+            threads=MAX_SOLVES + MAX_WAITING + _SPARE_THREADS,
+            channel_request_lookahead=1,  # Without it, a browser that hangs up goes unnoticed.
+            max_request_body_size=4 * MAX_REQUEST_BYTES,  # The app refuses less, in better words.
+            ident="yomi",
+        )
+
+    def link(self, address: str = LOOPBACK) -> str:
+        token = f"?token={self.access.token}" if self.access.token else ""
+        return f"http://{address}:{self.port}/{token}"
+
+    def run(self) -> None:
+        """Until Ctrl-C, or `stop`."""
+        self._waitress.run()
+
+    def stop(self) -> None:
+        """For another thread to call."""
+
+        def close() -> None:
+            for channel in list(self._waitress.active_channels.values()):
+                channel.handle_close()
+            self._waitress.close()
+
+        self._waitress.task_dispatcher.shutdown()
+        self._waitress.trigger.pull_trigger(close)
+
+
+def lan_addresses() -> tuple[str, ...]:
+    """This computer's IPv4 addresses, with the one that a phone is likeliest to reach first."""
+    ranks = {}
+    for adapter in ifaddr.get_adapters():
+        virtual = adapter.name.startswith(_VIRTUAL) or "virtual" in adapter.nice_name.casefold()
+        for address in (ipaddress.ip_address(each.ip) for each in adapter.ips if isinstance(each.ip, str)):
+            if not (address.is_loopback or address.is_link_local):
+                ranks[str(address)] = (virtual, not address.is_private, address.packed[0] != 192)
+    if not ranks:
+        raise InputError("this computer is not on a network. Join the Wi-Fi that the phones use.", "--lan")
+    return tuple(sorted(ranks, key=ranks.__getitem__))
+
+
+def _listen(address: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((address, port))
+    except OSError as error:
+        problem = f"cannot be opened ({os.strerror(error.errno or 0)})"
+        if error.errno == errno.EADDRINUSE:
+            problem = f"is in use. If yomi is already running, it is at http://{LOOPBACK}:{port}/"
+        raise InputError(
+            f"port {port} {problem}. Choose another, or --port 0 for any that is free."
+        ) from None

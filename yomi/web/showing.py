@@ -1,0 +1,102 @@
+"""Results as the page draws them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from trainer.game import Side
+from yomi.answers import report
+from yomi.brawl.report import SCORE_MEANING
+from yomi.brawl.report import Report as BrawlReport
+from yomi.brawl.scenario import BrawlScenario
+from yomi.d20 import bands
+from yomi.fight import Fight, Scene
+from yomi.fisticuffs.report import Report as DuelReport
+from yomi.fisticuffs.state import REPLIES
+from yomi.scenario.model import Scenario
+from yomi.text import percent
+
+Json = dict[str, Any]
+
+
+def scene(scenario: Scenario, shown: Scene) -> Json:
+    """With what each character of the map stands for."""
+    features = scenario.terrain.features if isinstance(scenario, BrawlScenario) else {}
+    return {**asdict(shown), "features": {mark: each.data() for mark, each in features.items()}}
+
+
+def mix(name: str, side: Side, actions: Sequence[str], shares: Iterable[float]) -> Json:
+    shares = list(map(float, shares))
+    faces = {band.action: band.faces for band in bands(actions, shares)}
+    moves = [
+        {
+            "action": action,
+            "share": share,
+            "percent": percent(share),
+            "faces": faces.get(action, ""),
+        }
+        for action, share in zip(actions, shares, strict=True)
+    ]
+    return {"name": name, "side": side.key, "moves": moves}
+
+
+def answer(fight: Fight[Any], state: Any = None, *, simulate: bool = False) -> Json:
+    """What `yomi solve` says at `state`."""
+    found = report(fight, state, simulate=simulate)
+    own = _brawl(found) if isinstance(found, BrawlReport) else _duel(found)
+    return {
+        "system": fight.scenario.SYSTEM,
+        "title": found.title,
+        "names": found.names,
+        "value": found.value,
+        "reasons": found.reasons,
+        "scene": scene(fight.scenario, found.scene),
+        **own,
+    }
+
+
+def _brawl(found: BrawlReport) -> Json:
+    decision, outlook = found.decision, found.outlook
+    mixes = [mix(found.names[side], side, decision.actions[side], decision.plan(side).mix) for side in Side]
+    for side in Side:
+        for move in mixes[side]["moves"]:
+            move["then"] = found.follow_ups[side][move["action"]]
+    return {
+        "mixes": mixes,
+        "meaning": SCORE_MEANING,
+        "caveat": found.caveat,
+        "warnings": found.warnings,
+        "fighters": found.fighters,
+        "facts": [found.ties, *([f"Rulings: {', '.join(found.rulings)}."] if found.rulings else [])],
+        "payoffs": decision.payoffs.tolist(),
+        "cells": found.cells,
+        "outlook": outlook and {**outlook.to_json(), "sentence": outlook.sentence(found.names)},
+    }
+
+
+def _duel(found: DuelReport) -> Json:
+    side, options = found.to_act.side, found.options
+    mixes = [mix(found.actor, side, [each.label for each in options], (each.share for each in options))]
+    if found.defence:
+        mixes.append(mix(found.target, side.other, REPLIES, found.defence))
+    return {
+        "mixes": mixes,
+        "mixed": found.mixed or bool(found.defence and 0 < found.defence[1] < 1),
+        "meaning": found.meaning,
+        "warnings": [],
+        "fighters": found.summaries,
+        "facts": [],
+        "headline": found.headline,
+        "shot": found.shot,
+        "side": side.key,
+        "target": found.target,
+        "options": [
+            {
+                "label": each.label,
+                "reply": each.reply,
+                "best": each.share > 0,
+                **{name: found.own(getattr(each, name)) for name in ("stand", "defend", "worth")},
+            }
+            for each in options
+        ],
+    }

@@ -1,0 +1,83 @@
+// What bouts and tables share: the buttons under the thumb, the reveal, and one move for one tap.
+
+import { button, capital, h, icon, sheet, closeSheet, token } from "./dom.js";
+import { actionIcon } from "./mix.js";
+
+const DOUBLE_TAP_MS = 450;
+const SHORT_LIST = 3;
+
+/**
+ * Returns a function that runs one move at a time. The second tap of a double tap can land after the
+ * answer to the first, on the next move's button, so taps also wait a moment. Keys do not.
+ */
+export function oneAtATime(root) {
+  let [busy, calm] = [false, 0];
+  const mark = () => (root.ariaBusy = String(busy || performance.now() < calm));
+  root.addEventListener("click", (event) => {
+    if (event.detail && performance.now() < calm) event.stopPropagation();
+  }, { capture: true });
+  return async (move) => {
+    if (busy) return;
+    [busy, calm] = [true, performance.now() + DOUBLE_TAP_MS];
+    mark();
+    setTimeout(mark, DOUBLE_TAP_MS + 10);
+    try {
+      await move();
+    } finally {
+      busy = false;
+      mark();
+    }
+  };
+}
+
+const keyed = (key, id, first) => ({ id, "data-key": key, "aria-keyshortcuts": key, "data-main": first });
+
+/** A big button for each move, with its initial as its key where that is free. */
+export function moveButtons(choices, choose) {
+  const taken = new Set(["u", "?"]);
+  return h("div.moves", { "data-many": choices.length > 3 }, choices.map(({ action, label }, i) => {
+    const key = [...label.toLowerCase(), String(i + 1)].find((each) => /[a-z\d]/.test(each) && !taken.has(each));
+    taken.add(key);
+    return button([actionIcon(action), h("span", capital(label)), h("kbd", { "aria-hidden": true }, key)],
+      () => choose(action), keyed(key, `move-${action}`, i === 0));
+  }));
+}
+
+/** Numbered choices, each with a `note`. Past the first few, the rest are in a sheet. */
+export function choiceButtons(choices, choose, heading, most = SHORT_LIST) {
+  const item = ({ action, label, note }, attributes) =>
+    button([attributes && h("kbd", { "aria-hidden": true }, attributes["data-key"]), h("span", capital(label)), h("small", note)], () => {
+      closeSheet();
+      choose(action);
+    }, attributes);
+  const shown = choices.length > most + 1 ? choices.slice(0, most) : choices;
+  const all = () => sheet(heading, h("div.choices", choices.map((choice) => item(choice))));
+  return h("div.choices", shown.map((choice, i) => item(choice, keyed(String(i + 1), `choice-${i}`, i === 0))),
+    shown !== choices && button(`All ${choices.length} choices…`, all, { class: "quiet", id: "all-choices" }));
+}
+
+export const tool = (name, label, onclick, attributes = {}) =>
+  button([icon(name), label], onclick, { id: `tool-${name}`, class: "quiet", ...attributes });
+
+export const sealLine = (name, seal) =>
+  h("span.sealed", icon("seal"), h("span", `${name} has sealed a move `, h("code", seal.slice(0, 6))));
+
+/** Two cards. Each has a `side`, a `name`, and unless it is face down an `action`; `turning` flips it over. */
+export function reveal(cards, verdict, fresh) {
+  const face = ({ side, name, action, won, turning }) => h("div.hand", { "data-side": side, "data-won": Boolean(won), "data-turning": Boolean(turning) },
+    h("div.face", { "data-down": !action }, action ? [actionIcon(action), h("b", capital(action.replaceAll("_", " ")))] : turning ? [icon("seal"), "Sealed"] : [h("b", "?"), "To choose"],
+      action && turning && h("span.back", { "aria-hidden": true }, icon("seal"))),
+    h("span.who", token(side), h("span", name)));
+  return h("div.reveal", { "data-fresh": fresh }, face(cards[0]), h("p.verdict", verdict), face(cards[1]));
+}
+
+export const storyView = (lines) => h("div.story", lines.map((line) => h("p", line)));
+
+/** Bring the latest news into sight above the dock. */
+export function showNews(root) {
+  const [news, dock] = [root.querySelector(".stage"), root.querySelector(".dock")];
+  if (!news || !dock) return;
+  const { top, bottom } = news.getBoundingClientRect();
+  const hidden = bottom + 8 - dock.getBoundingClientRect().top;
+  if (hidden > 8) scrollBy(0, Math.min(hidden, top));
+}

@@ -1,0 +1,76 @@
+// A drill: one question at a time, each followed by its explanation.
+
+import { complain, get, post } from "./api.js";
+import { announce, capital, card, fill, h, icon, notice, primary, table } from "./dom.js";
+import { choiceButtons, oneAtATime } from "./dock.js";
+import { form, submit } from "./fields.js";
+import { sceneMap } from "./map.js";
+import { remember } from "./memory.js";
+
+export async function drill(root, { signal, id }) {
+  const page = h("div.stack.narrow");
+  const exclusive = oneAtATime(page);
+  let now = await get(`drills/${id}`, signal);
+
+  const answer = (shares) => exclusive(async () => {
+    try {
+      now = await post(`drills/${id}/answer`, { shares, number: now.number }, signal);
+      show(now.answered.at(-1));
+    } catch (error) {
+      complain(error);
+      if (error.status === 409) await get(`drills/${id}`, signal).then((next) => (now = next) && show(), complain);
+    }
+  });
+
+  function show(marked) {
+    remember("unfinished.drill", now.question && { id, title: now.title });
+    const number = now.number + (marked ? 0 : 1);
+    const next = primary(now.question ? "Next question" : "Finish", () => exclusive(() => show()), { "data-main": true });
+    fill(page,
+      h("header.playing", h("h1", now.question || marked ? `Question ${number} of ${now.count}` : "Drill finished"), h("p.muted", now.title)),
+      notice(now.unsaved),
+      marked ? card("", asked(marked, now.scene), verdict(marked), next)
+        : now.question ? card("", asked(now.question, now.scene), answers(now.question, answer)) : summary(now),
+      now.question && h("div.row", h("a.button.quiet", { href: "#train/drills" }, "Leave the drill")));
+    announce(marked ? `${marked.correct ? "Right." : "Not quite."} ${marked.explanation}` : (now.question?.text ?? now.summary));
+  }
+
+  show();
+  fill(root, page);
+}
+
+function asked({ kind, setting, picture, table: cells, text }, scene) {
+  const rows = picture.split("\n");
+  const drawable = kind !== "mistake" && scene?.rows.length > 0; // A past mistake may come from another map.
+  return [
+    setting && h("p.muted", setting),
+    picture && (drawable ? sceneMap({ ...scene, rows: rows.slice(0, scene.rows.length) }) : h("pre.scrolls", picture)),
+    cells.length > 0 && table(cells[0], cells.slice(1)),
+    h("p.lead", text),
+  ];
+}
+
+function answers({ options, wants_mix }, answer) {
+  if (!wants_mix) {
+    const choices = options.map((label, action) => ({ label, action }));
+    return choiceButtons(choices, (chosen) => answer(options.map((_, i) => Number(i === chosen))), "Your answer", 8);
+  }
+  const sliders = options.map((_, i) => h("input", { type: "range", id: `share-${i}`, max: 100, step: 5, value: 50, "data-main": i === 0 }));
+  const shown = options.map(() => h("b"));
+  const shares = () => sliders.map((slider) => Number(slider.value));
+  const update = () => {
+    const total = shares().reduce((sum, share) => sum + share);
+    shares().forEach((share, i) => (shown[i].textContent = sliders[i].ariaValueText = `${Math.round((100 * share) / (total || 1))}%`));
+  };
+  update();
+  return form(() => answer(shares()),
+    h("div.sliders", { oninput: update }, options.map((option, i) => [h("label", { for: `share-${i}` }, capital(option)), sliders[i], shown[i]])),
+    submit("That is my mix"));
+}
+
+const verdict = ({ correct, explanation }) => h("div.inset.marked", { "data-right": correct },
+  h("p.who", icon(correct ? "right" : "close"), h("b", correct ? "Right" : "Not quite")), h("p", explanation));
+
+const summary = ({ summary: words, answered }) => card("", h("p.headline", words),
+  h("div.row", h("a.button.primary", { href: "#train/drills", "data-main": true }, "Another drill"), h("a.button", { href: "#train/progress" }, "Progress")),
+  answered.map(verdict));

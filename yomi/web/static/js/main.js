@@ -1,0 +1,89 @@
+// Shows the screen that the address names, and gives every button with a `data-key` its key.
+
+import { get, superseded } from "./api.js";
+import { bout } from "./bout.js";
+import { button, card, closeSheet, fill, h } from "./dom.js";
+import { loadDraft } from "./draft.js";
+import { drill } from "./drill.js";
+import { explained } from "./fields.js";
+import { recall, remember } from "./memory.js";
+import { progress } from "./progress.js";
+import { setup } from "./setup.js";
+import { solve } from "./solve.js";
+import { liveTable } from "./table.js";
+import { tables } from "./tables.js";
+import { bouts, drills } from "./train.js";
+
+const SCREENS = [
+  [/^setup$/, setup],
+  [/^solve$/, solve],
+  [/^train$/, bouts],
+  [/^train\/drills$/, drills],
+  [/^train\/progress$/, progress],
+  [/^train\/bout\/(\w+)$/, bout],
+  [/^train\/drill\/(\w+)$/, drill],
+  [/^table$/, tables],
+  [/^table\/([\w-]+)$/, liveTable],
+];
+
+const main = document.querySelector("main");
+let [menus, leaving] = [null, null];
+
+async function route() {
+  const known = (place) => SCREENS.some(([pattern]) => pattern.test(place));
+  const place = [location.hash.slice(1), recall("place"), "setup"].find(known);
+  const [pattern, screen] = SCREENS.find(([each]) => each.test(place));
+  const [tab] = place.split("/");
+  history.replaceState(null, "", `#${place}`);
+  remember("place", place);
+  remember(`place.${tab}`, place);
+  markTabs(tab);
+  closeSheet();
+
+  leaving?.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const onReturn = (act) => document.addEventListener("visibilitychange", () => document.hidden || act(), { signal });
+  const root = h("div.stack");
+  fill(main, root);
+  main.ariaBusy = "true";
+  try {
+    menus ??= await get("menus", signal);
+    await loadDraft();
+    await screen(root, { menus, signal, onReturn, id: place.match(pattern)[1] });
+  } catch (error) {
+    if (!superseded(error)) failed(root, error, tab, place);
+  }
+  if (signal.aborted) return;
+  main.ariaBusy = "false";
+  document.title = [main.querySelector("h1")?.textContent, "yomi"].filter(Boolean).join(" · ");
+  scrollTo(0, 0);
+  main.focus({ preventScroll: true });
+}
+
+function failed(root, error, tab, place) {
+  if (error.status === 404) remember(`unfinished.${place.split("/")[1]}`, null);
+  root.append(card("", explained(error), h("div.row",
+    ![400, 404].includes(error.status) && button("Try again", route), place !== tab && h("a.button", { href: `#${tab}` }, "Start afresh"))));
+}
+
+/** Another tab leads back to where it was left. The present one leads to its start. */
+function markTabs(current) {
+  for (const link of document.querySelectorAll("[data-tab]")) {
+    const { tab } = link.dataset;
+    link.ariaCurrent = tab === current ? "page" : null;
+    link.hash = tab === current ? tab : recall(`place.${tab}`, tab);
+  }
+}
+
+addEventListener("keydown", (event) => {
+  const typing = event.target.closest("input[type=text], textarea, select, dialog");
+  if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.repeat) return event.target.matches("button") && event.key === "Enter" && event.preventDefault();
+  const target = [...main.querySelectorAll("[data-key]")].find((each) => each.dataset.key === event.key.toLowerCase());
+  if (!target) return;
+  event.preventDefault();
+  target.click();
+});
+addEventListener("hashchange", route);
+route();

@@ -1,0 +1,92 @@
+// Draws a map: plain, or shaded by how good each square is to stand on.
+
+import { h, icon, token } from "./dom.js";
+
+const NEAR = { rows: 8, columns: 10 };
+const DRAWN = ["drop", "hazard", "prop", "exit"];
+
+export const FLOOR = { kind: "floor" };
+export const WALL = { kind: "wall" };
+
+/** Rows as arrays of characters. A short row ends in wall. */
+export function squaresOf(rows) {
+  const grid = rows.map((row) => [...row]);
+  const width = Math.max(...grid.map((row) => row.length));
+  return grid.map((row) => [...row, ..."#".repeat(width - row.length)]);
+}
+
+export function find(grid, mark) {
+  const r = grid.findIndex((row) => row.includes(mark));
+  return [r, grid[r]?.indexOf(mark)];
+}
+
+export const isFighter = (mark) => mark === "A" || mark === "B";
+
+export const nameOf = (mark, feature) => (isFighter(mark) ? `fighter ${mark}` : (feature.name ?? feature.kind));
+
+export function square(mark, feature, attributes = {}) {
+  const drawn = isFighter(mark) ? token(mark.toLowerCase()) : DRAWN.includes(feature.kind) && icon(feature.kind);
+  const letter = !"AB.#~".includes(mark) && h("small", mark);
+  return h("span.square", { "data-kind": feature.kind, ...attributes }, drawn, letter);
+}
+
+const span = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => from + i);
+
+function around(centre, size, most) {
+  const from = Math.max(0, Math.min(centre - Math.floor(most / 2), size - most));
+  return span(from, Math.min(size, from + most) - 1);
+}
+
+/** The ground near the fighters. */
+export function sceneMap({ rows, features }) {
+  const grid = squaresOf(rows);
+  const [a, b] = [find(grid, "A"), find(grid, "B")];
+  const [down, across] = [around(a[0], grid.length, NEAR.rows), around(a[1], grid[0].length, NEAR.columns)];
+  const label = `Map: A at row ${a[0] + 1}, column ${a[1] + 1}; B at row ${b[0] + 1}, column ${b[1] + 1}.`;
+  const draw = (mark) => square(mark, features[mark] ?? WALL);
+  return h("div.map.small", { role: "img", "aria-label": label, "--columns": across.length },
+    down.map((r) => across.map((c) => draw(grid[r][c]))));
+}
+
+/** All of the ground, with its rows and columns numbered. */
+export function wholeMap({ rows, features }) {
+  const grid = squaresOf(rows);
+  const ruler = (i) => h("span.ruler", String(i + 1));
+  return h("div.scrolls", { tabindex: 0 }, h("div.map.whole", { role: "img", "aria-label": "The whole map", "--columns": grid[0].length + 1 },
+    h("span"), grid[0].map((_, c) => ruler(c)),
+    grid.map((row, r) => [ruler(r), row.map((mark) => square(mark, features[mark] ?? WALL))])));
+}
+
+export function legend({ legend: lines, features }) {
+  const item = ([mark, , ...words]) => h("li", square(mark, features[mark] ?? WALL, { "aria-hidden": true }), words.join(""));
+  return lines.length > 0 && h("ul.legend", lines.map(item));
+}
+
+/** `scores` has "row,column" keys. Only the part of the map that has scores is drawn. */
+export function heatMap({ rows, features }, scores, side) {
+  const grid = squaresOf(rows);
+  const places = Object.keys(scores).map((key) => key.split(",").map(Number));
+  const [down, across] = [grid.length, grid[0].length].map((size, axis) => {
+    const along = places.map((place) => place[axis]);
+    return span(Math.max(Math.min(...along) - 1, 0), Math.min(Math.max(...along) + 1, size - 1));
+  });
+  const points = Object.values(scores).map((score) => Math.round(100 * score));
+  const [low, high] = [Math.min(...points), Math.max(...points)];
+
+  function cell(r, c) {
+    const [mark, score] = [grid[r][c], scores[`${r},${c}`]];
+    const feature = features[mark] ?? WALL;
+    const where = `Row ${r + 1}, column ${c + 1}, ${nameOf(mark, feature)}`;
+    if (score === undefined) return square(mark, feature, { role: "cell", "aria-label": where });
+    const shown = Math.round(100 * score);
+    const heat = high > low ? (shown - low) / Math.max(high - low, 5) : 0.3;
+    const node = square(mark, feature, { role: "cell", "aria-label": `${where}: ${shown}`, "--heat": heat, "data-scored": true });
+    node.append(h("b", String(shown)));
+    return node;
+  }
+
+  const map = h("div.map.heat", { role: "table", "aria-label": "Score on each square", "--columns": across.length },
+    down.map((r) => h("div", { role: "row" }, across.map((c) => cell(r, c)))));
+  return h("div.stack", { "data-side": side }, h("div.scrolls", { tabindex: 0 }, map),
+    high > low ? h("p.scale", `Worst ${low}`, h("span"), `Best ${high}`) : h("p.muted", "Every square is as good as any other."));
+}

@@ -1,0 +1,123 @@
+"""Routes for Table: live fights, which `yomi table` can open too."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+from flask import Blueprint, abort
+
+from yomi.advice.character import USUAL_RISK
+from yomi.advice.reasons import label
+from yomi.dice import Dice
+from yomi.scenario.fields import read_chance
+from yomi.table import store
+from yomi.table.deeds import between_exchanges
+from yomi.table.engine import Table, table_settings
+from yomi.table.exchange import latest_exchange
+from yomi.table.view import View
+from yomi.web import advising, asking, showing
+from yomi.web.jobs import progress
+from yomi.web.live import seat
+from yomi.web.showing import Json
+from yomi.web.training import player_name
+
+routes = Blueprint("tabling", __name__)
+
+_CHANGES: dict[str, Callable[[Table, int], View]] = {
+    "answer": lambda table, at: asking.read("answer", lambda answer: table.answer(answer, at)),
+    "attack": lambda table, at: table.attack(
+        asking.side("at"), asking.read("damage", Dice.parse), asking.read("hit", read_chance), at
+    ),
+    "decline": lambda table, at: table.decline(asking.side("by").other, at),
+    "overrule": lambda table, at: table.overrule(asking.given("key", str), asking.given("value", str), at),
+    "force": lambda table, at: table.force(asking.given("action", str), at),
+    "dice": lambda table, at: table.use_real_dice(asking.given("real", bool), at),
+    "carry-on": Table.carry_on,
+    "redraw": Table.redraw,
+    "undo": Table.undo,
+    "back": Table.back,
+}
+
+
+@routes.get("/tables")
+def listing() -> Json:
+    return {"tables": list(map(asdict, store.list_tables()))}
+
+
+@routes.post("/tables")
+def start() -> Json:
+    scenario, character, player = asking.scenario(), advising.character(), None
+    if asking.given("record", bool, True):
+        named = asking.given("player", str, "").strip()
+        player = player_name() if named else scenario.names[character.side.other]
+    risk = USUAL_RISK if asking.given("lean", bool, False) else None
+    real = asking.given("real", bool, False)
+    table = Table.start(scenario, table_settings(character, player, risk), real_dice=real, progress=progress)
+    with seat("table", table.id) as place:
+        place.held = table
+    return {"id": table.id}
+
+
+@routes.get("/tables/<name>")
+def look(name: str) -> Json:
+    with _opened(name) as table:
+        return _shown(table, table.view)
+
+
+@routes.delete("/tables/<name>")
+def delete(name: str) -> Json:
+    with seat("table", name) as place:
+        store.delete_table(name)
+        place.held = None
+    return listing()
+
+
+@routes.post("/tables/<name>/<change>")
+def step(name: str, change: str) -> Json:
+    if change not in _CHANGES:
+        abort(404)
+    revision = asking.given("revision", int)
+    with _opened(name) as table:
+        return _shown(table, _CHANGES[change](table, revision))
+
+
+@routes.post("/tables/<name>/ask/<any(challenge, shoot, best):question>")
+def ask(name: str, question: str) -> Json:
+    with _opened(name) as table:
+        if question == "best":
+            return showing.answer(table.fight, _state(table))
+        return advising.QUESTIONS[question](
+            between_exchanges(table.fight, _state(table)), _state(table).position
+        )
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[Table]:
+    """The table as it is on disk now."""
+    with seat("table", name) as place:
+        table, place.held = place.held, None
+        try:
+            if table:
+                table.refresh()
+        except store.StaleError:  # It was deleted, and another has its name.
+            table = None
+        place.held = table or Table.open(name, progress)
+        yield place.held
+
+
+def _shown(table: Table, view: View) -> Json:
+    fight, npc, forcible = table.fight, view.settings.character.side, {}
+    if view.prompt.kind == "move" and (decision := fight.decision(_state(table))):
+        forcible = {action: label(fight, _state(table), action) for action in decision.actions[npc]}
+    return {
+        **view.to_json(),
+        "system": fight.scenario.SYSTEM,
+        "scene": showing.scene(fight.scenario, view.scene),
+        "forcible": forcible,
+        "exchange": (found := latest_exchange(table._record)) and asdict(found),
+    }
+
+
+def _state(table: Table) -> Any:
+    return table.fight.load(table._record.entries[-1].state)
