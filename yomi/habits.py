@@ -1,7 +1,7 @@
 """How to answer an opponent who plays by habit instead of playing well."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from trainer.game import IDLE, Decision, Side
 from yomi.d20 import FACES, face_counts, table_line
 from yomi.errors import InputError
 from yomi.mix_text import read_exact_mix
-from yomi.text import listed, percent
+from yomi.text import listed, percent, points
 
 DEFAULT_RISK = 0.02
 
@@ -36,6 +36,8 @@ class Reply:
     """The other side's actions that would cost it that much."""
     d20_risk: float
     """`risk` once the mix is rounded to the faces of a d20."""
+    show: Callable[[float], str]
+    """Writes a score of this game."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -49,11 +51,11 @@ class Reply:
 
     def summary(self, other: str) -> str:
         """Gain and risk in words; `other` is the name of the side with the habit."""
-        gain = f"Gains {amount(self.gain)} if the habit holds" if self.gain else "Gains nothing"
+        gain = f"Gains {self.show(self.gain)} if the habit holds" if self.gain else "Gains nothing"
         if not self.risk:
             return f"{gain}, and risks nothing."
         answers = listed(self.answers, "or")
-        return f"{gain}; loses {amount(self.risk)} if {other} sees it coming and plays {answers}."
+        return f"{gain}; loses {self.show(self.risk)} if {other} sees it coming and plays {answers}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +82,7 @@ class HabitReplies:
         habit = listed(f"{action} {percent(share)}" for action, share in self.habit.items() if share)
         return (
             f"Suppose {names[self.side.other]} plays {habit}. Best play makes {names[self.side]} sure of "
-            f"a score of {amount(self.value)}; gains and losses are counted from there."
+            f"a score of {self.best.show(self.value)}; gains and losses are counted from there."
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -94,7 +96,11 @@ class HabitReplies:
         }
 
 
-def amount(score: float) -> str:
+def _fight_score(score: float) -> str:
+    return points(score) if score else "0"
+
+
+def _payoff(score: float) -> str:
     """A score of any size, to about three digits."""
     return f"{score:.0f}" if 1000 <= abs(score) < 1e9 else f"{score + 0.0:.3g}"
 
@@ -114,11 +120,16 @@ def reply_to_habit(decision: Decision, side: Side, habit_text: str, risk: float)
                 "--against",
             )
     habit = read_mix(habit_text, decision.actions[side.other])
-    return reply_to_mix(decision.scores(side), decision.actions, side, habit, risk)
+    return reply_to_mix(decision.scores(side), decision.actions, side, habit, risk, _fight_score)
 
 
 def reply_to_mix(
-    scores: Floats, actions: Sequence[Sequence[str]], side: Side, habit: Floats, risk: float
+    scores: Floats,
+    actions: Sequence[Sequence[str]],
+    side: Side,
+    habit: Floats,
+    risk: float,
+    show: Callable[[float], str] = _payoff,
 ) -> HabitReplies:
     """As `reply_to_habit`, for any game. `scores` has a row for each action of `side`."""
     if not risk >= 0:
@@ -135,7 +146,7 @@ def reply_to_mix(
         gain, loss, d20_loss = (
             x if x > noise else 0.0 for x in (score - value, value - worst, value - rolled)
         )
-        return Reply(tuple(actions[side]), mix, score, gain, min(loss, limit), answers, d20_loss)
+        return Reply(tuple(actions[side]), mix, score, gain, min(loss, limit), answers, d20_loss, show)
 
     shares = dict(zip(actions[side.other], habit.tolist(), strict=True))
     return HabitReplies(side, shares, value, risk, reply(math.inf), reply(risk))

@@ -14,6 +14,7 @@ MAX_HP = 5_000
 SIZE_RANKS = {
     "tiny": 0, "small": 0, "medium": 0, "large": 1, "giant": 1, "huge": 2, "gargantuan": 3, "colossal": 4,
 }  # fmt: skip
+DUEL_KEY = 'is a Fisticuffs key. Remove it, or put system = "fisticuffs" on the first line.'
 
 HitPoints = Annotated[int, whole(1, MAX_HP)]
 Score = Annotated[int, whole(0, 100)]
@@ -21,6 +22,7 @@ Score = Annotated[int, whole(0, 100)]
 
 class Weapon(Section):
     ALIASES: ClassVar[Mapping[str, str]] = {"dmg": "damage"}
+    AFTER_NAME: ClassVar[str] = "damage"
 
     name: Name = "weapon"
     damage: Damage
@@ -28,6 +30,8 @@ class Weapon(Section):
 
 class Item(Section):
     """What the fight is about: an idol, a purse."""
+
+    AFTER_NAME: ClassVar[str] = "worth"
 
     name: Name = "item"
     worth: Chance
@@ -45,10 +49,28 @@ class Fighter(Section):
         "hp_max": "max_hp",
         "max_hit_points": "max_hp",
     }
-    FOREIGN: ClassVar[Mapping[str, str]] = dict.fromkeys(
-        ("martial_arts", "toughness", "speed", "wounds", "shot", "mook", "holding", "partner"),
-        'is a Fisticuffs key. Remove it, or put system = "fisticuffs" on the first line.',
-    )
+    FOREIGN: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(
+            (
+                "martial_arts",
+                "ma",
+                "toughness",
+                "tgh",
+                "speed",
+                "wounds",
+                "shot",
+                "mook",
+                "holding",
+                "partner",
+            ),
+            DUEL_KEY,
+        ),
+        **dict.fromkeys(
+            ("ac", "armor_class", "int", "intelligence", "wis", "wisdom", "cha", "charisma", "level"),
+            "plays no part in a brawl. Remove it.",
+        ),
+        "damage": "is not a key here. Give it as `punch`, or as the `damage` of a `weapon`.",
+    }
 
     name: Name | None = None
     hp: HitPoints

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from trainer.game import Side
+from trainer.wording import counted
 from yomi.brawl.position import Action
 from yomi.brawl.rules import Rules
 from yomi.brawl.words import STATS
-from yomi.scenario.section import Section
 from yomi.text import listed
 
 
 def fighter_line(rules: Rules, side: Side) -> str:
     reach = rules.reach[side]
-    throws = f"throws {reach} square{'s' * (reach > 1)}" if reach else "cannot throw"
-    return f"{rules.fighters[side].summary()}, {throws}"
+    summary = rules.fighters[side].model_copy(update={"throw": None}).summary()
+    return f"{summary}, throws {counted(reach, 'square')}" if reach else f"{summary}, cannot throw"
 
 
 def ties_line(rules: Rules, height: int) -> str:
@@ -34,7 +34,7 @@ def unusual_rulings(rules: Rules) -> list[str]:
     rulings = rules.rulings
     usual = rulings.model_copy(update={"break_up": None}).break_up_chance
     skipped = {"map", "legend", *(["break_up"] if rulings.break_up_chance == usual else [])}
-    return [line for section in (rules.terrain, rulings) for line in _differences(section, skipped)]
+    return rules.terrain.differences(skipped) + rulings.differences(skipped)
 
 
 def idle_keys(rules: Rules) -> Iterator[str]:
@@ -45,10 +45,3 @@ def idle_keys(rules: Rules) -> Iterator[str]:
     for mark, feature in rules.terrain.legend.items():
         if feature.damage and feature.kind not in ("hazard", "prop"):
             yield f"The damage of {mark!r} does nothing: only a hazard or a prop deals its own."
-
-
-def _differences(section: Section, skipped: set[str]) -> Iterator[str]:
-    for key, field in type(section).model_fields.items():
-        value = getattr(section, key)
-        if key not in skipped and value != field.default:
-            yield f"{key} = {f'{float(value):g} m' if key == 'square' else str(value).lower()}"

@@ -10,6 +10,7 @@ from yomi.d20 import FACES, face_counts
 from yomi.text import listed, percent, points
 
 _VERBS = {"punch": "punches", "dodge": "dodges", "grab": "grabs"}
+_BEATEN_BY = {"punch": "dodge", "dodge": "grab", "grab": "punch"}
 _DISASTER = 0.15
 """A loss of score big enough to be worth describing."""
 _NOTICEABLE = 0.01
@@ -50,12 +51,12 @@ def _unused(
         why = (
             f"it would cost {points(cost)}, mostly" if cost > noise else "it gains nothing, and loses ground"
         )
-        then = (
-            f" ({cells[i][j]})"
-            if shortfalls[i, j] > _DISASTER
-            else f" and a {own[scores[:, j].argmax()]} would do better"
-        )
-        yield f"{name} never {_VERBS[own[i]]}: {why} when {other} {_VERBS[theirs[j]]}{then}."
+        verb, deed = _VERBS[theirs[j]], cells[i][j].removeprefix(f"{other} ")
+        if shortfalls[i, j] <= _DISASTER or theirs[j] != _BEATEN_BY[own[i]]:
+            then = f"{verb} and a {own[scores[:, j].argmax()]} would do better"
+        else:
+            then = deed if deed.startswith(verb) else f"{verb} and {deed}"
+        yield f"{name} never {_VERBS[own[i]]}: {why} when {other} {then}."
 
 
 def _stakes(decision: Decision, names: Sequence[str], noise: float) -> Iterator[str]:

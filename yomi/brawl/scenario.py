@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from yomi.brawl.fighter import Fighter
+from yomi.brawl.fighter import DUEL_KEY, Fighter
 from yomi.brawl.terrain import MAX_SIDE, Terrain
 from yomi.dice import Dice
 from yomi.errors import InputError
 from yomi.progress import Progress, silent
 from yomi.scenario.fields import Chance, Damage, Flag, one_of, whole
-from yomi.scenario.model import Scenario, distinct_names
+from yomi.scenario.model import Scenario, misplaced
 from yomi.scenario.section import Section
 
 if TYPE_CHECKING:
@@ -26,9 +26,10 @@ class Rulings(Section):
     """The `[rules]` table: answers to questions that the house rules leave open."""
 
     ALIASES: ClassVar[Mapping[str, str]] = {"breakup": "break_up", "on_breakup": "on_break_up"}
-    FOREIGN: ClassVar[Mapping[str, str]] = dict.fromkeys(
-        ("landing", "slam", "square", "map"), "belongs under [terrain]. Move it there."
-    )
+    FOREIGN: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(("landing", "slam", "square", "map"), "belongs under [terrain]. Move it there."),
+        **dict.fromkeys(("aim", "sequences", "secret", "strangle", "hostage"), DUEL_KEY),
+    }
 
     break_up: Chance | None = None
     rounds: Annotated[int, whole(1, MAX_ROUNDS)] | None = None
@@ -59,11 +60,7 @@ class Rulings(Section):
 
 class BrawlScenario(Scenario):
     SYSTEM: ClassVar[str] = "brawl"
-    FOREIGN: ClassVar[Mapping[str, str]] = {
-        **{key: f"belongs to a fighter. Write a.{key} or b.{key}." for key in Fighter.annotations()},
-        **{key: f"belongs under [terrain]. Write terrain.{key}." for key in Terrain.annotations()},
-        **{key: f"belongs under [rules]. Write rules.{key}." for key in Rulings.annotations()},
-    }
+    FOREIGN: ClassVar[Mapping[str, str]] = misplaced(Fighter, terrain=Terrain, rules=Rulings)
 
     a: Fighter
     b: Fighter
@@ -73,10 +70,6 @@ class BrawlScenario(Scenario):
     @property
     def fighters(self) -> tuple[Fighter, Fighter]:
         return self.a, self.b
-
-    @property
-    def names(self) -> tuple[str, str]:
-        return distinct_names(self.a.name, self.b.name)
 
     def solve(self, progress: Progress = silent, *, exact: bool = False) -> "Brawl":
         from yomi.brawl.fight import Brawl

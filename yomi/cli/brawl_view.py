@@ -7,7 +7,8 @@ from rich.text import Text
 
 from trainer.game import Side
 from yomi.brawl.report import SCORE_MEANING, Report
-from yomi.cli.screen import SIDE_STYLES, beside_map, bullets, console, grid, mix_bars, say, text
+from yomi.cli.screen import SIDE_STYLES, beside_map, bullets, console, grid, lettered, mix_bars, say, text
+from yomi.text import score
 
 
 def show(report: Report) -> None:
@@ -22,14 +23,18 @@ def show(report: Report) -> None:
         estimate = f" (Estimate from {outlook.fights:,} simulated brawls with best play.)"
         say(Text.assemble(text(outlook.sentence(names), "bold"), text(estimate, "dim")))
     about = "about " if report.caveat else ""
-    say(Text.assemble(text(f"Score for {names[0]}: {about}{report.value:.2f}. "), text(SCORE_MEANING, "dim")))
+    say(
+        Text.assemble(
+            text(f"Score for {names[0]}: {about}{score(report.value)}. "), text(SCORE_MEANING, "dim")
+        )
+    )
     say("", _matrix(report), "", bullets(report.reasons))
 
 
 def _as_read(report: Report) -> RenderableType:
     fighters = grid(
         (
-            (text(f"{side.name} {report.names[side]}", SIDE_STYLES[side]), report.fighters[side])
+            (text(lettered(side.name, report.names[side]), SIDE_STYLES[side]), report.fighters[side])
             for side in Side
         ),
         gap=1,
@@ -55,8 +60,8 @@ def _matrix(report: Report) -> Table:
         table.add_column(text(f"{b}: {action}", SIDE_STYLES[1]), overflow="fold")
     for action, scores, cells in zip(rows, report.decision.payoffs, report.cells, strict=True):
         told = (
-            Text.assemble((f"{score:.3f} ", "bold"), text(cell))
-            for score, cell in zip(scores, cells, strict=True)
+            Text.assemble((f"{score(value, fine=True)} ", "bold"), text(cell))
+            for value, cell in zip(scores, cells, strict=True)
         )
         table.add_row(text(action, SIDE_STYLES[0]), *told)
     return table

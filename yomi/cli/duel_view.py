@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from yomi.cli.screen import SIDE_STYLES, bar, bullets, grid, mix_bars, say, scene_view, text
+from yomi.cli.screen import SIDE_STYLES, bar, bullets, console, grid, mix_bars, say, scene_view, text
 from yomi.fisticuffs.odds import Line, Odds
 from yomi.fisticuffs.report import Option, Report
 from yomi.fisticuffs.state import REPLIES
+from yomi.text import score
 
 
 def show(report: Report) -> None:
@@ -19,26 +20,31 @@ def show(report: Report) -> None:
         say(_mixes(report, report.defence))
     say(bullets(report.reasons), "")
     say(f"{report.names[side]}'s score after each action, by {report.target}'s reply:")
-    header = ("action", " stand", "defend", "best reply", " worth", "")
-    say(grid((_option_row(report, option) for option in report.options), header), "")
+    header = ["action", "stand", "defend", "best reply", "worth", ""][: None if console().width >= 72 else -1]
+    say(grid((_option_row(report, option)[: len(header)] for option in report.options), header), "")
     a, b = report.names
-    say(f"With best play: {a} {report.value:.1%}, {b} {1 - report.value:.1%}.", style="bold")
+    say(f"Scores with best play: {a} {score(report.value)}, {b} {score(1 - report.value)}.", style="bold")
     say(report.meaning)
-    fighters = zip(report.names, report.summaries, strict=True)
-    say(grid((text(name, "dim"), text(summary, "dim")) for name, summary in fighters))
+    read = list(zip(report.names, report.summaries, strict=True))
+    if report.rulings:
+        read.append(("Rulings", ", ".join(report.rulings)))
+    say(grid((text(name, "dim"), text(summary, "dim")) for name, summary in read))
 
 
 def _mixes(report: Report, defence: tuple[float, float]) -> RenderableType:
     side, used = report.to_act.side, [option for option in report.options if option.share > 0]
     width = max(map(len, (*REPLIES, *(option.label for option in used))))
-    own = mix_bars([o.label.ljust(width) for o in used], [o.share for o in used], SIDE_STYLES[side])
-    theirs = mix_bars([reply.ljust(width) for reply in REPLIES], defence, SIDE_STYLES[side.other])
+    bars = 20 if console().width >= 72 else 8
+    own = mix_bars([o.label.ljust(width) for o in used], [o.share for o in used], SIDE_STYLES[side], bars)
+    theirs = mix_bars([reply.ljust(width) for reply in REPLIES], defence, SIDE_STYLES[side.other], bars)
     return grid([(report.actor, own), (report.target, theirs)], header=("", "share, and faces on a d20"))
 
 
 def _option_row(report: Report, option: Option) -> list[RenderableType]:
-    stand, defend, worth = (f"{report.own(x):6.1%}" for x in (option.stand, option.defend, option.worth))
-    cells = (option.label, stand, defend if option.reply else "-".rjust(6), option.reply or "-", worth)
+    stand, defend, worth = (
+        score(report.own(x), fine=True) for x in (option.stand, option.defend, option.worth)
+    )
+    cells = (option.label, stand, defend if option.reply else "-", option.reply or "-", worth)
     drawn = bar(report.own(option.worth), style=SIDE_STYLES[report.to_act.side])
     return [*(text(cell, "bold" * (option.share > 0)) for cell in cells), drawn]
 

@@ -7,30 +7,24 @@ import click
 from yomi.cli.options import json_option
 from yomi.cli.screen import grid, print_json, say, text
 from yomi.scenario.catalogue import Entry, catalogue
-from yomi.scenario.library import Kind
-
-_USES: dict[Kind, str] = {
-    "scenario": "yomi solve NAME",
-    "terrain": "--terrain NAME",
-    "fighter": "--a NAME, --b NAME",
-}
+from yomi.scenario.library import USES
 
 
 @click.command("list")
 @click.argument(
-    "only", required=False, type=click.Choice([f"{kind}s" for kind in _USES], case_sensitive=False)
+    "only", required=False, type=click.Choice([f"{kind}s" for kind in USES], case_sensitive=False)
 )
 @json_option
 def command(only: str | None, as_json: bool) -> None:
     """List the bundled scenarios, terrains and fighters, and those you have saved."""
-    found = {kind: catalogue(kind) for kind in _USES if only in (None, f"{kind}s")}
+    found = {kind: catalogue(kind) for kind in USES if only in (None, f"{kind}s")}
     if as_json:
         print_json({f"{kind}s": list(map(asdict, entries)) for kind, entries in found.items()})
         return
     for number, (kind, entries) in enumerate(found.items()):
         if number:
             say()
-        say(f"{kind.title()}s ({_USES[kind]})", style="bold")
+        say(f"{kind.title()}s ({USES[kind]})", style="bold")
         say(grid((text(entry.name, "cyan"), _about(entry)) for entry in entries))
 
 

@@ -7,6 +7,7 @@ from yomi.cli.screen import SIDE_STYLES, console, grid, print_json, progress_bar
 from yomi.design import review_words as words
 from yomi.design.reviewing import Review, review
 from yomi.design.rulings import Verdict
+from yomi.text import score
 
 _RULINGS_SHOWN = 3
 _REMEDIES_SHOWN = 3
@@ -36,7 +37,7 @@ def command(request: Request, thorough: bool, as_json: bool) -> None:
 
 
 def _show_opening(found: Review) -> None:
-    say(text(found.title, "bold") + text(f": {found.names[0]} scores {found.value:.2f}"))
+    say(text(found.title, "bold") + text(f": {found.names[0]} scores {score(found.value)}"))
     say(found.outlook.sentence(found.names))
     sides = zip(found.names, SIDE_STYLES, found.mix.values(), strict=True)
     say(grid((text(f"  {name}", style), words.d20_line(mix)) for name, style, mix in sides))

@@ -91,12 +91,17 @@ def map_text(rows: Sequence[str]) -> Text:
     return drawn
 
 
+def lettered(letter: str, name: str) -> str:
+    """A fighter's name after their letter on the map. One with no name has only the letter."""
+    return name if name == letter else f"{letter} {name}"
+
+
 def scene_view(scene: Scene) -> RenderableType:
     """The map, with both fighters' state beside it."""
     fighters = grid(
         (
             (
-                text(f"{letter} {fighter.name}", style),
+                text(lettered(letter, fighter.name), style),
                 bar(fighter.health, 10, style),
                 ", ".join((fighter.summary, *fighter.notes)),
             )

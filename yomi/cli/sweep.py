@@ -53,6 +53,7 @@ def command(
     \b
     yomi sweep cliff --vary a.str=10..18:2 --vary b.punch=d4..d10
     yomi sweep cliff --vary shift.north=0..2
+    yomi sweep --a mara --b thug --vary terrain=open,cliff,alley
     yomi sweep --party mara,scout --roster ogre --roster monsters.csv
 
     VALUES is a range or a list: 8..18, 5%..20%:5%, d6..d6+3, small,large. The keys shift.north, .south,

@@ -14,6 +14,7 @@ from yomi.design.maps import COMPASS, shifted
 from yomi.design.values import MAX_CELLS, read_values
 from yomi.dice import Dice
 from yomi.errors import InputError, TooLargeError
+from yomi.scenario import library
 from yomi.scenario.fields import read_whole
 from yomi.scenario.inline import read_fighter
 from yomi.scenario.model import Scenario, merged, nested
@@ -65,7 +66,9 @@ def variant(scenario: Scenario, changes: Mapping[str, Any], settings: Mapping[st
         data.pop("title", None)
     shifts = {key: value for key, value in changes.items() if key.startswith(_SHIFT)}
     for key, value in (*settings.items(), *changes.items()):
-        if key not in shifts and key not in SIDES:
+        if key == "terrain" and isinstance(value, str):
+            data |= scenario.fold({key: library.read_entry("terrain", value)})
+        elif key not in shifts and key not in SIDES:
             data = merged(data, scenario.fold(nested(key, value)))
     changed = scenario.read(data)
     return _moved(changed, shifts) if shifts else changed

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from yomi.design.sweep_words import score_text
+from yomi.design.sweep_words import as_chances, score_text
 from yomi.plots import figure
 from yomi.text import printable, spreadsheet_cell
 
@@ -80,7 +80,7 @@ def heat_map(swept: "Sweep", path: Path) -> None:
             if label := score_text(cell) if numbered else "~" * cell.approximate:
                 dark = cell.value is not None and abs(cell.value - 0.5) > 0.3
                 plot.text(column, row, label, ha="center", va="center", color="white" if dark else "black")
-        notes = ["Scores with best play, not win chances."]
+        notes = ["Scores with best play.", as_chances(swept)]
         notes += ["~ approximate."] * any(cell.approximate for cell in swept.cells.values())
         notes += ["Grey: not solved."] * bool(np.isnan(scores).any())
         drawn.supxlabel(" ".join(notes), fontsize="small")

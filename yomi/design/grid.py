@@ -44,6 +44,8 @@ class Sweep:
     axes: tuple[Axis, ...]
     cells: Mapping[Place, Cell]
     """Row by row."""
+    chances: bool = False
+    """Whether each score is also a chance of success, as when the aim is a capture."""
 
     @property
     def scores(self) -> Floats:
@@ -122,6 +124,7 @@ def sweep(
     jobs = {i: Job(s.SYSTEM, s.data(), exact) for i, s in enumerate(made) if isinstance(s, Scenario)}
     if not jobs and isinstance(made[0], InputError):
         raise made[0]
+    chances = all(each.score_is_chance for each in made if isinstance(each, Scenario))
     batch = Batch(jobs, progress)
 
     def gathered() -> Sweep:
@@ -129,7 +132,7 @@ def sweep(
             place: batch.cells.get(i, _STOPPED) if i in jobs else Cell(problem=str(made[i]))
             for i, place in enumerate(places)
         }
-        return Sweep(*_title_and_names(scenario, axes), axes, cells)
+        return Sweep(*_title_and_names(scenario, axes), axes, cells, chances)
 
     try:
         if executor is None:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping
 
 from trainer.game import Side
+from trainer.wording import counted
 from yomi.d20 import table_line
 from yomi.design.reviewing import Remedy, Review
 from yomi.design.rulings import Check, Settings, Verdict
-from yomi.text import listed
+from yomi.text import listed, points, score
 
 _COSTLY = (Verdict.FLIPS, Verdict.SHIFTS)
 
@@ -48,8 +49,7 @@ def new_advice(found: Review, check: Check) -> Iterator[tuple[str, str]]:
     """For each side that should play otherwise: its new table, and what keeping the old one would cost."""
     for side, name in zip(Side, found.names, strict=True):
         if check.verdicts[side.key] in _COSTLY:
-            cost = check.cost[side.key]
-            yield f"{name}: {d20_line(check.mix[side.key])}", f"{cost:.{2 if cost >= 0.01 else 3}f}"
+            yield f"{name}: {d20_line(check.mix[side.key])}", points(check.cost[side.key])
 
 
 def other_rulings(found: Review, *, shown: list[Check]) -> Iterator[str]:
@@ -76,7 +76,7 @@ def remedies_verdict(found: Review) -> str:
     tried, working = found.remedies_tried, len(found.remedies)
     if not tried:
         return "No change was tried."
-    changes = f"{tried} small change{'s' * (tried > 1)} tried"
+    changes = f"{counted(tried, 'small change')} tried"
     if not working:
         return f"Of {changes}, none brings all three actions into play."
     return f"Of {changes}, {working} bring{'s' * (working == 1)} all three actions into play:"
@@ -92,14 +92,14 @@ def varied_remedies(found: Review) -> list[Remedy]:
 
 def remedy_line(found: Review, remedy: Remedy) -> str:
     words = remedy.tweak.words
-    return f"{words[0].upper()}{words[1:]} ({found.names[0]} then scores {remedy.value:.2f})"
+    return f"{words[0].upper()}{words[1:]} ({found.names[0]} then scores {score(remedy.value)})"
 
 
 def omissions(found: Review) -> Iterator[str]:
     slow = [each for each in found.skipped if each.for_speed]
     parts = [_brief(each.settings) for each in slow if each.part == "ruling"]
     changes = len(slow) - len(parts)
-    parts += [f"{changes} small change{'s' * (changes > 1)}"] * bool(changes)
+    parts += [counted(changes, "small change")] * bool(changes)
     if parts:
         yield f"Skipped, to stay quick: {listed(parts)}. Add --all to try everything."
     if failed := [each for each in found.skipped if not each.for_speed]:

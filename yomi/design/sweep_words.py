@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from yomi.design.cells import Cell
+from yomi.text import score
 
 if TYPE_CHECKING:
     from yomi.design.grid import Sweep
@@ -18,7 +19,7 @@ _MOST_PROBLEMS = 8
 
 
 def score_text(cell: Cell) -> str:
-    return "-" if cell.value is None else f"{'~' * cell.approximate}{cell.value:.2f}"
+    return "-" if cell.value is None else "~" * cell.approximate + score(cell.value)
 
 
 def change_text(change: float) -> str:
@@ -26,7 +27,11 @@ def change_text(change: float) -> str:
 
 
 def what_scores_are(swept: "Sweep") -> str:
-    return f"Scores for {swept.names[0]} with best play, from 0 (lost) to 1 (won). Not win chances."
+    return f"Scores for {swept.names[0]} with best play, from 0 (lost) to 1 (won). {as_chances(swept)}"
+
+
+def as_chances(swept: "Sweep") -> str:
+    return "Each is also the chance of the capture." if swept.chances else "Not win chances."
 
 
 def findings(swept: "Sweep") -> list[str]:
@@ -77,7 +82,7 @@ def _step_worth(swept: "Sweep", dimension: int) -> str:
         return ""
     most = max(steps, key=lambda step: round(abs(step.worth), 4))
     if abs(most.worth) < _NOTHING:
-        return f"{key} makes no difference to the score{' on average' * (len(swept.axes) > 1)}."
+        return f"{key} makes almost no difference to the score{' on average' * (len(swept.axes) > 1)}."
     if len(steps) == 1:
         return f"{key} from {most.start} to {most.end} is worth {change_text(most.worth)} to {name}."
     return (
@@ -95,7 +100,7 @@ def _extremes(swept: "Sweep", dimension: int) -> str:
     if solved.size < 2 or not shared.size or np.ptp(means := shared.mean(axis=1)) < _NOTHING:
         return ""
     labels = [axis.labels[i] for i in solved]
-    high, low = (f"{labels[i]} ({means[i]:.2f})" for i in (int(means.argmax()), int(means.argmin())))
+    high, low = (f"{labels[i]} ({score(means[i])})" for i in (int(means.argmax()), int(means.argmin())))
     average = " on average" * (shared.shape[1] > 1)
     if axis.key == "a":
         return f"Best{average}: {high}. Worst: {low}."

@@ -5,8 +5,9 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from trainer.wording import counted
 from yomi.errors import InputError
-from yomi.scenario.fields import Flag, Name, whole
+from yomi.scenario.fields import Flag, Name, several, whole
 from yomi.scenario.section import Section
 from yomi.text import listed
 
@@ -56,7 +57,7 @@ class Partner(Section):
     av: Stat
     damage: Stat
     ranged: Flag = False
-    shots: tuple[Annotated[int, whole(1, MAX_SHOT)], ...]
+    shots: Annotated[tuple[Annotated[int, whole(1, MAX_SHOT)], ...], several]
 
     @field_validator("shots")
     @classmethod
@@ -104,7 +105,7 @@ class Fighter(Section):
     daze: Stat = 0
     damage: Stat | None = None
     mook: Flag = False
-    impaired_at: tuple[Annotated[int, whole(0, 1_000)], ...] = _USUAL_IMPAIRED_AT
+    impaired_at: Annotated[tuple[Annotated[int, whole(0, 1_000)], ...], several] = _USUAL_IMPAIRED_AT
     out_at: Annotated[int, whole(1, MAX_WOUNDS)] = _USUAL_OUT_AT
     holding: Flag = False
     unconscious: Flag = False
@@ -152,7 +153,7 @@ class Fighter(Section):
             f"out at {self.out_at}" if self.out_at != _USUAL_OUT_AT else "",
             f"cover {self.cover}" if self.cover != _USUAL_COVER else "",
             f"shot {self.first_shot}",
-            f"{self.wounds} wound{'s' * (self.wounds > 1)}" if self.wounds else "",
+            counted(self.wounds, "wound") if self.wounds else "",
             f"daze {self.daze}" if self.daze else "",
             "holding" if self.holding else "",
             "unconscious" if self.unconscious else "",

@@ -9,7 +9,7 @@ from yomi.fisticuffs.duel import ERROR, Duel
 from yomi.fisticuffs.odds import Line, lines
 from yomi.fisticuffs.outcomes import Effect, applied
 from yomi.fisticuffs.state import REPLIES, Action, Actor, Move, Position
-from yomi.text import listed, percent
+from yomi.text import listed, percent, points
 
 _SAME = 1e-9
 _CLOSE = 0.005
@@ -39,6 +39,8 @@ class Report:
     names: tuple[str, str]
     summaries: tuple[str, str]
     """Each fighter as the scenario was read."""
+    rulings: tuple[str, ...]
+    """Those that differ from the defaults."""
     scene: Scene
     value: float
     aim: str
@@ -109,10 +111,11 @@ def report(duel: Duel, state: Position | None = None) -> Report:
         title=duel.title,
         names=duel.names,
         summaries=(first, second),
+        rulings=tuple(duel.rules.rulings.differences()),
         scene=duel.scene(state),
         value=duel.value(state),
         aim=duel.rules.rulings.aim,
-        meaning=_meaning(duel),
+        meaning=duel.scenario.score_meaning,
         to_act=actor,
         actor=duel.words.name(actor),
         shot=duel.rules.shots(state.clock)[actor],
@@ -142,13 +145,6 @@ def _options(duel: Duel, state: Position) -> tuple[tuple[Option, ...], tuple[flo
             Option(str(action), label, stand, defend, reply, float(worth), float(share), chances.get(action))
         )
     return tuple(options), (float(theirs[0]), float(theirs[1])) if decision.secret else None
-
-
-def _meaning(duel: Duel) -> str:
-    a, b = duel.names
-    if duel.rules.rulings.aim == "capture":
-        return f"{a}'s score is the chance of taking {b} alive."
-    return "A win scores 100% and a loss 0%. If time runs out, wounds decide the share."
 
 
 def _headline(actor: str, options: tuple[Option, ...]) -> str:
@@ -223,10 +219,10 @@ class _Reasons:
         second = max(rest, key=lambda option: sign * option.worth)
         loss = sign * (used[0].worth - second.worth)
         if loss < _SAME:
-            return f"It could as well be {second.label}, which scores the same."
-        close = "It is close: " if loss < _CLOSE else "Next best is "
-        points = f"{100 * loss:.1f} points" if loss >= 0.0005 else "under 0.1 points"
-        return f"{close}{second.label}{' is' if loss < _CLOSE else ','} {points} behind."
+            return f"There is a choice: {second.label} scores the same."
+        if loss < _CLOSE:
+            return f"It is close: {second.label} would cost {points(loss)}."
+        return f"Next best is {second.label}, which would cost {points(loss)}."
 
     def _guess(self, used: list[Option]) -> str:
         if self.defence is None:

@@ -9,7 +9,7 @@ from yomi.errors import InputError
 from yomi.fisticuffs.fighter import BRAWL_KEY, Fighter
 from yomi.progress import Progress, silent
 from yomi.scenario.fields import Flag, one_of, whole
-from yomi.scenario.model import Scenario, distinct_names
+from yomi.scenario.model import Scenario, misplaced
 from yomi.scenario.section import Section
 
 if TYPE_CHECKING:
@@ -40,11 +40,7 @@ class Rulings(Section):
 
 class DuelScenario(Scenario):
     SYSTEM: ClassVar[str] = "fisticuffs"
-    FOREIGN: ClassVar[Mapping[str, str]] = {
-        **Rulings.FOREIGN,
-        **{key: f"belongs to a fighter. Write a.{key} or b.{key}." for key in Fighter.annotations()},
-        **{key: f"belongs under [rules]. Write rules.{key}." for key in Rulings.annotations()},
-    }
+    FOREIGN: ClassVar[Mapping[str, str]] = {**Rulings.FOREIGN, **misplaced(Fighter, rules=Rulings)}
 
     system: str = "fisticuffs"
     a: Fighter
@@ -56,8 +52,15 @@ class DuelScenario(Scenario):
         return self.a, self.b
 
     @property
-    def names(self) -> tuple[str, str]:
-        return distinct_names(self.a.name, self.b.name)
+    def score_is_chance(self) -> bool:
+        return self.rules.aim == "capture"
+
+    @property
+    def score_meaning(self) -> str:
+        a, b = self.names
+        if self.score_is_chance:
+            return f"{a}'s score is also the chance of taking {b} alive."
+        return "1 is a win and 0 a loss; if time runs out, wounds decide. It is not a chance of winning."
 
     def solve(self, progress: Progress = silent, *, exact: bool = False) -> "Duel":
         """A duel is always solved in full or refused, so `exact` changes nothing."""
@@ -68,7 +71,7 @@ class DuelScenario(Scenario):
                 raise InputError(
                     "is true, and a duel cannot start with an unconscious fighter. They wake the instant "
                     "before an attack, so remove it, or ask `yomi odds` about that attack.",
-                    self.source,
+                    self.source_of(f"{key}.unconscious"),
                     key=f"{key}.unconscious",
                 )
         return Duel(self, progress)

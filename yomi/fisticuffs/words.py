@@ -1,6 +1,7 @@
 """A duel in words: who is who, where things stand, and what just happened."""
 
 from trainer.game import Side
+from trainer.wording import counted
 from yomi.fight import Scene, Standing
 from yomi.fisticuffs.outcomes import Check, Effect
 from yomi.fisticuffs.rules import Rules
@@ -8,10 +9,6 @@ from yomi.fisticuffs.state import ATTACKS, ESCAPES, Action, Actor, Clock, Condit
 
 _CLEAR_LEAD = 0.1
 """The gap in health, from 0 to 1, at which one fighter counts as winning."""
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 class Words:
@@ -158,12 +155,15 @@ class Words:
     def story(
         self, before: Position, move: Move, effect: Effect, checks: list[Check], after: Position
     ) -> str:
-        """One line for a move, with every roll in it."""
-        line = self.attempt(move) + self._defence(move, before.conditions[move.target])
-        if checks:
-            line += ": " + self._rolls(before, move, effect, checks)
-        side = move.actor.side
-        sentences = [line]
+        """One line for a move, with every roll in it. An attack that was announced is not told again."""
+        side, rolls = move.actor.side, self._rolls(before, move, effect, checks) if checks else ""
+        reply = self._reply(move, before.conditions[move.target])
+        if before.announced:
+            sentences = [f"{self.names[move.target]} {reply}", f"{self.name(move.actor)}'s {rolls}"]
+        elif checks:
+            sentences = [f"{self.attempt(move)}{self._if_defended(move, reply)}: {rolls}"]
+        else:
+            sentences = [f"{self.attempt(move)} on shot {self._rules.shots(before.clock)[move.actor]}"]
         if move.action in ATTACKS and before.holder is not None and after.holder is None:
             sentences.append("The hold ends")
         if before.conditions[side].daze and not after.conditions[side].daze:
@@ -182,11 +182,16 @@ class Words:
         del options["passive"]
         return max(options, key=options.__getitem__, default="hostage parry")
 
-    def _defence(self, move: Move, target: Condition) -> str:
+    def _reply(self, move: Move, target: Condition) -> str:
+        if not move.defended:
+            return "stands"
+        verbs = {"dodge": "dodges", "parry": "parries"}
+        return verbs.get(self.defence(move, target), f"drags {self.names[move.actor.side]} into the way")
+
+    def _if_defended(self, move: Move, reply: str) -> str:
         if not move.defended:
             return ""
-        verbs = {"dodge": ", who dodges", "parry": ", who parries"}
-        return verbs.get(self.defence(move, target), ", who is dragged into the way")
+        return ", who is dragged into the way" if self._rules.into_hostage(move) else f", who {reply}"
 
     def _rolls(self, before: Position, move: Move, effect: Effect, checks: list[Check]) -> str:
         first, last = (f"{c.value}{c.roll:+} against {c.difficulty}" for c in (checks[0], checks[-1]))
@@ -202,9 +207,8 @@ class Words:
 
     def _harm(self, old: Condition, new: Condition) -> str:
         if new.wounds > old.wounds:
-            return f" for {counted(new.wounds - old.wounds, 'wound')}" + f" ({new.wounds} in all)" * bool(
-                old.wounds
-            )
+            total = f" ({new.wounds} in all)" if old.wounds else ""
+            return f" for {counted(new.wounds - old.wounds, 'wound')}{total}"
         if new.daze > old.daze:
             return f" for {new.daze - old.daze} daze" + f" ({new.daze} in all)" * bool(old.daze)
         return " cleanly" if new.fall else ", but too lightly to tell"

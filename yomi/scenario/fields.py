@@ -118,6 +118,15 @@ def _read_dice(value: object) -> Dice:
     return Dice.parse(value)
 
 
+def _read_list(value: object) -> object:
+    """One number, or several as text: "8, 5 and 2"."""
+    if isinstance(value, str):
+        return re.findall(r"[^\s,;/\[\]]+", value.replace(" and ", " "))
+    return [value] if isinstance(value, int) else value
+
+
+several = BeforeValidator(_read_list)
+"""For `Annotated[tuple[int, ...], several]`."""
 Flag = Annotated[bool, BeforeValidator(read_flag)]
 Chance = Annotated[float, BeforeValidator(read_chance)]
 Name = Annotated[str, BeforeValidator(_read_name)]

@@ -8,11 +8,20 @@ from yomi.scenario import library
 from yomi.scenario.model import merged, nested
 from yomi.scenario.section import Data, Section
 from yomi.scenario.toml_text import MAX_LINE, parse_toml
-from yomi.text import listed
+from yomi.text import closest, listed
 
-_GEAR = {"weapon": "damage", "item": "worth"}
-"""Keys written as a name and then one value: `weapon broken bottle d4+1`."""
-_WORDY = ("size", "name", *_GEAR)
+_WORDY = ("size", "name")
+_REWRITES = [
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in (
+        (r"(?<=\d) ?\([-+−–]\d+\)", ""),  # Str 16 (+3)
+        (r"(?<![\w/])(\d+(?:/\d+)?) ?hp\b(?![ :=]*\d)", r"hp \1"),  # 9 hp
+        (r"\b(hp|hit_points)[ :=]*(\d+) ?\(\d*[dw]\d[^()]*\)", r"hp \2"),  # hp 26 (4d8 + 8)
+        (r"\bhp[ :=]*(\d+) ?/ ?(\d+)", r"hp \1 max_hp \2"),
+        (r"(?<![\w.+-])\d+ ?\((\d*[dw]\d[^()]*)\)", r"\1"),  # punch 7 (2d6)
+    )
+]
+_DICE = re.compile(r"\d*[dw]\d", re.IGNORECASE)
 
 
 def read_setting(setting: str) -> tuple[str, Any]:
@@ -28,6 +37,13 @@ def read_setting(setting: str) -> tuple[str, Any]:
     return key, value or None
 
 
+def system_of(*lines: str | None) -> str:
+    """The rule set that one-line fighters are written for, when nothing else says."""
+    text = " ".join(filter(None, lines))
+    duel = re.search(r"\b(ma|martial[ _-]?arts)[ :=]*\d", text, re.IGNORECASE)
+    return "fisticuffs" if duel and not re.search(r"hp\b", text, re.IGNORECASE) else "brawl"
+
+
 def read_fighter(line: str, model: type[Section], current: Data) -> Data:
     """A fighter from a name, keys and values, or both.
 
@@ -40,7 +56,7 @@ def read_fighter(line: str, model: type[Section], current: Data) -> Data:
     name, keys = (line.strip(), Data()) if is_name else _split(line, model)
     missing = [key for key in model.required() if key not in keys]
     if not missing:
-        return {"name": name, **keys} if name else keys
+        return merged({"name": name} if name else {}, keys)
     if not name or (library.slug(name) == library.slug(str(current.get("name", ""))) and keys):
         return merged(current, keys)
     try:
@@ -48,49 +64,94 @@ def read_fighter(line: str, model: type[Section], current: Data) -> Data:
     except InputError as error:
         if error.source:
             raise
-        raise InputError(
-            f"{error.problem} For a new fighter, add {listed(missing)}.", key=error.key
-        ) from None
+        problem = f"{name!r} is a fighter for the other rule set." if error.key else error.problem
+        raise InputError(f"{problem} For a new fighter, add {listed(missing)}.") from None
 
 
 def _split(line: str, model: type[Section]) -> tuple[str, Data]:
-    types = model.annotations()
-    words = line.split()
+    words = _regular(line, model).split()
     start = next((i for i in range(len(words)) if _starts_keys(words[i:], model)), len(words))
-    groups: list[list[str]] = []
-    for word in re.sub(r"[=:;()]|,(?!\d)", " ", " ".join(words[start:])).split():
-        awaited = groups and len(groups[-1]) == 1 and types.get(groups[-1][0]) is not bool
-        if not groups or (not awaited and model.spelling(word.partition(".")[0]) in types):
-            groups.append([model.spelling(word)])
-        else:
-            groups[-1].append(word)
+    groups = _grouped(re.sub(r"[=:;()]|,(?!\d)", " ", " ".join(words[start:])).split(), model)
     keys: Data = {}
-    for key, *value in groups:
-        if key in keys:
-            raise InputError("is given twice. Keep one.", key=key)
-        keys = merged(keys, model.fold(nested(key, _value(key, value, model))))
-    return " ".join(words[:start]).rstrip(",:;"), keys
+    removed: Data = {}
+    for key, value in groups.items():
+        if model.table(key) and " ".join(value).casefold() == "none":
+            removed[key] = None
+        elif value or not any(other.startswith(f"{key}.") for other in groups):
+            keys = merged(keys, model.fold(nested(key, _value(key, value, model))))
+    return " ".join(words[:start]).rstrip(",:;"), keys | removed
+
+
+def _regular(line: str, model: type[Section]) -> str:
+    """`line` with each key as one word before its value, however a character sheet would put it."""
+    line = " ".join(line.split())
+    spellings = sorted([*model.annotations(), *model.ALIASES], key=len, reverse=True)
+    any_key = "|".join(key.replace("_", "[ _-]") for key in spellings)
+    line = re.sub(
+        rf"\b({any_key})(?=[ :=]*\d)",
+        lambda key: re.sub("[ -]", "_", key[1]) + " ",
+        line,
+        flags=re.IGNORECASE,
+    )
+    for pattern, plain in _REWRITES:
+        line = pattern.sub(plain, line)
+    return line
 
 
 def _starts_keys(words: list[str], model: type[Section]) -> bool:
     """Whether the name is over. `Con Man` is a name; `con 14` and a misspelt `strenght 16` are not."""
-    first, *rest = re.split(r"[=:\s]+", " ".join(words[:2]).lstrip("("))
+    first, *rest = re.split(r"[=:\s]+", " ".join(words[:4]).lstrip("("))
     key = model.spelling(first.partition(".")[0])
     known = model.annotations()
     if key in known:
+        if inner := model.table(key):  # `Special Agent` and `Fu Manchu` are names.
+            owns = any(inner.spelling(word) in inner.annotations() or word == "none" for word in rest)
+            return bool(inner.AFTER_NAME or "." in first or owns)
         return key in _WORDY or known[key] is bool or bool(rest and re.search(r"\d", rest[0]))
     return len(key) > 4 and "Did you mean" in model.unknown(key) and bool(rest and rest[0].isdigit())
 
 
+def _grouped(words: list[str], model: type[Section]) -> dict[str, list[str]]:
+    """The words under each dotted key. After `partner Lin`, a partner's keys are Lin's."""
+    groups: dict[str, list[str]] = {}
+    key = ""
+    for word in words:
+        table = key.partition(".")[0]
+        inner = model.table(table)
+        if key and not groups[key] and not model.table(key) and _type(key, model) is not bool:
+            groups[key].append(word)
+            continue
+        if inner and (own := f"{table}.{inner.spelling(word)}") not in groups and _type(own, model):
+            key = own
+        elif not key or model.spelling(word.partition(".")[0]) in model.annotations():
+            key = model.spelling(word)
+        else:
+            groups[key].append(word)
+            continue
+        if key in groups:
+            raise InputError("is given twice. Keep one.", key=key)
+        groups[key] = []
+    return groups
+
+
+def _type(key: str, model: type[Section]) -> object:
+    table, dot, rest = key.partition(".")
+    inner = model.table(table) if dot else model
+    return inner.annotations().get(rest if dot else key) if inner else None
+
+
 def _value(key: str, words: list[str], model: type[Section]) -> object:
     if not words:
-        if model.annotations().get(key) is bool:
+        if _type(key, model) is bool:
             return True
         raise InputError("has no value. Write one after it.", key=key)
-    if key in _GEAR:
-        at = next((i for i, word in enumerate(words) if re.match(r"[dDwW.]?\d", word)), len(words))
-        gear = {"name": " ".join(words[:at]), _GEAR[key]: " ".join(words[at:])}
-        return {part: text for part, text in gear.items() if text}
-    if key != "name" and len(words) > 2 and words[1].isalpha() and words[2][0].isdigit():
-        raise InputError(model.unknown(model.spelling(words[1])), key=words[1])
+    if inner := model.table(key):
+        return inner.from_words(" ".join(words))
+    if not key.endswith("name") and len(words) > 2 and words[1].isalpha():
+        if model.table("weapon") and _DICE.match(words[-1]) and not closest(words[1], ("punch", "weapon")):
+            raise InputError(
+                f"is not a key. For a weapon, write `weapon {' '.join(words[1:])}`.", key=words[1]
+            )
+        if (words[2][0].isdigit() and words[1] != "and") or _DICE.match(words[2]):
+            raise InputError(model.unknown(model.spelling(words[1])), key=words[1])
     return " ".join(words)

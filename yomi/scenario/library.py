@@ -12,6 +12,11 @@ from yomi.scenario.toml_text import parse_toml
 from yomi.text import closest, read_file
 
 Kind = Literal["scenario", "terrain", "fighter"]
+USES: dict[Kind, str] = {
+    "scenario": "yomi solve NAME",
+    "terrain": "--terrain NAME",
+    "fighter": "--a NAME, --b NAME",
+}
 
 
 def slug(name: str) -> str:
@@ -43,6 +48,9 @@ def find(kind: Kind, name: str) -> Path:
     known = entries(kind)
     if slug(name) in known:
         return known[slug(name)]
+    for other, use in USES.items():
+        if slug(name) in entries(other):
+            raise InputError(f"{name!r} is a {other}, not a {kind}. Use it like this: {use}.")
     guess = closest(slug(name), known)
     mend = f"Did you mean {guess!r}?" if guess else "`yomi list` shows the names."
     raise InputError(f"there is no {kind} called {name[:80]!r}. {mend}")

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from yomi.errors import InputError
 from yomi.scenario import library
-from yomi.scenario.inline import read_fighter
-from yomi.scenario.model import Scenario, merged, nested, scenario_type
+from yomi.scenario.inline import read_fighter, system_of
+from yomi.scenario.model import Scenario, merged, nested, option_for, scenario_type
 from yomi.scenario.toml_text import line_of, parse_toml
 from yomi.text import read_file
 
@@ -50,7 +50,7 @@ def parse_scenario(
     blame = _Blame(text, source)
     with blame.explaining():
         systems = [value for key, value in (*raw.items(), *settings.items()) if key.casefold() == "system"]
-        model = scenario_type(systems[-1] if systems else "brawl")
+        model = scenario_type(systems[-1] if systems else "brawl" if raw else system_of(a, b))
         data = model.fold(raw, written=blame.written)
     for side, line in (("a", a), ("b", b)):
         if line is not None:
@@ -66,11 +66,13 @@ def parse_scenario(
         spelled: dict[str, str] = {}
         with blame.option("--set"):
             data = merged(data, model.fold(nested(key, value), written=spelled))
-        blame.options[list(spelled)[min(key.count("."), len(spelled) - 1)]] = "--set"
-    if "system" in data:
+        path = list(spelled)[: key.count(".") + 1]
+        new_tables = (table for table in path if table.count(".") == 1 and table not in blame.written)
+        blame.options[next(new_tables, path[-1])] = "--set"
+    if "system" in data or model.SYSTEM != "brawl":
         data["system"] = model.SYSTEM
     with blame.explaining():
-        return model.read(data).with_source(source)
+        return model.read(data).with_source(source, blame.options)
 
 
 def _locate(source: str | PathLike[str]) -> Path:
@@ -112,11 +114,10 @@ class _Blame:
         try:
             yield
         except InputError as error:
+            if option := option_for(error.key, self.options):
+                raise type(error)(error.problem, option, error.place, error.key) from None
             parts = error.key.split(".")
             prefixes = [".".join(parts[: i + 1]) for i in range(len(parts))]
-            option = next((self.options[key] for key in reversed(prefixes) if key in self.options), None)
-            if option:
-                raise type(error)(error.problem, option, error.place, error.key) from None
             path = [self.written.get(key, part) for key, part in zip(prefixes, parts, strict=True)]
             line = line_of(self.text, path)
             place = error.place or (f"line {line}" if line else "")

@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 from pydantic import PrivateAttr
 
@@ -20,6 +20,11 @@ _SYSTEMS = {
 }
 
 
+class _Named(Protocol):
+    @property
+    def name(self) -> str | None: ...
+
+
 class Scenario(Section):
     """Two fighters, where they stand and the rulings in force."""
 
@@ -29,20 +34,35 @@ class Scenario(Section):
     system: str = "brawl"
     title: NameOrNone = None
     _source: str = PrivateAttr("")
+    _options: Mapping[str, str] = PrivateAttr({})
 
     @property
     def source(self) -> str:
         """The file or bundled name that this came from, for messages."""
         return self._source
 
+    def source_of(self, key: str) -> str:
+        """The option that gave a dotted key its value, or else `source`."""
+        return option_for(key, self._options) or self.source
+
+    @property
+    def fighters(self) -> tuple[_Named, _Named]:
+        raise NotImplementedError
+
     @property
     def names(self) -> tuple[str, str]:
         """What to call A and B. The two always differ."""
-        raise NotImplementedError
+        a, b = (fighter.name or letter for fighter, letter in zip(self.fighters, "AB", strict=True))
+        return (f"{a} A", f"{b} B") if a == b else (a, b)
 
     @property
     def heading(self) -> str:
         return self.title or " against ".join(self.names)
+
+    @property
+    def score_is_chance(self) -> bool:
+        """Whether A either succeeds or fails, with nothing between."""
+        return False
 
     def solve(self, progress: Progress = silent, *, exact: bool = False) -> "Fight[Any]":
         """Solve the fight, or fetch it from the cache. `exact` forbids approximating a very large one."""
@@ -55,9 +75,10 @@ class Scenario(Section):
             data = merged(data, self.fold(nested(key, value)))
         return self.read(data).with_source(self.source)
 
-    def with_source(self, source: str) -> Self:
+    def with_source(self, source: str, options: Mapping[str, str] | None = None) -> Self:
+        """`options` has the option that set each dotted key that did not come from `source`."""
         copy = self.model_copy()
-        copy._source = source
+        copy._source, copy._options = source, options or {}
         return copy
 
     def to_toml(self) -> str:
@@ -77,10 +98,19 @@ def scenario_type(system: object) -> type[Scenario]:
     return found
 
 
-def distinct_names(a: str | None, b: str | None) -> tuple[str, str]:
-    """Names for two fighters, who may have none or the same one."""
-    a, b = a or "A", b or "B"
-    return (f"{a} A", f"{b} B") if a == b else (a, b)
+def misplaced(fighter: type[Section], **tables: type[Section]) -> dict[str, str]:
+    """What to say of each key of a fighter or another table that is written outside it."""
+    said = {key: f"belongs to a fighter. Write a.{key} or b.{key}." for key in fighter.annotations()}
+    for name, table in tables.items():
+        said |= {key: f"belongs under [{name}]. Write {name}.{key}." for key in table.annotations()}
+    return said
+
+
+def option_for(key: str, options: Mapping[str, str]) -> str | None:
+    """The option that set `key`, or the nearest table around it."""
+    while key and key not in options:
+        key = key.rpartition(".")[0]
+    return options.get(key)
 
 
 def nested(key: str, value: object) -> Data:

@@ -1,7 +1,8 @@
 """A table of a scenario file: which keys it takes, and how a mistake in it is reported."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from decimal import Decimal
 from typing import Any, ClassVar, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -22,6 +23,8 @@ class Section(BaseModel):
     """Other names that people use for keys, in lower case with underscores."""
     FOREIGN: ClassVar[Mapping[str, str]] = {}
     """Keys that belong somewhere else, each with the rest of a sentence that says so."""
+    AFTER_NAME: ClassVar[str] = ""
+    """The key whose value follows the name when the table is written as words: "broken bottle d4+1"."""
 
     @classmethod
     def read(cls, data: Mapping[str, Any]) -> Self:
@@ -35,10 +38,36 @@ class Section(BaseModel):
         """The keys that were given, as plain values that `read` takes back."""
         return self.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude_none=True)
 
+    def differences(self, skipped: Container[str] = ()) -> list[str]:
+        """Each key that is not at its default, as `key = value`."""
+        values = {key: getattr(self, key) for key in type(self).model_fields if key not in skipped}
+        return [
+            f"{key} = {_plain(value)}"
+            for key, value in values.items()
+            if value != type(self).model_fields[key].default
+        ]
+
     @classmethod
     def annotations(cls) -> dict[str, Any]:
         """The type of each key, by the name that files use."""
         return {field.alias or name: field.annotation for name, field in cls.model_fields.items()}
+
+    @classmethod
+    def table(cls, key: str) -> "type[Section] | None":
+        """The kind of table that `key` holds, if it holds any."""
+        annotation = cls.annotations().get(key)
+        for each in (annotation, *get_args(annotation)):
+            if get_origin(each) is None and isinstance(each, type) and issubclass(each, Section):
+                return each
+        return None
+
+    @classmethod
+    def from_words(cls, text: str) -> Data:
+        """The keys in a name, and in the number or dice after it."""
+        value = re.search(r"(?<!\S)\(?[dDwW.]?\d", text) if cls.AFTER_NAME else None
+        at = value.start() if value else len(text)
+        parts = {"name": text[:at].strip(" ,:"), cls.AFTER_NAME: text[at:]}
+        return {key: part for key, part in parts.items() if part}
 
     @classmethod
     def required(cls) -> list[str]:
@@ -73,7 +102,9 @@ class Section(BaseModel):
                 raise InputError(cls.unknown(key), key=path + key)
             if key in folded:
                 raise InputError("is given twice, in different spellings. Keep one.", key=path + key)
-            inner = _section_in(known[key])
+            inner = cls.table(key)
+            if inner and inner.AFTER_NAME and isinstance(value, str):
+                value = inner.from_words(value)
             if inner is None or not isinstance(value, Mapping):
                 folded[key] = value
             elif get_origin(known[key]) is dict:
@@ -88,11 +119,10 @@ class Section(BaseModel):
         return folded
 
 
-def _section_in(annotation: Any) -> type[Section] | None:
-    for each in (annotation, *get_args(annotation)):
-        if get_origin(each) is None and isinstance(each, type) and issubclass(each, Section):
-            return each
-    return None
+def _plain(value: object) -> str:
+    if isinstance(value, Decimal):
+        return f"{float(value):g} m"
+    return f"{value:g}" if isinstance(value, float) else str(value).lower()
 
 
 def _explained(error: ValidationError) -> InputError:
@@ -110,7 +140,9 @@ def _explained(error: ValidationError) -> InputError:
         ]
         return InputError(f"is missing. Add {listed(missing)}.", key=key)
     if first["type"] in ("model_type", "dict_type"):
-        return InputError(f"is {shown(first['input'])}. Write a table: {{ key = value, ... }}.", key=key)
+        by_name = f" To use one by name, give --{key}." * (key in ("a", "b", "terrain"))
+        mend = f"Write a table: {{ key = value, ... }}.{by_name}"
+        return InputError(f"is {shown(first['input'])}. {mend}", key=key)
     if first["type"] in ("tuple_type", "list_type"):
         return InputError(f"is {shown(first['input'])}. Write a list, like [8, 5].", key=key)
     return InputError(f"is {shown(first['input'])}. {first['msg']}.", key=key)

@@ -200,3 +200,17 @@ def test_a_wide_table_is_split_and_loses_no_cell(run):
 )
 def test_bad_command_lines(run, args, message):
     assert message in run("sweep", *args.split(), status=2).stderr
+
+
+def test_a_capture_score_is_also_a_chance(run):
+    assert "chance of the capture" in " ".join(run("sweep", "mook", "--vary", "a.shot=3,4").stdout.split())
+    assert "Not win chances" in " ".join(
+        run("sweep", "mook", "--vary", "rules.aim=defeat,capture").stdout.split()
+    )
+
+
+def test_terrains_are_varied_by_name(run_json):
+    fighters = ("--a", "mara", "--b", "bandit")
+    cells = run_json("sweep", *fighters, "--terrain", "forge", "--vary", "terrain=open,cliff")["cells"]
+    alone = [run_json("solve", *fighters, "--terrain", name)["value"] for name in ("open", "cliff")]
+    assert [cell["value"] for cell in cells] == pytest.approx(alone, abs=2e-6)

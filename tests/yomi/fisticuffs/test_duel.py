@@ -91,6 +91,27 @@ def test_stories_give_every_roll(scenario):
     assert (strike.winner, hold.winner) == (Side.A, Side.B)
 
 
+def test_no_story_repeats_the_one_before(scenario):
+    duel = scenario(a=HURT, b=HURT).solve()
+    announced = duel.play(duel.start, 0, 0, scripted())
+    assert announced.story == "Wei strikes at Thug."
+    rolled = duel.play(announced.state, 0, 1, scripted(-3))
+    assert rolled.story == "Thug dodges. Wei's 14-3 against 15 misses."
+    first = duel.play(duel.start, 3, 0, scripted())
+    assert [first.story, duel.play(first.state, 3, 0, scripted()).story] == [
+        "Wei waits on shot 4.",
+        "Wei waits on shot 3.",
+    ]
+
+
+@pytest.mark.parametrize("columns", ["80", "50"])
+def test_the_screen_echoes_rulings_and_gives_no_score_as_a_percentage(run, monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", columns)
+    shown = run("solve", "mook").stdout
+    assert "aim = capture" in shown and "Wei 0.87, Guard 0.13" in shown
+    assert "incapacitate 0.951 0.874 defend 0.874" in " ".join(shown.split())
+
+
 def test_the_scene_says_when_each_impairment_ends(scenario):
     duel = scenario(a={"wounds": 25, "daze": 2}, b={"holding": True}).solve()
     wei, thug = duel.scene(duel.start).fighters

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from yomi.errors import InputError
 from yomi.scenario import library
-from yomi.scenario.load import load_scenario
+from yomi.scenario.load import load_scenario, parse_scenario
 
 SCORES = {"hp": 9, "str": 16, "dex": 12, "con": 14}
 
@@ -100,3 +100,60 @@ def test_any_line_is_a_fighter_or_a_clear_error(line):
         assert load_scenario("cliff", a=line).a.hp > 0
     except InputError as error:
         assert error.source == "--a"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Zed, hp: 9, STR 16 (+3), DEX 12 (+1), CON 14 (+2), punch 7 (2d6)",
+        "Zed 9 hp, Str 16 Dex 12 Con 14, punch 2d6",
+        "Zed 9hp Str16 Dex12 Con14 punch 2W6",
+        "Zed Hit Points 9 (2d8) str 16 dex 12 con 14 punch 2d6 bludgeoning",
+    ],
+)
+def test_a_fighter_as_a_character_sheet_has_it(line):
+    assert load_scenario(a=line, b="thug").a.data() == SCORES | {"name": "Zed", "punch": "2d6"}
+
+
+@pytest.mark.parametrize("hurt", ["hp 5/9", "5/9 hp", "hp 5 max hp 9"])
+def test_a_hurt_fighter(hurt):
+    assert load_scenario("cliff", a=hurt).a.summary().startswith("5/9 hp")
+
+
+def test_gear_in_words_can_be_set_and_removed():
+    assert load_scenario(a="mara", b="thug weapon none hp 3").b.weapon is None
+    for scenario in (
+        load_scenario("cliff", settings={"a.weapon": "big stick 7 (2d6)"}),
+        load_scenario("cliff", a="weapon big stick damage 2d6"),
+    ):
+        assert scenario.a.data()["weapon"] == {"name": "big stick", "damage": "2d6"}
+
+
+def test_a_duel_needs_no_file():
+    duel = load_scenario(
+        a="Fu Manchu martial arts 14 str 7 con 7 tgh 7 spd 7 fu av 1 partner Lin av 9 damage 8 shots 8, 5, 2",
+        b="Special Agent ma 8 str 5 con 5 tgh 5 spd 5 special Big Gun av 14 damage 9 ranged damage 4 mook",
+        settings={"b.impaired_at": "20 and 30"},
+    )
+    assert duel.names == ("Fu Manchu", "Special Agent")
+    assert (duel.a.fu.av, duel.a.partner.name, duel.a.partner.shots) == (1, "Lin", (8, 5, 2))
+    assert duel.b.special.data() == {"name": "Big Gun", "av": 14, "damage": 9, "ranged": True}
+    assert (duel.b.damage, duel.b.mook, duel.b.impaired_at) == (4, True, (20, 30))
+    assert parse_scenario(duel.to_toml()).data() == duel.data()
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["alive", "--set", "b.unconscious=true"], "--set, b.unconscious: is true"),
+        (["alive", "--b", "thug"], "--b: 'thug' is a fighter for the other rule set."),
+        (["cliff", "--set", "a.weapon.name=club"], "--set, a.weapon.damage: is missing"),
+        (["cliff", "--set", "terrain=tavern"], "give --terrain."),
+        (["cliff", "--a", "con 14 club d6"], "write `weapon club d6`"),
+        (["cliff", "--a", "con 14 pnuch d6"], "Did you mean `punch`?"),
+        (["cliff", "--a", "con 14 int 10"], "int: plays no part in a brawl"),
+        (["ogre"], "'ogre' is a fighter, not a scenario"),
+    ],
+)
+def test_a_mistake_is_laid_where_it_was_made(run, words, said):
+    assert said in run("solve", *words, status=2).stderr
