@@ -10,12 +10,15 @@ import numpy as np
 from solver import small, three
 from solver.arrays import Floats
 from solver.checks import Numbers, amount, exact_matrix, float_matrix
+from solver.float_methods import certified_value
 from solver.maximin import Maximin
+from solver.zero_sum import simplex_mixes
 
 Share = TypeVar("Share", float, Fraction)
 
 _ROUNDING = 1e-12
 _GRID = 2**52
+_EXACT_SIDE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +51,8 @@ def recommend(payoffs: Numbers, error: float = 0.0) -> Recommendation:
     """
     unit, low, high = small.unit_cells(float_matrix(payoffs).tolist())
     slack = 2 * small.unit_amount(amount(error, "error"), low, high) + _ROUNDING
-    value, row = _plan(unit, slack)
-    opposed = [[-cell for cell in column] for column in zip(*unit, strict=True)]
-    return Recommendation(
-        low if low == high else low * (1 - value) + high * value, row, _plan(opposed, slack)[1]
-    )
+    value, row, column = _lone_plans(unit, slack) or _plans(unit, slack)
+    return Recommendation(low if low == high else low * (1 - value) + high * value, row, column)
 
 
 def share_ranges(payoffs: Numbers) -> list[tuple[Fraction, Fraction]]:
@@ -63,6 +63,32 @@ def share_ranges(payoffs: Numbers) -> list[tuple[Fraction, Fraction]]:
 def _ranges(mixes: Sequence[Sequence[Share]]) -> tuple[list[Share], list[Share]]:
     shares = list(zip(*mixes, strict=True))
     return [min(own) for own in shares], [max(own) for own in shares]
+
+
+def _lone_plans(cells: list[list[float]], slack: float) -> tuple[float, Plan, Plan] | None:
+    """The answer to a large game that is far from any tie, which floats find much sooner than fractions.
+
+    A mix within `slack` of optimal strays by at most `slack / margin` onto other actions and from
+    making the replies in use pay alike. Those equations then bound how far it is from the optimal one.
+    """
+    if min(len(cells), len(cells[0])) <= _EXACT_SIDE:
+        return None
+    m, (x, y) = np.array(cells), map(np.array, simplex_mixes(cells, 1e-10))
+    value, rows, columns = certified_value(m, x, y), x > 0, y > 0
+    if np.isnan(value) or not 0 < rows.sum() == columns.sum():
+        return None
+    margin = np.concatenate([x[rows], y[columns], value - m[~rows] @ y, x @ m[:, ~columns] - value]).min()
+    equations = np.pad(m[np.ix_(rows, columns)], (0, 1), constant_values=1.0)
+    equations[-1, -1] = 0.0
+    firmness = margin * np.linalg.svd(equations, compute_uv=False).min()
+    if 4 * len(equations) ** 0.5 * slack >= firmness * three.SAME_MIX:
+        return None
+    return value, Plan(x, x, x), Plan(y, y, y)
+
+
+def _plans(cells: list[list[float]], slack: float) -> tuple[float, Plan, Plan]:
+    opposed = [[-cell for cell in column] for column in zip(*cells, strict=True)]
+    return *_plan(cells, slack), _plan(opposed, slack)[1]
 
 
 def _plan(cells: list[list[float]], slack: float) -> tuple[float, Plan]:

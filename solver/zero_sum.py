@@ -92,21 +92,26 @@ def _solve_exactly(game: Floats) -> Answer:
 
 
 def _solve_in_decimals(game: Floats) -> Answer:
-    rows, columns = game.shape
     centre = float(_centres(game))
     for digits in (57, 114, 456, 1824):
         with decimal.localcontext(decimal.Context(prec=digits)):
             cells = [[Decimal(cell) - Decimal(centre) for cell in row] for row in game.tolist()]
             scale, grain = max(abs(cell) for row in cells for cell in row), Decimal(10) ** (-2 * digits // 3)
-            table = [
-                [cell / scale + 2 for cell in row] + [Decimal(1), 1 + grain * Decimal(jitter(i))]
-                for i, row in enumerate(cells)
-            ]
-            table.append([Decimal(-1)] * columns + [Decimal(0)] * 2)
-            x, y = [Decimal(0)] * rows, [Decimal(0)] * columns
-            simplex(table, list(range(rows + columns)), grain, x, y)
-            row, column = ([float(share / sum(mix)) for share in mix] for mix in (x, y))
+            row, column = simplex_mixes([[cell / scale for cell in own] for own in cells], grain)
         value = centre + certified_value([list(map(float, own)) for own in cells], row, column)
         if math.isfinite(value):
             return value, row, column
     return _solve_exactly(game)
+
+
+def simplex_mixes(cells: list[list[Any]], grain: Any) -> tuple[list[float], list[float]]:
+    """Unchecked mixes for payoffs from -1 to 1, found without a compiler in numbers of `grain`'s type."""
+    number, rows, columns = type(grain), len(cells), len(cells[0])
+    table = [
+        [cell + 2 for cell in row] + [number(1), 1 + grain * number(jitter(i))] for i, row in enumerate(cells)
+    ]
+    table.append([number(-1)] * columns + [number(0)] * 2)
+    x, y = [number(0)] * rows, [number(0)] * columns
+    simplex(table, list(range(rows + columns)), grain, x, y)
+    row, column = ([float(share / (sum(mix) or 1)) for share in mix] for mix in (x, y))
+    return row, column

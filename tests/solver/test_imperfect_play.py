@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import brentq
 from scipy.special import expit, softmax
 
-from solver import GameError, equilibria, level_k, quantal_response
+from solver import GameError, equilibria, exploitability, level_k, quantal_response, safe_exploit
 
 RPS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])
 
@@ -78,3 +78,11 @@ def test_levels_split_ties_that_rounding_would_break():
 def test_a_bad_level_is_refused(level):
     with pytest.raises(GameError, match="level"):
         level_k(RPS, None, level)
+
+
+def test_no_risk_gives_up_only_the_last_digit():
+    rng = np.random.default_rng(3)
+    for _ in range(300):
+        game = rng.integers(-500, 501, (3, 3))
+        mix = safe_exploit(game, rng.dirichlet([1, 1, 1]), 0)
+        assert exploitability(game, mix) <= 5e-16 * np.ptp(game)

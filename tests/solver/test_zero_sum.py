@@ -231,3 +231,17 @@ def test_dominance_matches_highs():
                 lead = np.array(found[i].by) @ game.astype(int).astype(object) - row.astype(int)
                 assert min(lead) >= 0
                 assert found[i].strictly == (margin > 1e-9) == (min(lead) > 0)
+
+
+@pytest.mark.parametrize("tied", [False, True])
+def test_a_large_recommendation_agrees_with_exact_arithmetic(tied):
+    rng = np.random.default_rng(5)
+    for _ in range(15):
+        shape = rng.integers(9, 14, 2)
+        game = rng.integers(-1, 2, shape) if tied else rng.integers(-999, 1000, shape)
+        advice = recommend(game)
+        for plan, own in ((advice.row, game), (advice.column, -game.T)):
+            lowest, highest = np.array(share_ranges(own), dtype=float).T
+            assert plan.lowest == pytest.approx(lowest, abs=1e-7)
+            assert plan.highest == pytest.approx(highest, abs=1e-7)
+        assert (advice.row.mix @ game).min() == pytest.approx(advice.value, abs=1e-7)
