@@ -11,8 +11,9 @@ from yomi.brawl.fighter import Fighter
 from yomi.cli.options import json_option
 from yomi.cli.screen import console, print_json, say, text, warn
 from yomi.errors import InputError
-from yomi.importers import MAX_BYTES, Imported, import_fighters, save_fighters
+from yomi.importers import Imported, import_fighters, save_fighters
 from yomi.importers.draft import NO_NAME
+from yomi.importers.read import MAX_BYTES
 from yomi.text import listed, read_file, read_stream
 
 _STANDARD_INPUT = "standard input"

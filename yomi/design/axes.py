@@ -148,7 +148,7 @@ def _roster(scenario: Scenario, side: str, entries: Iterable[object]) -> Axis:
 
 
 def _imported(scenario: Scenario, path: Path, notes: list[str]) -> list[Data]:
-    from yomi.importers import MAX_BYTES, import_fighters
+    from yomi.importers.read import MAX_BYTES, import_fighters
 
     if not isinstance(scenario, BrawlScenario):
         raise InputError(

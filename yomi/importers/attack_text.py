@@ -16,6 +16,11 @@ OPENING = re.compile(
     r"|(?:weapon|spell)\s+attack:(?=\s*[-+]\d))",
     re.IGNORECASE,
 )
+_INFORMAL = re.compile(
+    r"^(?!(?:attacks?|atk|att|melee)\b)([a-z][a-z' -]{1,40}?)[.:,]? \(?([-+]\d+)"
+    r"(?: to hit\b\)?[,;.]?|[,;](?= \d*d\d))",
+    re.IGNORECASE | re.MULTILINE,
+)
 _ROLL = r"\d* ?d ?\d+(?: ?[-+] ?(?:\d* ?d ?)?\d+)*"
 _TYPE = r"(?:(?!plus |and )[a-z]+,? ){0,5}?(?:damage|dmg)\b"
 _DAMAGE = re.compile(
@@ -38,6 +43,11 @@ _TITLE = re.compile(
     r"\n(?:(?:[A-Z][\w'-]*)(?: (?:[A-Z][\w'-]*|of|the|and|or)){0,5}(?: \([^()]{0,60}\))?(?:\. |\n))"
 )
 _AFTER_ACTIONS = re.compile(r"^((legendary|mythic|lair|bonus|villain) actions|reactions)$", re.I | re.M)
+
+
+def with_openings(block: str) -> str:
+    """Attacks as people jot them down, "Mace. +4 to hit, 1d6+2", put as a stat block has them."""
+    return _INFORMAL.sub(r"\1. Weapon Attack: \2 to hit,", block)
 
 
 def attacks_in(block: str) -> list[Attack]:
@@ -69,7 +79,7 @@ def read_attack(title: str, description: str) -> Attack | None:
     if not melee:
         return None
     if not hit:
-        aim, *hit = re.split(r"(?:ft|feet|target|creature)\.?,? (?=\d)", aim, maxsplit=1)
+        aim, *hit = re.split(r"(?:ft|feet|target|creature|to hit)\.?,? (?=\d|d\d)", aim, maxsplit=1)
     wielded = re.search(r"two hands|two-handed", text) or re.search(r"or ranged weapon", text, re.IGNORECASE)
     attack = Attack(name, None, held=True if wielded else None, catch=_catch(remark, aim))
     try:

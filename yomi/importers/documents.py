@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from yomi.errors import InputError, TooLargeError
+from yomi.scenario.toml_text import parse_toml
 
 MAX_ROWS = 100_000
 MAX_YAML_VALUES = 200_000
@@ -16,6 +17,8 @@ _YAML_NAME = re.compile(r"^(?:- |  )?name: ", re.MULTILINE)
 _YAML_BODY = re.compile(
     r"^(?:- |  )?(?:(?:system|data|actions|weapon): *$|hit_points: |stats: *\[)", re.MULTILINE
 )
+_TOML = re.compile(r"^hp *= *\S", re.MULTILINE | re.IGNORECASE)
+_FENCED_YAML = re.compile(r"^```(?:statblock|ya?ml) *\n((?:(?!```).*\n)*+)```", re.MULTILINE)
 _BETWEEN = re.compile(r"[\s,]*")
 
 
@@ -25,6 +28,20 @@ def is_json(text: str) -> bool:
 
 def is_yaml(text: str) -> bool:
     return bool(_YAML_BODY.search(text) and _YAML_NAME.search(text))
+
+
+def toml_fighters(text: str) -> list[object]:
+    """The fighter in a saved file, or both in a scenario. There are none in any other text."""
+    try:
+        data = parse_toml(text, "") if _TOML.search(text) else {}
+    except InputError:
+        return []
+    return [data[side] for side in "ab" if side in data] or ([data] if data else [])
+
+
+def fenced_yaml(text: str) -> str:
+    """The YAML in a Markdown note's code blocks, as one document each."""
+    return "---\n".join(_FENCED_YAML.findall(text))
 
 
 def refuse_many_rows(count: int) -> None:

@@ -1,7 +1,7 @@
 """What each format's reader hands over, and how that becomes a checked fighter."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,6 +29,11 @@ class Draft:
     attacks: list[Attack] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    def take_modifiers(self, modifiers: Mapping[str, str]) -> None:
+        """Set the scores from a source that gives only their modifiers."""
+        self.keys |= {key: max(10 + 2 * int(bonus), 1) for key, bonus in modifiers.items() if key in SCORES}
+        self.notes.append("scores are 10 plus twice the modifiers given")
+
     def finish(self, name: str) -> tuple[Fighter, tuple[str, ...]]:
         """The fighter, and everything that was assumed. Raises `InputError`."""
         keys, notes = {"name": name or UNNAMED, **self.keys}, list(self.notes)
@@ -54,6 +59,11 @@ class Entry:
     read: Callable[[], Draft]
 
 
+def without_remark(number: object) -> object:
+    """The 15 of "15 (+2)" and of "15 (2d8 + 6)"."""
+    return re.sub(r"\([^()]*\)$", "", number[:200]) if isinstance(number, str) else number
+
+
 def _size(written: object, notes: list[str]) -> object:
     if written is None or written == "":
         notes.append("no size given, so medium")
@@ -65,5 +75,5 @@ def _size(written: object, notes: list[str]) -> object:
     if size not in SIZE_RANKS:
         return written
     if others[:1] in (["or"], ["to"]):
-        notes.append(f"{size}, of {written[:40].casefold()}")
+        notes.append(f"size is {size}, the first of {written[:40].casefold()}")
     return size

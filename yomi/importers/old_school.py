@@ -7,14 +7,14 @@ from yomi.dice import Dice
 from yomi.errors import InputError
 from yomi.importers.attacks import Attack, held_by_name, is_missile, total
 
-_ATTACK = r"(?:no\.? of attacks|# ?att?(?:acks)?|(?:full )?attacks?|atks?|att|(?-i:AT|Melee))"
+_ATTACK = r"(?:no\.? of attacks|# ?att?(?:acks)?|(?:full )?attacks?|atks?|att|weapons?(?=:)|(?-i:AT|Melee))"
 _DAMAGE = r"(?:damage ?/ ?attacks?|damage|dmg|dam|(?-i:D(?=:? (?:\d+ ?[-d]|d\d|by))))"
 _OTHER = (
     r"(?:thac0|thaco|to hit|move(?:ment)?|speed|saves?(?: as)?|saving throws?|morale|alignment"
     r"|treasure(?: type)?|special(?: attacks| defen[cs]es)?|no\.? appearing|number appearing|frequency|size"
     r"|level|initiative|armou?r(?: class)?|hit (?:dice|points)|magic resistance|intelligence|% in lair"
     r"|climate/terrain|organi[sz]ation|activity cycle|diet|challenge|senses|languages|skills|ranged|space"
-    r"|hp|hd|ac|mv|sv|ml|xp|lvl?|str|dex|con|int|wis|cha|wil|(?-i:AL|NA|TT|SA|SD|SZ|MR|MOV|MOR|CL|CR|Init))"
+    r"|hp|hd|ac|mv|sv|ml|xp|lvl?|str|dex|con|int|wis|cha|wil|(?-i:AL|NA|TT|SA|SD|SZ|MR|MOV|MOR|CL|CR|Init|Act))"
 )
 ATTACK_LABEL = rf"(?<![\w#])(?<!special ){_ATTACK}\b[.:]?(?= ?(?:[-+]?\d|\w+ ?[(+]|by )|(?<=:))"
 FIELD = re.compile(
@@ -30,20 +30,22 @@ _ROLL = re.compile(
 _NOT_MELEE = re.compile(
     r"\b(breath|gaze|spit|spray|spell|ray|web|boulder|rock|thrown|missiles?|ranged)\b|\(far\)", re.I
 )
+_CRITICAL = re.compile(r"(?<=\d)(?:/(?:1[5-9]-20|[x×][234]))+")
 _DIE_SIZES = (2, 3, 4, 6, 8, 10, 12, 20)
 _ANY_WEAPON = Dice(((1, 6),))
 
 
 def line_attacks(text: str, keep_highest: bool = False) -> list[Attack]:
     """The melee attacks in a creature's stats. With `keep_highest`, `d8+d8` is the better of two dice."""
-    fields = _fields(text[:5_000])
+    text = _CRITICAL.sub("", text[:5_000])
+    fields = _fields(text)
     attack, damage = fields.get("attack", ""), fields.get("damage", "")
     if damage and not _ROLL.search(attack):
         pairs = _paired(attack, damage)
     elif attack:
         pairs = [("", piece) for piece in _pieces(attack)]
     else:
-        pairs = [("", piece) for piece in _unlabelled(text[:5_000])]
+        pairs = [("", piece) for piece in _unlabelled(text)]
     attacks = [short_attack(name, written, keep_highest) for name, written in pairs]
     return [attack for attack in attacks if attack]
 
@@ -112,7 +114,7 @@ def _spanning(low: int, high: int) -> Dice:
 
 def _name(written: str) -> str:
     """The words of `2 × claws +3 (`."""
-    text = re.sub(r"\(.*?\)|[-+]\d+|\b\d+ ?[x×]?(?![a-z])|[×()/:]", " ", written)
+    text = re.sub(r"\(.*?\)|\[.*?\]|[-+]\d+|\b\d+ ?[x×]?(?![a-z])|[×()/:]", " ", written)
     text = re.sub(r"\b(or|by|and|each|melee|type|at|for)\b", " ", text, flags=re.IGNORECASE)
     return " ".join(text.split()).strip(" .,-")[:60]
 

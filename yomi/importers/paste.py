@@ -22,6 +22,7 @@ _VITALS = {
     "points": re.compile(rf"{HIT_POINTS}[ :=]*\d|(?:^|(?<=[:-] ))\d+ ?hp\b(?! ?\d)|\b\d+ HP,", re.I),
     "dice": re.compile(rf"{HIT_DICE}[ :=]*[\d<]|(?:^|(?<=[:(,] )|(?<=\())\d+(?:[-+]\d)? ?HD\b(?! ?\d)", re.I),
 }
+_WHICH_POINTS = re.compile(r"(?:max(?:imum|\.)?|current|total) ", re.IGNORECASE)
 _LONE_LABEL = re.compile(rf"(?:{ARMOUR}|{HIT_POINTS}|{HIT_DICE}):?", re.IGNORECASE)
 _CREATURE = re.compile(
     rf"{ATTACK_LABEL}|\b(?:str|dex)[ :=]*\d|\d (?:str|dex)\b|\bspeed:? \d|[a-z] \(\d*d\d", re.IGNORECASE
@@ -33,6 +34,7 @@ _NOISE = re.compile(
     r"|((bonus|legendary|lair) )?(re)?actions|traits|description",
     re.IGNORECASE,
 )
+_RANK = re.compile(r" (?:Legacy|CR [\d/]+|Creature -?\d+|Level \d+(?: Elite| Solo)? [A-Z]\w+)$")
 _NEXT_IN_LINE = re.compile(r"(?<=[).])[,;]? (?=\w[^().;:]{0,60}(?:\(|: )(?:AC|HD) ?\d)")
 """Adventures put several in a sentence: "2 orcs (AC 6; HD 1) and an ogre (AC 5; HD 4+1)"."""
 _INLINE_KIND = re.compile(rf"(?<=\S) (?={KIND.pattern}.{{0,80}}? (?:AC|Armou?r Class):? \d)", re.IGNORECASE)
@@ -158,7 +160,7 @@ def _name_in(prefix: str) -> str:
     name = re.split(r" ?\((?!.*\))|: | - ", sentence + " ")[0]
     name = re.sub(r" ?\([\dd+-]+\)", "", name).strip(" :;,.-")
     name = re.sub(r"^\d+[.)] |^.*\b(?:\d+(?:d\d+)?x?|an?) (?=[^\W\d])", "", name)
-    is_field = FIELD.match(prefix) and re.search(r"\d|^\w+:", prefix)
+    is_field = (FIELD.match(prefix) and re.search(r"\d|^\w+:", prefix)) or _WHICH_POINTS.fullmatch(prefix)
     return "" if is_field or len(name.split()) > 8 else name
 
 
@@ -166,7 +168,8 @@ def _open(lines: list[_Line], index: int, at: int, named: str, floor: int) -> _B
     if named:
         prefix = lines[index].text[:at]
         end = max(prefix.find(named), 0) + len(named)
-        return _Block(index, index, named, skip=at if "(" in prefix[end:] else end)
+        bracketed = "(" in prefix[end:] and not re.search(r"\d*d\d+[^()]*\)[,;]", prefix[end:])
+        return _Block(index, index, named, skip=at if bracketed else end)
     above = range(index - 1, max(floor, index - _LOOK_BACK) - 1, -1)
     kind = next((i for i in above[:6] if KIND.match(lines[i].text) and not lines[i].text.endswith(".")), None)
     if kind is not None:
@@ -180,7 +183,7 @@ def _open(lines: list[_Line], index: int, at: int, named: str, floor: int) -> _B
             return _Block(i, index, labelled[1].strip('"'))
         wrapped = not lines[i].heading and len(text) > 30 and re.match(r"[a-z]{3}", lines[i + 1].text)
         if _is_name(lines[i], nearest=i == above[0]) and not wrapped:
-            return _Block(i, index, re.sub(r" (?:Legacy|CR [\d/]+)$", "", text).rstrip(":"))
+            return _Block(i, index, _RANK.sub("", text).rstrip(":"))
     if kind is not None and "," not in lines[kind].text:
         return _Block(start, index, lines[kind].text)
     return _Block(start, index, "")
@@ -192,5 +195,5 @@ def _is_name(line: _Line, nearest: bool) -> bool:
         return False
     if line.heading:
         return True
-    short = len(text) <= 60 and len(text.split()) <= 7 and not re.search(r"[.,;]$|: |\. [A-Z]\w* \w+ ", text)
+    short = len(text) <= 60 and len(text.split()) <= 7 and not re.search(r"[.,]$|;|: |\. [A-Z]\w* \w+ ", text)
     return short and (nearest or not text[0].islower())

@@ -98,6 +98,8 @@ def _entries(text: str) -> Iterable[Entry]:
         return records.entries(documents.load_json(data))
     if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
         raise TooLargeError(f"is longer than {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines. Split it.")
-    if documents.is_yaml(data):
+    if documents.is_yaml(data := documents.fenced_yaml(text) or data):
         return records.entries(documents.load_yaml(data))
+    if fighters := documents.toml_fighters(text):
+        return records.entries(fighters)
     return roster.entries(text) if roster.is_roster(text) else paste.entries(text)

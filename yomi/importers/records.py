@@ -9,10 +9,13 @@ from yomi.brawl.fighter import Fighter
 from yomi.dice import Dice
 from yomi.errors import InputError, TooLargeError
 from yomi.importers import foundry
-from yomi.importers.attack_text import read_attack
+from yomi.importers.attack_text import OPENING, attacks_in, read_attack
 from yomi.importers.attacks import OUT_OF_TURN, Attack, is_missile, total
-from yomi.importers.documents import dig, load_json, members, refuse_many_rows, words
-from yomi.importers.draft import SCORES, Draft, Entry
+from yomi.importers.documents import dig, is_json, load_json, members, refuse_many_rows, words
+from yomi.importers.draft import SCORES, Draft, Entry, without_remark
+from yomi.importers.markup import plain_line, split_breaks
+from yomi.importers.paste import MAX_BLOCK
+from yomi.importers.stat_block import KIND
 
 MAX_ACTIONS = 200
 
@@ -53,30 +56,45 @@ def _without_dump_rows(records: list[object]) -> Iterator[object]:
 def _read_monster(record: object) -> Draft:
     if not isinstance(record, dict):
         raise InputError("is not a creature. Each entry is an object with a name, hit points and scores.")
-    if all(isinstance(key, str) and Fighter.spelling(key) in Fighter.annotations() for key in record):
-        keys = Fighter.fold(record)
+    record = _lower_keys(record)
+    own = {key: value for key, value in record.items() if Fighter.spelling(key) in Fighter.annotations()}
+    if own == record or ({"punch", "weapon"} & own.keys() and not dig(record, "actions", "action")):
+        keys = Fighter.fold(own)
         return Draft({key: value for key, value in keys.items() if key != "name" and value is not None})
-    hp = dig(record, "hit_points.average", "hit_points", "hp.average", "hp", "hitPoints")
+    hp = dig(record, "hit_points.average", "hit_points", "hp.average", "hp.value", "hp", "hitpoints")
     if hp is None:
         link = " It is only a link; fetch the monster from its `url`." if "url" in record else ""
         raise InputError(f"has no hit points.{link if len(record) < 6 else ' Add `hit_points`.'}")
-    draft = Draft({"hp": hp, "size": _size(record)})
+    draft = Draft({"hp": without_remark(hp), "size": _size(record)})
     in_order = dict(zip(SCORES, members(record, "stats"), strict=False))
     for short, long in SCORES.items():
         paths = (long, short, f"ability_scores.{long}", f"ability_score_{long}", f"abilities.{short}")
         score = dig(record, *paths, f"stats.{long}", f"stats.{short}")
-        draft.keys[short] = in_order.get(short) if score is None else score
+        draft.keys[short] = without_remark(in_order.get(short) if score is None else score)
         if draft.keys[short] is None:
             raise InputError(f"has no {long.title()} score. Add `{long}`.")
-    draft.attacks = [attack for action in _actions(record) if (attack := _attack(action))]
+    if OPENING.search(text := words(record, "actions")) and not is_json(text):
+        draft.attacks = attacks_in("\n".join(map(plain_line, split_breaks(text[:MAX_BLOCK]))))
+    else:
+        draft.attacks = [attack for action in _actions(record) if (attack := _attack(action))]
     return draft
+
+
+def _lower_keys(value: Any, levels: int = 3) -> Any:
+    """`Hit Points` as `hit_points`, down to the keys of each action."""
+    if levels and isinstance(value, list):
+        return [_lower_keys(each, levels - 1) for each in value]
+    if levels and isinstance(value, dict):
+        return {str(key).lower().replace(" ", "_"): _lower_keys(value[key], levels - 1) for key in value}
+    return value
 
 
 def _size(record: object) -> object:
     size = dig(record, "size.name", "size.key", "size")
     if isinstance(size, list) and all(isinstance(each, str) for each in size):
         return " or ".join(size)
-    return size
+    kind = KIND.match(words(record, "meta", "type")[:200])
+    return kind[1] if size is None and kind else size
 
 
 def _actions(record: object) -> list[Any]:
@@ -97,7 +115,7 @@ def _attack(action: object) -> Attack | None:
     """The text is believed before the fields beside it, which are often wrong or leave out the bonus."""
     name = words(action, "name")
     entries = (entry for entry in members(action, "entries") if isinstance(entry, str))
-    text = words(action, "desc", "description") or " ".join(entries)
+    text = words(action, "desc", "description", "content") or " ".join(entries)
     if limit := words(action, "usage.type", "usage_limits.type", "uses_type"):
         name += " (Recharge)" if "recharge" in limit.casefold() else " (1/day)" * ("day" in limit.casefold())
     return read_attack(name, text) if text else _from_fields(name, action)

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 
 from yomi.brawl.fighter import Fighter
 from yomi.dice import Dice
 from yomi.errors import InputError
-from yomi.importers.attacks import Attack
-from yomi.importers.draft import SCORES, Draft, Entry
+from yomi.importers.attacks import Attack, is_missile
+from yomi.importers.draft import SCORES, Draft, Entry, without_remark
 from yomi.importers.markup import plain_line
 from yomi.importers.old_school import line_attacks, without_damage
 from yomi.importers.stat_block import hit_dice_points
@@ -17,7 +18,8 @@ from yomi.spreadsheet import Row, read_rows
 from yomi.text import closest
 
 _TITLE_ROWS = 30
-_OWN_KEYS = ("hp", "max_hp", *SCORES, "size", "punch", "hit", "throw")
+_MOST_FIELDS = 100
+_OWN_KEYS = ("hp", "max_hp", *SCORES, "size", "punch", "disarmed", "hit", "throw")
 _COLUMNS = {
     **{key: key for key in _OWN_KEYS},
     **dict.fromkeys(
@@ -36,14 +38,14 @@ _DICE_START = re.compile(r"(?<![^\s(:])(?:\d+ ?\(|\()?\d*[dw]\d|(?<![^\s(:])\(?\
 
 def is_roster(text: str) -> bool:
     try:
-        return any(map(_is_header, read_rows(text[:20_000], "")[:_TITLE_ROWS]))
+        return any(map(_is_header, _upright(read_rows(text[:20_000], ""))[:_TITLE_ROWS]))
     except InputError:
         return False
 
 
 def entries(text: str) -> Iterator[Entry]:
     columns: list[str] = []
-    for row in read_rows(text, ""):
+    for row in _upright(read_rows(text, "")):
         if _is_header(row):
             columns = _checked_columns(row)
         elif columns and not _is_decoration(row):
@@ -51,6 +53,24 @@ def entries(text: str) -> Iterator[Entry]:
             name = cells.pop("name", "")
             name = name.strip("*_") if row.delimiter == "|" else re.sub(r"^'(?=[-=+@])", "", name)
             yield Entry(name, row.place, partial(_read_row, name, cells, len(row.cells) - len(columns)))
+
+
+def _upright(rows: list[Row]) -> list[Row]:
+    """A sheet with a column for each fighter, turned so that each has a row."""
+    if len(rows) > _MOST_FIELDS or any(map(_is_header, rows[:_TITLE_ROWS])):
+        return rows
+    table = [row for row in rows if len(row.cells) > 1 and not _is_decoration(row)]
+    if not table or _column(table[0].cells[0] or "name") != "name":
+        return rows
+    columns = zip_longest(("name", *table[0].cells[1:]), *(row.cells for row in table[1:]), fillvalue="")
+    turned = [_Column(number, cells, table[0].delimiter) for number, cells in enumerate(columns, 1)]
+    return [*turned] if _is_header(turned[0]) else rows
+
+
+class _Column(Row):
+    @property
+    def place(self) -> str:
+        return f"column {self.line}"
 
 
 def _column(title: str) -> str:
@@ -94,17 +114,23 @@ def _read_row(name: str, cells: dict[str, str], surplus: int) -> Draft:
         raise InputError('has more cells than the header. Put a cell that holds the separator in "quotes".')
     cells = {key: cell for key, cell in cells.items() if not _BLANK.fullmatch(cell)}
     draft = Draft({key: cells[key] for key in _OWN_KEYS if key in cells})
-    for key in ("hp", *SCORES):
-        if key in cells:
-            draft.keys[key] = re.sub(r"\([^()]*\)$", "", cells[key])  # 15 (+2)
-    if re.fullmatch(r"[+]\d+|\d+[dD].*", draft.keys.get("str", "")):
-        raise InputError("is not a score. Write the score, like 14, in place of its modifier.", key="str")
+    draft.keys |= {key: without_remark(cells[key]) for key in ("hp", *SCORES) if key in cells}
+    _check_scores(draft)
     if not re.fullmatch(r"0?[.,]\d+|[\d.,]+ ?%", cells.get("hit", "0.5")):
         del draft.keys["hit"]
         draft.notes.append(f"left out hit {cells['hit'][:20]}, which is not a chance like 60%")
     _read_hit_points(draft, cells)
     _read_blow(draft, cells)
     return draft
+
+
+def _check_scores(draft: Draft) -> None:
+    scores = {key: draft.keys[key].strip() for key in SCORES if key in draft.keys}
+    for key, written in scores.items():
+        if re.fullmatch(r"[-+−–]\d+|\d+[dD].*", written):
+            raise InputError("is not a score. Write the score, like 14, in place of its modifier.", key=key)
+    if scores and all(re.fullmatch("[0-5]", written) for written in scores.values()):
+        draft.notes.append("its numbers are taken as scores, though they are low enough to be modifiers")
 
 
 def _read_hit_points(draft: Draft, cells: dict[str, str]) -> None:
@@ -123,6 +149,9 @@ def _read_blow(draft: Draft, cells: dict[str, str]) -> None:
     weapon, attack, damage = (cells.get(key, "") for key in ("weapon", "attack", "damage"))
     if not re.search(r"[^\W\d]", attack):
         attack = ""  # A bonus to hit, or a number of attacks.
+    if is_missile(weapon):
+        draft.notes.append(f"{weapon[:40]} left out: it is a ranged weapon")
+        weapon = damage = ""
     written = weapon or attack
     if attack and (weapon or not damage):
         draft.attacks = line_attacks(f"Attacks: {plain_line(attack[:500])}")
@@ -134,8 +163,9 @@ def _read_blow(draft: Draft, cells: dict[str, str]) -> None:
             draft.attacks.append(without_damage(weapon))
             return
         written, damage = weapon[: start.start()].strip(" :,"), weapon[start.start() :]
+    damage, *others = re.split(r" ?/ ?| or ", damage[:300])
     try:
-        blow = Attack(written, Dice.parse(damage))
+        blow = Attack(written, Dice.parse(damage), tuple(f"left out {each[:40]}" for each in others[:1]))
     except InputError as error:
         raise InputError(error.problem, key="damage") from None
     draft.attacks.append(replace(blow, held=True) if weapon else blow)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from yomi.brawl.fighter import Fighter
 from yomi.errors import InputError
+from yomi.importers.attacks import held_by_name
 from yomi.scenario import library
 from yomi.scenario.toml_text import parse_toml
 from yomi.text import read_file
@@ -28,7 +29,7 @@ def save_fighters(fighters: Iterable[Fighter], *, replace: bool = False) -> list
     bundled = {name for name, path in library.entries("fighter").items() if library.is_bundled(path)}
     placed: dict[str, Fighter] = {}
     saved = []
-    for fighter in fighters:
+    for fighter in map(_as_narrated, fighters):
         wanted = library.slug(fighter.name or "") or "fighter"
         name = next(name for name in _names(wanted) if _is_free(name, fighter, placed, replace))
         path = library.saved_path("fighter", name)
@@ -44,6 +45,14 @@ def save_fighters(fighters: Iterable[Fighter], *, replace: bool = False) -> list
         placed[name] = fighter
         saved.append(Saved(name, note))
     return saved
+
+
+def _as_narrated(fighter: Fighter) -> Fighter:
+    """A stat block's "Cudgel" is a cudgel in a sentence. "Excalibur" and "Sword of Kas" are names."""
+    name = fighter.weapon.name if fighter.weapon else ""
+    if fighter.weapon and name.istitle() and held_by_name(name):
+        return fighter.model_copy(update={"weapon": fighter.weapon.model_copy(update={"name": name.lower()})})
+    return fighter
 
 
 def _names(wanted: str) -> Iterator[str]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from yomi.dice import Dice
 from yomi.errors import InputError
-from yomi.importers.attack_text import OPENING, attacks_in
+from yomi.importers.attack_text import OPENING, attacks_in, with_openings
 from yomi.importers.attacks import average
 from yomi.importers.draft import SCORES, Draft
 from yomi.importers.old_school import line_attacks
@@ -22,18 +22,23 @@ _TYPES = (
 )
 KIND = re.compile(
     rf"(?:[LNC][GNE]? )?({_SIZE}(?: or (?:{_SIZE}|smaller|larger))?),? "
-    rf"(?:(?:{_TYPES})\b|[\w ()]{{1,40}}, (?:any|unaligned|typically|lawful|neutral|chaotic)\b)",
+    rf"(?:(?:\w+ (?=humanoid)|natural |magical |monstrous )?(?:{_TYPES})\b"
+    rf"|[\w ()]{{1,40}}, (?:any|unaligned|typically|lawful|neutral|chaotic)\b)",
     re.IGNORECASE,
 )
 """The line under a name: "Medium or Small Humanoid, Neutral"."""
 
-_SIZE_FIELD = re.compile(rf"\b(?:size|SZ)[\s:=]+({_SIZE}|(?-i:[TSMLHG]))\b|^({_SIZE})$", re.I | re.M)
+_SIZE_FIELD = re.compile(
+    rf"\b(?:size(?:/type)?|SZ)[\s:=]+({_SIZE}|(?-i:[TSMLHG]))\b|^({_SIZE})$", re.I | re.M
+)
 _POINTS = re.compile(
     rf"{HIT_POINTS}[\s:=]*(?:(?P<dice>\d*d\d+(?: ?[-+] ?\d+)?)(?: ?\((?P<mean>\d+)\))?"
     r"|(?P<now>\d{1,2},\d{3}\b|\d+)(?: ?/ ?(?P<full>\d+)(?![\d/]))?(?P<more> ?(?:\+|plus|times) ?\w)?)",
     re.IGNORECASE,
 )
 _POINTS_AFTER = re.compile(r"(?<![\dd/-])(\d+)(?:/\d+)* ?(?:hp|hit points?)\b", re.IGNORECASE)
+_CURRENT = re.compile(rf"\bcurrent {HIT_POINTS}[\s:=]*(\d+)", re.IGNORECASE)
+_FULL = re.compile(rf"\bmax(?:imum|\.)? {HIT_POINTS}[\s:=]*(\d+)", re.IGNORECASE)
 _DICE = re.compile(
     rf"(?:{HIT_DICE}[\s:=]*)(?:(?P<dice>\d+d\d+(?: ?[-+] ?\d+)?)"
     rf"|(?P<count>1/[248]|\d{{1,3}})(?P<bonus> ?[-+] ?\d{{1,3}})?)"
@@ -52,6 +57,7 @@ _SCORE_FIRST = re.compile(r"\d STR,\s\d+ DEX\b|\d DEX\s\d+ WIL\b(?! \d)", re.IGN
 def read_block(head: str, body: str) -> Draft:
     """`head` is what stands between the name and the first line of numbers; `body` is the rest."""
     draft = Draft()
+    body = body if OPENING.search(body) else with_openings(body)
     text = f"{head}\n{body}"
     opening = OPENING.search(body)
     stats = text[: len(head) + 1 + opening.start()] if opening else text
@@ -90,7 +96,9 @@ def _read_hit_points(draft: Draft, text: str, number_first: bool) -> None:
     # Away from the hit dice, "3 hp" is more likely to be what the creature regenerates.
     near = re.split(r"[,;\n]", text[dice.start() :])[0][:60] if dice else text.partition("\n")[0]
     after, points = _POINTS_AFTER.search(near), _POINTS.search(text)
-    if after and (number_first or not points):
+    if (now := _CURRENT.search(text)) and (full := _FULL.search(text)):
+        draft.keys |= {"hp": now[1], "max_hp": full[1]}
+    elif after and (number_first or not points):
         draft.keys["hp"] = after[1]
     elif points and points["dice"] and not points["mean"]:
         draft.keys["hp"] = _average_points(points["dice"])
@@ -112,7 +120,7 @@ def _read_hit_points(draft: Draft, text: str, number_first: bool) -> None:
 def _read_scores(draft: Draft, text: str, number_first: bool) -> None:
     text = re.sub(r"\b(S tr|D ex|C on)\b", lambda split: split[0].replace(" ", ""), text)  # Small capitals.
     if header := _HEADER.search(text):
-        draft.keys |= _scores_under(header)
+        _read_scores_under(draft, header)
         return
     for short, long in SCORES.items():
         before = rf"\b(\d+) {short}\b"
@@ -121,18 +129,18 @@ def _read_scores(draft: Draft, text: str, number_first: bool) -> None:
             draft.keys[short] = found[1]
     modifiers = _MODIFIERS.search(text)
     if modifiers and not draft.keys.keys() >= SCORES.keys():
-        draft.keys |= {
-            key: max(10 + 2 * int(bonus), 1) for key, bonus in zip(SCORES, modifiers.groups(), strict=True)
-        }
-        draft.notes.append("scores are 10 plus twice the modifiers given")
+        draft.take_modifiers(dict(zip(SCORES, modifiers.groups(), strict=True)))
 
 
-def _scores_under(header: re.Match[str]) -> dict[str, str]:
-    """A row of names over a row of `15 (+2)`, `+2 (15)` or `15`."""
+def _read_scores_under(draft: Draft, header: re.Match[str]) -> None:
+    """A row of names over a row of `15 (+2)`, `+2 (15)`, `15` or `+2`."""
     names = [name[:3].casefold() for name in header[1].split()]
     row = re.sub(r"[-+]\d+\s?\((\d+)\)", r"\1", header.string[header.end() :][:300])
-    row = re.sub(r"\([^()]*\)|[-+] ?\d+", " ", row)
-    scores = re.split(r"[^\d\s]", row)[0].split()
-    if len(scores) < len(names):
+    scores = re.split(r"[^\d\s]", re.sub(r"\([^()]*\)|[-+] ?\d+", " ", row))[0].split()
+    modifiers = re.split(r"[^-+\d\s]", row)[0].split()
+    if len(scores) >= len(names):
+        draft.keys |= {name: score for name, score in zip(names, scores, strict=False) if name in SCORES}
+    elif len(modifiers) == len(names) and all(re.fullmatch(r"[-+]\d\d?|0", each) for each in modifiers):
+        draft.take_modifiers(dict(zip(names, modifiers, strict=True)))
+    else:
         raise InputError(f"has {len(scores)} scores under {len(names)} names. Check that all were copied.")
-    return {name: score for name, score in zip(names, scores, strict=False) if name in SCORES}

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 from dataclasses import replace
 from fractions import Fraction
@@ -9,8 +10,10 @@ from fractions import Fraction
 from solver import GameError, NormalForm
 from solver.exact import read_number, write_number
 from solver.normal_form import MAX_ACTIONS
+from trainer.wording import counted
 from yomi.errors import InputError, TooLargeError
-from yomi.spreadsheet import Row, plain_number, read_rows
+from yomi.matrix.layout import PLAYERS, is_summary, table_rows
+from yomi.spreadsheet import Row, plain_number
 from yomi.text import spreadsheet_cell
 
 Cell = tuple[Fraction, ...]
@@ -23,15 +26,16 @@ _THOUSANDS_POINT = re.compile(r"\W?[1-9]\d{0,2}\.\d{3}")
 _OPENS = re.compile(r"[(\[][^()\[\]]*\Z")
 _CLOSES = re.compile(r"[^()\[\]]*[)\]]")
 _WORD = re.compile(r"[(\[][^()\[\]]*[)\]]|\S+")
-_PLAYERS = " \\ "
+_TWO_WHOLE = re.compile(r"[-+]?\d+,[-+]?\d+")
+_log = logging.getLogger(__name__)
 
 
 def read_csv(text: str, source: str) -> NormalForm:
     """The game in a sheet. Titles above it, a header row and a first column of names are all optional."""
-    rows = read_rows(text, source)
+    rows = table_rows(text, source)
     if len(rows) > 2 * MAX_ACTIONS or any(len(row.cells) > 4 * MAX_ACTIONS for row in rows):
         raise _too_large(source)
-    rows = _split_at_spaces([_with_whole_pairs(row) for row in _without_margin(rows)])
+    rows = _split_at_spaces([_with_whole_pairs(row) for row in rows])
     titles = []
     while len(rows) > 1 and _is_title(rows[0], rows[1]):
         titles.append(_name(", ".join(rows.pop(0).cells)))
@@ -40,7 +44,7 @@ def read_csv(text: str, source: str) -> NormalForm:
         raise InputError("has no payoffs. Write a row of numbers for each action, such as 0,-1,1.", source)
     named = _has_names(rows, header)
     _refuse_thousands_points(rows, source)
-    cells = _payoffs(rows, int(named), source)
+    cells = _payoffs(_with_bare_pairs(rows, int(named), source), int(named), source)
     if max(len(cells), len(cells[0])) > MAX_ACTIONS:
         raise _too_large(source)
     players, columns = _read_header(header, len(cells[0]), named, source)
@@ -59,7 +63,7 @@ def write_csv(game: NormalForm) -> str:
     sheet = csv.writer(out, lineterminator="\n")
     if game.title:
         sheet.writerow([_label(game.title)])
-    corner = _PLAYERS.join(game.players)
+    corner = PLAYERS.join(game.players)
     sheet.writerow([_label(corner), *map(_label, game.actions[1])])
     zero_sum = game.constant_sum == 0
     for name, a, b in zip(game.actions[0], game.a, game.b, strict=True):
@@ -70,8 +74,9 @@ def write_csv(game: NormalForm) -> str:
 
 
 def _label(name: str) -> str:
-    """A name that is taken neither for a formula nor for a payoff."""
-    return f"'{name}" if name.startswith("'") or not _is_name(name) else spreadsheet_cell(name)
+    """A name that is taken for nothing else: a formula, a payoff, a comment or a total."""
+    misleads = name.startswith(("'", "# ", "[")) or not _is_name(name) or is_summary(name)
+    return f"'{name}" if misleads else spreadsheet_cell(name)
 
 
 def _name(label: str) -> str:
@@ -80,12 +85,6 @@ def _name(label: str) -> str:
 
 def _too_large(source: str) -> TooLargeError:
     return TooLargeError(f"has more than {MAX_ACTIONS} actions for a player. Remove some.", source)
-
-
-def _without_margin(rows: list[Row]) -> list[Row]:
-    """Drop empty columns to the left of everything."""
-    margin = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows), default=0)
-    return [replace(row, cells=row.cells[margin:]) for row in rows]
 
 
 def _with_whole_pairs(row: Row) -> Row:
@@ -104,7 +103,13 @@ def _split_at_spaces(rows: list[Row]) -> list[Row]:
     if any(len(row.cells) > 1 for row in rows):
         return rows
     split = [replace(row, cells=tuple(_WORD.findall(row.cells[0]))) for row in rows]
-    return [old if any(map(_is_name, new.cells[1:])) else new for old, new in zip(rows, split, strict=True)]
+    # Words are a title, unless there is one over each column of a table whose rows have names.
+    last = split[-1].cells if split else ()
+    heads = len(last) - 1 if last and _is_name(last[0]) else 0
+    return [
+        old if any(map(_is_name, new.cells[1:])) and len(new.cells) != heads else new
+        for old, new in zip(rows, split, strict=True)
+    ]
 
 
 def _is_name(cell: str) -> bool:
@@ -118,7 +123,7 @@ def _is_name(cell: str) -> bool:
 def _is_title(row: Row, below: Row) -> bool:
     """Words alone on a line, or words above the header."""
     words_only = all(map(_is_name, row.cells))
-    above_header = _is_header(below) and (_PLAYERS in below.cells[0] or all(map(_is_name, below.cells[1:])))
+    above_header = _is_header(below) and (PLAYERS in below.cells[0] or all(map(_is_name, below.cells[1:])))
     return words_only and (len(row.cells) == 1 or above_header)
 
 
@@ -128,7 +133,7 @@ def _is_header(row: Row) -> bool:
 
 def _has_corner(row: Row) -> bool:
     """Whether the first cell is plainly the corner above the names of the rows."""
-    return not row.cells[0] or _PLAYERS in row.cells[0]
+    return not row.cells[0] or PLAYERS in row.cells[0]
 
 
 def _has_names(rows: list[Row], header: Row | None) -> bool:
@@ -151,7 +156,7 @@ def _read_header(header: Row | None, width: int, named: bool, source: str) -> tu
             source,
             header.place,
         )
-    return corner.split(_PLAYERS, 1) if _PLAYERS in corner else ["", ""], names
+    return corner.split(PLAYERS, 1) if PLAYERS in corner else ["", ""], names
 
 
 def _refuse_thousands_points(rows: list[Row], source: str) -> None:
@@ -166,9 +171,30 @@ def _refuse_thousands_points(rows: list[Row], source: str) -> None:
                 )
 
 
+def _with_bare_pairs(rows: list[Row], skip: int, source: str) -> list[Row]:
+    """Between tabs or semicolons, "3,1" is a decimal, unless a cell like "3,-1" shows that all are pairs."""
+    cells = [
+        plain_number(cell.replace(",", ";")).replace(";", ",") for row in rows for cell in row.cells[skip:]
+    ]
+    if rows[0].delimiter == "," or not cells or not all(map(_TWO_WHOLE.fullmatch, cells)):
+        return rows
+    if any(re.search(",[-+]", cell) for cell in cells):
+        return [replace(r, cells=(*r.cells[:skip], *(f"({cell})" for cell in r.cells[skip:]))) for r in rows]
+    _log.info(
+        "%s: read %s as one number with a decimal comma. For a pair, write (%s).", source, cells[0], cells[0]
+    )
+    return rows
+
+
 def _payoffs(rows: list[Row], skip: int, source: str) -> list[list[Cell]]:
     cells: list[list[Cell]] = []
     for row in rows:
+        if cells and len(row.cells) > 2 and not row.cells[0] and all(map(_is_name, row.cells[1:])):
+            raise InputError(
+                "starts a second table. Keep one, with both payoffs in each cell, like (3, -1).",
+                source,
+                row.place,
+            )
         cells.append([])
         for column, written in enumerate(row.cells[skip:], skip + 1):
             try:
@@ -183,7 +209,9 @@ def _payoffs(rows: list[Row], skip: int, source: str) -> list[list[Cell]]:
         if not cells[-1] or len(cells[-1]) != len(cells[0]):
             wanted = f"{rows[0].place} has {len(cells[0])}" if cells[0] else "needs some"
             raise InputError(
-                f"has {len(cells[-1])} payoffs, but {wanted}. Fill in every cell.", source, row.place
+                f"has {counted(len(cells[-1]), 'payoff')}, but {wanted}. Fill in every cell.",
+                source,
+                row.place,
             )
     return cells
 

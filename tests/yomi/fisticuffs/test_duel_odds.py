@@ -143,7 +143,7 @@ def test_defaults_follow_the_special(scenario):
         ({"a": {"partner": {"av": 9, "damage": 9}}}, "a.partner.shots", "missing"),
         ({"a": {"partner": {**LIN, "shots": []}}}, "a.partner.shots", "lists 0 shots"),
         ({"a": {"partner": {**LIN, "shots": [3, 0]}}}, "a.partner.shots", "from 1 to"),
-        ({"a": {"impaired_at": 25}}, "a.impaired_at", "Write a list"),
+        ({"a": {"impaired_at": 2.5}}, "a.impaired_at", "Write a list"),
     ],
 )
 def test_a_bad_scenario_names_the_key_and_the_mend(scenario, changes, key, words):

@@ -52,7 +52,7 @@ def test_pairs(text):
     [
         ("", "has no payoffs"),
         ("a,b\nc,d", "has no payoffs"),
-        ("1,2\n\n3", "line 3: has 1 payoffs, but line 1 has 2"),
+        ("1,2\n\n3", "line 3: has 1 payoff, but line 1 has 2"),
         ("1,x\n3,4", "line 1, column 2: 'x' is not a number"),
         ("x,2\n3,4", "line 1, column 1: 'x' is not a number"),
         ("NaN,NaN\n3,4", "line 1, column 1: 'NaN' is not a number"),
@@ -124,3 +124,34 @@ def test_gambit_text_is_known_under_any_name_and_encoding(tmp_path):
     path.write_text('NFG 1 R "" { "Æ" "B" } { 1 1 } 2 3', "utf-16")
     game = read_game(path)
     assert (game.title, game.players, game.constant_sum) == ("toll", ("Æ", "B"), 5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",L,R,Total\nU,1,2,3\nD,3,4,7\nTotal,4,6,10",
+        "L;R;Row min\nU;1;2;1\nD;3;4;3\nCol max;3;4;",
+        "| | L | R |\n|---|:-:|--:|\n| U | 1 | 2 |\n| D | 3 | 4 |",
+        ",,Thief,\n,,L,R\nGuard,U,1,2\n,D,3,4",
+        "L R\nU 1 2\nD 3 4",
+        ",L,R\nU,1,2\nD,3,4\n\nSource: my notes\n# end",
+    ],
+)
+def test_what_stands_around_a_matrix_is_not_an_action(text):
+    game = read_csv(text, "f")
+    assert (game.actions, game.a) == ((("U", "D"), ("L", "R")), ((1, 2), (3, 4)))
+
+
+def test_a_total_is_not_left_out_in_silence_nor_lost_on_export(run, tmp_path):
+    path = tmp_path / "game.csv"
+    path.write_text(",L,R\nU,1,2\nTotal,1,2")
+    assert "left out the row 'Total'" in run("game", path).stderr
+    write_game(path, NormalForm.of([[1, 2], [3, 4]], actions=(["U", "Total"], ["L", "Sum"])))
+    assert read_game(path).actions == (("U", "Total"), ("L", "Sum"))
+
+
+def test_lists_and_pairs_as_a_program_or_a_web_page_gives_them():
+    assert read_csv("[[1, -1],\n [-2, 3]]", "f").a == ((1, -1), (-2, 3))
+    assert read_csv("\tC\tD\nC\t-1,-1\t-3,0\nD\t0,−3\t-2,-2", "f").b == ((-1, 0), (-3, -2))
+    with pytest.raises(InputError, match="line 5: starts a second table"):
+        read_csv(",L,R\nU,1,2\nD,3,4\n\n,L,R\nU,4,3\nD,2,1", "f")
