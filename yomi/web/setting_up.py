@@ -36,7 +36,7 @@ def menus() -> dict[str, Any]:
         "player": DEFAULT_PLAYER,
         "temperaments": {name: each.blurb for name, each in TEMPERAMENTS.items()},
         "motives": {
-            name: each.wish.format(weapon="weapon", item="prize", other="the other")
+            name: each.wish.format(weapon="weapon", item="prize", other="the foe")
             for name, each in MOTIVES.items()
         },
     }

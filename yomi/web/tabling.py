@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Any
 
 from flask import Blueprint, abort
 
+from yomi.advice.challenge import HIT_OR_MISS
 from yomi.advice.character import USUAL_RISK
 from yomi.advice.reasons import label
 from yomi.dice import Dice
+from yomi.errors import InputError
 from yomi.scenario.fields import read_chance
 from yomi.table import store
 from yomi.table.deeds import between_exchanges
 from yomi.table.engine import Table, table_settings
 from yomi.table.exchange import latest_exchange
+from yomi.table.prompt import how_to_roll
 from yomi.table.view import View
 from yomi.web import advising, asking, showing
 from yomi.web.jobs import progress
@@ -52,6 +54,8 @@ def start() -> Json:
         named = asking.given("player", str, "").strip()
         player = player_name() if named else scenario.names[character.side.other]
     risk = USUAL_RISK if asking.given("lean", bool, False) else None
+    if risk and player is None:
+        raise InputError("needs the player's history. Tick the box above too.", key="lean")
     real = asking.given("real", bool, False)
     table = Table.start(scenario, table_settings(character, player, risk), real_dice=real, progress=progress)
     with seat("table", table.id) as place:
@@ -86,10 +90,8 @@ def step(name: str, change: str) -> Json:
 def ask(name: str, question: str) -> Json:
     with _opened(name) as table:
         if question == "best":
-            return showing.answer(table.fight, _state(table))
-        return advising.QUESTIONS[question](
-            between_exchanges(table.fight, _state(table)), _state(table).position
-        )
+            return showing.answer(table.fight, table.state)
+        return advising.QUESTIONS[question](between_exchanges(table.fight, table.state), table.state.position)
 
 
 @contextmanager
@@ -107,17 +109,12 @@ def _opened(name: str) -> Iterator[Table]:
 
 
 def _shown(table: Table, view: View) -> Json:
-    fight, npc, forcible = table.fight, view.settings.character.side, {}
-    if view.prompt.kind == "move" and (decision := fight.decision(_state(table))):
-        forcible = {action: label(fight, _state(table), action) for action in decision.actions[npc]}
-    return {
-        **view.to_json(),
-        "system": fight.scenario.SYSTEM,
-        "scene": showing.scene(fight.scenario, view.scene),
-        "forcible": forcible,
-        "exchange": (found := latest_exchange(table._record)) and asdict(found),
-    }
-
-
-def _state(table: Table) -> Any:
-    return table.fight.load(table._record.entries[-1].state)
+    fight, prompt, exchange = table.fight, view.prompt, latest_exchange(table.record)
+    shown = view.to_json() | {"system": fight.scenario.SYSTEM, "exchange": exchange and asdict(exchange)}
+    shown |= {"scene": showing.scene(fight.scenario, view.scene), "forcible": {}}
+    if prompt.kind == "move" and (decision := fight.decision(table.state)):
+        actions = decision.actions[view.settings.character.side]
+        shown["forcible"] = {action: label(fight, table.state, action) for action in actions}
+    if prompt.roll:
+        shown["prompt"]["roll"] |= {"how": how_to_roll(prompt.roll), "hit": prompt.roll.dice == HIT_OR_MISS}
+    return shown

@@ -6,10 +6,12 @@ from typing import Any
 
 from flask import Blueprint
 
+from trainer.arena import Arena
 from trainer.bout import Bout
 from trainer.drill import KINDS, Drill
 from trainer.errors import PlayError
 from trainer.history import player_key
+from trainer.opponents import manner
 from trainer.setup import Setup
 from trainer.stats import stats
 from yomi import practice
@@ -26,6 +28,7 @@ from yomi.web.saves import Save
 from yomi.web.showing import Json
 
 _CHART_POINTS = 20
+_PLAYS: dict[str, type[Bout] | type[Drill]] = {"bout": Bout, "drill": Drill}
 
 routes = Blueprint("training", __name__)
 
@@ -67,7 +70,7 @@ def play(name: str) -> Json:
     action, number = asking.given("action", str), asking.given("number", int)
 
     def move(session: _Session) -> None:
-        if session.save.stopped or number != len(session.save.record["moves"]):
+        if session.save.stopped or number != len(session.play.record()["moves"]):
             raise StaleError("That move had already been made, so it was not played again.")
         session.play.play(action, number)
 
@@ -128,7 +131,7 @@ def _game() -> str | None:
     return None if asking.given("game", str) == practice.RPS else asking.scenario().to_toml()
 
 
-def _arena(text: str | None, setup: Setup) -> tuple[Fight[Any] | None, Any]:
+def _arena(text: str | None, setup: Setup) -> tuple[Fight[Any] | None, Arena]:
     if text is None:
         return None, practice.rps_arena(setup)
     fight = parse_scenario(text).solve(progress)
@@ -166,7 +169,7 @@ def _bout(session: _Session) -> Json:
     bout, fight = session.play, session.fight
     over = bout.over or session.save.stopped
     shown: Json = {**bout.to_json(), "over": over, "names": bout.arena.game.names}
-    shown |= {"scene": _scene(fight, bout.state), "remembered": bout.remembered}
+    shown |= {"scene": _scene(fight, bout.state), "manner": manner(bout.setup.opponent, bout.arena.secret)}
     if over:
         return shown | {"prompt": None, "review": bout.review().to_json()}
     prompt, options = bout.prompt, shown["prompt"]["options"]
@@ -186,6 +189,3 @@ def _drill(session: _Session) -> Json:
 
 def _scene(fight: Fight[Any] | None, state: Any) -> Json | None:
     return showing.scene(fight.scenario, fight.scene(state)) if fight else None
-
-
-_PLAYS: dict[str, type[Bout] | type[Drill]] = {"bout": Bout, "drill": Drill}

@@ -14,12 +14,21 @@ PATIENCE = 90
 MARKUP = '<img src=x onerror="document.title=1"><b id="made">Ægir 龍</b>'
 
 
-def settle(page):
-    expect(page.locator("[aria-busy=true]")).to_have_count(0)
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "the page scrolls sideways"
+WAIT = """async ([selector, seconds]) => {
+    for (let i = 0; document.querySelector(selector); i++) {
+        if (i > 100 * seconds) throw new Error(`${selector} never went away`);
+        await new Promise((resolve) => setTimeout(resolve, 10));
+    }
+    return document.documentElement.scrollWidth <= innerWidth;
+}"""
+
+
+def settle(page, selector="[aria-busy=true]"):
+    assert page.evaluate(WAIT, [selector, PATIENCE]), "the page scrolls sideways"
 
 
 def touch(page, target):
+    settle(page, "[data-resting]")
     (target.tap if page.viewport_size["width"] < 500 else target.click)()
     settle(page)
 
@@ -29,6 +38,7 @@ def press(page, name):
 
 
 def visit(page, tab, expected):
+    settle(page, "[data-resting]")
     page.get_by_role("link", name=tab, exact=True).click()
     page.wait_for_selector(expected)
     settle(page)
@@ -212,7 +222,7 @@ def test_a_duel_at_the_table_with_real_dice(page):
     press(page, re.compile("^Change$"))
     expect(page.locator(".scene")).to_contain_text("30/35 wounds")
     press(page, "Strike")
-    page.get_by_label("The total").fill("12")
+    page.get_by_label("Type the dice").fill("12")
     press(page, "Enter")
     expect(page.get_by_role("link", name="Another fight")).to_be_visible()
 
@@ -225,14 +235,16 @@ def test_a_double_tap_or_a_second_tab_plays_one_move(page):
     other = page.context.new_page()
     other.goto(page.url)
     other.wait_for_selector(".dock")
-    page.clock.install()
-    page.clock.pause_at(4e9)  # So that the second tap is quick, even if the answer to the first is not.
+    settle(page, "[data-resting]")
+    page.evaluate("() => { setTimeout = () => 0 }")  # Time stands still, so the second tap is always quick.
     page.get_by_role("button", name="Rock").tap()
     expect(page.locator(".asking")).to_contain_text("Exchange 2")
     page.get_by_role("button", name="Rock").tap()
     press(other, "Paper")
     expect(other.locator(".toast")).to_contain_text("not played again")
     expect(other.locator(".asking")).to_contain_text("Exchange 2")
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    expect(page.locator(".asking")).to_contain_text("Exchange 2")
     expect(other.locator(".face").first).to_have_text("Rock")
 
 

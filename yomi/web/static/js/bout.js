@@ -12,7 +12,7 @@ import { opponentName } from "./train.js";
 const VERDICTS = { won: "You win", lost: "You lose", tied: "A draw" };
 const RECAP = 3;
 
-export async function bout(root, { menus, signal, id, onReturn }) {
+export async function bout(root, { signal, id, onReturn }) {
   const page = h("div.stack");
   const exclusive = oneAtATime(page);
   const path = `bouts/${id}`;
@@ -33,7 +33,7 @@ export async function bout(root, { menus, signal, id, onReturn }) {
     const added = played ? next.turns.slice(now.turns.length) : [];
     now = next;
     remember("unfinished.bout", now.over ? null : { id, title: now.title });
-    const opponent = `${opponentName(now.opponent)} ${menus.opponents[now.opponent]}.`;
+    const opponent = `${opponentName(now.opponent)} ${now.manner}.`;
     fill(page,
       h("header.playing", h("h1", now.title), h("p.muted", `${opponent}`)),
       notice(now.unsaved),
@@ -59,11 +59,11 @@ function stage({ turns, side, names, prompt, opponent, scene }, added) {
     { side: other, name: scene ? names["ab".indexOf(other)] : opponentName(opponent), action: last?.opponent, won: last?.outcome === "lost", turning: true },
   ];
   const told = turns.slice(Math.min(turns.length - added.length, Math.max(start, turns.length - RECAP, 0)));
-  const lines = told.map((turn) => turn.story).filter((line, i, all) => line && !all[i + 1]?.startsWith(line.slice(0, -1)));
+  const lines = told.map((turn) => turn.story).filter(Boolean);
   const cardsShown = last || prompt?.secret;
   return h("section.card.stage", { "aria-label": "What happened" },
     cardsShown && reveal(cards, last ? VERDICTS[last.outcome] : "v", added.includes(last)),
-    storyView(turns.length ? lines : [cardsShown ? "Their move is locked in. Make yours." : "Actions are announced openly here, so find the best one."]));
+    storyView(turns.length ? lines : [cardsShown ? "Their move is locked in. Make yours." : "Moves are made openly here. Find the best one."]));
 }
 
 function dock(now, send) {

@@ -11,21 +11,26 @@ const SHORT_LIST = 3;
  * answer to the first, on the next move's button, so taps also wait a moment. Keys do not.
  */
 export function oneAtATime(root) {
-  let [busy, calm] = [false, 0];
-  const mark = () => (root.ariaBusy = String(busy || performance.now() < calm));
+  let timer = null;
+  const rest = () => {
+    clearTimeout(timer);
+    root.toggleAttribute("data-resting", true);
+    timer = setTimeout(() => root.toggleAttribute("data-resting", false), DOUBLE_TAP_MS);
+  };
   root.addEventListener("click", (event) => {
-    if (event.detail && performance.now() < calm) event.stopPropagation();
+    if (!event.detail || !root.hasAttribute("data-resting")) return;
+    event.stopPropagation();
+    event.preventDefault();
   }, { capture: true });
+  rest(); // The tap that opened this screen may have been a double one too.
   return async (move) => {
-    if (busy) return;
-    [busy, calm] = [true, performance.now() + DOUBLE_TAP_MS];
-    mark();
-    setTimeout(mark, DOUBLE_TAP_MS + 10);
+    if (root.ariaBusy === "true") return;
+    root.ariaBusy = "true";
+    rest();
     try {
       await move();
     } finally {
-      busy = false;
-      mark();
+      root.ariaBusy = "false";
     }
   };
 }
@@ -35,7 +40,7 @@ const keyed = (key, id, first) => ({ id, "data-key": key, "aria-keyshortcuts": k
 /** A big button for each move, with its initial as its key where that is free. */
 export function moveButtons(choices, choose) {
   const taken = new Set(["u", "?"]);
-  return h("div.moves", { "data-many": choices.length > 3 }, choices.map(({ action, label }, i) => {
+  return h("div.moves", { "data-many": choices.length > 3, "data-long": choices.some(({ label }) => label.length > 8), "--across": choices.length === 4 ? 2 : 3 }, choices.map(({ action, label }, i) => {
     const key = [...label.toLowerCase(), String(i + 1)].find((each) => /[a-z\d]/.test(each) && !taken.has(each));
     taken.add(key);
     return button([actionIcon(action), h("span", capital(label)), h("kbd", { "aria-hidden": true }, key)],
@@ -64,14 +69,16 @@ export const sealLine = (name, seal) =>
 
 /** Two cards. Each has a `side`, a `name`, and unless it is face down an `action`; `turning` flips it over. */
 export function reveal(cards, verdict, fresh) {
-  const face = ({ side, name, action, won, turning }) => h("div.hand", { "data-side": side, "data-won": Boolean(won), "data-turning": Boolean(turning) },
-    h("div.face", { "data-down": !action }, action ? [actionIcon(action), h("b", capital(action.replaceAll("_", " ")))] : turning ? [icon("seal"), "Sealed"] : [h("b", "?"), "To choose"],
-      action && turning && h("span.back", { "aria-hidden": true }, icon("seal"))),
-    h("span.who", token(side), h("span", name)));
+  const up = (action, turning) =>
+    h("div.face", actionIcon(action), h("b", capital(action.replaceAll("_", " "))), turning && h("span.back", icon("seal")));
+  const down = (turning) => h("div.face", { "data-down": true }, turning ? [icon("seal"), "Sealed"] : [h("b", "?"), "To choose"]);
+  const face = ({ side, name, action, won, turning }) => h("div.hand", { "data-side": side, "data-won": won, "data-turning": turning },
+    action ? up(action, turning) : down(turning), h("span.who", token(side), h("span", name)));
   return h("div.reveal", { "data-fresh": fresh }, face(cards[0]), h("p.verdict", verdict), face(cards[1]));
 }
 
-export const storyView = (lines) => h("div.story", lines.map((line) => h("p", line)));
+export const storyView = (lines, earlier = []) =>
+  h("div.story", earlier.map((line) => h("p.muted", line)), lines.map((line) => h("p", line)));
 
 /** Bring the latest news into sight above the dock. */
 export function showNews(root) {

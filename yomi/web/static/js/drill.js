@@ -43,8 +43,8 @@ function asked({ kind, setting, picture, table: cells, text }, scene) {
   const rows = picture.split("\n");
   const drawable = kind !== "mistake" && scene?.rows.length > 0; // A past mistake may come from another map.
   return [
-    setting && h("p.muted", setting),
-    picture && (drawable ? sceneMap({ ...scene, rows: rows.slice(0, scene.rows.length) }) : h("pre.scrolls", picture)),
+    setting && h("p", setting),
+    picture && (drawable ? sceneMap({ ...scene, rows: scene.legend.length ? rows.slice(0, -1) : rows }) : h("pre.scrolls", picture)),
     cells.length > 0 && table(cells[0], cells.slice(1)),
     h("p.lead", text),
   ];

@@ -33,7 +33,7 @@ export function oddsCards({ actors, notes }) {
     line.escapes.map((way) => chance(`then ${way.label}`, way.passive)),
   ];
   return card("The odds of every roll",
-    h("div.columns", actors.map(({ name, side, lines }) => h("div.stack", h("h3", heading(side, name)),
+    h("div.columns", actors.map(({ name, side, lines }) => h("div.stack", h("h3", heading("ab"[side], name)),
       lines.length ? h("table.odds", h("tbody", lines.map(rows))) : h("p.muted", "Nothing to roll for while holding: wait or release.")))),
     h("p.muted", ["Wounds are the average for a hit. Defending costs 1 shot.", ...notes].join(" ")));
 }

@@ -1,6 +1,6 @@
 // Labelled controls, and errors shown beside them.
 
-import { superseded } from "./api.js";
+import { Refusal, superseded } from "./api.js";
 import { h, icon, notice } from "./dom.js";
 
 const idOf = (key) => `field-${key}`;
@@ -44,7 +44,12 @@ export function picker(id, label, groups) {
     target.value = "";
     action?.();
   };
-  return h("select.picker", { id, "aria-label": label, onchange }, h("option", { value: "" }, `${label}…`),
+  const onkeydown = (event) => { // On a closed menu these keys would pick an item at once.
+    if (!/^(Arrow.*|Page.*|End|\S)$/.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    event.target.showPicker?.();
+  };
+  return h("select.picker", { id, "aria-label": label, onchange, onkeydown }, h("option", { value: "" }, `${label}…`),
     groups.filter(([, items]) => items.length).map(([group, items]) => h("optgroup", { label: group }, items.map(item))));
 }
 
@@ -94,6 +99,7 @@ export function form(act, ...children) {
       await act(values(node), event.submitter?.value);
     } catch (error) {
       if (superseded(error)) return;
+      if (!(error instanceof Refusal)) throw error;
       const field = showError(node, error);
       if (field) field.querySelector("input, select, textarea")?.focus();
       else node.appendChild(h("div.error", { role: "alert" }, explained(error))).scrollIntoView({ block: "nearest" });

@@ -1,6 +1,6 @@
 // Shows the screen that the address names, and gives every button with a `data-key` its key.
 
-import { get, superseded } from "./api.js";
+import { Refusal, get, superseded } from "./api.js";
 import { bout } from "./bout.js";
 import { button, card, closeSheet, fill, h } from "./dom.js";
 import { loadDraft } from "./draft.js";
@@ -52,7 +52,8 @@ async function route() {
     await loadDraft();
     await screen(root, { menus, signal, onReturn, id: place.match(pattern)[1] });
   } catch (error) {
-    if (!superseded(error)) failed(root, error, tab, place);
+    if (error instanceof Refusal) failed(root, error, tab, place);
+    else if (!superseded(error)) throw error;
   }
   if (signal.aborted) return;
   main.ariaBusy = "false";

@@ -47,10 +47,10 @@ function painter(editor) {
   ]));
   palette.lastChild.append(...Object.keys(ground.NEW_FEATURES).map(add));
   return [
+    h("div.row", size("Rows", ground.grid().length, 1, 0), size("Columns", ground.grid()[0].length, 0, 1)),
     palette,
     h("div.field", { "data-field": "terrain.map", "data-label": "The map" }, h("div.scrolls", canvas(editor, palette))),
     h("p.muted.keys-only", { id: "map-keys" }, "On the map, arrow keys move, Space paints, and 1 to 9 pick a brush."),
-    h("div.row", size("Rows", ground.grid().length, 1, 0), size("Columns", ground.grid()[0].length, 0, 1)),
     marks.slice(5).map((mark) => featureRow(mark, editor)),
   ];
 }

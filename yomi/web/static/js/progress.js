@@ -1,6 +1,6 @@
 // A player's progress: the three scores over time, and their tells.
 
-import { get, post } from "./api.js";
+import { complain, get, post } from "./api.js";
 import { bullets, button, capital, card, download, fill, h, svg } from "./dom.js";
 import { choiceField } from "./fields.js";
 import { scoreLines } from "./review.js";
@@ -32,7 +32,7 @@ export async function progress(root, { menus, signal }) {
   const first = players.find((name) => name.toLowerCase() === own) ?? players[0];
   await show(first);
   fill(root, trainHeader("train/progress"),
-    h("div.row", choiceField("player", "Player", Object.fromEntries(players.map((name) => [name, name])), first, { onchange: ({ target }) => show(target.value) })),
+    h("div.pair", choiceField("player", "Player", Object.fromEntries(players.map((name) => [name, name])), first, { onchange: ({ target }) => show(target.value).catch(complain) })),
     body);
 }
 

@@ -10,7 +10,7 @@ export function reviewView(review, opponent, again) {
     h("div", h("dt", capital(label)), h("dd", `${i === all.length - 1 ? "= " : ""}${figure.replace("-", "−")}`)));
   return h("section.stack.review", { "aria-label": "Review" },
     card("", h("p.label", "Review"), h("h2.headline", `${capital(review.ending).replace(/\.$/, "")}.`), h("p.lead", review.verdict),
-      h("dl.sum", parts),
+      h("p.muted", "Your score with best play from the start, and what moved it."), h("dl.sum", parts),
       h("div.row", primary("Another bout", again, { id: "again", "data-main": true }),
         h("a.button", { href: "#train/drills" }, "Drills"), h("a.button", { href: "#train/progress" }, "Progress"),
         h("a.button", { href: "#train" }, "Change opponent"))),

@@ -95,7 +95,7 @@ function previewOf(answer) {
       plain ? h("p.muted", answer.reasons[0]) : answer.mixes.map((mix) => mixView(mix, { brief: true })),
       scoreBar(answer), cautions(answer),
       h("a.button.primary", { href: "#solve" }, "See why")),
-    h("a.narrow-only.glance", { href: "#solve" }, plain ? h("b", answer.headline) : answer.mixes.map(glance),
+    h("a.narrow-only.glance", { href: "#solve" }, plain ? [h("b", answer.headline), scoreBar(answer)] : answer.mixes.map(glance),
       answer.caveat && h("small", "Approximate: this fight is very large. Tap for why.")),
   ];
 }

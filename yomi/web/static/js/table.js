@@ -56,17 +56,19 @@ function stage({ exchange, names, settings, prompt, log, news }, changed, fresh)
   const verdict = !exchange?.settled ? "v" : exchange.winner === null ? "No winner" : `${names["ab"[exchange.winner]]} wins`;
   const since = log.slice(Math.max(exchange ? log.lastIndexOf(exchange.told) + 1 : 0, log.length - RECAP));
   const lines = (changed && news.length ? news : since).filter((line) => line !== exchange?.told);
+  const earlier = exchange ? [] : since.filter((line) => !lines.includes(line));
   const opening = prompt.kind === "move" ? "Tap the move that the player declares." : "Tap what the player does.";
   return h("section.card.stage", { "aria-label": "What happened" },
     (exchange || prompt.kind === "move") && reveal(cards, verdict, fresh),
-    storyView(log.length || lines.length ? lines : [opening]));
+    storyView(log.length || lines.length ? lines : [opening], earlier));
 }
 
 function dock(view, live) {
   const { prompt } = view;
   const between = view.system === "brawl" && prompt.kind === "move";
   return h("section.dock", { "aria-label": "Next step" },
-    h("p.asking", h("b", prompt.text), prompt.seal && sealLine(view.names[view.settings.npc], prompt.seal)),
+    view.over ? h("p.headline.ending", prompt.text)
+      : h("p.asking", h("b", prompt.text), prompt.seal && sealLine(view.names[view.settings.npc], prompt.seal)),
     prompt.note && h("div.spread.kept", h("p.muted", prompt.note), button("Draw afresh", () => live.tap("redraw"))),
     controls(prompt, live),
     h("div.tools",
@@ -89,16 +91,15 @@ function controls(prompt, live) {
   return choiceButtons(prompt.choices.map((choice) => ({ ...choice, note: score(choice.score) })), answer, prompt.text);
 }
 
-function rollControls({ low, high }, answer, live) {
-  const auto = primary("Roll it for me", () => answer(""), { id: "roll", "data-main": true });
-  if (high - low >= MOST_FACES) {
-    return [
-      form((given) => given.answer.trim() && live.change("answer", given), h("div.typed",
-        textField("answer", `The total, from ${low} to ${high}`, "", { inputmode: low < 0 ? "text" : "numeric", "data-main": true }), submit("Enter", "", ""))),
-      auto,
-    ];
-  }
-  const faces = Array.from({ length: high - low + 1 }, (_, i) => low + i);
-  return [h("div.faces-pad", faces.map((face) =>
-    h("button", { type: "button", onclick: () => answer(face), "data-key": high < 10 ? String(face) : null }, String(face)))), auto];
+/** A button for each total if there are few, or for the likeliest of Fisticuffs' open-ended roll. */
+function rollControls({ low, high, how, hit }, answer, live) {
+  const few = high - low < MOST_FACES;
+  const [first, count] = few ? [low, high - low + 1] : [1 - MOST_FACES / 2, low < 0 ? MOST_FACES : 0];
+  const face = (total) => button(hit ? ["Miss", "Hit"][total] : String(total).replace("-", "−"), () => answer(total), { "data-key": few && high < 10 && String(total) });
+  const typed = textField("answer", how, "", { inputmode: low < 0 ? "text" : "numeric" });
+  return [
+    count > 0 && h("div.faces-pad", Array.from({ length: count }, (_, i) => face(first + i))),
+    !few && form((given) => given.answer.trim() && live.change("answer", given), h("div.typed", typed, submit("Enter", "", ""))),
+    primary("Roll it for me", () => answer(""), { id: "roll", "data-main": true }),
+  ];
 }

@@ -2,16 +2,16 @@
 
 import { get, post, remove } from "./api.js";
 import { bullets, button, capital, card, closeSheet, download, fill, h, icon, sheet, table } from "./dom.js";
-import { draft, names, title } from "./draft.js";
+import { draft, names } from "./draft.js";
 import { choiceField, flagField, form, segments, submit, textField, values } from "./fields.js";
 import { recall, remember } from "./memory.js";
 import { mixView } from "./mix.js";
 import { attackSheet, challengeSheet } from "./questions.js";
 import { fightHeader } from "./solve.js";
-import { playerField, sides } from "./train.js";
+import { carryOn, playerField, sides } from "./train.js";
 
 export async function tables(root, { menus, signal }) {
-  const saved = h("div");
+  const [saved, latest] = [h("div"), h("div.stack.narrow-only")];
   const brawl = draft().system === "brawl";
   const last = { npc: "b", temperament: "master", record: true, ...recall("table") };
   const labelled = (options, words) => Object.fromEntries(Object.entries(options).map(([name, about]) => [name, words(name, about)]));
@@ -21,12 +21,12 @@ export async function tables(root, { menus, signal }) {
     if (pressed === "advise") return adviceSheet(body, await post("advise", body, signal));
     location.hash = `table/${(await post("tables", body, signal)).id}`;
   },
-  h("p.lead", "You run one fighter. yomi seals its move, the player declares theirs, and both are shown."),
+  h("p.lead", "You run one fighter, and yomi picks its moves. You tap in what the player does."),
   segments("npc", "You run", sides(), last.npc),
   choiceField("temperament", "Temperament", labelled(menus.temperaments, (name, about) => `${capital(name)}: ${about}`), last.temperament),
   flagField("real", "We roll our own dice", last.real),
   h("details", h("summary", brawl ? "Motive and the player's habits" : "The player's habits"), h("div.fields",
-    brawl && [choiceField("motive", "Motive", { "": "Only to win", ...labelled(menus.motives, (_, wish) => `Wants ${wish.replace("the the", "the")}`) }, ""),
+    brawl && [choiceField("motive", "Motive", { "": "Only to win", ...labelled(menus.motives, (_, wish) => `Wants ${wish}`) }, ""),
       textField("weight", "Motive's weight", "", { placeholder: "30%" })],
     await playerField(last.player ?? "", "Player's name", { placeholder: "their fighter's" }, signal),
     flagField("record", "Keep the player's moves in their history", last.record),
@@ -36,9 +36,13 @@ export async function tables(root, { menus, signal }) {
   node.addEventListener("input", () => remember("table", values(node)));
 
   const asker = { names: names(), path: "ask", body: { scenario: draft() } };
-  const list = (found) => fill(saved, savedCard(found.tables, list));
+  const list = ({ tables: found }) => {
+    const open = found.find((each) => !each.over && !each.problem);
+    fill(latest, open && carryOn("fight", open.title, `#table/${open.id}`));
+    fill(saved, savedCard(found, list));
+  };
   list(await get("tables", signal));
-  fill(root, fightHeader(title()), h("div.columns", card("Run it at the table", node), h("div.stack", saved,
+  fill(root, fightHeader(), latest, h("div.columns", card("Run it at the table", node), h("div.stack", saved,
     brawl && card("Before it starts", h("div.row.even",
       button([icon("challenge"), "Accept a challenge?"], () => challengeSheet(asker)),
       button([icon("shoot"), "Attack from outside?"], () => attackSheet(asker)))))));

@@ -26,6 +26,9 @@ export async function playerField(value, label, attributes, signal) {
 
 export const tile = (name, about) => h("span", h("b", name), h("small", about));
 
+export const carryOn = (kind, name, href) =>
+  h("div.card.spread.titled", h("p", h("small.muted", `Unfinished ${kind}`), h("br"), h("b", name)), h("a.button", { href }, "Carry on"));
+
 export function opponentName(name) {
   return capital(name).replace(/(\d)$/, " $1");
 }
@@ -50,15 +53,14 @@ async function lobby(root, { menus, signal }, { kind, place, intro, fields }) {
   });
   const unfinished = recall(`unfinished.${kind}`);
   fill(root, trainHeader(place),
-    unfinished && h("div.card.spread", h("p", `You left a ${kind} unfinished: `, h("b", unfinished.title)),
-      h("a.button", { href: `#train/${kind}/${unfinished.id}` }, "Carry on")),
+    unfinished && carryOn(kind, unfinished.title, `#train/${kind}/${unfinished.id}`),
     node);
 }
 
 export const bouts = (root, context) => lobby(root, context, {
   kind: "bout",
   place: "train",
-  intro: "Your opponent seals each move before you choose. Afterwards, see what gave you away.",
+  intro: "Play against an opponent that never peeks. Afterwards, see your mistakes and what gave you away.",
   fields: (last) => segments("opponent", "Opponent, from easy to merciless",
     Object.fromEntries(Object.entries(context.menus.opponents).map(([name, about]) => [name, tile(opponentName(name), capital(about))])),
     last.opponent, { look: "tiles" }),
