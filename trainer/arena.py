@@ -23,6 +23,8 @@ class Arena:
 
     Where they are the game itself, the player has to find the best.
     """
+    secret: bool = True
+    """Whether any decision is secret. If none is, nobody has a habit or reads one."""
 
     def score(self, state: Any, side: Side, total: float) -> float:
         """The value of `state` to `side`, when the two sides' scores add up to `total`."""

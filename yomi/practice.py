@@ -1,7 +1,7 @@
 """Opens games and the history for the trainer, on behalf of any front end."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -11,11 +11,13 @@ from trainer.history import History
 from trainer.matrix import ROUNDS, MatrixGame, rock_paper_scissors
 from trainer.setup import DEFAULT_PLAYER, Setup
 from trainer.wording import Unit
+from yomi.cropping import cropped
 from yomi.errors import InputError, StorageError, TooLargeError
 from yomi.home import data_folder
 
 if TYPE_CHECKING:
     from yomi.fight import Fight, Scene
+    from yomi.fisticuffs.duel import Duel
 
 RPS = "rps"
 MAX_ACTIONS = 30
@@ -30,7 +32,15 @@ def open_history() -> History:
 
 def fight_arena(fight: "Fight[Any]") -> Arena:
     kind = fight.scenario.SYSTEM
-    return Arena(fight, kind, Unit.SHARE, lambda state: _picture(fight.scene(state)), kind == "brawl")
+    brawl = kind == "brawl"
+    return Arena(
+        fight, kind, Unit.SHARE, lambda state: _picture(fight.scene(state)), brawl, has_secrets(fight)
+    )
+
+
+def has_secrets(fight: "Fight[Any]") -> bool:
+    """Whether moves are sealed: always in a brawl, and in a duel if its rulings say so."""
+    return fight.scenario.SYSTEM == "brawl" or cast("Duel", fight).rules.rulings.secret
 
 
 def rps_arena(setup: Setup, rounds: int = ROUNDS) -> Arena:
@@ -69,4 +79,4 @@ def matrix_arena(path: Path, rounds: int = ROUNDS) -> Arena:
 
 
 def _picture(scene: "Scene") -> str:
-    return "\n".join(filter(None, (*scene.rows, "; ".join(scene.legend)))) if scene.rows else ""
+    return "\n".join(filter(None, (*cropped(scene).rows, "; ".join(scene.legend)))) if scene.rows else ""

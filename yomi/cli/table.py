@@ -16,7 +16,7 @@ from yomi.progress import Progress
 from yomi.table import store
 from yomi.table.engine import Table, table_settings
 from yomi.table.flow import OverError
-from yomi.table.lines import asked, obey
+from yomi.table.lines import asked, help_lines, obey
 
 _LATEST = "(latest)"
 _QUIT = ("q", "quit", "exit")
@@ -61,7 +61,7 @@ def command(
 
     \b
     Examples:
-      yomi table tavern --player Sam
+      yomi table tavern
       yomi table cliff --temperament brute --dice real
       yomi table --resume
     """
@@ -140,7 +140,7 @@ def _warn_of_damage() -> None:
 
 
 def _run(table: Table, source: Keyboard | Pipe, resumed: bool) -> None:
-    screen = table_view.Screen()
+    screen = table_view.Screen(help_lines(table))
     screen.open(table.view, resumed)
     while True:
         screen.ask(table.view)

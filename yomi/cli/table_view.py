@@ -1,16 +1,16 @@
 """Print a live fight: what has just happened, how things stand, and the next thing to do."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 
 import click
 
+from yomi.advice.challenge import HIT_OR_MISS
 from yomi.cli.screen import grid, say, scene_view, warn
+from yomi.cropping import cropped
 from yomi.errors import YomiError
 from yomi.fight import Scene
-from yomi.table.lines import HELP
-from yomi.table.prompt import Prompt
+from yomi.table.prompt import Prompt, how_to_roll
 from yomi.table.record import side_of
 from yomi.table.store import Listing, StaleError
 from yomi.table.view import View
@@ -18,7 +18,6 @@ from yomi.text import listed, score
 
 _CHOICES_SHOWN = 5
 _RECAP = 4
-_MAP_ROWS, _MAP_COLUMNS = 11, 25
 _LOOK_UPS = (
     ("more", "list every choice"),
     ("look, log", "show the fight again, or its story so far"),
@@ -29,9 +28,11 @@ _LOOK_UPS = (
 class Screen:
     """Scrolls, so that the last few exchanges stay in sight. The scene is drawn only when it has changed."""
 
-    def __init__(self) -> None:
+    def __init__(self, help_lines: Sequence[tuple[str, str]] = ()) -> None:
+        self._help_lines = help_lines
         self._scene: Scene | None = None
         self._all_choices = False
+        self._warned = ""
 
     def open(self, view: View, resumed: bool) -> None:
         settings = view.settings
@@ -58,7 +59,7 @@ class Screen:
         prompt = view.prompt
         if view.scene != self._scene and prompt.kind != "roll":
             self._scene = view.scene
-            say("", scene_view(_cropped(view.scene)))
+            say("", scene_view(cropped(view.scene, "`look` shows the whole map.")))
         if prompt.note:
             say(f"{prompt.note} `redraw` changes it.", style="dim")
         if prompt.kind == "choice":
@@ -71,7 +72,7 @@ class Screen:
         """Answer a line that only asks to see something. False if it is not one."""
         match line.casefold():
             case "?" | "help":
-                say(grid((*HELP, *_LOOK_UPS)))
+                say(grid((*self._help_lines, *_LOOK_UPS)))
             case "set":
                 say(grid(view.facts.items()))
             case "log":
@@ -95,29 +96,24 @@ class Screen:
             f"Enter for {actions.index(prompt.default) + 1}" if prompt.default else "type a number or a name"
         )
         say(f"{prompt.text} ({how}{f'; `more` lists {hidden} others' * bool(hidden)}):", style="bold")
-        say(grid((f"{i:3}", each.label, score(each.score or 0, fine=True)) for i, each in enumerate(shown, 1)))
+        scores = [
+            f"{'score' if i == 0 else '':5} {score(each.score or 0, fine=True)}"
+            for i, each in enumerate(shown)
+        ]
+        say(grid((f"{i + 1:3}", each.label, scores[i]) for i, each in enumerate(shown)))
 
     def _warn(self, view: View) -> None:
-        if view.warning:
+        if view.warning and view.warning != self._warned:
             warn(view.warning)
-
-
-def _cropped(scene: Scene) -> Scene:
-    """Only the ground near the fighters, so that a large map does not push the story off the screen."""
-    rows, width = scene.rows, max(map(len, scene.rows), default=0)
-    if len(rows) <= _MAP_ROWS and width <= _MAP_COLUMNS:
-        return scene
-    r, c = next((r, row.index("A")) for r, row in enumerate(rows) if "A" in row)
-    top = max(min(r - _MAP_ROWS // 2, len(rows) - _MAP_ROWS), 0)
-    left = max(min(c - _MAP_COLUMNS // 2, width - _MAP_COLUMNS), 0)
-    near = tuple(row[left : left + _MAP_COLUMNS] for row in rows[top : top + _MAP_ROWS])
-    return replace(scene, rows=near, notes=(*scene.notes, "`look` shows the whole map."))
+        self._warned = view.warning
 
 
 def _question(view: View) -> str:
     prompt = view.prompt
-    if prompt.kind == "roll":
-        return f"{prompt.text}? Enter rolls it."
+    if roll := prompt.roll:
+        if roll.dice == HIT_OR_MISS:
+            return f"{roll.label}: hit or miss? Enter rolls it."
+        return f"{prompt.text}? {f'{how_to_roll(roll)}. ' * (min(roll.chances) < 0)}Enter rolls it."
     if prompt.kind == "move":
         sealed = f"{view.names[side_of(view.settings.npc)]} has sealed {prompt.seal}."
         return f"{sealed} {prompt.text}: {listed((each.label for each in prompt.choices), 'or')}?"

@@ -25,6 +25,10 @@ class Attempt:
     wanted: Roll | None = None
 
 
+class UnfitError(InputError):
+    """A saved deed names a move or a roll that the fight does not offer."""
+
+
 class _WantedError(Exception):
     def __init__(self, roll: Roll) -> None:
         self.roll = roll
@@ -37,7 +41,7 @@ def attempt(fight: Fight[Any], state: Any, deed: Deed, rng: np.random.Generator)
     def roll(wanted: Roll) -> int:
         if len(used) < len(deed.rolls):
             if deed.rolls[len(used)] not in wanted.chances:
-                raise InputError("a saved roll is impossible")
+                raise UnfitError("a saved roll is impossible")
             used.append(deed.rolls[len(used)])
         elif wanted.dice:
             raise _WantedError(wanted)
@@ -55,7 +59,7 @@ def attempt(fight: Fight[Any], state: Any, deed: Deed, rng: np.random.Generator)
 def indices(fight: Fight[Any], state: Any, play: Play) -> tuple[int, int]:
     decision = fight.decision(state)
     if decision is None or any(play.actions[side] not in decision.actions[side] for side in Side):
-        raise InputError("a saved move is impossible")
+        raise UnfitError("a saved move is impossible")
     return decision.actions[0].index(play.actions[0]), decision.actions[1].index(play.actions[1])
 
 
@@ -81,4 +85,4 @@ def _carry_out(fight: Fight[Any], state: Any, deed: Deed, roll: Roller) -> Step[
         for move in rules.options(position, by, action):
             if words.order(rules, by, move) == deed.order:
                 return play_free_action(rules, position, by, move, roll)
-    raise InputError("a saved free action is impossible")
+    raise UnfitError("a saved free action is impossible")

@@ -3,13 +3,11 @@
 import secrets
 import threading
 from collections.abc import Callable
-from datetime import UTC, datetime
 from pathlib import PurePath
-from typing import Self
+from typing import Any, Self
 
 from trainer.game import Side
 from trainer.history import BoutInfo, player_key
-from trainer.moves import Move
 from yomi.advice.character import Character, Mind
 from yomi.advice.outside import Shot, shoot
 from yomi.dice import Dice
@@ -25,8 +23,9 @@ from yomi.table.memory import Memory
 from yomi.table.prompt import Prompt
 from yomi.table.record import Entry, Record, Settings
 from yomi.table.store import StaleError
-from yomi.table.view import View as View
-from yomi.table.view import story
+from yomi.table.view import View, story, view_of
+
+_MOVED_ON = "This table has moved on in another window, so that was not done. Look again."
 
 
 def table_settings(
@@ -90,11 +89,11 @@ class Table:
         flow = table._flow(record)
         flow.run_on()
         prompt = flow.prompt()
-        record = table._written(flow, prompt, 1)
+        record = flow.record(1)
         with store.locked():
             table.id = store.free_id(PurePath(scenario.source).stem or scenario.heading)
             table._saved = store.write(table.id, record)
-        table._show(record, flow, prompt, story(flow.entries))
+        table._show(record, prompt, story(flow.entries))
         return table
 
     @classmethod
@@ -110,6 +109,16 @@ class Table:
             raise store.damaged(table_id, str(error).rstrip(".")) from None
         table._load()
         return table
+
+    @property
+    def record(self) -> Record:
+        """As of `view`. It holds the sealed moves, so it must not reach a player."""
+        return self._record
+
+    @property
+    def state(self) -> Any:
+        """The fight's state, as of `view`."""
+        return self._flow(self._record).state
 
     def refresh(self) -> View:
         """The view, with anything that another program has done since."""
@@ -174,29 +183,26 @@ class Table:
             before = self._record
             self.refresh()
             if self._record is not before or revision not in (None, before.revision):
-                raise self._stale()
+                raise StaleError(_MOVED_ON)
             flow = self._flow(before)
             change(flow)
             if run_on:
                 flow.run_on()
             prompt = flow.prompt()
-            record = self._written(flow, prompt, before.revision + 1)
+            record = flow.record(before.revision + 1)
             with store.locked():
                 if current := store.contents(self.id) == self._saved:
                     self._saved = store.write(self.id, record)
-                    self._file(flow, prompt)
+                    flow.file()
             if not current:
                 self._load()
-                raise self._stale()
+                raise StaleError(_MOVED_ON)
             added = flow.entries[len(before.entries) :]
             resealed = (
                 added and self.view.prompt.seal and prompt.seal and not any(e.move or e.sealed for e in added)
             )
             again = (f"{self._mind.name} seals a move for the new position.",) if resealed else ()
-            return self._show(record, flow, prompt, (*news, *story(added), *again))
-
-    def _stale(self) -> StaleError:
-        return StaleError("This table has moved on in another window, so that was not done. Look again.")
+            return self._show(record, prompt, (*news, *story(added), *again))
 
     def _load(self) -> None:
         while True:
@@ -206,73 +212,36 @@ class Table:
                 raise StaleError(f"The table {self.id} was deleted, and another has its name. Open it again.")
             flow = self._flow(record)
             try:
-                for entry in record.entries:
-                    self.fight.load(entry.state)
-                for move in flow.moves:
-                    Move.load(move)
+                flow.check()
                 prompt = flow.prompt()
             except TooLargeError:
                 raise
             except (ValueError, TypeError, LookupError) as error:
                 raise store.damaged(self.id, str(error).rstrip(".")) from None
-            if self._catch_up(saved, flow, prompt):
+            if self._catch_up(saved, flow):
                 self._saved = saved
-                self._show(record, flow, prompt, ())
+                self._show(flow.record(record.revision), prompt, ())
                 return
 
-    def _catch_up(self, saved: bytes, flow: Flow, prompt: Prompt) -> bool:
+    def _catch_up(self, saved: bytes, flow: Flow) -> bool:
         """Bring the history into line with the file, unless that has been replaced since it was `saved`."""
         if self._memory is None:
             return True
-        with store.locked():
-            if current := store.contents(self.id) == saved:
-                self._memory.forget()
-                self._file(flow, prompt)
-            return current
+        try:
+            with store.locked():
+                if current := store.contents(self.id) == saved:
+                    self._memory.forget()
+                    flow.file()
+                return current
+        except store.LockError:  # A table in a read-only folder can still be looked at.
+            self._memory.forget()
+            return True
 
     def _flow(self, record: Record) -> Flow:
         return Flow(record, self._mind, self._memory)
 
-    def _file(self, flow: Flow, prompt: Prompt) -> None:
-        if self._memory:
-            score = self.fight.value(flow.state)
-            result = score if self._mind.side else 1 - score
-            self._memory.file(flow.moves, result if prompt.kind == "over" else None)
-
-    def _written(self, flow: Flow, prompt: Prompt, revision: int) -> Record:
-        return self._record.model_copy(
-            update={
-                "revision": revision,
-                "position": self.fight.describe(flow.state),
-                "over": prompt.kind == "over",
-                "updated": datetime.now(UTC).isoformat(timespec="microseconds"),
-                "real_dice": flow.real_dice,
-                "drawn": flow.drawn,
-                "draws": flow.draws,
-                "shown": tuple(sorted(flow.shown)),
-                "entries": tuple(flow.entries),
-            }
-        )
-
-    def _show(self, record: Record, flow: Flow, prompt: Prompt, news: tuple[str, ...]) -> View:
-        fight, state = self.fight, flow.state
+    def _show(self, record: Record, prompt: Prompt, news: tuple[str, ...]) -> View:
         self._record = record
-        self.view = View(
-            id=self.id,
-            revision=record.revision,
-            title=record.title,
-            names=fight.names,
-            settings=record.settings,
-            real_dice=record.real_dice,
-            scene=fight.scene(state),
-            position=fight.describe(state),
-            value=fight.value(state),
-            facts=fight.facts(state),
-            prompt=prompt,
-            log=story(flow.entries),
-            news=news,
-            steps=len(flow.entries) - 1,
-            can_undo=any(entry.typed for entry in flow.entries[1:]),
-            warning=self._memory.problem if self._memory else "",
-        )
+        warning = self._memory.problem if self._memory else ""
+        self.view = view_of(self.id, record, self.fight, prompt, news, warning)
         return self.view

@@ -1,30 +1,31 @@
 """How a table's record moves on: what it asks for, and what each answer adds. Nothing here is saved."""
 
-import hashlib
-import json
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
 
-from trainer.game import Decision, Side, Step, draw, random_roller
+from trainer.game import Decision, Side, Step, random_roller
 from trainer.moves import Move
-from trainer.seal import Seal, seal
-from yomi.advice.challenge import free_actions
-from yomi.advice.character import Habit, Mind, is_follow_up
+from yomi.advice.character import Habit, Mind
 from yomi.advice.outside import check_hit
 from yomi.advice.reasons import label
 from yomi.brawl.fight import Brawl
 from yomi.dice import Dice
 from yomi.errors import InputError, TooLargeError
 from yomi.practice import fight_arena
-from yomi.table.deeds import attempt, between_exchanges, indices
+from yomi.table.deeds import UnfitError, attempt, between_exchanges, indices
+from yomi.table.draws import DICE, OPEN, UNSEEN, Draws
 from yomi.table.memory import Memory
-from yomi.table.prompt import Choice, Prompt, read_roll
+from yomi.table.prompt import Prompt, read_roll
+from yomi.table.questions import free_prompt, open_prompt, secret_prompt, unscored
 from yomi.table.record import Attack, Deed, Draw, Entry, Free, Play, Record, side_of
 
 MAX_STEPS = 10_000
 
-_SEALED, _OPEN, _DICE, _UNSEEN, _SALTS = range(5)
+_AGAIN = "The step that was under way cannot be picked up where it stopped, so it starts again."
 
 
 class OverError(InputError):
@@ -36,9 +37,40 @@ class Flow:
 
     def __init__(self, record: Record, mind: Mind, memory: Memory | None) -> None:
         self.mind, self.fight, self.npc = mind, mind.fight, mind.side
-        self.entries, self.draws, self.drawn = list(record.entries), dict(record.draws), record.drawn
-        self.shown, self.real_dice = set(record.shown), record.real_dice
-        self._seed, self._risk, self._memory = int(record.seed, 16), record.settings.risk, memory
+        self.entries, self.draws, self.real_dice = list(record.entries), Draws(record), record.real_dice
+        self._record, self._memory = record, memory
+
+    def record(self, revision: int) -> Record:
+        """The record as it now stands."""
+        changes = {
+            "revision": revision,
+            "position": self.fight.describe(self.state),
+            "over": self.over,
+            "updated": datetime.now(UTC).isoformat(timespec="microseconds"),
+            "real_dice": self.real_dice,
+            "drawn": self.draws.count,
+            "draws": self.draws.first,
+            "shown": tuple(sorted(self.draws.shown)),
+            "entries": tuple(self.entries),
+        }
+        return self._record.model_copy(update=changes)
+
+    def check(self) -> None:
+        """Read every step. Damage raises `ValueError`, `TypeError` or `LookupError`."""
+        for entry in self.entries:
+            self.fight.load(entry.state)
+        for move in self.moves:
+            Move.load(move)
+
+    def file(self) -> None:
+        """Put the player's moves in their history, with their score if the fight is over."""
+        if self._memory:
+            score = self.fight.value(self.state)
+            self._memory.file(self.moves, (score if self.npc else 1 - score) if self.over else None)
+
+    @property
+    def over(self) -> bool:
+        return self.fight.decision(self.state) is None
 
     @property
     def last(self) -> Entry:
@@ -59,91 +91,53 @@ class Flow:
         """This seals the character's move if one is due and has not been drawn before."""
         state, pending = self.state, self.last.pending
         if isinstance(pending, Free) and pending.order is None:
-            return self._free_prompt(state, side_of(pending.by))
+            return free_prompt(self.fight, state, side_of(pending.by))
         if pending:
-            wanted = attempt(self.fight, state, pending, self._generator(_UNSEEN, len(self.entries))).wanted
-            if wanted is None:
-                raise InputError("a saved step has too many rolls")
-            return Prompt("roll", f"{wanted.label} ({wanted.dice})", roll=wanted)
+            return self._roll_prompt(state, pending)
         if (decision := self.fight.decision(state)) is None:
             broken_up = isinstance(self.fight, Brawl) and state.ending.reason == "interrupted"
             return Prompt("over", f"{self.fight.describe(state)}.", carry_on=broken_up)
-        return self._secret_prompt(state, decision) if decision.secret else self._open_prompt(state, decision)
+        if not decision.secret:
+            return open_prompt(self.mind, state, decision, self.draws.generator(OPEN, self.last.played))
+        drawn = self._draw(state, decision)
+        seen = drawn.number in self.draws.shown and not drawn.chosen
+        return secret_prompt(self.mind, state, decision, self.draws.seal(drawn).digest, seen)
 
-    def _secret_prompt(self, state: Any, decision: Decision) -> Prompt:
-        drawn, player, name = self._draw(state, decision), self.npc.other, self.mind.name
-        seen = drawn.number in self.shown and not drawn.chosen
-        return Prompt(
-            "move",
-            f"{decision.prompt}. " * bool(decision.prompt) + f"{self.mind.other}'s move",
-            player,
-            tuple(Choice(action, label(self.fight, state, action)) for action in decision.actions[player]),
-            seal=self._seal(drawn).digest,
-            note=f"{name} keeps the move that was shown before the undo." * seen,
+    def _roll_prompt(self, state: Any, pending: Deed) -> Prompt:
+        """Another release may have worded a move, or rolled its dice, differently. It is then asked again."""
+        with suppress(UnfitError):
+            if wanted := attempt(self.fight, state, pending, self._unseen()).wanted:
+                return Prompt("roll", f"{wanted.label} ({wanted.dice})", roll=wanted)
+        afresh = Free(by=pending.by) if isinstance(pending, Free) else None
+        self.entries[-1] = self.last.model_copy(
+            update={"pending": afresh, "story": (*self.last.story, _AGAIN)}
         )
+        return self.prompt()
 
-    def _open_prompt(self, state: Any, decision: Decision) -> Prompt:
-        side = self.npc.other if len(decision.actions[self.npc.other]) > 1 else self.npc
-        actions, follow_up = decision.actions[side], is_follow_up(self.fight, state)
-        choices = [
-            Choice(action, label(self.fight, state, action), score)
-            for action, score in zip(actions, decision.scores(side)[:, 0].tolist(), strict=True)
-        ]
-        default = None
-        if side is self.npc:
-            default = actions[draw(self.mind.policy(state).mix, self._generator(_OPEN, self.last.played))]
-        elif follow_up:
-            default = actions[int(decision.plan(side).mix.argmax())]
-        if follow_up:
-            choices.sort(key=lambda choice: (choice.action != default, -round(choice.score or 0, 9)))
-        return Prompt("choice", decision.prompt, side, tuple(choices), default)
-
-    def _free_prompt(self, state: Any, by: Side) -> Prompt:
-        found = free_actions(between_exchanges(self.fight, state), state.position, by)
-        choices = tuple(
-            Choice(each.order, each.order, 1 - each.score if by else each.score) for each in found
-        )
-        return Prompt("choice", f"{self.fight.names[by]} acts for free", by, choices, choices[0].action)
+    def _unseen(self) -> np.random.Generator:
+        return self.draws.generator(UNSEEN, len(self.entries))
 
     # The sealed move
 
     def _draw(self, state: Any, decision: Decision) -> Draw:
-        if self._moment() not in self.draws:
-            self.draws[self._moment()] = self._new_draw(state, decision)
-        drawn, actions = self.last.sealed or self.draws[self._moment()], decision.actions[self.npc]
+        drawn = self.draws.at(self.last, lambda: self._new_draw(state, decision))
+        actions = decision.actions[self.npc]
         if drawn.action not in actions or len(drawn.mix) != len(actions):
             raise InputError("a saved move is impossible")
         return drawn
 
     def _new_draw(self, state: Any, decision: Decision) -> Draw:
-        habit = None
-        if self._memory and self._risk is not None:
-            habit = Habit(self._memory.predict(self.moves, decision), self._risk)
-        mix = self.mind.policy(state, habit).mix.clip(0, 1)
-        self.drawn += 1
-        action = decision.actions[self.npc][draw(mix, self._generator(_SEALED, self.drawn))]
-        return Draw(action=action, mix=tuple(mix.tolist()), number=self.drawn)
-
-    def _moment(self) -> str:
-        """Names the present decision, in the same way however often it is come back to."""
-        state = hashlib.sha256(json.dumps(self.last.state, sort_keys=True).encode()).hexdigest()
-        return f"{self.last.played}:{state[:16]}"
-
-    def _seal(self, drawn: Draw) -> Seal:
-        return seal(drawn.action, int.from_bytes(self._generator(_SALTS, 0).bytes(32)), drawn.number)
-
-    def _generator(self, stream: int, number: int) -> np.random.Generator:
-        return np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=(stream, number)))
+        habit, risk = None, self._record.settings.risk
+        if self._memory and risk is not None:
+            habit = Habit(self._memory.predict(self.moves, decision), risk)
+        return self.draws.random(decision.actions[self.npc], self.mind.policy(state, habit).mix.clip(0, 1))
 
     def force(self, answer: str) -> None:
-        decision, state = self._sealed_decision(), self.state
-        actions = decision.actions[self.npc]
-        choices = tuple(Choice(action, label(self.fight, state, action)) for action in actions)
-        action = Prompt("move", "", choices=choices).chosen(answer)
-        self.drawn += 1
-        mix = tuple(float(each == action) for each in actions)
-        sealed = Draw(action=action, mix=mix, number=self.drawn, chosen=True)
-        self.add(f"You choose {self.mind.name}'s move, and seal it.", sealed=sealed)
+        actions = self._sealed_decision().actions[self.npc]
+        action = Prompt("move", "", choices=unscored(self.fight, self.state, actions)).chosen(answer)
+        self.add(
+            f"You choose {self.mind.name}'s move, and seal it.", sealed=self.draws.chosen(actions, action)
+        )
 
     def redraw(self) -> None:
         sealed = self._new_draw(self.state, self._sealed_decision())
@@ -169,7 +163,7 @@ class Flow:
         if prompt.kind == "over":
             raise OverError(f"{prompt.text} There is nothing left to answer.")
         if pending and prompt.roll:
-            roll = random_roller(self._generator(_DICE, len(self.entries)))
+            roll = random_roller(self.draws.generator(DICE, len(self.entries)))
             result = read_roll(answer, prompt.roll) if answer.strip() else roll(prompt.roll)
             self.begin(pending.model_copy(update={"rolls": (*pending.rolls, result)}), typed=typed)
         elif prompt.kind == "move":
@@ -180,10 +174,10 @@ class Flow:
     def _reveal(self, action: str) -> None:
         state = self.state
         drawn = self._draw(state, self._sealed_decision())
-        self.shown.add(drawn.number)
+        self.draws.shown.add(drawn.number)
         actions = (action, drawn.action) if self.npc else (drawn.action, action)
         picks = (f"{self.fight.names[side]}: {label(self.fight, state, actions[side])}." for side in Side)
-        shown = f'{" ".join(picks)} (The seal was "{self._seal(drawn).text}".)'
+        shown = f'{" ".join(picks)} (The seal was "{self.draws.seal(drawn).text}".)'
         self.begin(Play(actions=actions, opposing=drawn.mix), shown)
 
     def _choose(self, prompt: Prompt, action: str, typed: bool) -> None:
@@ -203,7 +197,7 @@ class Flow:
     def begin(self, deed: Deed, *story: str, typed: bool = True, if_waiting: str = "") -> None:
         """Take `deed` as far as its rolls go, as one step."""
         state = self.state
-        tried = attempt(self.fight, state, deed, self._generator(_UNSEEN, len(self.entries)))
+        tried = attempt(self.fight, state, deed, self._unseen())
         if tried.step is None:
             waiting = deed.model_copy(update={"rolls": tried.rolls})
             self.add(*filter(None, (*story, if_waiting)), pending=waiting, typed=typed)
@@ -248,9 +242,13 @@ class Flow:
         self.add(f"{self.fight.names[side]} declines, or is taken by surprise.", pending=free)
 
     def overrule(self, key: str, value: str) -> None:
-        fight, state = self.fight, self.settled_state()
-        changed, key = fight.overrule(state, key, value), key.strip().casefold()
-        old, new = fight.facts(state)[key], fight.facts(changed)[key]
+        fight, state, key = self.fight, self.settled_state(), key.strip().casefold()
+        old = fight.facts(state).get(key, "")
+        change = re.fullmatch(r"([-+−–]) ?([0-9]{1,6})", value.strip())
+        if change and old.isdecimal() and not key.endswith(".hp"):  # A brawl caps healing for itself.
+            value = str(max(int(old) + int(change[2]) * (1 if change[1] == "+" else -1), 0))
+        changed = fight.overrule(state, key, value)
+        new = fight.facts(changed)[key]
         if changed == state:
             raise InputError(f"is {old} already.", key=key)
         self.add(f"You change {key} from {old} to {new}.", state=fight.dump(changed))

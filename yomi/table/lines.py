@@ -5,32 +5,51 @@ from collections.abc import Sequence
 
 from trainer.game import Side
 from yomi.advice.outside import Shot
+from yomi.brawl.fight import Brawl
 from yomi.dice import Dice
 from yomi.errors import InputError
+from yomi.practice import has_secrets
 from yomi.scenario.fields import read_chance, read_word
 from yomi.table.engine import Table
 from yomi.table.view import View
 
-HELP = (
+_UNDOING = (
     ("undo, u", "take back the last thing that you typed"),
     ("back", "take back one step, to change a die or the character's choice"),
-    ("set b.hp 5", "change a number; `set` alone lists them, and +3 heals"),
-    ("npc grab", "choose the character's sealed move yourself"),
-    ("redraw", "draw the sealed move afresh"),
+)
+_BRAWLING = (
     ("hit b d8", "an attack from outside hits b; a number will do for the dice"),
     ("miss b d8", "it misses b, and so hits the other"),
     ("shoot b d8 60%", "the same, with the hit still to roll"),
     ("ask b d8 60%", "say whether that attack is wise, without making it"),
     ("decline b", "b declines a challenge, or is surprised"),
     ("on", "carry on after a break-up"),
-    ("dice real", "be asked for each roll; `dice auto` rolls them for you"),
 )
-
 _KNOWN_HITS = {"hit": 1.0, "miss": 0.0}
 
 
+def help_lines(table: Table) -> list[tuple[str, str]]:
+    """What can be typed at this table, and what it does."""
+    brawl = isinstance(table.fight, Brawl)
+    lines = [*_UNDOING, (_set_example(table), "change a number, or add with +3 or -3; `set` lists them")]
+    if has_secrets(table.fight):
+        lines += [
+            (f"npc {'grab' if brawl else 'defend'}", "choose the character's sealed move yourself"),
+            ("redraw", "draw the sealed move afresh"),
+        ]
+    return [
+        *lines,
+        *_BRAWLING * brawl,
+        ("dice real", "be asked for each roll; `dice auto` rolls them for you"),
+    ]
+
+
+def _set_example(table: Table) -> str:
+    return f"set {next(key for key in ('b.hp', 'b.wounds', 'b.shot') if key in table.view.facts)} 5"
+
+
 def obey(table: Table, line: str, revision: int | None = None) -> View:
-    """Carry out a line from `HELP`, but for `ask`. Any other line answers the prompt."""
+    """Carry out a line from `help_lines`, but for `ask`. Any other line answers the prompt."""
     word, _, rest = " ".join(line.split()).partition(" ")
     word = word.casefold()
     plain = {"undo": table.undo, "u": table.undo, "back": table.back, "redraw": table.redraw}
@@ -42,7 +61,7 @@ def obey(table: Table, line: str, revision: int | None = None) -> View:
     if word == "set" or (key in table.view.facts and ("." in key or table.view.prompt.kind != "choice")):
         found = re.fullmatch(r"([^ =]+)[ =]+(.+)", rest if word == "set" else f"{word} {rest}".strip())
         if found is None:
-            raise InputError("Give a key and its value, like: set b.hp 5")
+            raise InputError(f"Give a key and its value, like: {_set_example(table)}")
         return table.overrule(found[1], found[2], revision)
     if word == "npc":
         return table.force(rest, revision)

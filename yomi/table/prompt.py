@@ -5,7 +5,10 @@ from typing import Any, Literal
 
 from trainer.arena import pick
 from trainer.game import Roll, Side
+from yomi.advice.challenge import HIT_OR_MISS
 from yomi.errors import InputError
+
+_HIT_WORDS = dict.fromkeys(("hit", "h", "yes", "y"), "1") | dict.fromkeys(("miss", "m", "no", "n"), "0")
 
 
 @dataclass(frozen=True)
@@ -73,18 +76,26 @@ class Prompt:
         }
 
 
+def how_to_roll(roll: Roll) -> str:
+    """What to type for `roll`."""
+    if roll.dice == HIT_OR_MISS:
+        return "Type hit or miss"
+    if min(roll.chances) < 0:
+        return "Type the dice alone, like -2 or +5"
+    return f"Type the total, from {min(roll.chances)} to {max(roll.chances)}"
+
+
 def read_roll(answer: str, roll: Roll) -> int:
     """The result that someone typed for `roll`."""
     word = answer.strip().casefold().replace("−", "-").replace("–", "-")
-    if set(roll.chances) == {0, 1}:
-        word = {"hit": "1", "yes": "1", "y": "1", "miss": "0", "no": "0", "n": "0"}.get(word, word)
-    low, high = min(roll.chances), max(roll.chances)
+    if roll.dice == HIT_OR_MISS:
+        word = _HIT_WORDS.get(word, word)
     try:
         result = int(word[:20])
     except ValueError:
-        raise InputError(f"{answer[:40]!r} is not a roll. Type the total, from {low} to {high}.") from None
-    if result < 0 == low and "-" in roll.dice:
+        raise InputError(f"{answer[:40]!r} is not a roll. {how_to_roll(roll)}.") from None
+    if result < 0 == min(roll.chances) and "-" in roll.dice:
         return 0  # Damage is floored at 0.
     if result not in roll.chances:
-        raise InputError(f"{result} cannot be rolled here. Type the total, from {low} to {high}.")
+        raise InputError(f"{result} cannot be rolled here. {how_to_roll(roll)}.")
     return result

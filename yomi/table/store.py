@@ -28,6 +28,10 @@ class StaleError(YomiError):
     """The table has moved on since the caller last saw it. The step was not taken."""
 
 
+class LockError(StorageError):
+    """The tables' folder cannot be written to."""
+
+
 class NoTableError(InputError):
     """No saved table has that name."""
 
@@ -161,9 +165,10 @@ def locked() -> Iterator[None]:
             lock.execute("PRAGMA journal_mode = MEMORY")
             lock.execute("BEGIN EXCLUSIVE")
         except (OSError, sqlite3.Error) as error:
-            raise StorageError(
-                f"{path}: cannot be locked ({getattr(error, 'strerror', None) or error}), so nothing was "
-                "saved. Check the folder's permissions and free space (YOMI_HOME moves saved data)."
+            reason = getattr(error, "strerror", None) or error
+            raise LockError(
+                f"{path.parent}: cannot be written to ({reason}), so nothing was saved. "
+                "Check the folder's permissions and free space (YOMI_HOME moves saved data)."
             ) from error
         yield
 

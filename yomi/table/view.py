@@ -1,13 +1,13 @@
 """What a front end shows of a table."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import zip_longest
 from typing import Any
 
-from yomi.fight import Scene
+from yomi.fight import Fight, Scene
 from yomi.table.prompt import Prompt
-from yomi.table.record import Entry, Settings
+from yomi.table.record import Entry, Record, Settings
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,31 @@ class View:
         }
 
 
-def story(entries: list[Entry]) -> tuple[str, ...]:
+def view_of(
+    table_id: str, record: Record, fight: Fight[Any], prompt: Prompt, news: tuple[str, ...], warning: str
+) -> View:
+    state = fight.load(record.entries[-1].state)
+    return View(
+        id=table_id,
+        revision=record.revision,
+        title=record.title,
+        names=fight.names,
+        settings=record.settings,
+        real_dice=record.real_dice,
+        scene=fight.scene(state),
+        position=record.position,
+        value=fight.value(state),
+        facts=fight.facts(state),
+        prompt=prompt,
+        log=story(record.entries),
+        news=news,
+        steps=len(record.entries) - 1,
+        can_undo=any(entry.typed for entry in record.entries[1:]),
+        warning=warning,
+    )
+
+
+def story(entries: Sequence[Entry]) -> tuple[str, ...]:
     """Every line, but for those that the next one repeats: an attack as announced, and then as rolled."""
     lines = [line for entry in entries for line in entry.story]
     pairs = zip_longest(lines, lines[1:], fillvalue="")

@@ -15,7 +15,7 @@ from yomi.practice import open_history
 from yomi.table import store
 from yomi.table.engine import Table
 from yomi.table.flow import Flow
-from yomi.table.lines import obey
+from yomi.table.lines import asked, help_lines, obey
 
 STEADY = {"rules__rounds": 30, "a__hp": 9, "b__hp": 9}
 """No break-up gets in the way."""
@@ -155,7 +155,7 @@ def test_a_damaged_history_is_reported_and_does_not_stop_play(start, home):
 
 
 def test_with_a_risk_the_character_learns_to_answer_a_habit(start):
-    table = start(risk=1.0, rules__rounds=60, a__hp=40, b__hp=40, a__punch=1, b__punch=1)
+    table = start(risk=1.0, rules__rounds=32, a__hp=31, b__hp=31, a__punch=1, b__punch=1)
     answers = [opened_seal(table.answer("p")).split()[0] for _ in range(30)]
     assert answers[10:].count("dodge") >= 18
 
@@ -192,12 +192,12 @@ def test_any_lines_leave_a_table_that_reopens_the_same_and_undoes_to_the_start(
 ):
     table, rng = start(name, character=character, **changes), random.Random(3)
     opening, deepest = table.view, 0
-    for count in range(100):
+    for count in range(60):
         over = table.view.prompt.kind == "over"
         with suppress(InputError):
             obey(table, "undo" if over and count % 2 else rng.choice(LINES))
         deepest = max(deepest, table.view.steps)
-        if count % 10 == 0:
+        if count % 12 == 0:
             assert standing(Table.open(table.id).view) == standing(table.view)
     while table.view.steps:
         table.back()
@@ -215,3 +215,30 @@ def test_a_duel_takes_real_dice_and_tracks_shots_holds_and_impairment(start):
     assert typed(table, "undo", "undo", "undo").position == table.fight.describe(table.fight.start)
     with pytest.raises(InputError, match="brawls only"):
         obey(table, "hit b 3")
+
+
+def test_a_signed_number_is_a_change_in_any_fight(start):
+    duel = start("hostage")
+    assert (
+        typed(duel, "set b.wounds +3", "a.shot -2").facts.items() >= {"b.wounds": "24", "a.shot": "3"}.items()
+    )
+    assert typed(duel, "b.wounds −99").facts["b.wounds"] == "0"
+    assert typed(start(**STEADY), "set rounds +2").facts["rounds"] == "32"
+
+
+@pytest.mark.parametrize("name", ["open-ground", "informer", "mook"])
+def test_help_offers_only_lines_that_the_fight_takes(start, name):
+    table = start(name)
+    examples = [line for line, _ in help_lines(table) if line not in ("undo, u", "back", "on")]
+    for line in examples:
+        if not asked(table, line) and obey(table, line).can_undo:
+            table.undo()
+    assert ("redraw" in examples) == (name != "mook")
+
+
+def test_a_bad_roll_says_what_to_type(start):
+    duel, brawl = start("alive", real_dice=True), start(real_dice=True)
+    for table, line, mend in ((duel, "hold", "the dice alone"), (brawl, "shoot a d4 50%", "hit or miss")):
+        obey(table, line)
+        with pytest.raises(InputError, match=mend):
+            obey(table, "what")

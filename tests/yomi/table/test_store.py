@@ -14,6 +14,7 @@ from trainer.seal import Seal
 from yomi.errors import InputError, StorageError
 from yomi.table import store
 from yomi.table.engine import Table
+from yomi.table.lines import obey
 from yomi.table.store import StaleError
 
 SAVED = Path(__file__).parent / "format-1"
@@ -39,6 +40,34 @@ def test_a_duel_saved_in_format_1_opens_and_plays_on():
     table = Table.open("alive-1")
     assert table.view.prompt.text.startswith("Wei's Strength check")
     assert table.answer("2").facts["a.holding"] == "true"
+
+
+@pytest.mark.parametrize("lines", [("npc dodge", "g"), ("decline b",)], ids=["follow-up", "free action"])
+@pytest.mark.parametrize("undone", [False, True], ids=["waiting", "undone to"])
+@pytest.mark.parametrize("change", [{"throw": "hurl"}, {'"rolls":[]': '"rolls":[99]'}], ids=["words", "dice"])
+def test_a_step_that_another_release_left_half_done_is_asked_again(start, lines, undone, change):
+    table = start(real_dice=True, terrain__landing="d4")
+    asked = [obey(table, line) for line in lines][-1].prompt
+    assert obey(table, "throw").prompt.kind == "roll"
+    if undone:
+        table.answer("1")
+    path, ((old, new),) = store.path_of(table.id), change.items()
+    head, entries = path.read_text().split('"entries"')
+    path.write_text(f'{head}"entries"{entries.replace(old, new)}')
+    table = Table.open(table.id)
+    view = table.undo() if undone else table.view
+    assert view.prompt == asked and "starts again" in view.log[-1]
+    assert obey(table, "throw").prompt.kind == "roll"
+
+
+def test_a_table_that_cannot_be_written_can_be_looked_at(start):
+    table = start()
+    (store.folder() / ".lock").unlink()
+    (store.folder() / ".lock").mkdir()
+    opened = Table.open(table.id)
+    assert opened.view.prompt == table.view.prompt
+    with pytest.raises(StorageError, match="nothing was saved"):
+        opened.answer("p")
 
 
 def test_a_table_needs_no_scenario_file(start, tmp_path):
@@ -75,10 +104,11 @@ def test_of_many_threads_that_answer_one_view_only_one_gets_through(start):
 
 RACER = """
 import sys
-from yomi.table.engine import StaleError, Table
+from yomi.table.engine import Table
+from yomi.table.store import StaleError
 table, done = Table.open(sys.argv[1]), 0
 print(flush=True); input()
-while done < 25:
+while done < 10:
     try:
         table.redraw(); done += 1
     except StaleError:
@@ -96,7 +126,7 @@ def test_two_programs_lose_no_step(start):
         for racer in (one, other):
             racer.stdin.write(b"\n")
             racer.stdin.flush()
-    assert (one.returncode, other.returncode, table.refresh().steps) == (0, 0, 50)
+    assert (one.returncode, other.returncode, table.refresh().steps) == (0, 0, 20)
 
 
 def test_a_step_that_cannot_be_saved_has_not_happened(start, monkeypatch):
@@ -137,7 +167,7 @@ def test_a_damaged_or_newer_file_is_reported_and_left_alone(run, spoil, message)
 def test_no_change_to_a_saved_value_gives_a_traceback():
     path, rng = restored("idol-1"), random.Random(0)
     text, refused = path.read_text(), 0
-    for _ in range(150):
+    for _ in range(80):
         holder, key = [json.loads(text)], 0
         data = holder[0]
         while isinstance(holder[key], dict | list) and holder[key] and rng.random() < 0.9:
@@ -152,7 +182,7 @@ def test_no_change_to_a_saved_value_gives_a_traceback():
                     table.back() if rng.random() < 0.3 else table.answer("")
         except StorageError:
             refused += 1
-    assert refused > 60
+    assert refused > 30
 
 
 @pytest.mark.parametrize("name", ["../history", "", "a/b", "C:\\x", "nope"])

@@ -106,6 +106,12 @@ def test_moves_go_under_the_fighters_name_unless_told_otherwise(run):
     assert open_history().players() == ["Mara"]
 
 
+def test_a_damaged_history_is_mentioned_once(run, home):
+    home.mkdir()
+    (home / "history.sqlite").write_text("not a database")
+    assert run("table", *FIGHT, input="npc punch\np\n" * 3).stderr.count("history is behind") == 1
+
+
 def test_names_are_shown_as_text(run):
     shown = run("table", "cliff", "--set", "b.name=[red]x\x1b[2J", input="npc grab\np\n").stdout
     assert "[red]x" in shown and "\x1b" not in shown
