@@ -35,7 +35,7 @@ from yomi.table.lines import obey
 
 ADVISE_SECONDS = 1.0
 STEP_SECONDS = 0.05
-PLAYER = "Sam"
+PLAYER = "Mara"
 
 ADVICE = (
     "tavern",

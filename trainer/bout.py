@@ -72,9 +72,14 @@ class Bout:
 
     @classmethod
     def resume(cls, arena: Arena, record: Mapping[str, Any], history: History | None = None) -> Self:
-        """The bout as it stood when `record()` was called, given the same game and history."""
+        """The bout as it stood when `record()` was called, given the same game and history.
+
+        Another release may word a move differently. The bout then goes on from that choice.
+        """
         bout = cls(arena, Setup.load(record), history)
         for action in saved_words(record, "moves"):
+            if bout.prompt is None or action not in bout.prompt.decision.actions[bout.setup.side]:
+                break
             bout._play(action)
         bout.save()
         return bout
@@ -88,17 +93,19 @@ class Bout:
     def over(self) -> bool:
         return self.prompt is None
 
-    def play(self, action: str, number: int | None = None) -> tuple[Turn, ...]:
+    def play(self, action: str, number: int | None = None, *, save: bool = True) -> tuple[Turn, ...]:
         """Answer the prompt, and return all that happens until the player is next asked.
 
-        Give the prompt's `number` to refuse a move that arrives twice, or late.
+        Give the prompt's `number` to refuse a move that arrives twice, or late. A caller with many moves
+        at hand may put off the `save`, so long as it shows no outcome until then.
         """
         with self._lock:
             if number is not None and number != len(self._chosen):
                 raise PlayError("That choice has already been made.")
             before = len(self.turns)
             self._play(action)
-            self.save()
+            if save:
+                self.save()
             return self.turns[before:]
 
     def save(self) -> None:

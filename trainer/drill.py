@@ -133,7 +133,7 @@ class Drill:
                 return "No past mistake is waiting to be fixed."
             return "This game has no question of that kind."
         right = sum(verdict.correct for verdict in self.verdicts)
-        return f"{right} of {len(self.verdicts)} right."
+        return f"{right} of {len(self.verdicts)} right." if self.verdicts else "No question was answered."
 
     def answer(self, answer: str | Iterable[float], number: int | None = None) -> Verdict:
         """Answer with an option's words, or with a share for each option if the question `wants_mix`.

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import math
 import sqlite3
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,7 +19,9 @@ from trainer.scoring import Scores, score
 from trainer.wording import Unit
 
 MEMORY = 3_000
-"""How many of a player's latest exchanges the Reader remembers, and tells are drawn from."""
+"""How many of a player's latest exchanges tells are drawn from."""
+READER_MEMORY = 1_000
+"""How many the Reader watches again before a bout, while the player waits."""
 MAX_NAME = 200
 
 _INFO = "id, player, side, title, opponent, kind, unit"
@@ -152,19 +153,25 @@ class History:
             row = (_storable(drill_id), number, database.tick(db), *who, kind, subject, correct, _now())
             db.execute("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
-    def reader(
-        self, player: str, seed: int | None = None, *, risk: float = math.inf, side: Side = Side.B
-    ) -> Reader:
-        """A Reader on `side` that knows `player`, ready for a new bout against them."""
-        return remembering(self.past(player), seed, risk, side)
+    def past(
+        self,
+        player: str,
+        until: int | None = None,
+        kind: str | None = None,
+        *,
+        most: int = MEMORY,
+        leave_out: str | None = None,
+    ) -> list[PastBout]:
+        """The player's latest secret exchanges, oldest first; with `kind`, in that sort of game.
 
-    def past(self, player: str, until: int | None = None, kind: str | None = None) -> list[PastBout]:
-        """The player's latest `MEMORY` secret exchanges, oldest first; with `kind`, in that sort of game."""
+        `leave_out` is a bout's id.
+        """
+        wanted = {"kind": kind and _storable(kind), "most": most, "out": leave_out and _storable(leave_out)}
         with self._open() as db:
             rows = db.execute(
                 f"SELECT {_INFO}, move {_STANDING} AND secret AND (:kind IS NULL OR kind = :kind) "
-                "ORDER BY number DESC, step DESC LIMIT :most",
-                {**_whose(player, until), "kind": kind and _storable(kind), "most": MEMORY},
+                "AND id IS NOT :out ORDER BY number DESC, step DESC LIMIT :most",
+                {**_whose(player, until), **wanted},
             ).fetchall()
             return [
                 PastBout(_info(info), tuple(_move(row[-1]) for row in group))

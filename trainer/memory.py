@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from trainer.arena import Arena
-from trainer.history import History, remembering
+from trainer.history import READER_MEMORY, History, remembering
 from trainer.moves import Move
 from trainer.setup import Setup
 from trainer.tells import TellFinder, Tells
@@ -14,7 +14,7 @@ class Memory:
 
     def __init__(self, arena: Arena, setup: Setup, history: History | None) -> None:
         self._arena, self._setup, self._history = arena, setup, history
-        past = history.past(setup.player, setup.memory) if history else []
+        past = history.past(setup.player, setup.memory, most=READER_MEMORY) if history else []
         self.exchanges = sum(len(bout.moves) for bout in past)
         self.reader = remembering(past, setup.seed, setup.risk, setup.side.other)
         """It watches every bout, to score how readable the player is, even when it is not the opponent."""

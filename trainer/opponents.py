@@ -174,9 +174,9 @@ class Layer(Opponent):
 
     def _thought(self) -> str:
         favourite, *rest = self._chain
+        answers = dict(zip(rest[::2], rest[1::2], strict=False))
         steps = "".join(
-            f"You would expect {mine} and answer with {yours}. "
-            for mine, yours in zip(rest[::2], rest[1::2], strict=False)
+            f"You would expect {mine} and answer with {yours}. " for mine, yours in answers.items()
         )
         return f"Near the end I thought: you favour {favourite}. {steps}So I played {rest[-1]}. "
 
@@ -217,6 +217,14 @@ class Reading(Opponent):
         if self._baited:
             words += f" I suspected a trap and played safe in {counted(self._baited, 'exchange')}."
         return words
+
+
+def manner(name: str, secret: bool) -> str:
+    """How the opponent with this name plays, in a game that has or lacks `secret` decisions."""
+    if secret:
+        return LADDER[name]
+    plays = "slips now and then" if name in _HABIT_STRENGTHS else "always makes the best choice"
+    return f"{plays}; nothing is secret in this fight"
 
 
 def make_opponent(name: str, reader: Reader, rng: np.random.Generator) -> Opponent:

@@ -198,9 +198,10 @@ def best_choice(spot: Spot, rng: np.random.Generator) -> Question | None:
 def past_mistake(mistake: PastMistake, subject: str) -> Question:
     move, info = mistake.move, mistake.info
     setting = f"From your bout as {move.side.name} in {info.title!r}: {move.position}."
+    wanted = "a move that best play uses" if move.decision.secret else "the best"
     return Question(
         "mistake",
-        f"You once slipped here. Pick {'a move that is sound' if move.decision.secret else 'the best'}.",
+        f"You once slipped here. Pick {wanted}.",
         move.actions,
         _mistake_marker(move.decision, move.side, info.unit),
         setting=_with_prompt(setting, move.decision),

@@ -143,14 +143,12 @@ def score_lines(scores: Scores, unit: Unit) -> list[tuple[str, str]]:
 
 
 def _being_read(scores: Scores) -> str:
-    if not scores.watched:
-        return "The Reader watched no move that you had to mix."
+    if scores.watched < _FEW:
+        return f"Too soon to say: the Reader has watched {counted(scores.watched, 'mixed move')} in training."
     called = (
         f"The Reader called {scores.called:,.0f} of your {counted(scores.watched, 'mixed move')}; "
-        f"best play allows {scores.allowed:,.0f}."
+        f"a perfect mixer gives away about {scores.allowed:,.0f}."
     )
-    if scores.watched < _FEW:
-        return f"{called} That is too few to judge."
     if scores.odds < 1.5:
         return f"{called} It had no real grip on you."
     caution = ", which could be luck" if scores.odds < THRESHOLD else ""

@@ -46,9 +46,10 @@ class Tell:
     @property
     def sentence(self) -> str:
         reply = f", with {self.punished_by}" if self.punished_by else ""
+        latest = "the last " * (self.occasions == _RECENT)
         return (
             f"{capital(self.pattern.words(YOU))} {self.share:.0%} of the time "
-            f"({self.times} of {self.occasions}); the right share there was {self.right_share:.0%}. "
+            f"({self.times} of {latest}{self.occasions}); the right share there was {self.right_share:.0%}. "
             f"Evidence against luck: {odds_words(self.odds)}. "
             f"An opponent who knows gains {self.unit.amount(self.cost)} each time{reply}."
         )

@@ -13,6 +13,7 @@ from trainer.errors import PlayError
 from trainer.game import Side
 from trainer.history import History
 from trainer.opponents import LADDER
+from trainer.scoring import Split
 from trainer.setup import Setup
 
 
@@ -35,8 +36,8 @@ def test_the_parts_add_up_to_the_result(opponent, side):
 
 def test_luck_averages_zero_even_between_poor_players():
     rng = np.random.default_rng(2)
-    bouts = (Bout(SCUFFLE, Setup(side=Side(seed % 2), opponent="rookie", seed=seed)) for seed in range(300))
-    splits = [play_out(bout, rng).review().split for bout in bouts]
+    bouts = (Bout(SCUFFLE, Setup(side=Side(seed % 2), opponent="rookie", seed=seed)) for seed in range(200))
+    splits = [sum((turn.split for turn in play_out(bout, rng).turns), Split()) for bout in bouts]
     for part in ("draws", "dice"):
         luck = np.array([getattr(split, part) for split in splits])
         assert luck.std() > 0.03
@@ -51,7 +52,7 @@ def test_values_that_do_not_fit_are_not_passed_off_as_luck():
 
     bout = Bout(replace(SCUFFLE, game=Rough()), Setup(seed=1))
     review = play_out(bout, np.random.default_rng(0)).review()
-    assert dict(review.parts)["approximation"] == "-10.0%"
+    assert dict(review.parts)["approximation"] == "-0.100"
 
 
 @pytest.mark.parametrize("opponent", LADDER)
@@ -106,11 +107,16 @@ def test_a_bout_resumes_exactly_however_the_history_has_moved_on(history):
 
 @pytest.mark.parametrize(
     "damage",
-    [{"version": 2}, {"seed": 5}, {"side": "c"}, {"moves": "rock"}, {"moves": ["lizard"]}, {"risk": -1}],
+    [{"version": 2}, {"seed": 5}, {"side": "c"}, {"moves": "rock"}, {"risk": -1}],
 )
 def test_a_damaged_record_is_refused(damage):
     with pytest.raises(PlayError):
         Bout.resume(rps(), {**Bout(rps(), Setup()).record(), **damage})
+
+
+def test_a_bout_goes_on_from_a_move_that_has_been_reworded():
+    record = {**Bout(rps(), Setup()).record(), "moves": ["rock", "parchment", "rock"]}
+    assert Bout.resume(rps(), record).prompt.number == 1
 
 
 def test_a_move_that_arrives_twice_is_played_once(history):

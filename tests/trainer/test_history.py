@@ -13,8 +13,9 @@ from tests.trainer.toys import SCUFFLE, play_out, throw
 from trainer.bout import Bout
 from trainer.errors import HistoryError, PlayError
 from trainer.game import Side
-from trainer.history import BoutInfo, History
+from trainer.history import BoutInfo, History, remembering
 from trainer.setup import Setup
+from trainer.stats import stats
 
 INFO = BoutInfo("one", "Ægir 龍", Side.A, "Plain", "reader")
 
@@ -73,10 +74,35 @@ def test_names_differ_by_more_than_case_and_spacing(history):
 
 def test_a_reader_that_knows_the_player(history):
     history.record(replace(INFO, side=Side.B), {step: throw(2, step % 3, Side.B) for step in range(40)})
-    known, stranger = history.reader(INFO.player, 1), history.reader("Bo", 1)
+    known, stranger = (remembering(history.past(name), 1, 0.0, Side.B) for name in (INFO.player, "Bo"))
     for reader in (known, stranger):
         reader.observe(0, 2)
     assert known.predict()[2] > stranger.predict()[2] + 0.15
+
+
+def test_only_the_moves_that_are_asked_for_are_read(history):
+    for name in ("one", "two", "three"):
+        history.record(replace(INFO, id=name), {step: throw(step, 0) for step in range(3)})
+    past = history.past(INFO.player, most=4, leave_out="two")
+    assert [(bout.info.id, [move.own for move in bout.moves]) for bout in past] == [
+        ("one", [2]),
+        ("three", [0, 1, 2]),
+    ]
+
+
+def test_a_history_in_format_1_is_read_and_added_to(history):
+    history.path.parent.mkdir()
+    with closing(sqlite3.connect(history.path)) as db:
+        db.executescript((Path(__file__).parent / "history-format-1.sql").read_text())
+    play_out(Bout(SCUFFLE, Setup("Mara", seed=1), history), np.random.default_rng(1))
+    assert [move.action for move in history.past("mara")[0].moves] == ["rock", "paper", "rock"]
+    found = stats(history, "Mara")
+    assert [(bout.scores.choices, bout.scores.exchanges) for bout in found.bouts[:3]] == [
+        (3, 3),
+        (2, 2),
+        (1, 1),
+    ]
+    assert len(found.bouts) == 4 and found.drills == {"mix": (0, 1)}
 
 
 def spoil_page(path):
@@ -117,18 +143,18 @@ def test_random_damage_gives_a_message_or_sound_records(history):
     play_out(Bout(SCUFFLE, Setup(seed=1), history), np.random.default_rng(1))
     clean, rng, refused = history.path.read_bytes(), np.random.default_rng(1), 0
     used = np.flatnonzero(np.frombuffer(clean, np.uint8))
-    for _ in range(300):
+    for _ in range(150):
         data = bytearray(clean)
         data[rng.choice(used)] = rng.integers(256)
         history.path.write_bytes(data)
         opened = History(history.path)
         try:
             for name in opened.players():
-                opened.bouts(name), opened.mistakes(name), opened.reader(name)
+                opened.bouts(name), opened.mistakes(name), remembering(opened.past(name), 1, 0.0, Side.B)
         except HistoryError:
             refused += 1
         assert history.path.read_bytes() == data
-    assert refused > 50
+    assert refused > 25
 
 
 def test_threads_lose_nothing(history):

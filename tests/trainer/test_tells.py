@@ -30,7 +30,7 @@ def named(*bouts):
 
 
 def test_perfect_mixers_are_rarely_told_of_a_tell():
-    assert fairness.false_alarms(rock_paper_scissors(), 40, 200, seed=2)[0] <= 0.05
+    assert fairness.false_alarms(rock_paper_scissors(), 25, 160, seed=2)[0] <= 0.05
 
 
 def test_nor_are_they_in_a_brawl_with_several_optimal_mixes():

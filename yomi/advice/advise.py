@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from trainer.game import Decision, Roll, Side, draw
-from trainer.history import History
-from trainer.wording import counted, mix_words
+from trainer.history import History, player_key
+from trainer.wording import capital, counted, mix_words
 from yomi.advice.character import USUAL_RISK, Character, Habit, Mind, Policy, is_follow_up
 from yomi.advice.reading import reader_of, recent_bouts
 from yomi.advice.reasons import label, why
@@ -16,8 +16,8 @@ from yomi.brawl import words
 from yomi.brawl.fight import Brawl
 from yomi.d20 import table_line
 from yomi.errors import InputError
-from yomi.fight import Fight
-from yomi.text import closest, percent, points
+from yomi.fight import Fight, Scene
+from yomi.text import closest, listed, percent, points
 
 
 @dataclass(frozen=True)
@@ -62,9 +62,14 @@ class Advice:
     """The other side's actions."""
     remarks: tuple[str, ...]
     """What the temperament, the motive and the player's habits do to the advice."""
-    notes: tuple[str, ...]
-    """The scene's notes, which say so if the answer is approximate."""
+    position: str
+    scene: Scene
     habit: Habit | None = None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """These say so if the answer is approximate."""
+        return self.scene.notes
 
     @property
     def d20(self) -> str:
@@ -76,6 +81,7 @@ class Advice:
             "title": self.title,
             "npc": character.side.key,
             "name": self.name,
+            "position": self.position,
             "value": self.value,
             "headline": self.headline,
             "action": drawn and drawn.action,
@@ -146,7 +152,7 @@ def advise(
         replies = _replies(mind, state, decision, rng)
         headline = f"{decision.prompt}."
         reason = f"{mind.name} has nothing to decide {'until that is announced' if replies else 'yet'}."
-    remarks = (*_motive_words(mind, policy), _temperament_words(mind, policy, habit), record)
+    remarks = (*_motive_words(mind, policy), record, _habit_words(policy, habit), _cost_words(mind, policy))
     return Advice(
         title=fight.title,
         name=mind.name,
@@ -159,8 +165,9 @@ def advise(
         replies=replies,
         policy=policy,
         others=decision.actions[mind.side.other],
-        remarks=tuple(filter(None, (*remarks, _habit_words(policy, habit)))),
-        notes=fight.scene(state).notes,
+        remarks=tuple(filter(None, remarks)),
+        position=fight.describe(state),
+        scene=fight.scene(state),
         habit=habit,
     )
 
@@ -214,7 +221,7 @@ def _replies(mind: Mind, state: Any, decision: Decision, rng: np.random.Generato
             after = fight.play(state, *((index, 0) if side else (0, index)), _no_dice).state
         except _NeedsDiceError:
             continue
-        if (following := fight.decision(after)) and any(following.actions[side]):
+        if getattr(after, "announced", None) and (following := fight.decision(after)):
             reply = following.actions[side][draw(mind.policy(after).mix, rng)]
             replies[label(fight, state, action)] = label(fight, after, reply)
     return replies
@@ -227,12 +234,15 @@ def _habit(
         return None, f"Nothing is secret here, so {player}'s habits make no difference."
     past = recent_bouts(history, player)
     if not past:
-        guess = closest(player, (name.casefold() for name in history.players()))
-        return None, f"{player} has no moves on record to lean on." + f" Did you mean {guess}?" * bool(guess)
+        others = {
+            player_key(name): name for name in history.players() if player_key(name) != player_key(player)
+        }
+        mend = f" Did you mean {others[guess]}?" if (guess := closest(player, others)) else ""
+        return None, f"{player} has no secret moves on record to lean on.{mend}"
     chances = np.array(reader_of(past, side).predict(decision))
     seen = counted(sum(len(bout.moves) for bout in past), "move")
     expected = mix_words(decision.actions[side.other], chances)
-    return Habit(chances, risk), f"From {player}'s last {seen}, expect {expected}."
+    return Habit(chances, risk), f"From the last {seen} on record for {player}, expect {expected}."
 
 
 def _habit_words(policy: Policy, habit: Habit | None) -> str:
@@ -240,19 +250,25 @@ def _habit_words(policy: Policy, habit: Habit | None) -> str:
         return ""
     if policy.gain < 1e-9:
         return "That is no reason to play differently."
-    return f"Leaning on that gains {points(policy.gain)} in score if it holds, and risks at most {habit.risk:g}."
+    return (
+        f"Leaning on that gains {points(policy.gain)} if it holds, and risks at most {habit.risk:g} in score."
+    )
 
 
-def _temperament_words(mind: Mind, policy: Policy, habit: Habit | None) -> str:
+def _cost_words(mind: Mind, policy: Policy) -> str:
     temperament = TEMPERAMENTS[mind.character.temperament]
-    if temperament.name == MASTER and not (policy.wanting and policy.exposure):
+    wishing = policy.wanting and policy.wanting.wishes.any()
+    if len(policy.mix) == 1 or (temperament.name == MASTER and not (wishing and policy.exposure)):
         return ""
-    who = "" if temperament.name == MASTER else f"{mind.name} ({temperament.name}) {temperament.blurb}. "
+    who = f"{mind.name} ({temperament.name}) {temperament.blurb}. "
+    causes = {"That": temperament.name != MASTER, "the wish": wishing, "the leaning": policy.gain}
+    cause = capital(listed(word for word, holds in causes.items() if holds))
+    lead = f"{who * (temperament.name != MASTER)}{cause} cost{'s' * (' and ' not in cause)}"
     if not policy.exposure:
-        return f"{who}That costs nothing here."
+        return f"{lead} nothing here."
     cost = f"{points(policy.cost)} in score" if policy.cost else "nothing"
     read = f", and {points(policy.exposure)} if {mind.other} sees through it"
-    return f"{who}That costs {cost} against best play{read * (policy.exposure > policy.cost + 1e-9)}."
+    return f"{lead} {cost} against best play{read * (policy.exposure > policy.cost + 1e-9)}."
 
 
 def _motive_words(mind: Mind, policy: Policy) -> list[str]:
@@ -262,9 +278,11 @@ def _motive_words(mind: Mind, policy: Policy) -> list[str]:
     if not wanting.wishes.any():
         return [f"{wants}, but that cannot happen in this exchange, so it changes nothing yet."]
     chance = percent(float(policy.mix @ wanting.wishes @ policy.expected))
-    lines = [f"{wants} (weight {mind.character.weight:g}); over the whole mix, its chance is {chance}."]
-    if (count := len(wanting.equilibria)) > 1:
+    lines = [f"{wants} (weight {mind.character.weight:g}). The chance of that in this exchange is {chance}."]
+    if len(wanting.equilibria) > 1:
         same = all(np.allclose(own, wanting.stakes.sound) for own, _ in wanting.equilibria)
         choice = f"{mind.name} plays the same in all" if same else f"this one is best for {mind.name}"
-        lines.append(f"The exchange has several equilibria ({count} extreme ones); {choice}.")
+        lines.append(
+            f"The exchange has several equilibria (ways to play that neither would change); {choice}."
+        )
     return lines

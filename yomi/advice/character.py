@@ -56,6 +56,8 @@ class Policy:
     expected: Floats
     """What it expects of the other side."""
     wanting: Wanting | None = None
+    read: bool = False
+    """Whether that comes from the player's habits, and not from best play."""
     gain: float = 0.0
     """What leaning on a habit adds to its payoff, if the habit holds."""
     cost: float = 0.0
@@ -140,7 +142,7 @@ def _leaning(policy: Policy, stakes: Stakes, habit: Habit) -> Policy:
         share = min([1.0, *((x - floor) / (x - y) for x, y in zip(now, then, strict=True) if y < floor)])
         leaning = mix + share * (reply - mix)
     gain = max(float((leaning - mix) @ stakes.own @ habit.chances), 0.0)
-    return replace(policy, mix=leaning, expected=habit.chances, gain=gain)
+    return replace(policy, mix=leaning, expected=habit.chances, read=True, gain=gain)
 
 
 def _costed(decision: Decision, side: Side, policy: Policy) -> Policy:

@@ -1,7 +1,5 @@
 """Read a player's habits from the trainer's history, quickly enough for the table."""
 
-from dataclasses import replace
-
 from trainer.game import Side
 from trainer.history import History, PastBout, remembering
 from trainer.reader import Reader
@@ -10,14 +8,9 @@ RECENT = 400
 """How many of a player's latest exchanges are read. Each takes time, and older habits have often changed."""
 
 
-def recent_bouts(history: History, player: str, leave_out: str = "") -> list[PastBout]:
+def recent_bouts(history: History, player: str, leave_out: str | None = None) -> list[PastBout]:
     """The player's latest `RECENT` secret exchanges, oldest first. `leave_out` is a bout's id."""
-    found, room = [], RECENT
-    for bout in reversed(history.past(player)):
-        if room > 0 and bout.info.id != leave_out:
-            found.append(replace(bout, moves=bout.moves[-room:]))
-            room -= len(bout.moves)
-    return found[::-1]
+    return history.past(player, most=RECENT, leave_out=leave_out)
 
 
 def reader_of(past: list[PastBout], side: Side) -> Reader:

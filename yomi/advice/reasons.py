@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from yomi.fisticuffs.duel import Duel
 
 _SAME = 1e-9
+_NEVER = 0.005
 _LONG_SHOT = 0.25
 _ROUTINE = (Deed.PUNCH, Deed.STEP, Deed.THROW, Deed.NOTHING)
 """Deeds that are not worth naming as a threat."""
@@ -49,9 +50,13 @@ def _exchange(mind: Mind, brawl: Brawl, position: Position, policy: Policy, inde
     action, replies = rules.actions(position.stance, side)[index], rules.actions(position.stance, side.other)
     pairs = ((reply, action) if side else (action, reply) for reply in replies)
     wins = np.array([rules.win_chances(a, b, height)[side] for a, b in pairs])
+    given = f"if {mind.other} {'keeps to habit' if policy.read else 'plays well'}"
     if policy.wanting and policy.wanting.wishes[index].max() > policy.wanting.wishes.min(axis=0).max():
-        granted = percent(float(policy.wanting.wishes[index] @ policy.expected))
-        return f"{mind.name} wants {mind.wants}, and a {action.word} gets that {granted} of the time."
+        granted = float(policy.wanting.wishes[index] @ policy.expected)
+        wish = f"{mind.name} wants {mind.wants}, and a {action.word}"
+        if granted < _NEVER:
+            return f"{wish} can get that, but only if {mind.other} slips."
+        return f"{wish} gets that {percent(granted)} of the time {given}."
     grounds = []
     for reply in filter(action.beats, replies):
         threat = brawl.best_move(position, side.other, reply)
@@ -65,9 +70,9 @@ def _exchange(mind: Mind, brawl: Brawl, position: Position, policy: Policy, inde
     chance = float(wins @ policy.expected)
     ground = " and ".join(grounds)
     if chance >= _LONG_SHOT:
-        return f"It {ground}, so it wins {percent(chance)} of the time."
+        return f"It {ground}, so it wins {percent(chance)} of the time {given}."
     if policy.mix[index] < 1 - _SAME and not policy.exposure:
-        return f"A long shot that keeps {mind.other} guessing: it {ground}."
+        return f"It {ground}. That seldom comes off, but it keeps {mind.other} guessing."
     return f"It {ground}, though {mind.other} is unlikely to allow that."
 
 
@@ -78,7 +83,7 @@ def _guess(mind: Mind, state: Any, decision: Decision, policy: Policy, action: i
     if likely.max() == 1:
         reply = int(likely.argmax())
         margin = _margin(mind, state, decision, scores[:, reply], action)
-        return f"{mind.other} should {replies[reply]} whatever happens. {margin}"
+        return f"Expect {mind.other} to pick {replies[reply]}. {margin}"
     edges = scores[action] - np.delete(scores, action, axis=0).max(axis=0)
     reply = int(np.where(likely > 0, edges, -np.inf).argmax())
     guess = f"{mind.other}'s {replies[reply]} ({percent(likely[reply])} likely)"

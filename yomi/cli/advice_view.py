@@ -6,12 +6,12 @@ from trainer.game import Side
 from yomi.advice.advise import Advice, Style
 from yomi.advice.challenge import Challenge
 from yomi.advice.outside import Shot
-from yomi.cli.screen import SIDE_STYLES, grid, say
+from yomi.cli.screen import SIDE_STYLES, grid, say, scene_view
 from yomi.d20 import bands
 from yomi.text import percent, score
 
 
-def show_advice(advice: Advice) -> None:
+def show_advice(advice: Advice, *, with_scene: bool = False) -> None:
     drawn = advice.drawn
     say(advice.headline, style=f"bold {SIDE_STYLES[advice.character.side]}")
     if drawn and drawn.then:
@@ -21,7 +21,9 @@ def show_advice(advice: Advice) -> None:
         say("", grid(advice.replies.items(), ("If it is", f"{advice.name} should")))
     if drawn and (drawn.then or drawn.share < 1):
         _show_d20(advice)
-    _show_notes(advice.remarks, advice.notes)
+    _show_notes(advice.remarks, () if with_scene else advice.notes)
+    if with_scene:
+        say("", scene_view(advice.scene))
 
 
 def _show_d20(advice: Advice) -> None:
@@ -32,7 +34,9 @@ def _show_d20(advice: Advice) -> None:
 
 
 def show_styles(styles: Sequence[Style]) -> None:
-    rows = [(each.name, each.d20, *(score(x, fine=True) for x in (each.cost, each.exposure))) for each in styles]
+    rows = [
+        (each.name, each.d20, *(score(x, fine=True) for x in (each.cost, each.exposure))) for each in styles
+    ]
     say("", grid(rows, ("temperament", "d20", "costs", "if read")))
 
 

@@ -39,7 +39,7 @@ def command(
       yomi advise cliff --npc b
       yomi advise cliff --set b.hp=3 --temperament brute
       yomi advise cliff --motive drop
-      yomi advise tavern --player Sam --risk 5%
+      yomi advise tavern --player Mara --risk 0.05
     """
     if risk is not None and player is None:
         raise InputError("limits leaning on a player. Add --player NAME, or leave it out.", "--risk")
@@ -57,6 +57,6 @@ def command(
     if as_json:
         print_json(advice.to_json() | ({"temperaments": list(map(asdict, compared))} if compare else {}))
         return
-    show_advice(advice)
+    show_advice(advice, with_scene=fight.scenario.SYSTEM != "brawl")
     if compared:
         show_styles(compared)

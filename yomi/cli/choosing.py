@@ -25,6 +25,17 @@ def named(words: str, options: list[str], keys: Mapping[str, str]) -> str:
     return keys[words.lower()] if words.lower() in keys and not spelled else options[pick(words, options)]
 
 
+def goes_on(source: Keyboard | Pipe, screen: Screen, what: str) -> bool:
+    """Let a person read the screen before `what` pushes it away. False if they would rather stop."""
+    if isinstance(source, Pipe):
+        return True
+    screen.say(f"Enter for {what}, {QUIT} to stop > ", style="dim", end="")
+    while (key := source.key()) not in (ENTER, QUIT, QUIT.upper(), None):
+        pass
+    screen.say()
+    return key == ENTER
+
+
 class Chooser:
     """Asks for one move after another."""
 

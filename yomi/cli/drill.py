@@ -6,7 +6,7 @@ from trainer.drill import KINDS, MAX_QUESTIONS, QUESTIONS, Drill
 from trainer.errors import PlayError
 from trainer.game import Side
 from trainer.questions import Question, Verdict
-from yomi.cli.choosing import QUIT, TYPE, named
+from yomi.cli.choosing import QUIT, TYPE, goes_on, named
 from yomi.cli.keys import Keyboard, Pipe, hotkeys, player_input
 from yomi.cli.options import Request, json_option, scenario_options, seed_option
 from yomi.cli.practice_options import (
@@ -81,6 +81,8 @@ def command(
                 "Right." if verdict.correct else "Not quite.", style="green" if verdict.correct else "red"
             )
             screen.say(verdict.explanation, "")
+            if drill.question and not goes_on(source, screen, "the next question"):
+                break
         screen.say(drill.summary, style="bold")
     if as_json:
         print_json(drill.to_json())
@@ -113,7 +115,7 @@ def _ask(drill: Drill, question: Question, source: Keyboard | Pipe, screen: Scre
             break
         try:
             if question.wants_mix:
-                return drill.answer(read_mix(words, question.options, ""))
+                return drill.answer(read_mix(words, question.options, "Your mix"))
             return drill.answer(named(words, list(question.options), _keys(question)))
         except (PlayError, InputError) as error:
             if isinstance(source, Pipe):

@@ -8,7 +8,7 @@ import signal
 import string
 import sys
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
@@ -80,6 +80,8 @@ class Pipe:
     def __init__(self) -> None:
         self.number = 0
         """Of the line last read."""
+        self.before_waiting: Callable[[], object] = lambda: None
+        """Called when the lines at hand run out, since their sender may be awaiting an answer."""
         self._lines: deque[tuple[int, str]] = deque()
         self._count = 0
         self._partial = b""
@@ -92,6 +94,7 @@ class Pipe:
 
     def line(self) -> str | None:
         while not self._lines and not self._ended:
+            self.before_waiting()
             self._fill()
         if not self._lines:
             return None

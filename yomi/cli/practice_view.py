@@ -1,7 +1,7 @@
 """How bouts, reviews and drills look on a terminal."""
 
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from rich.columns import Columns
 from rich.console import Console, RenderableType
@@ -22,9 +22,24 @@ class Screen:
         self.stderr = as_json
         hidden = as_json and isinstance(source, Pipe)
         self._console = Console(file=io.StringIO(), quiet=True) if hidden else console(stderr=as_json)
+        self._held: list[Callable[[], None]] | None = None
+
+    def hold(self) -> None:
+        """Keep back what is said from now until `release`."""
+        self._held = self._held or []
+
+    def release(self) -> None:
+        held, self._held = self._held or [], None
+        for say in held:
+            say()
 
     def say(self, *lines: str | RenderableType, style: str = "", end: str = "\n") -> None:
         """As `screen.say`, but without the spaces that pad a table's lines."""
+        if self._console.quiet:
+            return
+        if self._held is not None:
+            self._held.append(lambda: self.say(*lines, style=style, end=end))
+            return
         for line in lines or ("",):
             drawn = text(line, style) if isinstance(line, str) else line
             if end != "\n":

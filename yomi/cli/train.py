@@ -11,11 +11,11 @@ from rich.text import Text
 from trainer.bout import Bout
 from trainer.game import Side
 from trainer.matrix import MAX_ROUNDS, ROUNDS
-from trainer.opponents import LADDER
+from trainer.opponents import LADDER, manner
 from trainer.turns import Prompt, Turn
 from trainer.wording import capital, counted
-from yomi.cli.choosing import QUIT, Chooser
-from yomi.cli.keys import ENTER, Keyboard, Pipe, player_input
+from yomi.cli.choosing import Chooser, goes_on
+from yomi.cli.keys import Keyboard, Pipe, player_input
 from yomi.cli.options import Request, json_option, scenario_options, seed_option
 from yomi.cli.practice_options import (
     as_option,
@@ -27,11 +27,13 @@ from yomi.cli.practice_options import (
 )
 from yomi.cli.practice_view import Screen, review_view
 from yomi.cli.screen import print_json, progress_bar, scene_view, text, warn
+from yomi.cropping import cropped
 from yomi.errors import InputError, StorageError
 from yomi.fight import Fight
 
 _OUTCOME_STYLES = {"won": "green", "lost": "red", "tied": ""}
-_SEALS = "It seals each move before you choose: the code starts the SHA-256 of the seal."
+_SEALS = "It seals each move before you choose, so it cannot peek."
+_BATCH = 200
 _LADDER = "\b\nOpponents, from easy to merciless:\n" + "\n".join(
     f"  {name:12} {words}" for name, words in LADDER.items()
 )
@@ -105,7 +107,7 @@ def command(
         reports = []
         with player_input() as source:
             screen = Screen(source, as_json)
-            ring = _Ring(fight, screen, Chooser(source, screen))
+            ring = _Ring(fight, source, screen, Chooser(source, screen))
             for number in _bout_numbers(bouts, source, screen):
                 setup = new_setup(player, side, seed, number=number, **settings)
                 bout = Bout(arena, setup, history, played[-1].memory if played else None)
@@ -137,13 +139,8 @@ def _bout_numbers(bouts: int | None, source: Keyboard | Pipe, screen: Screen) ->
         yield number
         if number == bouts or (bouts is None and isinstance(source, Pipe)):
             return
-        if isinstance(source, Keyboard):
-            screen.say(f"Enter for another bout, {QUIT} to stop > ", style="dim", end="")
-            while (key := source.key()) not in (ENTER, QUIT, QUIT.upper(), None):
-                pass
-            screen.say()
-            if key != ENTER:
-                return
+        if not goes_on(source, screen, "another bout"):
+            return
         screen.say()
         number += 1
 
@@ -153,25 +150,39 @@ class _Ring:
     """Shows a bout as it is played."""
 
     fight: Fight[Any] | None
+    source: Keyboard | Pipe
     screen: Screen
     chooser: Chooser
     warned: str = ""
 
     def play(self, bout: Bout) -> None:
+        """Nothing is shown until it is saved. Piped moves that arrive together share one write to disk."""
         self._introduce(bout)
+        if isinstance(self.source, Pipe):
+            self.source.before_waiting = lambda: self._save(bout)
         turns = bout.turns
-        while True:
-            for turn in turns:
-                self._show_turn(turn)
-            if bout.unsaved and bout.unsaved != self.warned:
-                warn(f"Warning: {bout.unsaved} Play goes on, and saving will be tried again.")
-            self.warned = bout.unsaved
-            if bout.prompt is None:
-                return
-            self._show_prompt(bout, bout.prompt)
-            if (action := self.chooser.choose(bout.prompt)) is None:
-                return
-            turns = bout.play(action)
+        try:
+            while True:
+                for turn in turns:
+                    self._show_turn(turn)
+                if bout.prompt is None:
+                    return
+                self._show_prompt(bout, bout.prompt)
+                if isinstance(self.source, Keyboard) or bout.prompt.number % _BATCH == 0:
+                    self._save(bout)
+                if (action := self.chooser.choose(bout.prompt)) is None:
+                    return
+                self.screen.hold()
+                turns = bout.play(action, save=False)
+        finally:
+            self._save(bout)
+
+    def _save(self, bout: Bout) -> None:
+        bout.save()
+        if bout.unsaved and bout.unsaved != self.warned:
+            warn(f"Warning: {bout.unsaved} Play goes on, and saving will be tried again.")
+        self.warned = bout.unsaved
+        self.screen.release()
 
     def _introduce(self, bout: Bout) -> None:
         game, setup = bout.arena.game, bout.setup
@@ -180,8 +191,8 @@ class _Ring:
         )
         name = game.names[setup.side]
         words = "" if name in ("you", setup.player) else f"You are {name}. "
-        words += f"Your opponent, {setup.opponent}, {LADDER[setup.opponent]}."
-        if setup.opponent == "reader" and bout.remembered:
+        words += f"Your opponent, {setup.opponent}, {manner(setup.opponent, bout.arena.secret)}."
+        if setup.opponent == "reader" and bout.remembered and bout.arena.secret:
             words += f" It remembers {counted(bout.remembered, 'exchange')} of yours."
         self.screen.say(words)
         if setup.number == 1 and bout.prompt and bout.prompt.seal:
@@ -191,7 +202,7 @@ class _Ring:
         if not prompt.follow_up:
             self.screen.say()
             if self.fight:
-                self.screen.say(scene_view(self.fight.scene(bout.state)))
+                self.screen.say(scene_view(cropped(self.fight.scene(bout.state))))
         if prompt.seal:
             score = "" if self.fight else f" {capital(bout.arena.game.describe(bout.state))}."
             sealed = text(f" Sealed: {prompt.seal}", "dim")

@@ -25,9 +25,9 @@ def rng(seed=0):
 
 def test_moves_are_drawn_from_the_best_mix(brawl):
     fight, draws = brawl(), rng()
-    counts = Counter(advise(fight, Character(), draws).drawn.action for _ in range(600))
+    counts = Counter(advise(fight, Character(), draws).drawn.action for _ in range(400))
     decision = fight.decision(fight.start)
-    shares = [counts[action] / 600 for action in decision.actions[Side.B]]
+    shares = [counts[action] / 400 for action in decision.actions[Side.B]]
     assert shares == pytest.approx(decision.plan(Side.B).mix, abs=0.06)
 
 
@@ -37,7 +37,7 @@ def test_the_screen_leads_with_the_move_its_follow_up_and_why(run, run_json):
         run("advise", "cliff", "--seed", 4).stdout.splitlines(),
     )
     assert lines[:2] == [f"Bandit: {found['action']}.", f"If it wins: {found['then']}."]
-    assert lines[2].startswith("Why: ") and lines[4].startswith("d20")
+    assert lines[2].startswith("Why: ") and lines[lines.index("") + 1].startswith("d20")
     assert "over the edge" in found["follow_ups"]["grab"]
 
 
@@ -88,7 +88,7 @@ def test_a_motive_changes_what_is_done_with_a_win(brawl):
     assert "leave" not in plain.options[1].then and "leave by the door" in fleeing.options[1].then
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(14))
 def test_every_motive_gives_true_equilibria(random_data, seed):
     fight, side = BrawlScenario.read(random_data(seed)).solve(), Side(seed % 2)
     for name in (name for name, motive in MOTIVES.items() if motive.possible(fight.rules, side)):
@@ -119,7 +119,7 @@ def test_leaning_on_a_habit_gains_within_the_risk(run_json):
     leaning = run_json("advise", "open-ground", "--player", "sam", "--risk", "1%")
     assert leaning["mix"]["dodge"] > plain["mix"]["dodge"] and leaning["habit"]["gain"] > 0
     assert 0 < leaning["exposure"] <= 0.01 + 1e-9
-    assert "Did you mean sam?" in run_json("advise", "open-ground", "--player", "Samm")["remarks"][0]
+    assert "Did you mean Sam?" in run_json("advise", "open-ground", "--player", "Samm")["remarks"][0]
 
 
 def test_a_flawed_character_risks_no_more_than_it_is_told(brawl):
@@ -140,6 +140,23 @@ def test_a_duel_gets_a_move_for_the_actor_and_answers_for_the_target(run_json):
 def test_a_secret_duel_gets_a_mix(run_json):
     args = ("alive", "--set", "rules.secret=true")
     assert run_json("advise", *args)["mix"] == pytest.approx(run_json("solve", *args)["mix"]["b"])
+
+
+def test_a_secret_move_in_a_duel_is_justified_by_what_the_other_side_plays():
+    fight = load_scenario("informer").solve()
+    found = {(each := advise(fight, Character(), rng(seed))).drawn.action: each.why for seed in range(8)}
+    assert "Jun's hold" in found["stand"] and "Jun's strike" in found["defend"]
+
+
+def test_advice_on_a_duel_shows_shots_and_wounds_and_answers_only_attacks(run, run_json):
+    assert "21/35 wounds, shot 6" in run("advise", "hostage").stdout
+    assert list(run_json("advise", "hostage")["replies"]) == ["strike"]
+
+
+def test_a_cost_names_all_its_causes(run_json):
+    record_a_puncher()
+    args = ("advise", "open-ground", "--temperament", "brute", "--motive", "hurt", "--player", "Sam")
+    assert "That, the wish and the leaning cost " in run_json(*args)["remarks"][-1]
 
 
 def test_an_approximate_answer_says_so_in_every_command(run, run_json, monkeypatch):

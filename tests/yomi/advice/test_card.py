@@ -11,12 +11,18 @@ from yomi.advice.character import Character
 from yomi.scenario.load import load_scenario
 
 
+@pytest.fixture
+def brief(monkeypatch):
+    """Simulate fewer exchanges, where the number of rows is not the point."""
+    monkeypatch.setattr("yomi.advice.card._EXCHANGES", 300)
+
+
 def made(fight, character=None):
     return card(fight, character or Character(), np.random.default_rng(0))
 
 
 @pytest.mark.parametrize("character", [Character(), Character(Side.A, "coward", "drop")])
-def test_every_row_uses_each_face_once_and_the_opening_is_exact(character):
+def test_every_row_uses_each_face_once_and_the_opening_is_exact(character, brief):
     fight = load_scenario("cliff").solve()
     found = made(fight, character)
     for row in (found.opening, *found.rows):
@@ -28,13 +34,13 @@ def test_every_row_uses_each_face_once_and_the_opening_is_exact(character):
     assert character.motive or found.cost < 0.02
 
 
-def test_names_stay_text_and_nothing_is_fetched(brawl):
+def test_names_stay_text_and_nothing_is_fetched(brawl, brief):
     page = card_html(made(brawl(b__name="<b>x</b>\x1b[31m", title="</title><script>")))
     assert "<script>" not in page and "<b>x" not in page and "\x1b" not in page
     assert not re.search(r"src=|href=|url\(|@import", page)
 
 
-def test_only_an_earlier_card_is_replaced_unasked(run, run_json, tmp_path, monkeypatch):
+def test_only_an_earlier_card_is_replaced_unasked(run, run_json, tmp_path, monkeypatch, brief):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.html").write_text("notes")
     assert "--force" in run("card", "open-ground", "-o", "mine.html", status=2).stderr

@@ -6,8 +6,12 @@ import subprocess
 import sys
 
 import pytest
+from rich.console import Console
 
+from trainer.history import History
+from trainer.wording import Unit
 from yomi.cli.keys import hotkeys
+from yomi.text import points, score
 
 THROWS = "rock\npaper\nrock\nrock\nscissors\n"
 
@@ -78,12 +82,23 @@ def test_an_open_duel_has_no_seals_and_scores_only_mistakes(run_json):
     assert bout["review"]["split"]["unexplained"] == pytest.approx(0, abs=1e-5)
 
 
+def test_an_opponent_claims_no_habit_where_nothing_is_secret(run):
+    assert "hidden habit" not in run("train", "hostage", "--opponent", "rookie").stdout
+    assert "hidden habit" in run("train", "informer", "--opponent", "rookie").stdout
+
+
 def test_the_review_fits_a_screen(run, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     shown = run("train", "bookshelves", "--seed", 1, "--bouts", 6, input="dpdpgp\n" * 40).stdout
     reviews = re.findall(r"\n\n([^\n]+\n(?:[^\n]+\n)? *the position.*?\nReader .*?\")\n", shown, re.DOTALL)
     assert len(reviews) == 6
     assert max(review.count("\n") for review in reviews) < 23
+
+
+@pytest.mark.parametrize("command", ["train", "drill"])
+def test_a_long_map_is_cropped(run, command):
+    shown = run(command, "open-ground", "--set", f"terrain.map={'#' * 40}.AB.{'#' * 40}").stdout
+    assert "#" * 8 in shown and "#" * 20 not in shown
 
 
 def test_a_matrix_file(run, run_json, tmp_path):
@@ -180,3 +195,36 @@ def test_a_duels_open_choices_are_not_given_away(run_json):
     (bout,) = run_json("train", "hostage", "--seed", 1, input="strike\n")["bouts"]
     assert not bout["prompt"]["follow_up"]
     assert bout["review"]["moments"][0]["played"] == "strike"
+
+
+def test_piped_moves_share_writes_and_none_is_shown_before_it_is_saved(run, monkeypatch):
+    saved, shown, record, draw = [], [], History.record, Console.render_lines
+
+    def count_saved(history, info, moves, result=None):
+        record(history, info, moves, result)
+        saved.append(len(moves))
+
+    def count_shown(console, line, *more, **options):
+        if " meets their " in str(line):
+            shown.append(sum(saved))
+        return draw(console, line, *more, **options)
+
+    monkeypatch.setattr(History, "record", count_saved)
+    monkeypatch.setattr(Console, "render_lines", count_shown)
+    run("train", "rps", "--rounds", 300, "--opponent", "rookie", input="r\n" * 210)
+    assert saved == [200, 10] and shown == [200] * 200 + [210] * 10
+
+
+def test_a_script_that_waits_for_each_outcome_gets_it_and_a_kill_loses_nothing(run_json):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-m", "yomi", "train", "rps"], **pipes) as process:
+        for _ in range(3):
+            print("rock", file=process.stdin, flush=True)
+            assert any("Your rock meets" in line for line in process.stdout)
+        process.kill()
+    assert run_json("stats")["players"][0]["exchanges"] == 3
+
+
+@pytest.mark.parametrize("size", [1e-5, 0.0005, 0.004, 0.0095, 0.04, 0.77])
+def test_the_trainer_writes_scores_as_the_other_commands_do(size):
+    assert (Unit.SHARE.amount(size), Unit.SHARE.show(size)) == (points(size), score(size, fine=True))
