@@ -22,7 +22,7 @@ def test_ci_runs_the_test_command_of_the_readme():
     assert command in (ROOT / ".ci" / "run").read_text()
 
 
-@pytest.mark.parametrize("package", ["solver", "trainer", "yomi"])
+@pytest.mark.parametrize("package", ["solver", "trainer", "yomi", "yomi.importers", "yomi.design"])
 def test_every_public_name_exists_and_is_in_the_manual(package):
     module = importlib.import_module(package)
     manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))

@@ -17,6 +17,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -52,6 +53,13 @@ def decode(data: bytes, source: str) -> str:
 def tidy(text: str) -> str:
     """Drop a byte-order mark and turn every line ending into a newline."""
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def typed(argument: str) -> str:
+    """A command-line argument or file name as UTF-8, where a plain ASCII locale left its bytes undecoded."""
+    return _UNDECODED.sub(
+        lambda run: run[0].encode(errors="surrogateescape").decode(errors="replace"), argument
+    )
 
 
 def _likely_encodings(data: bytes) -> list[str]:

@@ -55,7 +55,7 @@ def _unused(
         if shortfalls[i, j] <= _DISASTER or theirs[j] != _BEATEN_BY[own[i]]:
             then = f"{verb} and a {own[scores[:, j].argmax()]} would do better"
         else:
-            then = deed if deed.startswith(verb) else f"{verb} and {deed}"
+            then = deed if verb == "punches" else f"{verb}{', ' if ' and ' in deed else ' and '}{deed}"
         yield f"{name} never {_VERBS[own[i]]}: {why} when {other} {then}."
 
 
@@ -70,7 +70,7 @@ def _stakes(decision: Decision, names: Sequence[str], noise: float) -> Iterator[
     dared = mixes[side.other][their]
     if abs(swings[cell]) > noise and dared < 0.5:
         rare = " is rare but feared: it" if mixes[side][own] < 0.3 else " is the big threat: it"
-        only = "only " if dared < 0.3 else ""
+        only = "only " if 0.005 <= dared < 0.3 else ""
         yield (
             f"{names[side]}'s {action}{rare} gains {points(abs(swings[cell]))} against a {answer}, "
             f"so {names[side.other]} {_VERBS[answer]} {only}{percent(dared)} of the time."

@@ -58,7 +58,7 @@ def left_out(extent: Extent, region: Region) -> str:
     )
     parts = [f"{len(extent.steps) - len(kept):,} further squares"] * (len(kept) < len(extent.steps))
     parts += [
-        f"{label} ({count} squares)" if count > 1 else f"the {label}"
+        f"the {label} ({count} squares)" if count > 1 else f"the {label}"
         for label, count in lost.most_common(_MOST_NAMED)
     ]
     parts += ["more besides"] * (len(lost) > _MOST_NAMED)

@@ -8,6 +8,7 @@ from rich.text import Text
 from trainer.game import Side
 from yomi.brawl.report import SCORE_MEANING, Report
 from yomi.cli.screen import SIDE_STYLES, beside_map, bullets, console, grid, lettered, mix_bars, say, text
+from yomi.cropping import cropped
 from yomi.text import score
 
 
@@ -41,8 +42,11 @@ def _as_read(report: Report) -> RenderableType:
     )
     ground = "; ".join(report.scene.legend) if report.scene.rows else "Open ground."
     rulings = f"Rulings: {', '.join(report.rulings)}." if report.rulings else ""
-    facts = grid([(fighters,), *((line,) for line in (report.ties, ground, rulings) if line)])
-    return beside_map(report.scene.rows, facts)
+    rows = cropped(report.scene).rows
+    part = "The map is shown only near the fighters." if rows != report.scene.rows else ""
+    return beside_map(
+        rows, grid([(fighters,), *((line,) for line in (report.ties, ground, part, rulings) if line)])
+    )
 
 
 def _mix(report: Report, side: Side) -> Table:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from trainer.wording import counted
 from yomi.brawl.fighter import Fighter
 from yomi.cli.options import json_option
 from yomi.cli.screen import console, print_json, say, text, warn
@@ -80,6 +81,8 @@ def _gathered(files: tuple[str, ...], only: tuple[str, ...]) -> Imported:
 
 
 def _pasted() -> str:
+    if sys.stdin is None:
+        raise InputError("is closed. Name a file.", _STANDARD_INPUT)
     if sys.stdin.isatty():
         end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
         warn(f"Paste the stats, then press {end} on a new line.")
@@ -104,9 +107,8 @@ def _show(imported: Imported) -> None:
         say(heading + text(f": {each.fighter.summary()}"))
         for note in each.assumed:
             say(textwrap.fill(note, width, initial_indent="  - ", subsequent_indent="    "))
-    count = len(imported.fighters)
     missed = f"; {len(imported.unread)} could not be read" if imported.unread else ""
-    say("", f"Read {count} fighter{'s' * (count != 1)}{missed}.")
+    say("", f"Read {counted(len(imported.fighters), 'fighter')}{missed}.")
 
 
 def _saved(fighters: list[Fighter], overwrite: bool) -> list[str]:

@@ -56,7 +56,9 @@ def _show_rulings(found: Review, everything: bool) -> None:
         for i, (advice, cost) in enumerate(words.new_advice(found, check))
     ]
     if rows:
-        say(grid(rows, ("  with --set", "play instead", "or lose")))
+        table = grid(rows, ("  with --set", "play instead", "or lose"))
+        table.columns[0].min_width = max(len(word) for row in rows for word in row[0].split(" ")) + 2
+        say(table)
     for line in words.other_rulings(found, shown=shown):
         say(line)
 

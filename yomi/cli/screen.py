@@ -32,7 +32,7 @@ def console(*, stderr: bool = False) -> Console:
 
 def text(words: str, style: str = "") -> Text:
     """Any string, safe to print or to put in a table cell."""
-    return Text(printable(words), style=style)
+    return Text(printable(words), style=style, overflow="fold")
 
 
 def say(*lines: str | RenderableType, style: str = "") -> None:
@@ -87,7 +87,7 @@ def map_text(rows: Sequence[str]) -> Text:
     drawn = text("\n".join(rows))
     for pattern, style in (("[#.]", "dim"), ("~", "blue"), *zip("AB", SIDE_STYLES, strict=True)):
         drawn.highlight_regex(pattern, style)
-    drawn.no_wrap = True
+    drawn.no_wrap, drawn.overflow = True, "ellipsis"
     return drawn
 
 

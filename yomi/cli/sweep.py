@@ -21,7 +21,7 @@ from yomi.plots import plot_format
 from yomi.scenario import library
 from yomi.scenario.inline import read_fighter, read_setting
 from yomi.scenario.model import Scenario
-from yomi.text import printable
+from yomi.text import printable, typed
 
 _ANYONE = "hp 1 str 10 dex 10 con 10"
 """Holds the place of a fighter whom every cell replaces."""
@@ -96,7 +96,7 @@ def _axes(vary: tuple[str, ...], sides: Mapping[str, list[str | Path]]) -> dict[
     """Rows first. A party is usually the shorter list, so it goes across."""
     pairs: list[tuple[str, str | Iterable[object]]] = [("b", sides["b"])] if "b" in sides else []
     for setting in vary:
-        key, equals, values = (part.strip() for part in setting.partition("="))
+        key, equals, values = (part.strip() for part in typed(setting).partition("="))
         if not (key and equals):
             raise InputError(f"{setting[:80]!r} is not KEY=VALUES. Write it like a.str=10..18.", "--vary")
         side = key.casefold()

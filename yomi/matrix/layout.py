@@ -20,8 +20,9 @@ _log = logging.getLogger(__name__)
 def table_rows(text: str, source: str) -> list[Row]:
     """The titles, header and payoffs of a sheet, with nothing else."""
     rows = [row for row in read_rows(_without_brackets(text), source) if not _is_rule(row)]
-    margin = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows), default=0)
-    rows = _without_notes([replace(row, cells=row.cells[margin:]) for row in rows])
+    used = {i for row in rows for i, cell in enumerate(row.cells) if cell}
+    rows = [replace(row, cells=tuple(cell for i, cell in enumerate(row.cells) if i in used)) for row in rows]
+    rows = _without_notes(rows)
     return _without_summaries(_with_players_in_corner(rows), source)
 
 
@@ -38,6 +39,9 @@ def _without_brackets(text: str) -> str:
 
 
 def _is_rule(row: Row) -> bool:
+    """Markdown's line under a header, or its code fence."""
+    if len(row.cells) == 1 and row.cells[0].startswith("```"):
+        return True
     return row.delimiter == "|" and all(re.fullmatch(r"(?::?-{2,}:?|:-:?|-:)?", cell) for cell in row.cells)
 
 

@@ -75,7 +75,7 @@ def write_csv(game: NormalForm) -> str:
 
 def _label(name: str) -> str:
     """A name that is taken for nothing else: a formula, a payoff, a comment or a total."""
-    misleads = name.startswith(("'", "# ", "[")) or not _is_name(name) or is_summary(name)
+    misleads = name.startswith(("'", "# ", "[", "```")) or not _is_name(name) or is_summary(name)
     return f"'{name}" if misleads else spreadsheet_cell(name)
 
 

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, PlainSerializer, PlainValidator
 
 from yomi.dice import Dice
 from yomi.errors import InputError
-from yomi.text import closest, listed
+from yomi.text import closest, listed, typed
 
 MAX_NAME = 200
 MAX_METRES = 1_000
@@ -102,7 +102,7 @@ def _read_metres(value: object) -> Decimal:
 def _read_name(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int) or not str(value).strip():
         raise InputError(f"is {shown(value)}. Write some text in quotes.")
-    name = " ".join(str(value).encode(errors="replace").decode().split())
+    name = " ".join(typed(str(value)).encode(errors="replace").decode().split())
     if len(name) > MAX_NAME:
         raise InputError(f"is longer than {MAX_NAME} characters. Shorten it.")
     return name

@@ -8,7 +8,7 @@ from yomi.scenario import library
 from yomi.scenario.model import merged, nested
 from yomi.scenario.section import Data, Section
 from yomi.scenario.toml_text import MAX_LINE, parse_toml
-from yomi.text import closest, listed
+from yomi.text import closest, listed, typed
 
 _WORDY = ("size", "name")
 _REWRITES = [
@@ -26,7 +26,7 @@ _DICE = re.compile(r"\d*[dw]\d", re.IGNORECASE)
 
 def read_setting(setting: str) -> tuple[str, Any]:
     """The key and value of `KEY=VALUE`. Text needs no quotes; nothing after the `=` unsets the key."""
-    key, equals, value = (part.strip() for part in setting.partition("="))
+    key, equals, value = (part.strip() for part in typed(setting).partition("="))
     if not equals or not key:
         raise InputError(f"{setting[:80]!r} is not KEY=VALUE. Write it like b.disarmed=true.", "--set")
     if value.startswith(("{", "[", '"', "'")):
@@ -52,6 +52,7 @@ def read_fighter(line: str, model: type[Section], current: Data) -> Data:
     """
     if len(line) > MAX_LINE:
         raise InputError(f"is longer than {MAX_LINE:,} characters. Shorten it.")
+    line = typed(line)
     is_name = library.slug(line) in library.entries("fighter")
     name, keys = (line.strip(), Data()) if is_name else _split(line, model)
     missing = [key for key in model.required() if key not in keys]

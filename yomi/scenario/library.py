@@ -1,5 +1,6 @@
 """Scenarios, terrains and fighters that can be asked for by name: the user's own, then the bundled."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -9,7 +10,7 @@ from typing import Any, Literal
 from yomi.errors import InputError
 from yomi.home import bundled_folder, data_folder, write_file
 from yomi.scenario.toml_text import parse_toml
-from yomi.text import closest, read_file
+from yomi.text import closest, read_file, typed
 
 Kind = Literal["scenario", "terrain", "fighter"]
 USES: dict[Kind, str] = {
@@ -21,7 +22,7 @@ USES: dict[Kind, str] = {
 
 def slug(name: str) -> str:
     """The name that an entry is filed and asked for under: "Adult Red Dragon" is `adult-red-dragon`."""
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold())
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", typed(name)).casefold())
     return "-".join(words).encode()[:120].decode(errors="ignore")
 
 
@@ -29,7 +30,7 @@ def saved_path(kind: Kind, name: str) -> Path:
     """Where the user's entry of this name is or would be."""
     if not slug(name):
         raise InputError(f"{name!r} cannot name a saved {kind}. Use at least one letter or digit.")
-    return data_folder() / f"{kind}s" / f"{slug(name)}.toml"
+    return data_folder() / f"{kind}s" / os.fsdecode(f"{slug(name)}.toml".encode())  # UTF-8 in any locale.
 
 
 def entries(kind: Kind) -> dict[str, Path]:

@@ -125,3 +125,16 @@ def test_an_exported_exchange_can_be_solved_as_a_game(run_json, tmp_path, suffix
     mix = run_json("solve", "bookshelves", "--export", path)["mix"]["a"]
     (only,) = run_json("game", path)["equilibria"]
     assert [float(Fraction(share)) for share in only["row"]] == pytest.approx(list(mix.values()), abs=1e-4)
+
+
+def test_a_large_map_does_not_push_the_answer_off_the_screen(run):
+    rows = ["#" * 100] * 50 + ["#" * 90 + ".AB." + "#" * 6] + ["#" * 100] * 49
+    shown = run("solve", "cliff", "--set", "terrain.map=" + "\n".join(rows)).stdout
+    assert ".AB." in shown and "only near the fighters" in shown and shown.count("\n") < 70
+
+
+def test_a_reason_tells_the_blow_that_is_feared(run_json):
+    assert run_json("solve", "cliff")["reasons"][0] == (
+        "Mara never dodges: it would cost 0.19, mostly when Bandit grabs "
+        "and throws Mara south-east over the edge."
+    )

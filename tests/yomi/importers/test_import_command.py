@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -88,3 +91,18 @@ def test_an_escape_code_is_spelled_out(run):
     result = run("import", input="name,hp\n\x1b[2Jx,5\n\x1b[2Jy,no\n")
     assert "\\x1b[2Jx" in result.stdout
     assert "\x1b" not in result.output
+
+
+def test_a_name_survives_a_plain_ascii_locale(home):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+    def yomi(*words, **more):
+        done = subprocess.run(
+            [sys.executable, "-m", "yomi", *words], env=ascii_only, capture_output=True, **more
+        )
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    yomi("import", "--save", "--json", input="Ægir 龍: HP 2".encode())
+    names = yomi("solve", "--a", "Ægir 龍", "--b", "Zoë 1hp str 9 dex 9 con 9 punch d6−2", "--json")["names"]
+    assert names == {"a": "Ægir 龍", "b": "Zoë"}

@@ -133,6 +133,7 @@ def test_gambit_text_is_known_under_any_name_and_encoding(tmp_path):
         "L;R;Row min\nU;1;2;1\nD;3;4;3\nCol max;3;4;",
         "| | L | R |\n|---|:-:|--:|\n| U | 1 | 2 |\n| D | 3 | 4 |",
         ",,Thief,\n,,L,R\nGuard,U,1,2\n,D,3,4",
+        "```csv\n,L,,R\nU,1,,2\nD,3,,4\n```",
         "L R\nU 1 2\nD 3 4",
         ",L,R\nU,1,2\nD,3,4\n\nSource: my notes\n# end",
     ],
