@@ -20,6 +20,8 @@ _DAMAGE_WORDS = (
 )
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
 _AVERAGE = re.compile(r"\d+ ?\(([^()]*[dw][^()]*)\)", re.ASCII)
+_ALTERNATIVE = re.compile(r"[^()]*[dw] ?\d[^()]*\([^()]*[dw] ?\d")
+"""In `1d8+3 (1d10+3)`, the 3 is no average."""
 _TERM = re.compile(r"([-+ ]*)(?:(\d*) ?[dw] ?(\d+)|(\d+)) ?(?=[-+]|$)", re.ASCII)
 _FORM = "Write a whole number, or dice and numbers joined by + or -, like 2d6+1."
 
@@ -101,7 +103,8 @@ def _plain_notation(written: str) -> str:
     text = unicodedata.normalize("NFKC", written).casefold().translate(_DASHES)
     text = re.sub(rf"(?<![a-z])({_DAMAGE_WORDS})\b\.?", " ", text)
     text = " ".join(re.sub(r"\bplus\b", "+", text).split())
-    text = _AVERAGE.sub(r"\1", text)
+    if not _ALTERNATIVE.match(text):
+        text = _AVERAGE.sub(r"\1", text)
     return text[1:-1].strip() if re.fullmatch(r"\([^()]*\)", text) else text
 
 
@@ -116,6 +119,8 @@ def _refuse_unclear(text: str, shown: str) -> None:
         raise InputError(
             f"{shown} could be d6s read as digits or one huge die. Write what you roll, like 2d6."
         )
+    if _ALTERNATIVE.match(text):
+        raise InputError(f"{shown} gives a choice of rolls. Write the one to use.")
     if "!" in text:
         raise InputError(f"{shown} explodes, and damage needs a highest total. Leave out the '!'.")
     if stat := re.search(r"[-+] ?(str|dex|con|mod|pb|prof|level)[a-z]*", text):

@@ -86,3 +86,9 @@ def test_any_text_is_dice_or_a_clear_error(text):
         assert error.problem.endswith(".")
     else:
         assert sum(dice.chances.values()) == 1
+
+
+def test_two_handed_damage_in_brackets_is_not_added():
+    with pytest.raises(InputError, match="choice of rolls"):
+        Dice.parse("1d8+3 (1d10+3)")
+    assert str(Dice.parse("7 (2d6) plus 3 (1d6) fire")) == "2d6+d6"

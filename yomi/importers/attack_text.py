@@ -18,7 +18,7 @@ OPENING = re.compile(
 )
 _INFORMAL = re.compile(
     r"^(?!(?:attacks?|atk|att|melee)\b)([a-z][a-z' -]{1,40}?)[.:,]? \(?([-+]\d+)"
-    r"(?: to hit\b\)?[,;.]?|[,;](?= \d*d\d))",
+    r"(?=.{0,200}d\d)(?: to hit\b\)?[,;.]?|[,;](?= \d*d\d))",
     re.IGNORECASE | re.MULTILINE,
 )
 _ROLL = r"\d* ?d ?\d+(?: ?[-+] ?(?:\d* ?d ?)?\d+)*"

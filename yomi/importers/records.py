@@ -58,7 +58,7 @@ def _read_monster(record: object) -> Draft:
         raise InputError("is not a creature. Each entry is an object with a name, hit points and scores.")
     record = _lower_keys(record)
     own = {key: value for key, value in record.items() if Fighter.spelling(key) in Fighter.annotations()}
-    if own == record or ({"punch", "weapon"} & own.keys() and not dig(record, "actions", "action")):
+    if own == record or ({"punch", "weapon", "max_hp"} & own.keys() and not dig(record, "actions", "action")):
         keys = Fighter.fold(own)
         return Draft({key: value for key, value in keys.items() if key != "name" and value is not None})
     hp = dig(record, "hit_points.average", "hit_points", "hp.average", "hp.value", "hp", "hitpoints")

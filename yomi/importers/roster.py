@@ -33,6 +33,7 @@ _COLUMNS = {
     **dict.fromkeys(("damage", "dmg", "weapon_damage", "weapon_dmg"), "damage"),
 }
 _BLANK = re.compile(r"[-–—]*|n/?a|none", re.IGNORECASE)
+_BRACKETED_CHOICE = re.compile(r"^([^()]*d\d[^()]*?) ?\(([^()]*d\d[^()]*)\)", re.IGNORECASE)
 _DICE_START = re.compile(r"(?<![^\s(:])(?:\d+ ?\(|\()?\d*[dw]\d|(?<![^\s(:])\(?\d", re.IGNORECASE)
 
 
@@ -163,7 +164,7 @@ def _read_blow(draft: Draft, cells: dict[str, str]) -> None:
             draft.attacks.append(without_damage(weapon))
             return
         written, damage = weapon[: start.start()].strip(" :,"), weapon[start.start() :]
-    damage, *others = re.split(r" ?/ ?| or ", damage[:300])
+    damage, *others = re.split(r" ?/ ?| or ", _BRACKETED_CHOICE.sub(r"\1/\2", damage[:300]))
     try:
         blow = Attack(written, Dice.parse(damage), tuple(f"left out {each[:40]}" for each in others[:1]))
     except InputError as error:

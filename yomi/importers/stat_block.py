@@ -9,7 +9,7 @@ from yomi.errors import InputError
 from yomi.importers.attack_text import OPENING, attacks_in, with_openings
 from yomi.importers.attacks import average
 from yomi.importers.draft import SCORES, Draft
-from yomi.importers.old_school import line_attacks
+from yomi.importers.old_school import ATTACK_LABEL, line_attacks
 
 ARMOUR = r"\b(?:armou?r class|A?AC)"
 HIT_POINTS = r"\b(?:hit ?points?|hit_points|HP)"
@@ -51,13 +51,15 @@ _MODIFIERS = re.compile(
     r"(?<!throws )(?<!saves )\bS(?:tr)?:? ?([-+]\d\d?),?\sD(?:ex)?:? ?([-+]\d\d?),?\sC(?:on)?:? ?([-+]\d\d?)",
     re.I,
 )
+_LISTED_ATTACK = re.compile(rf"{ATTACK_LABEL} ?\w", re.IGNORECASE)
 _SCORE_FIRST = re.compile(r"\d STR,\s\d+ DEX\b|\d DEX\s\d+ WIL\b(?! \d)", re.IGNORECASE)
 
 
 def read_block(head: str, body: str) -> Draft:
     """`head` is what stands between the name and the first line of numbers; `body` is the rest."""
     draft = Draft()
-    body = body if OPENING.search(body) else with_openings(body)
+    if not (OPENING.search(body) or _LISTED_ATTACK.search(body)):
+        body = with_openings(body)
     text = f"{head}\n{body}"
     opening = OPENING.search(body)
     stats = text[: len(head) + 1 + opening.start()] if opening else text

@@ -4,7 +4,7 @@ import logging
 import re
 from dataclasses import replace
 
-from yomi.spreadsheet import Row, read_rows
+from yomi.spreadsheet import Row
 
 PLAYERS = " \\ "
 """What parts the players' names in the corner cell."""
@@ -17,13 +17,13 @@ _SUMMARY = re.compile(
 _log = logging.getLogger(__name__)
 
 
-def table_rows(text: str, source: str) -> list[Row]:
+def table_rows(rows: list[Row], source: str) -> list[Row]:
     """The titles, header and payoffs of a sheet, with nothing else."""
-    rows = [row for row in read_rows(_without_brackets(text), source) if not _is_rule(row)]
+    rows = [row for row in rows if not _is_rule(row)]
     used = {i for row in rows for i, cell in enumerate(row.cells) if cell}
     rows = [replace(row, cells=tuple(cell for i, cell in enumerate(row.cells) if i in used)) for row in rows]
     rows = _without_notes(rows)
-    return _without_summaries(_with_players_in_corner(rows), source)
+    return [row for row in _without_summaries(_with_players_in_corner(rows), source) if any(row.cells)]
 
 
 def is_summary(name: str) -> bool:
@@ -31,7 +31,7 @@ def is_summary(name: str) -> bool:
     return bool(_SUMMARY.fullmatch(name))
 
 
-def _without_brackets(text: str) -> str:
+def without_brackets(text: str) -> str:
     """A list of lists, as a program prints one, has a row in each."""
     if not re.match(r"\s*+\[\s*+\[", text):
         return text

@@ -12,8 +12,8 @@ from solver.exact import read_number, write_number
 from solver.normal_form import MAX_ACTIONS
 from trainer.wording import counted
 from yomi.errors import InputError, TooLargeError
-from yomi.matrix.layout import PLAYERS, is_summary, table_rows
-from yomi.spreadsheet import Row, plain_number
+from yomi.matrix.layout import PLAYERS, is_summary, table_rows, without_brackets
+from yomi.spreadsheet import Row, plain_number, read_rows
 from yomi.text import spreadsheet_cell
 
 Cell = tuple[Fraction, ...]
@@ -32,10 +32,10 @@ _log = logging.getLogger(__name__)
 
 def read_csv(text: str, source: str) -> NormalForm:
     """The game in a sheet. Titles above it, a header row and a first column of names are all optional."""
-    rows = table_rows(text, source)
+    rows = read_rows(without_brackets(text), source)
     if len(rows) > 2 * MAX_ACTIONS or any(len(row.cells) > 4 * MAX_ACTIONS for row in rows):
         raise _too_large(source)
-    rows = _split_at_spaces([_with_whole_pairs(row) for row in rows])
+    rows = _split_at_spaces([_with_whole_pairs(row) for row in table_rows(rows, source)])
     titles = []
     while len(rows) > 1 and _is_title(rows[0], rows[1]):
         titles.append(_name(", ".join(rows.pop(0).cells)))

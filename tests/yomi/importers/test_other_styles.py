@@ -35,6 +35,8 @@ STYLES = {
          "Actions": f"<p><em><strong>Mace.</strong></em> {HIT}</p>"}
     ),
     "two-handed damage": "name,hp,str,dex,con,weapon,damage\nVell,15,16,12,14,Mace,1d6+3 / 1d8+3",
+    "bracketed damage": "name,hp,str,dex,con,weapon\nVell,15,16,12,14,Mace 1d6+3 (1d8+3)",
+    "a trait": f"Vell\nHP 15, {SCORES}, Att 1 x Mace (1d6+3)\nCharge: +2 to hit, 2d8 damage.",
     "a column each": "Party\n,Vell,Pip\nHP,15,3\nSTR,16,8\nDEX,12,17\nCON,14,12\nWeapon,Mace d6+3",
 }  # fmt: skip
 

@@ -143,6 +143,11 @@ def test_what_stands_around_a_matrix_is_not_an_action(text):
     assert (game.actions, game.a) == ((("U", "D"), ("L", "R")), ((1, 2), (3, 4)))
 
 
+def test_a_row_with_only_a_total_is_refused():
+    with pytest.raises(InputError):
+        read_csv("Total,Total\n,otal\n|", "f")
+
+
 def test_a_total_is_not_left_out_in_silence_nor_lost_on_export(run, tmp_path):
     path = tmp_path / "game.csv"
     path.write_text(",L,R\nU,1,2\nTotal,1,2")

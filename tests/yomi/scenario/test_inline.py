@@ -91,6 +91,10 @@ WORDS = [
     ".",
     "weapon.name",
     "ogre",
+    "none",
+    "damage",
+    "5/9",
+    "(2d6)",
 ]
 
 
