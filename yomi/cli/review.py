@@ -37,7 +37,8 @@ def command(request: Request, thorough: bool, as_json: bool) -> None:
 
 
 def _show_opening(found: Review) -> None:
-    say(text(found.title, "bold") + text(f": {found.names[0]} scores {score(found.value)}"))
+    colon = "" if found.title.endswith((".", "?", "!", ":")) else ":"
+    say(text(found.title, "bold") + text(f"{colon} {found.names[0]} scores {score(found.value)}"))
     say(found.outlook.sentence(found.names))
     sides = zip(found.names, SIDE_STYLES, found.mix.values(), strict=True)
     say(grid((text(f"  {name}", style), words.d20_line(mix)) for name, style, mix in sides))

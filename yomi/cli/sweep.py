@@ -9,7 +9,6 @@ from rich.cells import cell_len
 from rich.table import Table
 
 from solver.stochastic.solve import usable_cores
-from yomi.brawl.fighter import Fighter
 from yomi.cli.options import Request, json_option, scenario_options
 from yomi.cli.screen import console, grid, print_json, progress_bar, say, warn
 from yomi.d20 import table_line
@@ -19,11 +18,12 @@ from yomi.errors import InputError
 from yomi.home import write_file
 from yomi.plots import plot_format
 from yomi.scenario import library
-from yomi.scenario.inline import read_fighter, read_setting
+from yomi.scenario.inline import read_fighter, read_setting, system_of
 from yomi.scenario.model import Scenario
+from yomi.scenario.section import Section
 from yomi.text import printable, typed
 
-_ANYONE = "hp 1 str 10 dex 10 con 10"
+_ANYONE = {"brawl": "hp 1 str 10 dex 10 con 10", "fisticuffs": "ma 1 str 1 con 1 tgh 1 spd 1"}
 """Holds the place of a fighter whom every cell replaces."""
 _INTERRUPTED = 130
 _FILE = click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path)
@@ -67,10 +67,12 @@ def command(
         plot_format(plot_path)
     sides = {side: list(_fighters(given)) for side, given in (("b", roster), ("a", party)) if given}
     axes = _axes(vary, sides)
-    swapped = [key for key in axes if key in ("a", "b")]
+    swapped = {key: list(axes[key]) for key in axes if key in ("a", "b")}
     scenario, settings = _scenario(request, swapped)
     if request.source is None:
-        axes |= {side: [_complete(each) for each in axes[side]] for side in swapped}
+        axes |= {
+            side: [_complete(each, scenario.annotations()[side]) for each in axes[side]] for side in swapped
+        }
     try:
         with progress_bar("Sweeping") as progress:
             processes = jobs or usable_cores()
@@ -134,17 +136,17 @@ def _is_file(name: str) -> bool:
         return False
 
 
-def _complete(entry: object) -> object:
+def _complete(entry: object, model: type[Section]) -> object:
     """With no scenario there is no fighter to take missing keys from."""
     if not isinstance(entry, str):
         return entry
     try:
-        return Fighter.read(read_fighter(entry, Fighter, {}))
+        return model.read(read_fighter(entry, model, {}))
     except InputError as error:
         raise type(error)(error.problem, error.source or entry[:60], error.place, error.key) from None
 
 
-def _scenario(request: Request, swapped: list[str]) -> tuple[Scenario, dict[str, object]]:
+def _scenario(request: Request, swapped: Mapping[str, list[object]]) -> tuple[Scenario, dict[str, object]]:
     """The scenario, and the settings that must wait until each fighter has taken their place."""
     for side in swapped:
         if getattr(request, side) is not None:
@@ -152,7 +154,9 @@ def _scenario(request: Request, swapped: list[str]) -> tuple[Scenario, dict[str,
     later = [each for each in request.settings if each.partition(".")[0].strip().casefold() in swapped]
     request = replace(request, settings=tuple(each for each in request.settings if each not in later))
     if request.source is None:
-        a, b = (_ANYONE if side in swapped else getattr(request, side) for side in "ab")
+        lines = [each for entries in swapped.values() for each in entries if isinstance(each, str)]
+        anyone = _ANYONE[system_of(request.a, request.b, *lines)]
+        a, b = (anyone if side in swapped else getattr(request, side) for side in "ab")
         request = replace(request, a=a, b=b)
     return request.load(), dict(map(read_setting, later))
 

@@ -90,7 +90,7 @@ def _is_header(row: Row) -> bool:
 def _is_decoration(row: Row) -> bool:
     """A Markdown table's rule, or the text around it."""
     is_rule = all(re.fullmatch(r":?-*:?", cell) for cell in row.cells)
-    return is_rule or (row.delimiter == "|" and len(row.cells) == 1) or row.cells[0].startswith("# ")
+    return is_rule or (row.delimiter == "|" and len(row.cells) == 1) or row.cells[0].startswith(("# ", "```"))
 
 
 def _checked_columns(header: Row) -> list[str]:

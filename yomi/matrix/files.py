@@ -19,6 +19,10 @@ _GAMBIT = re.compile(r"\s*[NE]FG\s+\d", re.IGNORECASE)
 
 def read_game(path: Path) -> NormalForm:
     """The game in a `.nfg` or CSV file. One without a title is named after the file."""
+    if path.suffix.lower() == ".toml":
+        raise InputError(
+            "is a scenario, not a matrix. Try `yomi solve`, whose --export writes one.", str(path)
+        )
     text = read_file(path)
     if path.suffix.lower() in (".nfg", ".efg") or _GAMBIT.match(text):
         try:

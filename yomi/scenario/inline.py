@@ -65,6 +65,8 @@ def read_fighter(line: str, model: type[Section], current: Data) -> Data:
     except InputError as error:
         if error.source:
             raise
+        if re.search(r"\.(txt|md|json|ya?ml|csv|toml)$", name, re.IGNORECASE):
+            raise InputError("takes a name, not a file. Run `yomi import FILE --save` first.") from None
         problem = f"{name!r} is a fighter for the other rule set." if error.key else error.problem
         raise InputError(f"{problem} For a new fighter, add {listed(missing)}.") from None
 

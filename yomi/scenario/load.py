@@ -30,6 +30,12 @@ def load_scenario(
     if source is None and not (a and b):
         raise InputError("Name a scenario, like `cliff`, or give both fighters, like `--a mara --b thug`.")
     text = "" if source is None else read_file(_locate(source))
+    if text.strip() and ("=" not in text or text.lstrip().startswith("{")):
+        raise InputError(
+            "is not a scenario, whose lines are `key = value`. `yomi new` writes one; "
+            "`yomi import` reads stat blocks and rosters, and `yomi game` a matrix.",
+            str(source),
+        )
     if not text.strip() and not (a and b):
         raise InputError("is empty. `yomi new` writes a scenario to start from.", str(source))
     return parse_scenario(text, str(source or ""), a=a, b=b, terrain=terrain, settings=settings)

@@ -214,3 +214,9 @@ def test_terrains_are_varied_by_name(run_json):
     cells = run_json("sweep", *fighters, "--terrain", "forge", "--vary", "terrain=open,cliff")["cells"]
     alone = [run_json("solve", *fighters, "--terrain", name)["value"] for name in ("open", "cliff")]
     assert [cell["value"] for cell in cells] == pytest.approx(alone, abs=2e-6)
+
+
+def test_duellists_need_no_scenario(run_json):
+    wei, goon = "Wei ma 14 str 7 con 7 tgh 7 spd 1", "Goon ma 8 str 5 con 5 tgh 5 spd 1 mook"
+    (cell,) = run_json("sweep", "--party", wei, "--roster", goon)["cells"]
+    assert cell["value"] == pytest.approx(run_json("solve", "--a", wei, "--b", goon)["value"])

@@ -155,3 +155,12 @@ def test_mangled_files_are_read_or_refused_clearly(name):
             assert error.source == "file"
             refused += 1
     assert 100 < refused < 400
+
+
+def test_a_file_given_to_the_wrong_command_is_sent_to_the_right_one(run, tmp_path):
+    roster, fight = tmp_path / "party.csv", tmp_path / "fight.toml"
+    roster.write_text("name,hp\nPip,3")
+    fight.write_text(CLEAN)
+    assert "`yomi import` reads" in run("solve", roster, status=2).stderr
+    assert "`yomi import FILE --save`" in run("solve", "cliff", "--b", "party.csv", status=2).stderr
+    assert "`yomi solve`" in run("game", fight, status=2).stderr
