@@ -32,13 +32,15 @@ class Jobs:
         self._running: list[Job] = []
         self._waiting: list[Job] = []
         self._changed = threading.Condition()
+        self.closing = False
+        """Set this to give up every solve."""
 
     def advance(self, job: Job, done: float) -> None:
         job.done = done
         if done >= 1:
             self.end(job)
             return
-        _stop_if_abandoned(job)
+        self._stop_if_abandoned(job)
         if job not in self._running:
             self._take_place(job)
 
@@ -53,6 +55,10 @@ class Jobs:
             done = next((job.done for job in self._running if job.name == name), None)
             return {"done": done, "waiting": any(job.name == name for job in self._waiting)}
 
+    def _stop_if_abandoned(self, job: Job) -> None:
+        if self.closing or job.abandoned():
+            abort(408, "The solve was cancelled.")
+
     def _take_place(self, job: Job) -> None:
         with self._changed:
             if len(self._waiting) >= MAX_WAITING:
@@ -61,7 +67,7 @@ class Jobs:
             try:
                 while len(self._running) >= MAX_SOLVES:
                     self._changed.wait(_GLANCE)
-                    _stop_if_abandoned(job)
+                    self._stop_if_abandoned(job)
                 self._running.append(job)
             finally:
                 self._waiting.remove(job)
@@ -89,8 +95,3 @@ def _end(_error: BaseException | None) -> None:
 def _jobs() -> Jobs:
     jobs: Jobs = current_app.extensions["jobs"]
     return jobs
-
-
-def _stop_if_abandoned(job: Job) -> None:
-    if job.abandoned():
-        abort(408, "The solve was cancelled.")

@@ -5,7 +5,9 @@ import ipaddress
 import logging
 import os
 import secrets
+import signal
 import socket
+import threading
 from typing import Any
 
 import ifaddr
@@ -31,9 +33,10 @@ class Server:
         self.access = Access(lan_addresses(), secrets.token_urlsafe(16)) if lan else Access()
         listener = _listen(EVERYWHERE if lan else LOOPBACK, port)
         self.address, self.port = listener.getsockname()
+        self._app = create_app(self.access)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._waitress: Any = create_server(
-            create_app(self.access),
+            self._app,
             sockets=[listener],
             threads=MAX_SOLVES + MAX_WAITING + _SPARE_THREADS,
             channel_request_lookahead=1,  # Without it, a browser that hangs up goes unnoticed.
@@ -47,7 +50,19 @@ class Server:
 
     def run(self) -> None:
         """Until Ctrl-C, or `stop`."""
-        self._waitress.run()
+        if threading.current_thread() is not threading.main_thread():
+            self._waitress.run()
+            return
+        before = signal.signal(signal.SIGINT, self._interrupt)
+        try:
+            self._waitress.run()
+        finally:
+            signal.signal(signal.SIGINT, before)
+
+    def _interrupt(self, *_: object) -> None:
+        """waitress waits for its requests before it stops, and a solve would keep it waiting."""
+        self._app.extensions["jobs"].closing = True
+        raise KeyboardInterrupt
 
     def stop(self) -> None:
         """For another thread to call."""
@@ -57,6 +72,7 @@ class Server:
                 channel.handle_close()
             self._waitress.close()
 
+        self._app.extensions["jobs"].closing = True
         self._waitress.task_dispatcher.shutdown()
         self._waitress.trigger.pull_trigger(close)
 

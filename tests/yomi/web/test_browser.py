@@ -192,7 +192,7 @@ def test_run_undo_and_reload_a_table_fight(page):
     assert after != opening
     page.reload()
     expect(page.locator(".scene")).to_have_text(after, use_inner_text=True)
-    expect(page.locator(".verdict")).to_have_text("Mara wins")
+    expect(page.locator(".verdict b")).to_have_text("Mara wins")
     press(page, "Undo")
     expect(page.locator(".scene")).to_have_text(opening, use_inner_text=True)
 

@@ -143,6 +143,16 @@ def test_a_live_fight_that_solves_again_is_limited_and_can_be_cancelled(call, mo
     assert call(f"{table}/overrule", **change)["facts"][key] == value
 
 
+def test_stopping_the_server_gives_up_its_solves(call, slow):
+    own = server.Server(0)
+    threading.Thread(target=own.run, daemon=True).start()
+    asking = send(own.port, "/page/preview", {"scenario": {**call.scenario("cliff"), "title": "Slow"}})
+    assert slow.begun.acquire(timeout=PATIENCE)
+    own.stop()
+    assert slow.cancelled.acquire(blocking=False)
+    asking.close()
+
+
 def test_moves_sent_at_once_are_played_once(call, running):
     cliff = call.scenario("cliff")
     bout = call("bouts", game="rps", player="me", side="a", opponent="reader")["id"]

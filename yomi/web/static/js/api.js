@@ -57,8 +57,11 @@ function watch(job, cancel) {
   let timer = setTimeout(look, PATIENCE_MS);
 
   async function look() {
-    if (!panel.isConnected) (document.querySelector("dialog > div") ?? document.getElementById("floating")).append(panel);
-    const status = await fetch(`/page/jobs/${job}`).then((response) => response.json()).catch(() => ({}));
+    if (!panel.isConnected)
+      (document.querySelector("dialog > div") ?? document.getElementById("floating")).append(panel);
+    const status = await fetch(`/page/jobs/${job}`)
+      .then((response) => response.json())
+      .catch(() => ({}));
     const now = status.waiting ? "Waiting for another solve…" : status.done != null ? "Solving…" : "Working…";
     if (words.textContent !== now) words.textContent = now;
     if (status.done != null) [bar.value, share.textContent] = [status.done, percent(status.done)];

@@ -18,30 +18,43 @@ export async function bout(root, { signal, id, onReturn }) {
   const path = `bouts/${id}`;
   let now = null;
 
-  const send = (step, body) => exclusive(async () => {
-    try {
-      show(await post(`${path}/${step}`, body, signal), true);
-    } catch (error) {
-      complain(error);
-      if (error.status === 409) await refresh();
-    }
-  });
-  const refresh = () => get(path, signal).then((next) => JSON.stringify(next) === JSON.stringify(now) || show(next), complain);
-  const again = () => exclusive(() => post(`${path}/again`, {}, signal).then((next) => (location.hash = `train/bout/${next.id}`), complain));
+  const send = (step, body) =>
+    exclusive(async () => {
+      try {
+        show(await post(`${path}/${step}`, body, signal), true);
+      } catch (error) {
+        complain(error);
+        if (error.status === 409) await refresh();
+      }
+    });
+  const refresh = () =>
+    get(path, signal).then((next) => JSON.stringify(next) === JSON.stringify(now) || show(next), complain);
+  const again = () =>
+    exclusive(() =>
+      post(`${path}/again`, {}, signal).then((next) => (location.hash = `train/bout/${next.id}`), complain),
+    );
 
   function show(next, played = false) {
     const added = played ? next.turns.slice(now.turns.length) : [];
     now = next;
     remember("unfinished.bout", now.over ? null : { id, title: now.title });
     const opponent = `${opponentName(now.opponent)} ${now.manner}.`;
-    fill(page,
+    fill(
+      page,
       h("header.playing", h("h1", now.title), h("p.muted", `${opponent}`)),
       notice(now.unsaved),
-      h("div.play",
+      h(
+        "div.play",
         now.scene ? sceneView(now.scene, { [now.side]: "you" }) : h("p.card.lead", capital(now.position)),
-        h("div.stack", stage(now, added), !now.over && dock(now, send))),
-      now.over && reviewView(now.review, opponentName(now.opponent), again));
-    announce([...added.flatMap((turn) => [turn.reveal, turn.story]), now.over ? now.review.verdict : now.prompt.question].join(" "));
+        h("div.stack", stage(now, added), !now.over && dock(now, send)),
+      ),
+      now.over && reviewView(now.review, opponentName(now.opponent), again),
+    );
+    announce(
+      [...added.flatMap((turn) => [turn.reveal, turn.story]), now.over ? now.review.verdict : now.prompt.question].join(
+        " ",
+      ),
+    );
     if (played) showNews(page);
   }
 
@@ -56,34 +69,66 @@ function stage({ turns, side, names, prompt, opponent, scene }, added) {
   const last = turns[start];
   const cards = [
     { side, name: "You", action: last?.player, won: last?.outcome === "won" },
-    { side: other, name: scene ? names["ab".indexOf(other)] : opponentName(opponent), action: last?.opponent, won: last?.outcome === "lost", turning: true },
+    {
+      side: other,
+      name: scene ? names["ab".indexOf(other)] : opponentName(opponent),
+      action: last?.opponent,
+      won: last?.outcome === "lost",
+      turning: true,
+    },
   ];
   const told = turns.slice(Math.min(turns.length - added.length, Math.max(start, turns.length - RECAP, 0)));
   const lines = told.map((turn) => turn.story).filter(Boolean);
   const cardsShown = last || prompt?.secret;
-  return h("section.card.stage", { "aria-label": "What happened" },
+  return h(
+    "section.card.stage",
+    { "aria-label": "What happened" },
     cardsShown && reveal(cards, last ? VERDICTS[last.outcome] : "v", added.includes(last)),
-    storyView(turns.length ? lines : [cardsShown ? "Their move is locked in. Make yours." : "Moves are made openly here. Find the best one."]));
+    storyView(
+      turns.length
+        ? lines
+        : [cardsShown ? "Make your move to turn their card over." : "Moves are made openly here. Find the best one."],
+    ),
+  );
 }
 
 function dock(now, send) {
   const { prompt } = now;
   const choose = (action) => send("play", { action, number: prompt.number });
   const choices = prompt.options.map((option) => ({ ...option, note: option.loss || "best" }));
-  const hint = () => sheet("A hint", h("p", prompt.hint),
-    prompt.mix && [mixView(prompt.mix), h("p.muted", "Roll a d20 on this table and nobody can read you.")]);
-  return h("section.dock", { "aria-label": "Your move" },
-    h("p.asking", h("b", prompt.question || `Exchange ${prompt.exchange}`), prompt.seal && sealLine("Your opponent", prompt.seal)),
+  const hint = () =>
+    sheet(
+      "A hint",
+      h("p", prompt.hint),
+      prompt.mix && [mixView(prompt.mix), h("p.muted", "Roll a d20 on this table and nobody can read you.")],
+    );
+  return h(
+    "section.dock",
+    { "aria-label": "Your move" },
+    h(
+      "p.asking",
+      h("b", prompt.question || `Exchange ${prompt.exchange}`),
+      prompt.seal && sealLine("Their", prompt.seal),
+    ),
     prompt.follow_up ? choiceButtons(choices, choose, prompt.question) : moveButtons(choices, choose),
-    h("div.tools",
+    h(
+      "div.tools",
       tool("solve", "Hint", hint, { "data-key": "?" }),
       tool("seal", "Story", () => storySheet(now), { disabled: !now.turns.length }),
-      tool("challenge", "End and review", () => send("stop", {}))));
+      tool("challenge", "End and review", () => send("stop", {})),
+    ),
+  );
 }
 
 function storySheet({ turns }) {
-  const seal = ({ seal }) => seal && h("small.muted", h("br"), "Seal ", h("code", seal.hash), " opens as ", h("code", seal.text));
-  sheet("The story so far",
-    bullets(turns.filter((turn) => turn.reveal || turn.story).map((turn) => [`${turn.reveal} ${turn.story}`, seal(turn)])),
-    turns.some((turn) => turn.seal) && h("p.muted", "A seal is the start of the SHA-256 of its opening, so the move was fixed before you chose."));
+  const seal = ({ seal }) =>
+    seal && h("small.muted", h("br"), "Seal ", h("code", seal.hash), " opens as ", h("code", seal.text));
+  sheet(
+    "The story so far",
+    bullets(
+      turns.filter((turn) => turn.reveal || turn.story).map((turn) => [`${turn.reveal} ${turn.story}`, seal(turn)]),
+    ),
+    turns.some((turn) => turn.seal) &&
+      h("p.muted", "A seal is the start of the SHA-256 of its opening, so the move was fixed before you chose."),
+  );
 }

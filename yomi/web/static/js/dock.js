@@ -1,28 +1,13 @@
 // What bouts and tables share: the buttons under the thumb, the reveal, and one move for one tap.
 
-import { button, capital, h, icon, sheet, closeSheet, token } from "./dom.js";
+import { button, capital, closeSheet, h, icon, resting, sheet, token } from "./dom.js";
 import { actionIcon } from "./mix.js";
 
-const DOUBLE_TAP_MS = 450;
 const SHORT_LIST = 3;
 
-/**
- * Returns a function that runs one move at a time. The second tap of a double tap can land after the
- * answer to the first, on the next move's button, so taps also wait a moment. Keys do not.
- */
+/** Returns a function that runs one move at a time, and one for a double tap. */
 export function oneAtATime(root) {
-  let timer = null;
-  const rest = () => {
-    clearTimeout(timer);
-    root.toggleAttribute("data-resting", true);
-    timer = setTimeout(() => root.toggleAttribute("data-resting", false), DOUBLE_TAP_MS);
-  };
-  root.addEventListener("click", (event) => {
-    if (!event.detail || !root.hasAttribute("data-resting")) return;
-    event.stopPropagation();
-    event.preventDefault();
-  }, { capture: true });
-  rest(); // The tap that opened this screen may have been a double one too.
+  const rest = resting(root);
   return async (move) => {
     if (root.ariaBusy === "true") return;
     root.ariaBusy = "true";
@@ -40,45 +25,95 @@ const keyed = (key, id, first) => ({ id, "data-key": key, "aria-keyshortcuts": k
 /** A big button for each move, with its initial as its key where that is free. */
 export function moveButtons(choices, choose) {
   const taken = new Set(["u", "?"]);
-  return h("div.moves", { "data-many": choices.length > 3, "data-long": choices.some(({ label }) => label.length > 8), "--across": choices.length === 4 ? 2 : 3 }, choices.map(({ action, label }, i) => {
-    const key = [...label.toLowerCase(), String(i + 1)].find((each) => /[a-z\d]/.test(each) && !taken.has(each));
-    taken.add(key);
-    return button([actionIcon(action), h("span", capital(label)), h("kbd", { "aria-hidden": true }, key)],
-      () => choose(action), keyed(key, `move-${action}`, i === 0));
-  }));
+  return h(
+    "div.moves",
+    {
+      "data-many": choices.length > 3,
+      "data-long": choices.some(({ label }) => label.length > 8),
+      "--across": choices.length === 4 ? 2 : 3,
+    },
+    choices.map(({ action, label }, i) => {
+      const key = [...label.toLowerCase(), String(i + 1)].find((each) => /[a-z\d]/.test(each) && !taken.has(each));
+      taken.add(key);
+      return button(
+        [actionIcon(action), h("span", capital(label)), h("kbd", { "aria-hidden": true }, key)],
+        () => choose(action),
+        keyed(key, `move-${action}`, i === 0),
+      );
+    }),
+  );
 }
 
 /** Numbered choices, each with a `note`. Past the first few, the rest are in a sheet. */
 export function choiceButtons(choices, choose, heading, most = SHORT_LIST) {
   const item = ({ action, label, note }, attributes) =>
-    button([attributes && h("kbd", { "aria-hidden": true }, attributes["data-key"]), h("span", capital(label)), h("small", note)], () => {
-      closeSheet();
-      choose(action);
-    }, attributes);
+    button(
+      [
+        attributes && h("kbd", { "aria-hidden": true }, attributes["data-key"]),
+        h("span", capital(label)),
+        h("small", note),
+      ],
+      () => {
+        closeSheet();
+        choose(action);
+      },
+      attributes,
+    );
   const shown = choices.length > most + 1 ? choices.slice(0, most) : choices;
-  const all = () => sheet(heading, h("div.choices", choices.map((choice) => item(choice))));
-  return h("div.choices", shown.map((choice, i) => item(choice, keyed(String(i + 1), `choice-${i}`, i === 0))),
-    shown !== choices && button(`All ${choices.length} choices…`, all, { class: "quiet", id: "all-choices" }));
+  const all = () =>
+    sheet(
+      heading,
+      h(
+        "div.choices",
+        choices.map((choice) => item(choice)),
+      ),
+    );
+  return h(
+    "div.choices",
+    shown.map((choice, i) => item(choice, keyed(String(i + 1), `choice-${i}`, i === 0))),
+    shown !== choices && button(`All ${choices.length} choices…`, all, { class: "quiet", id: "all-choices" }),
+  );
 }
 
 export const tool = (name, label, onclick, attributes = {}) =>
   button([icon(name), label], onclick, { id: `tool-${name}`, class: "quiet", ...attributes });
 
-export const sealLine = (name, seal) =>
-  h("span.sealed", icon("seal"), h("span", `${name} has sealed a move `, h("code", seal.slice(0, 6))));
+export const sealLine = (whose, seal) =>
+  h("span.sealed", icon("seal"), h("span", `${whose} move is sealed `, h("code", seal.slice(0, 6))));
 
 /** Two cards. Each has a `side`, a `name`, and unless it is face down an `action`; `turning` flips it over. */
 export function reveal(cards, verdict, fresh) {
   const up = (action, turning) =>
-    h("div.face", actionIcon(action), h("b", capital(action.replaceAll("_", " "))), turning && h("span.back", icon("seal")));
-  const down = (turning) => h("div.face", { "data-down": true }, turning ? [icon("seal"), "Sealed"] : [h("b", "?"), "To choose"]);
-  const face = ({ side, name, action, won, turning }) => h("div.hand", { "data-side": side, "data-won": won, "data-turning": turning },
-    action ? up(action, turning) : down(turning), h("span.who", token(side), h("span", name)));
-  return h("div.reveal", { "data-fresh": fresh }, face(cards[0]), h("p.verdict", verdict), face(cards[1]));
+    h(
+      "div.face",
+      actionIcon(action),
+      h("b", capital(action.replaceAll("_", " "))),
+      turning && h("span.back", icon("seal")),
+    );
+  const down = (turning) =>
+    h("div.face", { "data-down": true }, turning ? [icon("seal"), "Sealed"] : [h("b", "?"), "To choose"]);
+  const face = ({ side, name, action, won, turning }) =>
+    h(
+      "div.hand",
+      { "data-side": side, "data-won": won, "data-turning": turning },
+      action ? up(action, turning) : down(turning),
+      h("span.who", token(side), h("span", name)),
+    );
+  return h(
+    "div.reveal",
+    { "data-fresh": fresh },
+    face(cards[0]),
+    h("p.verdict", h("b", verdict), cards.some((card) => card.won) && h("small", "the exchange")),
+    face(cards[1]),
+  );
 }
 
 export const storyView = (lines, earlier = []) =>
-  h("div.story", earlier.map((line) => h("p.muted", line)), lines.map((line) => h("p", line)));
+  h(
+    "div.story",
+    earlier.map((line) => h("p.muted", line)),
+    lines.map((line) => h("p", line)),
+  );
 
 /** Bring the latest news into sight above the dock. */
 export function showNews(root) {

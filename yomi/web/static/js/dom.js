@@ -2,6 +2,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const TOAST_MS = 6000;
+const DOUBLE_TAP_MS = 450;
 
 function dress(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -14,7 +15,8 @@ function dress(node, attributes, children) {
   return node;
 }
 
-const present = (children) => children.flat(Infinity).filter((child) => child !== false && child != null && child !== "");
+const present = (children) =>
+  children.flat(Infinity).filter((child) => child !== false && child != null && child !== "");
 
 /** h("p.note", { id: "x" }, "text", child). The attributes may be left out. */
 export function h(selector, ...children) {
@@ -29,13 +31,18 @@ export const svg = (tag, attributes, ...children) => dress(document.createElemen
 
 export const icon = (name) => svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `#i-${name}` }));
 
-export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
+export const button = (label, onclick, attributes = {}) =>
+  h("button", { type: "button", onclick, ...attributes }, label);
 
 export const primary = (label, onclick, attributes = {}) => button(label, onclick, { class: "primary", ...attributes });
 
 export const card = (heading, ...children) => h("section.card", heading && h("h2", heading), children);
 
-export const bullets = (lines) => h("ul.bullets", lines.map((line) => h("li", line)));
+export const bullets = (lines) =>
+  h(
+    "ul.bullets",
+    lines.map((line) => h("li", line)),
+  );
 
 export const notice = (words) => words && h("p.notice", icon("warn"), h("span", words));
 
@@ -49,9 +56,30 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 export const score = (value, digits = 3) => Math.abs(value).toFixed(digits);
 
 export const table = (header, rows) =>
-  h("div.scrolls", { tabindex: 0 }, h("table.figures",
-    h("thead", h("tr", header.map((cell) => h("th", { scope: "col" }, cell)))),
-    h("tbody", rows.map(([first, ...rest]) => h("tr", h("th", { scope: "row" }, first), rest.map((cell) => h("td", cell)))))));
+  h(
+    "div.scrolls",
+    { tabindex: 0 },
+    h(
+      "table.figures",
+      h(
+        "thead",
+        h(
+          "tr",
+          header.map((cell) => (cell ? h("th", { scope: "col" }, cell) : h("td"))),
+        ),
+      ),
+      h(
+        "tbody",
+        rows.map(([first, ...rest]) =>
+          h(
+            "tr",
+            h("th", { scope: "row" }, first),
+            rest.map((cell) => h("td", cell)),
+          ),
+        ),
+      ),
+    ),
+  );
 
 /** Replace a node's children. Keyboard focus moves to the new control of the same id, or to the main one. */
 export function fill(node, ...children) {
@@ -74,13 +102,41 @@ export function toast(words) {
   setTimeout(() => node.remove(), TOAST_MS);
 }
 
+/**
+ * The second tap of a double tap can land on whatever the first brought up. So `root` ignores taps for a
+ * moment now, and after each call of the function returned. Keys are never held up.
+ */
+export function resting(root) {
+  let timer = null;
+  const rest = () => {
+    clearTimeout(timer);
+    root.toggleAttribute("data-resting", true);
+    timer = setTimeout(() => root.toggleAttribute("data-resting", false), DOUBLE_TAP_MS);
+  };
+  const ignore = (event) => {
+    if (!event.detail || !root.hasAttribute("data-resting")) return;
+    event.stopPropagation();
+    event.preventDefault();
+  };
+  root.addEventListener("click", ignore, { capture: true });
+  rest();
+  return rest;
+}
+
 /** A dialog, which rises from the bottom of a phone. */
 export function sheet(heading, ...children) {
   closeSheet();
   const close = button(icon("close"), closeSheet, { class: "quiet", "aria-label": "Close" });
-  const dialog = h("dialog", { "aria-label": heading, onclose: () => dialog.remove() },
-    h("div.stack", h("header.spread", h("h2", heading), close), children));
-  dialog.addEventListener("mousedown", (event) => event.target === dialog && event.detail < 2 && closeSheet());
+  const dialog = h(
+    "dialog",
+    { "aria-label": heading, onclose: () => dialog.remove() },
+    h("div.stack", h("header.spread", h("h2", heading), close), children),
+  );
+  resting(dialog);
+  dialog.addEventListener(
+    "mousedown",
+    ({ target }) => target === dialog && !dialog.hasAttribute("data-resting") && closeSheet(),
+  );
   document.body.append(dialog);
   dialog.showModal();
 }

@@ -12,27 +12,43 @@ export async function drill(root, { signal, id }) {
   const exclusive = oneAtATime(page);
   let now = await get(`drills/${id}`, signal);
 
-  const answer = (shares) => exclusive(async () => {
-    try {
-      now = await post(`drills/${id}/answer`, { shares, number: now.number }, signal);
-      show(now.answered.at(-1));
-    } catch (error) {
-      complain(error);
-      if (error.status === 409) await get(`drills/${id}`, signal).then((next) => (now = next) && show(), complain);
-    }
-  });
+  const answer = (shares) =>
+    exclusive(async () => {
+      try {
+        now = await post(`drills/${id}/answer`, { shares, number: now.number }, signal);
+        show(now.answered.at(-1));
+      } catch (error) {
+        complain(error);
+        if (error.status === 409) await get(`drills/${id}`, signal).then((next) => (now = next) && show(), complain);
+      }
+    });
 
   function show(marked) {
     remember("unfinished.drill", now.question && { id, title: now.title });
     const number = now.number + (marked ? 0 : 1);
-    const next = primary(now.question ? "Next question" : "Finish", () => exclusive(() => show()), { "data-main": true });
-    fill(page,
-      h("header.playing", h("h1", now.question || marked ? `Question ${number} of ${now.count}` : "Drill finished"), h("p.muted", now.title)),
+    const next = primary(now.question ? "Next question" : "Finish", () => exclusive(() => show()), {
+      "data-main": true,
+    });
+    fill(
+      page,
+      h(
+        "header.playing",
+        h("h1", now.question || marked ? `Question ${number} of ${now.count}` : "Drill finished"),
+        h("p.muted", now.title),
+      ),
       notice(now.unsaved),
-      marked ? card("", asked(marked, now.scene), verdict(marked), next)
-        : now.question ? card("", asked(now.question, now.scene), answers(now.question, answer)) : summary(now),
-      now.question && h("div.row", h("a.button.quiet", { href: "#train/drills" }, "Leave the drill")));
-    announce(marked ? `${marked.correct ? "Right." : "Not quite."} ${marked.explanation}` : (now.question?.text ?? now.summary));
+      marked
+        ? card("", asked(marked, now.scene), verdict(marked), next)
+        : now.question
+          ? card("", asked(now.question, now.scene), answers(now.question, answer))
+          : summary(now),
+      now.question && h("div.row", h("a.button.quiet", { href: "#train/drills" }, "Leave the drill")),
+    );
+    announce(
+      marked
+        ? `${marked.correct ? "Right." : "Not quite."} ${marked.explanation}`
+        : (now.question?.text ?? now.summary),
+    );
   }
 
   show();
@@ -44,7 +60,10 @@ function asked({ kind, setting, picture, table: cells, text }, scene) {
   const drawable = kind !== "mistake" && scene?.rows.length > 0; // A past mistake may come from another map.
   return [
     setting && h("p", setting),
-    picture && (drawable ? sceneMap({ ...scene, rows: scene.legend.length ? rows.slice(0, -1) : rows }) : h("pre.scrolls", picture)),
+    picture &&
+      (drawable
+        ? sceneMap({ ...scene, rows: scene.legend.length ? rows.slice(0, -1) : rows })
+        : h("pre.scrolls", picture)),
     cells.length > 0 && table(cells[0], cells.slice(1)),
     h("p.lead", text),
   ];
@@ -55,22 +74,45 @@ function answers({ options, wants_mix }, answer) {
     const choices = options.map((label, action) => ({ label, action }));
     return choiceButtons(choices, (chosen) => answer(options.map((_, i) => Number(i === chosen))), "Your answer", 8);
   }
-  const sliders = options.map((_, i) => h("input", { type: "range", id: `share-${i}`, max: 100, step: 5, value: 50, "data-main": i === 0 }));
+  const sliders = options.map((_, i) =>
+    h("input", { type: "range", id: `share-${i}`, max: 100, step: 5, value: 50, "data-main": i === 0 }),
+  );
   const shown = options.map(() => h("b"));
   const shares = () => sliders.map((slider) => Number(slider.value));
   const update = () => {
     const total = shares().reduce((sum, share) => sum + share);
-    shares().forEach((share, i) => (shown[i].textContent = sliders[i].ariaValueText = `${Math.round((100 * share) / (total || 1))}%`));
+    shares().forEach(
+      (share, i) => (shown[i].textContent = sliders[i].ariaValueText = `${Math.round((100 * share) / (total || 1))}%`),
+    );
   };
   update();
-  return form(() => answer(shares()),
-    h("div.sliders", { oninput: update }, options.map((option, i) => [h("label", { for: `share-${i}` }, capital(option)), sliders[i], shown[i]])),
-    submit("That is my mix"));
+  return form(
+    () => answer(shares()),
+    h(
+      "div.sliders",
+      { oninput: update },
+      options.map((option, i) => [h("label", { for: `share-${i}` }, capital(option)), sliders[i], shown[i]]),
+    ),
+    submit("That is my mix"),
+  );
 }
 
-const verdict = ({ correct, explanation }) => h("div.inset.marked", { "data-right": correct },
-  h("p.who", icon(correct ? "right" : "close"), h("b", correct ? "Right" : "Not quite")), h("p", explanation));
+const verdict = ({ correct, explanation }) =>
+  h(
+    "div.inset.marked",
+    { "data-right": correct },
+    h("p.who", icon(correct ? "right" : "close"), h("b", correct ? "Right" : "Not quite")),
+    h("p", explanation),
+  );
 
-const summary = ({ summary: words, answered }) => card("", h("p.headline", words),
-  h("div.row", h("a.button.primary", { href: "#train/drills", "data-main": true }, "Another drill"), h("a.button", { href: "#train/progress" }, "Progress")),
-  answered.map(verdict));
+const summary = ({ summary: words, answered }) =>
+  card(
+    "",
+    h("p.headline", words),
+    h(
+      "div.row",
+      h("a.button.primary", { href: "#train/drills", "data-main": true }, "Another drill"),
+      h("a.button", { href: "#train/progress" }, "Progress"),
+    ),
+    answered.map(verdict),
+  );

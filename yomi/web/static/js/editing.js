@@ -11,7 +11,8 @@ export function draftField({ key, label, kind, blank, options, usual }, editor) 
   };
   const value = read(key) ?? usual;
   if (kind === "flag") return flagField(key, label, value, { onchange: ({ target }) => set(target.checked) });
-  if (kind === "choice") return choiceField(key, label, options, value, { onchange: ({ target }) => set(target.value) });
+  if (kind === "choice")
+    return choiceField(key, label, options, value, { onchange: ({ target }) => set(target.value) });
   const typed = (text) => (text.trim() === "" ? "" : kind === "list" ? text.split(/[\s,;]+/).filter(Boolean) : text);
   return textField(key, label, Array.isArray(value) ? value.join(", ") : (value ?? ""), {
     placeholder: blank,

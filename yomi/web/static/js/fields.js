@@ -6,7 +6,13 @@ import { h, icon, notice } from "./dom.js";
 const idOf = (key) => `field-${key}`;
 
 function wrap(key, label, control, ...more) {
-  return h("div.field", { "data-field": key, "data-label": label }, h("label", { for: idOf(key) }, label), control, more);
+  return h(
+    "div.field",
+    { "data-field": key, "data-label": label },
+    h("label", { for: idOf(key) }, label),
+    control,
+    more,
+  );
 }
 
 export function textField(key, label, value = "", attributes = {}) {
@@ -18,7 +24,9 @@ export const areaField = (key, label, attributes) =>
   wrap(key, label, h("textarea", { id: idOf(key), name: key, spellcheck: "false", ...attributes }));
 
 export function choiceField(key, label, options, value, attributes = {}) {
-  const items = Object.entries(options).map(([each, words]) => h("option", { value: each, selected: each === value }, words));
+  const items = Object.entries(options).map(([each, words]) =>
+    h("option", { value: each, selected: each === value }, words),
+  );
   return wrap(key, label, h("select", { id: idOf(key), name: key, ...attributes }, items));
 }
 
@@ -30,9 +38,18 @@ export function flagField(key, label, checked, attributes = {}) {
 /** Radio buttons drawn as one strip or, with the "tiles" look, as a list. */
 export function segments(key, label, options, value, { look = "strip", unseen = false, ...attributes } = {}) {
   const items = Object.entries(options).map(([each, words]) =>
-    h("label", h("input", { type: "radio", id: idOf(`${key}-${each}`), name: key, value: each, checked: each === value }), words));
-  return h("fieldset.field.wide", { "data-field": key, "data-label": label, ...attributes },
-    h(unseen ? "legend.unseen" : "legend", label), h(`div.${look}`, items));
+    h(
+      "label",
+      h("input", { type: "radio", id: idOf(`${key}-${each}`), name: key, value: each, checked: each === value }),
+      words,
+    ),
+  );
+  return h(
+    "fieldset.field.wide",
+    { "data-field": key, "data-label": label, ...attributes },
+    h(unseen ? "legend.unseen" : "legend", label),
+    h(`div.${look}`, items),
+  );
 }
 
 /** A menu that does something when an item is picked. Each group is a label and its [words, action] pairs. */
@@ -44,13 +61,20 @@ export function picker(id, label, groups) {
     target.value = "";
     action?.();
   };
-  const onkeydown = (event) => { // On a closed menu these keys would pick an item at once.
+  const onkeydown = (event) => {
+    // On a closed menu these keys would pick an item at once.
     if (!/^(Arrow.*|Page.*|End|\S)$/.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     event.target.showPicker?.();
   };
-  return h("select.picker", { id, "aria-label": label, onchange, onkeydown }, h("option", { value: "" }, `${label}…`),
-    groups.filter(([, items]) => items.length).map(([group, items]) => h("optgroup", { label: group }, items.map(item))));
+  return h(
+    "select.picker",
+    { id, "aria-label": label, onchange, onkeydown },
+    h("option", { value: "" }, `${label}…`),
+    groups
+      .filter(([, items]) => items.length)
+      .map(([group, items]) => h("optgroup", { label: group }, items.map(item))),
+  );
 }
 
 export function clearErrors(root) {
@@ -66,7 +90,15 @@ export function showError(root, error) {
   const fields = [...root.querySelectorAll("[data-field]")];
   const field = error.key && fields.find((each) => each.dataset.field === error.key);
   if (!field) return null;
-  field.append(h("p.error", { id: `error-${error.key}`, role: "alert" }, icon("warn"), h("span", sentence(field, error))));
+  const words = h(
+    "p.error",
+    { id: `error-${error.key}`, role: "alert" },
+    icon("warn"),
+    h("span", sentence(field, error)),
+  );
+  if (field.parentNode.matches(".fields, .stats, .feature"))
+    field.after(words); // It takes the whole row below.
+  else field.append(words);
   const control = field.querySelector("input, select, textarea");
   control?.setAttribute("aria-invalid", "true");
   control?.setAttribute("aria-describedby", `error-${error.key}`);
@@ -114,7 +146,11 @@ export function form(act, ...children) {
 /** An error with no field on this screen. One about the fight points the way to Set up. */
 export function explained(error) {
   const inFight = /^(a|b|terrain|rules|title)(\.|$)/.test(error.key ?? "") && !location.hash.startsWith("#table/");
-  return notice([error.message.replaceAll("`", ""), inFight && [" ", h("a", { href: "#setup" }, "Mend it in Set up.")]]);
+  return notice([
+    error.message.replaceAll("`", ""),
+    inFight && [" ", h("a", { href: "#setup" }, "Mend it in Set up.")],
+  ]);
 }
 
-export const submit = (label, value = "", look = "primary") => h("button", { type: "submit", class: look, value }, label);
+export const submit = (label, value = "", look = "primary") =>
+  h("button", { type: "submit", class: look, value }, label);

@@ -4,7 +4,16 @@ import { read, write } from "./draft.js";
 import { FLOOR, WALL, find, isFighter, squaresOf } from "./map.js";
 
 const BUILT_IN = { ".": FLOOR, "#": WALL, "~": { kind: "drop" }, A: FLOOR, B: FLOOR };
-const AROUND = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [1, -1], [-1, 1], [-1, -1]];
+const AROUND = [
+  [0, 1],
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+  [1, 1],
+  [1, -1],
+  [-1, 1],
+  [-1, -1],
+];
 
 export const NEW_FEATURES = {
   hazard: { kind: "hazard", name: "fire", damage: "d4" },
@@ -33,7 +42,9 @@ function place(squares, r, c, mark, step) {
   const other = mark === "A" ? "B" : "A";
   const [was, theirs] = [find(squares, mark), find(squares, other)];
   for (const [row, column] of [was, theirs]) squares[row][column] = ".";
-  const free = AROUND.map(([down, across]) => [r + down, c + across]).filter(([row, column]) => squares[row]?.[column] === ".");
+  const free = AROUND.map(([down, across]) => [r + down, c + across]).filter(
+    ([row, column]) => squares[row]?.[column] === ".",
+  );
   const wanted = theirs[0] === r && theirs[1] === c ? was : theirs;
   const distance = ([row, column]) => Math.hypot(row - wanted[0], column - wanted[1]);
   const [beside] = free.sort((x, y) => distance(x) - distance(y));
@@ -52,7 +63,10 @@ export function resize(down, across, largest) {
   if ([..."AB"].some((mark) => find(squares, mark)[0] >= height || find(squares, mark)[1] >= width)) {
     return `A fighter stands in the last ${down ? "row" : "column"}. Move them first.`;
   }
-  keep(Array.from({ length: height }, (_, r) => Array.from({ length: width }, (_, c) => squares[r]?.[c] ?? ".")), null);
+  keep(
+    Array.from({ length: height }, (_, r) => Array.from({ length: width }, (_, c) => squares[r]?.[c] ?? ".")),
+    null,
+  );
   return "";
 }
 

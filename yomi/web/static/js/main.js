@@ -64,8 +64,17 @@ async function route() {
 
 function failed(root, error, tab, place) {
   if (error.status === 404) remember(`unfinished.${place.split("/")[1]}`, null);
-  root.append(card("", explained(error), h("div.row",
-    ![400, 404].includes(error.status) && button("Try again", route), place !== tab && h("a.button", { href: `#${tab}` }, "Start afresh"))));
+  root.append(
+    card(
+      "",
+      explained(error),
+      h(
+        "div.row",
+        ![400, 404].includes(error.status) && button("Try again", route),
+        place !== tab && h("a.button", { href: `#${tab}` }, "Start afresh"),
+      ),
+    ),
+  );
 }
 
 /** Another tab leads back to where it was left. The present one leads to its start. */

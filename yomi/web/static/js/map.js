@@ -30,6 +30,18 @@ export function square(mark, feature, attributes = {}) {
   return h("span.square", { "data-kind": feature.kind, ...attributes }, drawn, letter);
 }
 
+/** A map that is too large to show at once scrolls, and starts at the fighters. */
+export function scroller(map, attributes = { tabindex: 0 }) {
+  const node = h("div.scrolls.window", attributes, map);
+  const watcher = new ResizeObserver(() => {
+    const [box, fighter] = [node, map.querySelector(".token") ?? node].map((each) => each.getBoundingClientRect());
+    node.scrollBy(fighter.x - box.x - box.width / 2, fighter.y - box.y - box.height / 2);
+    watcher.disconnect();
+  });
+  watcher.observe(node);
+  return node;
+}
+
 const span = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => from + i);
 
 function around(centre, size, most) {
@@ -44,21 +56,31 @@ export function sceneMap({ rows, features }) {
   const [down, across] = [around(a[0], grid.length, NEAR.rows), around(a[1], grid[0].length, NEAR.columns)];
   const label = `Map: A at row ${a[0] + 1}, column ${a[1] + 1}; B at row ${b[0] + 1}, column ${b[1] + 1}.`;
   const draw = (mark) => square(mark, features[mark] ?? WALL);
-  return h("div.map.small", { role: "img", "aria-label": label, "--columns": across.length },
-    down.map((r) => across.map((c) => draw(grid[r][c]))));
+  return h(
+    "div.map.small",
+    { role: "img", "aria-label": label, "--columns": across.length },
+    down.map((r) => across.map((c) => draw(grid[r][c]))),
+  );
 }
 
 /** All of the ground, with its rows and columns numbered. */
 export function wholeMap({ rows, features }) {
   const grid = squaresOf(rows);
   const ruler = (i) => h("span.ruler", String(i + 1));
-  return h("div.scrolls", { tabindex: 0 }, h("div.map.whole", { role: "img", "aria-label": "The whole map", "--columns": grid[0].length + 1 },
-    h("span"), grid[0].map((_, c) => ruler(c)),
-    grid.map((row, r) => [ruler(r), row.map((mark) => square(mark, features[mark] ?? WALL))])));
+  return scroller(
+    h(
+      "div.map.whole",
+      { role: "img", "aria-label": "The whole map", "--columns": grid[0].length + 1 },
+      h("span"),
+      grid[0].map((_, c) => ruler(c)),
+      grid.map((row, r) => [ruler(r), row.map((mark) => square(mark, features[mark] ?? WALL))]),
+    ),
+  );
 }
 
 export function legend({ legend: lines, features }) {
-  const item = ([mark, , ...words]) => h("li", square(mark, features[mark] ?? WALL, { "aria-hidden": true }), words.join(""));
+  const item = ([mark, , ...words]) =>
+    h("li", square(mark, features[mark] ?? WALL, { "aria-hidden": true }), words.join(""));
   return lines.length > 0 && h("ul.legend", lines.map(item));
 }
 
@@ -80,13 +102,33 @@ export function heatMap({ rows, features }, scores, side) {
     if (score === undefined) return square(mark, feature, { role: "cell", "aria-label": where });
     const shown = Math.round(100 * score);
     const heat = high > low ? (shown - low) / Math.max(high - low, 5) : 0.3;
-    const node = square(mark, feature, { role: "cell", "aria-label": `${where}: ${shown}`, "--heat": heat, "data-scored": true });
+    const node = square(mark, feature, {
+      role: "cell",
+      "aria-label": `${where}: ${shown}`,
+      "--heat": heat,
+      "data-scored": true,
+    });
     node.append(h("b", String(shown)));
     return node;
   }
 
-  const map = h("div.map.heat", { role: "table", "aria-label": "Score on each square", "--columns": across.length },
-    down.map((r) => h("div", { role: "row" }, across.map((c) => cell(r, c)))));
-  return h("div.stack", { "data-side": side }, h("div.scrolls", { tabindex: 0 }, map),
-    high > low ? h("p.scale", `Worst ${low}`, h("span"), `Best ${high}`) : h("p.muted", "Every square is as good as any other."));
+  const map = h(
+    "div.map.heat",
+    { role: "table", "aria-label": "Score on each square", "--columns": across.length },
+    down.map((r) =>
+      h(
+        "div",
+        { role: "row" },
+        across.map((c) => cell(r, c)),
+      ),
+    ),
+  );
+  return h(
+    "div.stack",
+    { "data-side": side },
+    scroller(map),
+    high > low
+      ? h("p.scale", `Worst ${low}`, h("span"), `Best ${high}`)
+      : h("p.muted", "Every square is as good as any other."),
+  );
 }

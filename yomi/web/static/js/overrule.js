@@ -7,8 +7,14 @@ import { choiceField, flagField, form, submit, textField } from "./fields.js";
 import { cautions, mixView, scoreBar } from "./mix.js";
 
 const WORDS = {
-  hp: "hit points", square: "square (row, column)", "partner.shot": "partner's shot",
-  squares: "Both squares, A then B", rounds: "Exchanges left", sequences: "Sequences left", item: "Who has the prize", over: "The fight is over",
+  hp: "hit points",
+  square: "square (row, column)",
+  "partner.shot": "partner's shot",
+  squares: "Both squares, A then B",
+  rounds: "Exchanges left",
+  sequences: "Sequences left",
+  item: "Who has the prize",
+  over: "The fight is over",
 };
 
 export function moreSheet(live) {
@@ -20,25 +26,56 @@ export function moreSheet(live) {
     live.tap(step, body);
   };
   const forcible = Object.entries(view.forcible);
-  sheet("More", h("div.choices.menu",
-    item("Change the numbers", "Healing, wounds, a new position", () => factSheet(live)),
-    !view.over && item("Best play now", "The mixes for this position", () => post(`${live.path}/best`, {}).then(bestSheet, complain)),
-    forcible.length > 0 && [
-      item(`Choose ${npc}'s move`, "In place of the sealed one", () =>
-        sheet(`${npc}'s move`, h("div.choices", forcible.map(([action, label]) => button(capital(label), tap("force", { action })))))),
-      item("Draw the sealed move afresh", "If an undo gave it away", tap("redraw")),
-    ],
-    view.steps > 0 && item("One step back", `To change a die, or ${npc}'s choice`, tap("back")),
-    item(view.real_dice ? "Let yomi roll the dice" : "Roll our own dice", "From now on", tap("dice", { real: !view.real_dice })),
-    view.log.length > 0 && item("The story so far", "With every seal opened", () =>
-      sheet("The story so far", bullets(view.log), view.prompt.seal && h("p.muted", "Sealed now: ", h("code", view.prompt.seal)))),
-    h("a.button", { href: "#table" }, h("span", "Leave the table"), h("small", "It is already saved"))));
+  sheet(
+    "More",
+    h(
+      "div.choices.menu",
+      item("Change the numbers", "Healing, wounds, a new position", () => factSheet(live)),
+      !view.over &&
+        item("Best play now", "The mixes for this position", () =>
+          post(`${live.path}/best`, {}).then(bestSheet, complain),
+        ),
+      forcible.length > 0 && [
+        item(`Choose ${npc}'s move`, "In place of the sealed one", () =>
+          sheet(
+            `${npc}'s move`,
+            h(
+              "div.choices",
+              forcible.map(([action, label]) => button(capital(label), tap("force", { action }))),
+            ),
+          ),
+        ),
+        item("Draw the sealed move afresh", "If an undo gave it away", tap("redraw")),
+      ],
+      view.steps > 0 && item("One step back", `To change a die, or ${npc}'s choice`, tap("back")),
+      item(
+        view.real_dice ? "Let yomi roll the dice" : "Roll our own dice",
+        "From now on",
+        tap("dice", { real: !view.real_dice }),
+      ),
+      view.log.length > 0 &&
+        item("The story so far", "With every seal opened", () =>
+          sheet(
+            "The story so far",
+            bullets(view.log),
+            view.prompt.seal && h("p.muted", "Sealed now: ", h("code", view.prompt.seal)),
+          ),
+        ),
+      h("a.button", { href: "#table" }, h("span", "Leave the table"), h("small", "It is already saved")),
+    ),
+  );
 }
 
 function bestSheet(answer) {
-  sheet("Best play now", cautions(answer), answer.headline && h("p.lead", answer.headline),
+  sheet(
+    "Best play now",
+    cautions(answer),
+    answer.headline && h("p.lead", answer.headline),
     (answer.system === "brawl" || answer.mixed) && answer.mixes.map((mix) => mixView(mix)),
-    answer.options && optionList(answer), scoreBar(answer), bullets(answer.reasons));
+    answer.options && optionList(answer),
+    scoreBar(answer),
+    bullets(answer.reasons),
+  );
 }
 
 function factLabel(key, names) {
@@ -58,12 +95,19 @@ function factSheet(live) {
   };
   const fields = Object.entries(facts).map(field);
   const flagsLast = [false, true].map((flag) => fields.filter((node) => node.matches(".wide") === flag));
-  sheet("Change the numbers", form(async (given) => {
-    for (const key of Object.keys(before)) {
-      const value = String(given[key]).trim();
-      if (value !== before[key] && value !== live.view().facts[key]) await live.change("overrule", { key, value });
-      before[key] = value;
-    }
-    closeSheet();
-  }, h("div.fields", flagsLast), submit("Change")));
+  sheet(
+    "Change the numbers",
+    form(
+      async (given) => {
+        for (const key of Object.keys(before)) {
+          const value = String(given[key]).trim();
+          if (value !== before[key] && value !== live.view().facts[key]) await live.change("overrule", { key, value });
+          before[key] = value;
+        }
+        closeSheet();
+      },
+      h("div.fields", flagsLast),
+      submit("Change"),
+    ),
+  );
 }

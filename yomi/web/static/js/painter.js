@@ -5,51 +5,79 @@ import { read, write } from "./draft.js";
 import { draftField } from "./editing.js";
 import { picker, segments } from "./fields.js";
 import * as ground from "./ground.js";
-import { WALL, find, isFighter, nameOf, square } from "./map.js";
+import { WALL, find, isFighter, nameOf, scroller, square } from "./map.js";
 
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 let brush = "#";
 
 /** `editor` has the library's `terrains`, `largest`, and `changed`, `redraw` and `take` from Set up. */
 export function groundCard(editor) {
-  const pick = picker("pick-ground", "Pick a terrain",
-    [["Terrains", editor.terrains.map(({ name }) => [capital(name), () => editor.take("terrain", name, "terrain")])]]);
+  const pick = picker("pick-ground", "Pick a terrain", [
+    ["Terrains", editor.terrains.map(({ name }) => [capital(name), () => editor.take("terrain", name, "terrain")])],
+  ]);
   const head = h("header.spread", h("h2", "Ground"), pick);
   if (read("terrain.map")) return card("", head, painter(editor));
   const begin = () => {
     write("terrain.map", ground.BLANK_MAP, null);
     editor.redraw();
   };
-  return card("", head, h("p.muted", "Endless bare floor: no walls, drops or props."), h("div.row", button("Draw a map", begin, { id: "field-brush-#" })));
+  return card(
+    "",
+    head,
+    h("p.muted", "Endless bare floor: no walls, drops or props."),
+    h("div.row", button("Draw a map", begin, { id: "field-brush-#" })),
+  );
 }
 
 function painter(editor) {
   const marks = [".", "#", "~", "A", "B", ...Object.keys(read("terrain.legend") ?? {})];
   if (!marks.includes(brush)) brush = "#";
   const features = ground.features();
-  const brushes = Object.fromEntries(marks.map((mark) =>
-    [mark, [square(mark, features[mark], { "aria-hidden": true }), isFighter(mark) ? `Move ${mark}` : capital(nameOf(mark, features[mark]))]]));
-  const palette = segments("brush", "Pick a brush, then tap the squares", brushes, brush,
-    { look: "brushes", onchange: ({ target }) => (brush = target.value) });
+  const brushes = Object.fromEntries(
+    marks.map((mark) => [
+      mark,
+      [
+        square(mark, features[mark], { "aria-hidden": true }),
+        isFighter(mark) ? `Move ${mark}` : capital(nameOf(mark, features[mark])),
+      ],
+    ]),
+  );
+  const palette = segments("brush", "Pick a brush, then tap the squares", brushes, brush, {
+    look: "brushes",
+    onchange: ({ target }) => (brush = target.value),
+  });
   const attempt = (change) => () => {
     const refusal = change();
     return refusal ? toast(refusal) : editor.redraw();
   };
-  const add = (kind) => button(`+ ${capital(kind)}`, attempt(() => {
-    const mark = ground.addFeature(kind);
-    brush = mark ?? brush;
-    return mark ? "" : "The legend is full. Remove something first.";
-  }), { id: `add-${kind}`, class: "quiet" });
-  const size = (label, count, down, across) => h("span.stepper", h("span", label), [-1, 1].map((by) => [
-    by > 0 && h("b", String(count)),
-    button(by > 0 ? "+" : "−", attempt(() => ground.resize(by * down, by * across, editor.largest)),
-      { id: `size-${label}${by}`, "aria-label": `${by > 0 ? "More" : "Fewer"} ${label.toLowerCase()}` }),
-  ]));
+  const add = (kind) =>
+    button(
+      `+ ${capital(kind)}`,
+      attempt(() => {
+        const mark = ground.addFeature(kind);
+        brush = mark ?? brush;
+        return mark ? "" : "The legend is full. Remove something first.";
+      }),
+      { id: `add-${kind}`, class: "quiet" },
+    );
+  const size = (label, count, down, across) =>
+    h(
+      "span.stepper",
+      h("span", label),
+      [-1, 1].map((by) => [
+        by > 0 && h("b", String(count)),
+        button(
+          by > 0 ? "+" : "−",
+          attempt(() => ground.resize(by * down, by * across, editor.largest)),
+          { id: `size-${label}${by}`, "aria-label": `${by > 0 ? "More" : "Fewer"} ${label.toLowerCase()}` },
+        ),
+      ]),
+    );
   palette.lastChild.append(...Object.keys(ground.NEW_FEATURES).map(add));
   return [
     h("div.row", size("Rows", ground.grid().length, 1, 0), size("Columns", ground.grid()[0].length, 0, 1)),
     palette,
-    h("div.field", { "data-field": "terrain.map", "data-label": "The map" }, h("div.scrolls", canvas(editor, palette))),
+    h("div.field", { "data-field": "terrain.map", "data-label": "The map" }, scroller(canvas(editor, palette), {})),
     h("p.muted.keys-only", { id: "map-keys" }, "On the map, arrow keys move, Space paints, and 1 to 9 pick a brush."),
     marks.slice(5).map((mark) => featureRow(mark, editor)),
   ];
@@ -60,15 +88,25 @@ function canvas(editor, palette) {
   let cursor = find(shown, "A");
   let stroke = null;
 
-  const cell = (mark, r, c, features) => square(mark, features[mark] ?? WALL, {
-    role: "gridcell",
-    tabindex: r === cursor[0] && c === cursor[1] ? 0 : -1,
-    "data-at": `${r},${c}`,
-    "aria-label": `Row ${r + 1}, column ${c + 1}: ${nameOf(mark, features[mark] ?? WALL)}`,
-  });
+  const cell = (mark, r, c, features) =>
+    square(mark, features[mark] ?? WALL, {
+      role: "gridcell",
+      tabindex: r === cursor[0] && c === cursor[1] ? 0 : -1,
+      "data-at": `${r},${c}`,
+      "aria-label": `Row ${r + 1}, column ${c + 1}: ${nameOf(mark, features[mark] ?? WALL)}`,
+    });
   const features = ground.features();
-  const map = h("div.map.canvas", { role: "grid", "aria-label": "Map", "aria-describedby": "map-keys", "--columns": shown[0].length },
-    shown.map((row, r) => h("div", { role: "row" }, row.map((mark, c) => cell(mark, r, c, features)))));
+  const map = h(
+    "div.map.canvas",
+    { role: "grid", "aria-label": "Map", "aria-describedby": "map-keys", "--columns": shown[0].length },
+    shown.map((row, r) =>
+      h(
+        "div",
+        { role: "row" },
+        row.map((mark, c) => cell(mark, r, c, features)),
+      ),
+    ),
+  );
   const at = ([r, c]) => map.children[r]?.children[c];
   const under = (event) => event.target.closest("[data-at]")?.dataset.at.split(",").map(Number);
 
@@ -86,7 +124,9 @@ function canvas(editor, palette) {
     if (refusal && !stroke) toast(refusal);
     const [now, features] = [ground.grid(), ground.features()];
     const moved = String(now) !== String(shown);
-    now.forEach((row, r) => row.forEach((mark, c) => mark !== shown[r][c] && at([r, c]).replaceWith(cell(mark, r, c, features))));
+    now.forEach((row, r) =>
+      row.forEach((mark, c) => mark !== shown[r][c] && at([r, c]).replaceWith(cell(mark, r, c, features))),
+    );
     shown = now;
     moveTo(place);
     if (moved) editor.changed();
@@ -121,7 +161,8 @@ function canvas(editor, palette) {
 
 function featureRow(mark, editor) {
   const feature = ground.features()[mark];
-  const field = (key, label, kind = "text") => draftField({ key: `terrain.legend.${mark}.${key}`, label, kind, usual: false }, editor);
+  const field = (key, label, kind = "text") =>
+    draftField({ key: `terrain.legend.${mark}.${key}`, label, kind, usual: false }, editor);
   const remove = () => {
     ground.removeFeature(mark);
     editor.redraw();
@@ -131,8 +172,12 @@ function featureRow(mark, editor) {
     const label = document.getElementById(`field-brush-${mark}`).parentNode;
     label.lastChild.replaceWith(capital(nameOf(mark, ground.features()[mark])));
   });
-  return h("div.feature", square(mark, feature, { "aria-hidden": true }), name,
+  return h(
+    "div.feature",
+    square(mark, feature, { "aria-hidden": true }),
+    name,
     ["hazard", "prop"].includes(feature.kind) ? field("damage", "Damage") : h("span"),
     button(icon("close"), remove, { class: "quiet", "aria-label": `Remove ${nameOf(mark, feature)}` }),
-    feature.kind === "prop" && field("reusable", "Never runs out", "flag"));
+    feature.kind === "prop" && field("reusable", "Never runs out", "flag"),
+  );
 }

@@ -18,30 +18,61 @@ export async function progress(root, { menus, signal }) {
   const own = settings(menus).player.trim().toLowerCase();
   const body = h("div.stack");
   if (!players.length) {
-    return fill(root, trainHeader("train/progress"),
-      card("", h("p.lead", "Nothing here yet. Play a bout, and your scores and tells will start to show."),
-        h("div.row", h("a.button.primary", { href: "#train" }, "Choose a bout"))));
+    return fill(
+      root,
+      trainHeader("train/progress"),
+      card(
+        "",
+        h("p.lead", "Nothing here yet. Play a bout, and your scores and tells will start to show."),
+        h("div.row", h("a.button.primary", { href: "#train" }, "Choose a bout")),
+      ),
+    );
   }
 
   async function show(player) {
     const { games, sentences, csv } = await post("progress", { player }, signal);
-    fill(body, games.map(gameCard), sentences.length > 0 && card("Drills", bullets(sentences)),
-      games.length > 0 && h("div.row", button("Download a spreadsheet", () => download({ name: "yomi-progress.csv", text: csv }))));
+    fill(
+      body,
+      games.map(gameCard),
+      sentences.length > 0 && card("Drills", bullets(sentences)),
+      games.length > 0 &&
+        h(
+          "div.row",
+          button("Download a spreadsheet", () => download({ name: "yomi-progress.csv", text: csv })),
+        ),
+    );
   }
 
   const first = players.find((name) => name.toLowerCase() === own) ?? players[0];
   await show(first);
-  fill(root, trainHeader("train/progress"),
-    h("div.pair", choiceField("player", "Player", Object.fromEntries(players.map((name) => [name, name])), first, { onchange: ({ target }) => show(target.value).catch(complain) })),
-    body);
+  fill(
+    root,
+    trainHeader("train/progress"),
+    h(
+      "div.pair",
+      choiceField("player", "Player", Object.fromEntries(players.map((name) => [name, name])), first, {
+        onchange: ({ target }) => show(target.value).catch(complain),
+      }),
+    ),
+    body,
+  );
 }
 
 function gameCard(game) {
-  return card(capital(game.heading),
-    h("div.charts", CHARTS.map((each) => chart(game.periods, ...each))),
-    game.periods.length < 2 && h("p.muted", "Each point stands for about 30 choices or more. Play on, and they become a line."),
+  return card(
+    capital(game.heading),
+    h(
+      "div.charts",
+      CHARTS.map((each) => chart(game.periods, ...each)),
+    ),
+    game.periods.length < 2 &&
+      h("p.muted", "Each point stands for about 30 choices or more. Play on, and they become a line."),
     game.trend && h("p", game.trend),
-    scoreLines({ ...game.sentences, ...("Being read" in game.sentences && { Tells: game.tells.sentences.map((line) => h("p", line)) }) }));
+    scoreLines({
+      ...game.sentences,
+      ...("Being read" in game.sentences && { Tells: game.tells.sentences.map((line) => h("p", line)) }),
+    }),
+  );
 }
 
 function chart(periods, key, title, about) {
@@ -55,8 +86,12 @@ function chart(periods, key, title, about) {
   const words = (score) => `${Math.round(score) || 0}%`.replace("-", "−");
   const levels = [low, high, ...([low, high].every((level) => Math.abs(y(level) - y(0)) > 14) ? [0] : [])];
   const label = `${title}: ${points.map(([bout, score]) => `${words(score)} by bout ${bout}`).join(", ")}`;
-  return h("figure", h("figcaption", h("span.spread", h("b", title), h("b", `now ${words(scores.at(-1))}`)), h("small.muted", about)),
-    svg("svg", { viewBox: "0 0 300 136", role: "img", "aria-label": label },
+  return h(
+    "figure",
+    h("figcaption", h("span.spread", h("b", title), h("b", `now ${words(scores.at(-1))}`)), h("small.muted", about)),
+    svg(
+      "svg",
+      { viewBox: "0 0 300 136", role: "img", "aria-label": label },
       levels.map((level) => [
         svg("line", { x1: BOX.left, x2: BOX.right, y1: y(level), y2: y(level) }),
         svg("text", { x: BOX.left - 6, y: y(level) + 4, "text-anchor": "end" }, words(level)),
@@ -64,5 +99,7 @@ function chart(periods, key, title, about) {
       svg("text", { x: BOX.left, y: 131 }, "start"),
       svg("text", { x: BOX.right, y: 131, "text-anchor": "end" }, `bout ${bouts}`),
       svg("polyline", { points: points.map(([bout, score]) => `${x(bout)},${y(score)}`).join(" ") }),
-      points.map(([bout, score]) => svg("circle", { cx: x(bout), cy: y(score), r: 3.5 }))));
+      points.map(([bout, score]) => svg("circle", { cx: x(bout), cy: y(score), r: 3.5 })),
+    ),
+  );
 }

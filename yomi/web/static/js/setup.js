@@ -15,10 +15,14 @@ const unfolded = new Set();
 
 export async function setup(root, { menus, signal }) {
   const [fields, preview] = [h("div.stack"), h("aside.preview.card", { "aria-label": "Best play" })];
-  const undoButton = button([icon("undo"), "Undo"], () => {
-    undo();
-    redraw();
-  }, { id: "undo", class: "quiet" });
+  const undoButton = button(
+    [icon("undo"), "Undo"],
+    () => {
+      undo();
+      redraw();
+    },
+    { id: "undo", class: "quiet" },
+  );
   const editor = { largest: menus.largest_map, changed, redraw, reload, take, fold };
   let [timer, solving] = [null, null];
   signal.addEventListener("abort", stop);
@@ -55,7 +59,10 @@ export async function setup(root, { menus, signal }) {
     } catch (error) {
       if (superseded(error)) return;
       clearErrors(fields);
-      fill(preview, trouble(error, showError(fields, error), () => changed(0)));
+      fill(
+        preview,
+        trouble(error, showError(fields, error), () => changed(0)),
+      );
     }
     preview.ariaBusy = "false";
   }
@@ -64,14 +71,29 @@ export async function setup(root, { menus, signal }) {
     const { system } = draft();
     const onchange = ({ target }) => draftOf(target.value).then(replace).then(redraw, complain);
     editor.form = menus.forms[system];
-    fill(fields,
+    fill(
+      fields,
       h("header.spread", h("h1", "Set up the fight"), undoButton),
-      card("", fileBar(editor), h("div.pair",
-        draftField({ key: "title", label: "Title", kind: "text", blank: "optional" }, editor),
-        segments("system", "Rules", { brawl: "Brawl", fisticuffs: "Fisticuffs" }, system, { onchange }))),
+      card(
+        "",
+        fileBar(editor),
+        h(
+          "div.pair",
+          draftField({ key: "title", label: "Title", kind: "text", blank: "optional" }, editor),
+          segments("system", "Rules", { brawl: "Brawl", fisticuffs: "Fisticuffs" }, system, { onchange }),
+        ),
+      ),
       h("div.pair", fighterCard("a", editor), fighterCard("b", editor)),
       system === "brawl" && groundCard(editor),
-      card("", fold("rules", h("h2", "House rulings"), editor.form.rules.map((spec) => draftField(spec, editor)))));
+      card(
+        "",
+        fold(
+          "rules",
+          h("h2", "House rulings"),
+          editor.form.rules.map((spec) => draftField(spec, editor)),
+        ),
+      ),
+    );
     changed(0);
   }
 
@@ -90,13 +112,21 @@ function fold(name, summary, fields) {
 function previewOf(answer) {
   const plain = answer.system !== "brawl" && !answer.mixed;
   return [
-    h("div.stack.wide-only", h("h2", "Best play"),
+    h(
+      "div.stack.wide-only",
+      h("h2", "Best play"),
       answer.headline && h("p.lead", answer.headline),
       plain ? h("p.muted", answer.reasons[0]) : answer.mixes.map((mix) => mixView(mix, { brief: true })),
-      scoreBar(answer), cautions(answer),
-      h("a.button.primary", { href: "#solve" }, "See why")),
-    h("a.narrow-only.glance", { href: "#solve" }, plain ? [h("b", answer.headline), scoreBar(answer)] : answer.mixes.map(glance),
-      answer.caveat && h("small", "Approximate: this fight is very large. Tap for why.")),
+      scoreBar(answer),
+      cautions(answer),
+      h("a.button.primary", { href: "#solve" }, "See why"),
+    ),
+    h(
+      "a.narrow-only.glance",
+      { href: "#solve" },
+      plain ? [h("b", answer.headline), scoreBar(answer)] : answer.mixes.map(glance),
+      answer.caveat && h("small", "Approximate: this fight is very large. Tap for why."),
+    ),
   ];
 }
 
@@ -107,5 +137,9 @@ function trouble(error, field, retry) {
     field.querySelector("input, select")?.focus({ preventScroll: true });
   };
   if (field) return h("div.spread", notice(`Check “${field.dataset.label}”.`), button("Show me", show));
-  return h("div.stack", notice(error.message.replaceAll("`", "")), error.status !== 400 && button("Solve again", retry));
+  return h(
+    "div.stack",
+    notice(error.message.replaceAll("`", "")),
+    error.status !== 400 && button("Solve again", retry),
+  );
 }

@@ -9,25 +9,50 @@ import { heading } from "./mix.js";
 
 const TABS = { train: "Bouts", "train/drills": "Drills", "train/progress": "Progress" };
 
-export const trainHeader = (current) => h("header.spread", h("h1", "Train"),
-  h("nav.strip", { "aria-label": "Training" }, Object.entries(TABS).map(([place, words]) =>
-    h("a", { href: `#${place}`, "aria-current": place === current ? "page" : null }, words))));
+export const trainHeader = (current) =>
+  h(
+    "header.spread",
+    h("h1", "Train"),
+    h(
+      "nav.strip",
+      { "aria-label": "Training" },
+      Object.entries(TABS).map(([place, words]) =>
+        h("a", { href: `#${place}`, "aria-current": place === current ? "page" : null }, words),
+      ),
+    ),
+  );
 
-export const settings = (menus) => ({ game: "fight", side: "a", opponent: "reader", player: menus.player, ...recall("training") });
+export const settings = (menus) => ({
+  game: "fight",
+  side: "a",
+  opponent: "reader",
+  player: menus.player,
+  ...recall("training"),
+});
 
 export const sides = () => ({ a: heading("a", names().a), b: heading("b", names().b) });
 
 export async function playerField(value, label, attributes, signal) {
   const { players } = await get("players", signal);
   const field = textField("player", label, value, { list: "players", ...attributes });
-  field.append(h("datalist", { id: "players" }, players.map((name) => h("option", { value: name }))));
+  field.append(
+    h(
+      "datalist",
+      { id: "players" },
+      players.map((name) => h("option", { value: name })),
+    ),
+  );
   return field;
 }
 
 export const tile = (name, about) => h("span", h("b", name), h("small", about));
 
 export const carryOn = (kind, name, href) =>
-  h("div.card.spread.titled", h("p", h("small.muted", `Unfinished ${kind}`), h("br"), h("b", name)), h("a.button", { href }, "Carry on"));
+  h(
+    "div.card.spread.titled",
+    h("p", h("small.muted", `Unfinished ${kind}`), h("br"), h("b", name)),
+    h("a.button", { href }, "Carry on"),
+  );
 
 export function opponentName(name) {
   return capital(name).replace(/(\d)$/, " $1");
@@ -37,40 +62,83 @@ export function opponentName(name) {
 async function lobby(root, { menus, signal }, { kind, place, intro, fields }) {
   const last = settings(menus);
   const side = segments("side", "You play", sides(), last.side, { hidden: last.game === "rps" });
-  const node = form(async (given) => {
-    const { id } = await post(`${kind}s`, { ...given, side: given.game === "rps" ? "a" : given.side, scenario: draft() }, signal);
-    location.hash = `train/${kind}/${id}`;
-  },
-  h("div.columns",
-    card("", h("p.lead", intro),
-      segments("game", "Game", { fight: tile(title(), "The fight from Set up"), rps: tile("Rock, paper, scissors", "The bare mind game") }, last.game, { look: "tiles" }),
-      side, await playerField(last.player, "Your name", {}, signal)),
-    card("", fields(last))),
-  h("div.go", submit(`Start the ${kind}`)));
+  const node = form(
+    async (given) => {
+      const { id } = await post(
+        `${kind}s`,
+        { ...given, side: given.game === "rps" ? "a" : given.side, scenario: draft() },
+        signal,
+      );
+      location.hash = `train/${kind}/${id}`;
+    },
+    h(
+      "div.columns",
+      card(
+        "",
+        h("p.lead", intro),
+        segments(
+          "game",
+          "Game",
+          { fight: tile(title(), "The fight from Set up"), rps: tile("Rock, paper, scissors", "The bare mind game") },
+          last.game,
+          { look: "tiles" },
+        ),
+        side,
+        await playerField(last.player, "Your name", {}, signal),
+      ),
+      card("", fields(last)),
+    ),
+    h("div.go", submit(`Start the ${kind}`)),
+  );
   node.addEventListener("input", () => {
     remember("training", { ...last, ...values(node) });
     side.hidden = values(node).game === "rps";
   });
   const unfinished = recall(`unfinished.${kind}`);
-  fill(root, trainHeader(place),
+  fill(
+    root,
+    trainHeader(place),
     unfinished && carryOn(kind, unfinished.title, `#train/${kind}/${unfinished.id}`),
-    node);
+    node,
+  );
 }
 
-export const bouts = (root, context) => lobby(root, context, {
-  kind: "bout",
-  place: "train",
-  intro: "Play against an opponent that never peeks. Afterwards, see your mistakes and what gave you away.",
-  fields: (last) => segments("opponent", "Opponent, from easy to merciless",
-    Object.fromEntries(Object.entries(context.menus.opponents).map(([name, about]) => [name, tile(opponentName(name), capital(about))])),
-    last.opponent, { look: "tiles" }),
-});
+export const bouts = (root, context) =>
+  lobby(root, context, {
+    kind: "bout",
+    place: "train",
+    intro: "Play against an opponent that never peeks. Afterwards, see your mistakes and what gave you away.",
+    fields: (last) =>
+      segments(
+        "opponent",
+        "Opponent, from easy to merciless",
+        Object.fromEntries(
+          Object.entries(context.menus.opponents).map(([name, about]) => [
+            name,
+            tile(opponentName(name), capital(about)),
+          ]),
+        ),
+        last.opponent,
+        { look: "tiles" },
+      ),
+  });
 
-export const drills = (root, context) => lobby(root, context, {
-  kind: "drill",
-  place: "train/drills",
-  intro: "A few short questions. Your own past mistakes come back until you get them right.",
-  fields: (last) => segments("kind", "Questions",
-    Object.fromEntries(Object.entries({ "": "a little of everything", ...context.menus.questions }).map(([name, about]) => [name, capital(about)])),
-    last.kind ?? "", { look: "tiles" }),
-});
+export const drills = (root, context) =>
+  lobby(root, context, {
+    kind: "drill",
+    place: "train/drills",
+    intro: "A few short questions. Your own past mistakes come back until you get them right.",
+    fields: (last) =>
+      segments(
+        "kind",
+        "Questions",
+        Object.fromEntries(
+          Object.entries({ "": "a little of everything", ...context.menus.questions }).map(([name, about]) => [
+            name,
+            capital(about),
+          ]),
+        ),
+        last.kind ?? "",
+        { look: "tiles" },
+      ),
+  });
