@@ -21,7 +21,7 @@ _INFORMAL = re.compile(
     r"(?=.{0,200}d\d)(?: to hit\b\)?[,;.]?|[,;](?= \d*d\d))",
     re.IGNORECASE | re.MULTILINE,
 )
-_ROLL = r"\d* ?d ?\d+(?: ?[-+] ?(?:\d* ?d ?)?\d+)*"
+_ROLL = r"\d* ?d ?\d+!?(?: ?[-+] ?(?:\d* ?d ?)?\d+)*"
 _TYPE = r"(?:(?!plus |and )[a-z]+,? ){0,5}?(?:damage|dmg)\b"
 _DAMAGE = re.compile(
     rf"(?<![\w+-])(?:(?:\d+ ?)?\((?P<roll>(?:\d* ?d ?)?\d[^()]{{0,60}})\)(?P<typed> ?{_TYPE})?"

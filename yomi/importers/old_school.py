@@ -23,7 +23,7 @@ FIELD = re.compile(
 """A label in a stat line, or at the start of a line in a block."""
 
 _ROLL = re.compile(
-    r"(?<![\w-])(?:(?P<dice>\d{0,3}d\d+(?: ?[-+] ?(?:\d{0,3}d\d+|\d+(?!\d* ?(?:/|x|per))))*)"
+    r"(?<![\w-])(?:(?P<dice>\d{0,3}d\d+!?(?: ?[-+] ?(?:\d{0,3}d\d+|\d+(?!\d* ?(?:/|x|per))))*)"
     r"|(?P<low>\d{1,3}) ?- ?(?P<high>\d{1,3})(?P<bonus> ?\+ ?\d{1,3}\b)?)",
     re.IGNORECASE,
 )

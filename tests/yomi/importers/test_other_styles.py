@@ -77,3 +77,18 @@ def test_a_saved_weapon_fits_in_a_sentence(written, saved):
     assert fighter.weapon.name == written
     assert [save_fighters([fighter])[0].name for _ in range(2)] == ["vell", "vell"]
     assert load_scenario(a="mara", b="vell").b.weapon.name == saved
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "name;hp;weapon\nX;5;club {}",
+        "X\nHP 5\nClub. Melee Weapon Attack: +2 to hit, reach 5 ft. Hit: 4 ({}) bludgeoning damage.",
+        "X: HD 2 (9hp), Att 1 × club ({}), SV D12 W13 P14",
+        "X\nHP 5\nClub. +2 to hit, {}",
+    ],
+)
+def test_dice_mean_the_same_in_every_form(form):
+    for written, read in {"1d6−2": "d6-2", "2d6 + -2": "2d6-2", "2W4+1": "2d4+1", "1D8+1": "d8+1"}.items():
+        assert str(first(form.format(written)).fighter.weapon.damage) == read
+    assert "explodes" in str(import_fighters(form.format("2d1!")))
