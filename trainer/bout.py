@@ -1,7 +1,7 @@
 """One bout between a player and an opponent, played a choice at a time by any front end."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -42,8 +42,15 @@ class Bout:
     """
 
     def __init__(
-        self, arena: Arena, setup: Setup, history: History | None = None, memory: Memory | None = None
+        self,
+        arena: Arena,
+        setup: Setup,
+        history: History | None = None,
+        memory: Memory | None = None,
+        *,
+        replies: Sequence[str] = (),
     ) -> None:
+        """`replies` are what the opponent has already played, in a bout that is being resumed."""
         game, side = arena.game, setup.side
         setup = setup.fixed(history)
         self.arena, self.setup, self._history = arena, setup, history
@@ -64,6 +71,7 @@ class Bout:
         self._secret = int.from_bytes(setup.generator(_SALTS).bytes(32))
         self._lock = threading.RLock()
         self._chosen: list[str] = []
+        self._replies = replies
         self._exchanges = self._saved = 0
         first = game.decision(self.state)
         self._total = first.total if first else 1.0
@@ -74,20 +82,25 @@ class Bout:
     def resume(cls, arena: Arena, record: Mapping[str, Any], history: History | None = None) -> Self:
         """The bout as it stood when `record()` was called, given the same game and history.
 
-        Another release may word a move differently. The bout then goes on from that choice.
+        The opponent repeats its recorded moves, even if another release would have it play otherwise.
+        If a move of the player's is now worded differently, the bout goes on from that choice.
         """
-        bout = cls(arena, Setup.load(record), history)
+        bout = cls(arena, Setup.load(record), history, replies=saved_words(record, "replies"))
         for action in saved_words(record, "moves"):
             if bout.prompt is None or action not in bout.prompt.decision.actions[bout.setup.side]:
                 break
             bout._play(action)
+        bout._replies = ()
         bout.save()
         return bout
 
     def record(self) -> dict[str, Any]:
         """JSON data for `resume`. It holds the seed, so it must never reach the player."""
         with self._lock:
-            return {**self.setup.dump(), "moves": list(self._chosen)}
+            replies = [turn.move.other_action for turn in self.turns]
+            if waiting := self._committed:
+                replies.append(waiting.decision.actions[self.setup.side.other][waiting.action])
+            return {**self.setup.dump(), "moves": list(self._chosen), "replies": replies}
 
     @property
     def over(self) -> bool:
@@ -180,11 +193,13 @@ class Bout:
 
     def _commit(self, decision: Decision) -> _Committed:
         mix = self._opponent.mix(decision)
-        action = draw(mix, self._draws)
+        action, actions = draw(mix, self._draws), decision.actions[self.setup.side.other]
+        if len(self.turns) < len(self._replies) and self._replies[len(self.turns)] in actions:
+            action = actions.index(self._replies[len(self.turns)])
         if not decision.secret:
             return _Committed(decision, mix, action, None, None)
         self._exchanges += 1
-        sealed = seal(decision.actions[self.setup.side.other][action], self._secret, len(self.turns))
+        sealed = seal(actions[action], self._secret, len(self.turns))
         return _Committed(decision, mix, action, sealed, np.array(self.memory.reader.predict(decision)))
 
     def _carry_out(self, committed: _Committed, own: int) -> None:

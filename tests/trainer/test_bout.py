@@ -63,7 +63,7 @@ def test_the_opponent_cannot_see_the_players_move(opponent):
     for step in range(8):
         seen = set()
         for action in ("rock", "paper", "scissors"):
-            bout = Bout.resume(arena, {**record, "moves": record["moves"][:step]})
+            bout = Bout.resume(arena, {**record, "moves": record["moves"][:step], "replies": []})
             promised = bout.prompt.seal
             (turn,) = bout.play(action)
             assert hashlib.sha256(turn.seal.text.encode()).hexdigest().startswith(promised)
@@ -194,3 +194,12 @@ def test_playing_on_is_the_same_as_coming_back(history):
     second = [Bout(SCUFFLE, Setup(seed=2), history, memory) for memory in (first.memory, None)]
     reviews = [play_out(bout, np.random.default_rng(2)).review().to_json() for bout in second]
     assert reviews[0] == reviews[1]
+
+
+def test_a_resumed_bout_keeps_its_moves_even_if_the_opponent_would_now_play_otherwise():
+    bout = Bout(rps(), Setup(opponent="reader", seed=2))
+    for _ in range(20):
+        bout.play("rock")
+    resumed = Bout.resume(rps(), {**bout.record(), "opponent": "equilibrium"})
+    assert [turn.reveal for turn in resumed.turns] == [turn.reveal for turn in bout.turns]
+    assert resumed.prompt.seal == bout.prompt.seal
