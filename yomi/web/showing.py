@@ -55,6 +55,10 @@ def answer(fight: Fight[Any], state: Any = None, *, simulate: bool = False) -> J
     }
 
 
+def _rulings(unusual: Sequence[str]) -> list[str]:
+    return [f"Rulings: {', '.join(unusual)}."] if unusual else []
+
+
 def _brawl(found: BrawlReport) -> Json:
     decision, outlook = found.decision, found.outlook
     mixes = [mix(found.names[side], side, decision.actions[side], decision.plan(side).mix) for side in Side]
@@ -67,7 +71,7 @@ def _brawl(found: BrawlReport) -> Json:
         "caveat": found.caveat,
         "warnings": found.warnings,
         "fighters": found.fighters,
-        "facts": [found.ties, *([f"Rulings: {', '.join(found.rulings)}."] if found.rulings else [])],
+        "facts": [found.ties, *_rulings(found.rulings)],
         "payoffs": decision.payoffs.tolist(),
         "cells": found.cells,
         "outlook": outlook and {**outlook.to_json(), "sentence": outlook.sentence(found.names)},
@@ -85,7 +89,7 @@ def _duel(found: DuelReport) -> Json:
         "meaning": found.meaning,
         "warnings": [],
         "fighters": found.summaries,
-        "facts": [],
+        "facts": _rulings(found.rulings),
         "headline": found.headline,
         "shot": found.shot,
         "side": side.key,

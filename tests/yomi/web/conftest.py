@@ -23,6 +23,8 @@ SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"},
     "desktop": {"viewport": {"width": 1200, "height": 800}},
 }
+HURRY = "{ const later = setTimeout; setTimeout = (act, ms) => later(act, ms < 500 ? ms / 10 : ms) }"
+"""Shortens the page's pauses for typing and for double taps."""
 PATIENCE = 90
 """Seconds. Only a failing test waits this long, or the first solve on a new computer."""
 
@@ -136,6 +138,7 @@ def page(request, browser, running):
     """The page, on a phone unless the test is parametrised. Any fault or outside request fails the test."""
     context = browser.new_context(**SCREENS[getattr(request, "param", "phone")], reduced_motion="reduce")
     context.set_default_timeout(1000 * PATIENCE)
+    context.add_init_script(HURRY)
     faults = []
     context.on("weberror", lambda fault: faults.append(fault.error))
     context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))

@@ -28,6 +28,7 @@ def settle(page, selector="[aria-busy=true]"):
 
 
 def touch(page, target):
+    target.wait_for()
     settle(page, "[data-resting]")
     (target.tap if page.viewport_size["width"] < 500 else target.click)()
     settle(page)
@@ -195,6 +196,13 @@ def test_run_undo_and_reload_a_table_fight(page):
     expect(page.locator(".verdict b")).to_have_text("Mara wins")
     press(page, "Undo")
     expect(page.locator(".scene")).to_have_text(opening, use_inner_text=True)
+
+    press(page, "More")
+    press(page, "Change the numbers")
+    page.get_by_label("Mara: row, column").fill("2,1")
+    page.get_by_label("Bandit: row, column").fill("3,1")
+    press(page, re.compile("^Change$"))
+    expect(page.get_by_role("img", name="A at row 2, column 1; B at row 3, column 1")).to_be_visible()
 
     press(page, "Attack")
     page.get_by_label("Damage").fill("d66")

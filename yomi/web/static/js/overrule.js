@@ -8,14 +8,14 @@ import { cautions, mixView, scoreBar } from "./mix.js";
 
 const WORDS = {
   hp: "hit points",
-  square: "square (row, column)",
+  square: "row, column",
   "partner.shot": "partner's shot",
-  squares: "Both squares, A then B",
   rounds: "Exchanges left",
   sequences: "Sequences left",
   item: "Who has the prize",
   over: "The fight is over",
 };
+const SQUARES = ["a.square", "b.square"];
 
 export function moreSheet(live) {
   const view = live.view();
@@ -84,21 +84,25 @@ function factLabel(key, names) {
   return owner ? `${names[owner]}: ${WORDS[fact] ?? fact}` : (WORDS[fact] ?? capital(fact));
 }
 
-/** Each fact that was edited is changed in turn, as a step that can be undone. */
+/** Each fact that was edited is a step that can be undone. The fighters move as one, to stay neighbours. */
 function factSheet(live) {
   const { facts, names } = live.view();
-  const before = { ...facts };
+  const { squares, ...before } = facts;
   const field = ([key, value]) => {
     const label = factLabel(key, names);
     if (key === "item") return choiceField(key, label, { ...names, ground: "Nobody" }, value);
     return ["true", "false"].includes(value) ? flagField(key, label, value === "true") : textField(key, label, value);
   };
-  const fields = Object.entries(facts).map(field);
+  const fields = Object.entries(before).map(field);
   const flagsLast = [false, true].map((flag) => fields.filter((node) => node.matches(".wide") === flag));
   sheet(
     "Change the numbers",
     form(
       async (given) => {
+        if (squares && SQUARES.every((key) => given[key] !== before[key])) {
+          await live.change("overrule", { key: "squares", value: SQUARES.map((key) => given[key]).join(" ") });
+          for (const key of SQUARES) before[key] = given[key].trim();
+        }
         for (const key of Object.keys(before)) {
           const value = String(given[key]).trim();
           if (value !== before[key] && value !== live.view().facts[key]) await live.change("overrule", { key, value });

@@ -73,7 +73,6 @@ export async function setup(root, { menus, signal }) {
     editor.form = menus.forms[system];
     fill(
       fields,
-      h("header.spread", h("h1", "Set up the fight"), undoButton),
       card(
         "",
         fileBar(editor),
@@ -99,7 +98,12 @@ export async function setup(root, { menus, signal }) {
 
   await reload();
   fill(preview, h("p.muted", "Solving…"));
-  fill(root, h("div.setup", fields, preview));
+  const intro = h("p.muted", "Say who fights, and where. The best play follows every change.");
+  fill(
+    root,
+    h("header", h("div.spread", h("h1", "Set up the fight"), undoButton), intro),
+    h("div.setup", fields, preview),
+  );
   redraw();
 }
 
