@@ -114,7 +114,7 @@ _FISTICUFFS = {
     "rules": [
         _choice("rules.aim", "A's aim", {"defeat": "Defeat B", "capture": "Take B alive"}),
         _number("rules.sequences", "Sequences", "1"),
-        _choice("rules.hostage", "A hostage is hit", {"band": "On a near miss", "always": "By every hit"}),
+        _choice("rules.hostage", "What hits a hostage", {"band": "Near misses", "always": "Every hit"}),
         _flag("rules.secret", "The target picks a defence before hearing the action"),
         _flag("rules.strangle", "A holder may strangle"),
         _flag("rules.hostage_parry", "A holder may parry with the hostage", usual=True),

@@ -9,7 +9,7 @@ import { attackSheet, challengeSheet } from "./questions.js";
 import { sceneView } from "./scene.js";
 
 const RECAP = 3;
-const LONG_NAME = 9;
+const LONG_NAME = 7;
 const MOST_FACES = 12;
 
 export async function liveTable(root, { signal, id, onReturn }) {
