@@ -110,7 +110,8 @@ def _opened(name: str) -> Iterator[Table]:
 
 def _shown(table: Table, view: View) -> Json:
     fight, prompt, exchange = table.fight, view.prompt, latest_exchange(table.record)
-    shown = view.to_json() | {"system": fight.scenario.SYSTEM, "exchange": exchange and asdict(exchange)}
+    shown: Json = view.to_json()
+    shown |= {"system": fight.scenario.SYSTEM, "exchange": exchange and asdict(exchange)}
     shown |= {"scene": showing.scene(fight.scenario, view.scene), "forcible": {}}
     if prompt.kind == "move" and (decision := fight.decision(table.state)):
         actions = decision.actions[view.settings.character.side]

@@ -129,6 +129,6 @@ export function heatMap({ rows, features }, scores, side) {
     scroller(map),
     high > low
       ? h("p.scale", `Worst ${low}`, h("span"), `Best ${high}`)
-      : h("p.muted", "Every square is as good as any other."),
+      : h("p.muted", "The squares differ by less than 0.01."),
   );
 }
