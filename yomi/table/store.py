@@ -161,7 +161,9 @@ def locked() -> Iterator[None]:
     with ExitStack() as stack:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            lock = stack.enter_context(closing(sqlite3.connect(path, _PATIENCE, isolation_level=None)))
+            lock = stack.enter_context(
+                closing(sqlite3.connect(path, timeout=_PATIENCE, isolation_level=None))
+            )
             lock.execute("PRAGMA journal_mode = MEMORY")
             lock.execute("BEGIN EXCLUSIVE")
         except (OSError, sqlite3.Error) as error:
