@@ -1,8 +1,8 @@
 """Notice when acting on the forecasts is losing, which is what being baited looks like."""
 
-_ALARM = 6.0
-_CEILING = 9.0
-_FORGIVEN = 0.15
+_ALARM = 8.0
+_CEILING = 10.0
+_FORGIVEN = 0.2
 """A loss per exchange that passes for bad luck."""
 _DEMANDED = 0.05
 """The gain per exchange that forecasts must beat to be trusted again."""
