@@ -4,6 +4,7 @@ Costs are counted in positions. Boards and stances also take time and memory of 
 counted as the number of positions that would take as much.
 """
 
+import math
 import os
 from collections import deque
 from collections.abc import Iterable
@@ -24,6 +25,8 @@ MOST_COST = 1_000_000_000
 
 _BOARD_COST = 400
 _STANCE_COST = 4_000
+_USUAL_REACH = 10
+"""Those two costs allow for throws of this many squares between both fighters. Longer ones add moves."""
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,10 @@ class Extent:
         """The cost of one way for the two to stand, when this many props are tracked."""
         a, b = self.position.hp
         pairs = a * b + LANES * (a + b) // 2  # Lanes that overhang the table cost as much as the others.
-        per_board = pairs * (self.position.rounds + 1) + _BOARD_COST
-        return self._boards(props) * per_board + (self.rules.top + 1) * _STANCE_COST
+        across = math.isqrt(len(self.steps)) // 2
+        moves = max(sum(min(reach, across) for reach in self.rules.reach) // _USUAL_REACH, 1)
+        per_board = pairs * (self.position.rounds + 1) + moves * _BOARD_COST
+        return self._boards(props) * per_board + (self.rules.top + 1) * moves * _STANCE_COST
 
     def whole(self) -> Region:
         if self.cost > max(EXACT_COST, min(MOST_COST, _memory() // 16)):

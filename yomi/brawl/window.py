@@ -12,6 +12,7 @@ from itertools import islice
 from yomi.brawl.extent import EXACT_COST, Extent, count_words
 from yomi.brawl.moves import around
 from yomi.brawl.region import Region
+from yomi.brawl.scenario import USUAL_BREAK_UP
 from yomi.brawl.terrain import Square
 from yomi.text import listed
 
@@ -32,6 +33,8 @@ def window(extent: Extent, cost: int) -> Region:
     """The placements and props that matter most to the fighters now, and fit within `cost`."""
     if extent.placement_cost(0) > EXACT_COST:
         raise extent.refusal("is too large to solve")
+    if not extent.position.rounds:  # The rarer a break-up, the more sweeps each position takes.
+        cost = int(cost * min(extent.rules.rulings.break_up_chance / USUAL_BREAK_UP, 1) ** 0.25)
     remoteness = _remoteness(extent)
     squares = sorted(remoteness, key=remoteness.__getitem__)
     rank = {square: i for i, square in enumerate(squares)}

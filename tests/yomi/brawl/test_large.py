@@ -75,3 +75,14 @@ def test_a_cancelled_solve_caches_nothing(home):
     with pytest.raises(KeyboardInterrupt):
         yomi.load_scenario("tavern").solve(cancel)
     assert not home.exists()
+
+
+@pytest.mark.parametrize("slower", [{"terrain.square": 0.05}, {"rules.break_up": 0.001}])
+def test_a_fight_that_takes_longer_per_position_gets_a_smaller_window(slower):
+    def boards(settings):
+        rules = Rules(
+            yomi.load_scenario(a="mara", b="thief", settings={"terrain.map": field(100), **settings})
+        )
+        return window(Extent.around(rules, rules.start), WINDOW_COST).boards
+
+    assert boards(slower) < boards({}) / 2
