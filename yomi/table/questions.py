@@ -23,7 +23,7 @@ def secret_prompt(mind: Mind, state: Any, decision: Decision, seal: str, seen: b
     player = mind.side.other
     return Prompt(
         "move",
-        f"{decision.prompt}. " * bool(decision.prompt) + f"{mind.other}'s move",
+        f"{decision.prompt}. The player's move" if decision.prompt else f"{mind.other}'s move",
         player,
         unscored(mind.fight, state, decision.actions[player]),
         seal=seal,

@@ -26,13 +26,24 @@ from yomi.web.training import player_name
 
 routes = Blueprint("tabling", __name__)
 
+
+def _overrule(table: Table, at: int) -> View:
+    try:
+        return table.overrule(asking.given("key", str), asking.given("value", str), at)
+    except InputError as error:
+        if "`squares`" not in error.problem:
+            raise
+        # The page has no such field: it sends `squares` when both fighters' fields were edited.
+        raise InputError(error.problem.replace(" with `squares`", ""), key=error.key) from None
+
+
 _CHANGES: dict[str, Callable[[Table, int], View]] = {
     "answer": lambda table, at: asking.read("answer", lambda answer: table.answer(answer, at)),
     "attack": lambda table, at: table.attack(
         asking.side("at"), asking.read("damage", Dice.parse), asking.read("hit", read_chance), at
     ),
     "decline": lambda table, at: table.decline(asking.side("by").other, at),
-    "overrule": lambda table, at: table.overrule(asking.given("key", str), asking.given("value", str), at),
+    "overrule": _overrule,
     "force": lambda table, at: table.force(asking.given("action", str), at),
     "dice": lambda table, at: table.use_real_dice(asking.given("real", bool), at),
     "carry-on": Table.carry_on,
@@ -109,7 +120,7 @@ def _opened(name: str) -> Iterator[Table]:
 
 
 def _shown(table: Table, view: View) -> Json:
-    fight, prompt, exchange = table.fight, view.prompt, latest_exchange(table.record)
+    fight, prompt, exchange = table.fight, view.prompt, latest_exchange(table.fight, table.record)
     shown: Json = view.to_json()
     shown |= {"system": fight.scenario.SYSTEM, "exchange": exchange and asdict(exchange)}
     shown |= {"scene": showing.scene(fight.scenario, view.scene), "forcible": {}}
@@ -118,4 +129,5 @@ def _shown(table: Table, view: View) -> Json:
         shown["forcible"] = {action: label(fight, table.state, action) for action in actions}
     if prompt.roll:
         shown["prompt"]["roll"] |= {"how": how_to_roll(prompt.roll), "hit": prompt.roll.dice == HIT_OR_MISS}
+        shown["prompt"]["text"] = prompt.text.removesuffix(f" ({HIT_OR_MISS})")  # The page has buttons.
     return shown

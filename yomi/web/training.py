@@ -168,7 +168,12 @@ def _step(kind: str, name: str, change: Callable[[_Session], None]) -> Json:
 def _bout(session: _Session) -> Json:
     bout, fight = session.play, session.fight
     over = bout.over or session.save.stopped
-    shown: Json = {**bout.to_json(), "over": over, "names": bout.arena.game.names}
+    shown: Json = {
+        **bout.to_json(),
+        "over": over,
+        "names": bout.arena.game.names,
+        "revealed": _revealed(bout),
+    }
     shown |= {"scene": _scene(fight, bout.state), "manner": manner(bout.setup.opponent, bout.arena.secret)}
     if over:
         return shown | {"prompt": None, "review": bout.review().to_json()}
@@ -180,6 +185,16 @@ def _bout(session: _Session) -> Json:
         labels, shares = [each["label"] for each in options], (each["share"] for each in options)
         shown["prompt"]["mix"] = showing.mix("Best play", prompt.side, labels, shares)
     return shown
+
+
+def _revealed(bout: Bout) -> int | None:
+    """The turn whose cards lie face up: the last secret one, until the player takes a turn in the open."""
+    for number, turn in reversed(list(enumerate(bout.turns))):
+        if turn.move.decision.secret:
+            return number
+        if len(turn.move.actions) > 1 and not bout.arena.follow_ups:
+            break
+    return None
 
 
 def _drill(session: _Session) -> Json:

@@ -23,8 +23,11 @@ SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"},
     "desktop": {"viewport": {"width": 1200, "height": 800}},
 }
-HURRY = "{ const later = setTimeout; setTimeout = (act, ms) => later(act, ms < 500 ? ms / 10 : ms) }"
-"""Shortens the page's pauses for typing and for double taps."""
+HURRY = """{
+    const later = setTimeout;
+    setTimeout = (act, ms) => ms < 5000 ? later(act, ms < 500 ? ms / 10 : ms) : 0;
+}"""
+"""Shortens the page's pauses for typing and for double taps, and never lets a toast fade."""
 PATIENCE = 90
 """Seconds. Only a failing test waits this long, or the first solve on a new computer."""
 

@@ -40,7 +40,9 @@ def press(page, name):
 
 def visit(page, tab, expected):
     settle(page, "[data-resting]")
+    page.locator("main > *").evaluate("(screen) => screen.toggleAttribute('data-left')")
     page.get_by_role("link", name=tab, exact=True).click()
+    settle(page, "[data-left]")
     page.wait_for_selector(expected)
     settle(page)
 
@@ -89,7 +91,8 @@ def test_paint_and_solve_a_map(page):
     shares = [percent(share) for mix in answer.mix.values() for share in mix.values()]
     assert page.locator(".mix .move > b").all_inner_texts() == shares
     expect(page.locator(".matrix tbody td")).to_have_count(9)
-    expect(page.locator(".heat b")).to_have_text([re.compile(r"^\d+$")] * 24)
+    expect(page.locator(".card:has(.heat)")).to_contain_text("not a chance of winning")
+    expect(page.locator(".heat b")).to_have_text([re.compile(r"^0\.\d\d$")] * 24)
 
 
 @pytest.mark.parametrize("page", ["desktop"], indirect=True)
@@ -120,6 +123,35 @@ def test_an_error_stands_beside_what_was_typed(page):
     visit(page, "Set up", ".error")
     field.fill("8")
     expect(page.locator(".error")).to_have_count(0)
+
+
+def test_the_preview_does_not_hide_an_error(page):
+    field = page.locator("[name='b.hp']")
+    field.evaluate("(field) => field.scrollIntoView({ block: 'end' })")
+    field.fill("-3")
+    settle(page)
+    error = page.locator(".error").bounding_box()
+    assert error["y"] + error["height"] <= page.locator(".preview").bounding_box()["y"]
+
+
+def test_two_tabs_keep_each_others_edits(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.get_by_label("Title").fill("From the other tab")
+    page.bring_to_front()
+    expect(page.get_by_label("Title")).to_have_value("From the other tab")
+    page.locator("[name='a.name']").fill("Zed")
+    scenario = downloaded(page)
+    assert (scenario.title, scenario.names[0]) == ("From the other tab", "Zed")
+
+
+def test_a_long_name_leaves_room_for_the_rest(page):
+    page.locator("[name='b.name']").fill("W" * 60)
+    visit(page, "Table", "form")
+    assert page.locator(".strip .who b").first.evaluate("(name) => name.scrollWidth <= name.clientWidth")
+    press(page, "Start the fight")
+    cards = page.locator(".reveal").bounding_box()
+    assert cards["y"] + cards["height"] <= page.locator(".dock").bounding_box()["y"]
 
 
 def test_paste_a_fighter_and_save_the_fight(page):
@@ -219,6 +251,21 @@ def test_run_undo_and_reload_a_table_fight(page):
     expect(page.get_by_role("link", name="Another fight")).to_be_visible()
 
 
+def test_a_slow_catch_up_does_not_hide_a_later_move(page):
+    start(page, "Table", "Start the fight")
+    held = []
+    page.route("**/page/tables/*", lambda route: held.append((route, route.fetch())))
+    with page.expect_request("**/page/tables/*"):
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    while not held:
+        settle(page)
+    press(page, "Punch")
+    with page.expect_request_finished(lambda asked: asked == held[0][0].request):
+        held[0][0].fulfill(response=held[0][1])
+    press(page, "More")
+    expect(page.get_by_role("dialog")).to_contain_text("The story so far")
+
+
 def test_a_duel_at_the_table_with_real_dice(page):
     use_fisticuffs(page)
     visit(page, "Table", "form")
@@ -229,6 +276,7 @@ def test_a_duel_at_the_table_with_real_dice(page):
     page.get_by_label("Sorcerer: wounds").fill("30")
     press(page, re.compile("^Change$"))
     expect(page.locator(".scene")).to_contain_text("30/35 wounds")
+    expect(page.get_by_role("button", name="More")).to_be_focused()
     press(page, "Strike")
     page.get_by_label("Type the dice").fill("12")
     press(page, "Enter")

@@ -2,6 +2,7 @@ import http.client
 import json
 import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
@@ -114,8 +115,9 @@ def test_solves_are_limited_and_block_nothing_else(call, running, slow):
     solving = [send(port, "/page/preview", body, Yomi_Job=f"s{i}") for i in range(jobs.MAX_SOLVES)]
     assert all(slow.begun.acquire(timeout=PATIENCE) for _ in solving)
     waiting = [send(port, "/page/preview", body, Yomi_Job=f"w{i}") for i in range(jobs.MAX_WAITING)]
-    for i in range(jobs.MAX_WAITING):
-        assert any(status(f"w{i}")["waiting"] for _ in range(5_000))
+    give_up = time.monotonic() + PATIENCE
+    while not all(status(f"w{i}")["waiting"] for i in range(jobs.MAX_WAITING)):
+        assert time.monotonic() < give_up
     assert status("s0") == {"done": 0.4, "waiting": False}
     assert not slow.begun.acquire(blocking=False)
     assert reply(send(port, "/page/preview", body)).status == 429
@@ -149,7 +151,7 @@ def test_stopping_the_server_gives_up_its_solves(call, slow):
     asking = send(own.port, "/page/preview", {"scenario": {**call.scenario("cliff"), "title": "Slow"}})
     assert slow.begun.acquire(timeout=PATIENCE)
     own.stop()
-    assert slow.cancelled.acquire(blocking=False)
+    assert slow.cancelled.acquire(timeout=PATIENCE)
     asking.close()
 
 

@@ -219,6 +219,64 @@ def test_a_table_shows_both_moves_while_the_dice_are_awaited(call):
     }
 
 
+def test_a_tables_cards_stay_for_the_winners_choice_and_no_longer(call):
+    path = f"tables/{call('tables', scenario=call.scenario('cliff'), **MASTER)['id']}"
+    call(f"{path}/force", action="punch", revision=1)
+    won = call(f"{path}/answer", answer="dodge", revision=2)
+    assert won["prompt"]["kind"] == "choice"
+    assert call(f"{path}/answer", answer="1", revision=3)["exchange"] == won["exchange"]
+    assert call(f"{path}/attack", at="b", hit="1", damage="1", revision=4)["exchange"] is None
+    assert call(f"{path}/undo", revision=5)["exchange"] == won["exchange"]
+
+
+def test_a_duels_cards_are_cleared_by_an_open_turn(call):
+    """A holder's turns are open."""
+
+    def pick(actions):
+        return next((each for each in ("release", "hold") if each in actions), actions[0])
+
+    def bout_steps():
+        path = (
+            f"bouts/{call('bouts', scenario=fight(call, 'secret'), **TRAINEE | {'opponent': 'rookie'})['id']}"
+        )
+        now = call(path)
+        while prompt := now["prompt"]:
+            action = pick([each["action"] for each in prompt["options"]])
+            now = call(f"{path}/play", action=action, number=prompt["number"])
+            yield prompt["secret"], now["revealed"] is not None
+
+    def table_steps():
+        path = f"tables/{call('tables', scenario=fight(call, 'secret'), **MASTER)['id']}"
+        now = call(path)
+        while not now["over"]:
+            prompt = now["prompt"]
+            action = pick([each["action"] for each in prompt["choices"]])
+            now = call(f"{path}/answer", answer=action, revision=now["revision"])
+            yield prompt["kind"] == "move", now["exchange"] is not None
+
+    for steps in (bout_steps, table_steps):
+        assert {step for _ in range(6) for step in steps()} == {(True, True), (False, False)}
+
+
+def test_a_partners_turn_is_not_called_the_fighters(call):
+    path = f"tables/{call('tables', scenario=fight(call, 'secret'), **MASTER)['id']}"
+    prompt = call(f"{path}/answer", answer="incapacitate", revision=1)["prompt"]
+    assert prompt["text"] == "Lin acts on shot 8. The player's move"
+
+
+def test_a_hit_or_miss_is_asked_without_the_terminals_numbers(call):
+    path = f"tables/{call('tables', scenario=call.scenario('cliff'), real=True, **MASTER)['id']}"
+    prompt = call(f"{path}/attack", at="b", hit="60%", damage="d8", revision=1)["prompt"]
+    assert (prompt["text"], prompt["roll"]["hit"]) == ("The attack on Bandit", True)
+
+
+def test_fighters_set_apart_are_refused_in_the_pages_terms(call):
+    path = f"tables/{call('tables', scenario=call.scenario('cliff'), **MASTER)['id']}"
+    told = call(f"{path}/overrule", 400, key="b.square", value="1,1", revision=1)
+    assert told["key"] == "b.square"
+    assert told["problem"].endswith("Move both at once.")
+
+
 def test_odd_requests_are_refused_politely(call):
     rng, cliff = random.Random(1), call.scenario("open-ground")
     table = call("tables", scenario=cliff, **MASTER)["id"]

@@ -2,7 +2,7 @@
 
 import { complain, get, post } from "./api.js";
 import { announce, bullets, capital, fill, h, notice, sheet } from "./dom.js";
-import { choiceButtons, moveButtons, oneAtATime, reveal, sealLine, showNews, storyView, tool } from "./dock.js";
+import { catchUp, choiceButtons, moveButtons, oneAtATime, reveal, sealLine, showNews, storyView, tool } from "./dock.js";
 import { remember } from "./memory.js";
 import { mixView } from "./mix.js";
 import { reviewView } from "./review.js";
@@ -27,8 +27,7 @@ export async function bout(root, { signal, id, onReturn }) {
         if (error.status === 409) await refresh();
       }
     });
-  const refresh = () =>
-    get(path, signal).then((next) => JSON.stringify(next) === JSON.stringify(now) || show(next), complain);
+  const refresh = () => catchUp(path, signal, () => now, show);
   const again = () =>
     exclusive(() =>
       post(`${path}/again`, {}, signal).then((next) => (location.hash = `train/bout/${next.id}`), complain),
@@ -41,7 +40,7 @@ export async function bout(root, { signal, id, onReturn }) {
     const opponent = `${opponentName(now.opponent)} ${now.manner}.`;
     fill(
       page,
-      h("header.playing", h("h1", now.title), h("p.muted", `${opponent}`)),
+      h("header.playing", h("h1", now.title), h("p.muted", opponent)),
       notice(now.unsaved),
       h(
         "div.play",
@@ -63,10 +62,9 @@ export async function bout(root, { signal, id, onReturn }) {
   onReturn(refresh);
 }
 
-function stage({ turns, side, names, prompt, opponent, scene }, added) {
+function stage({ turns, revealed, side, names, prompt, opponent, scene }, added) {
   const other = side === "a" ? "b" : "a";
-  const start = turns.findLastIndex((turn) => turn.secret);
-  const last = turns[start];
+  const last = turns[revealed];
   const cards = [
     { side, name: "You", action: last?.player, won: last?.outcome === "won" },
     {
@@ -77,7 +75,7 @@ function stage({ turns, side, names, prompt, opponent, scene }, added) {
       turning: true,
     },
   ];
-  const told = turns.slice(Math.min(turns.length - added.length, Math.max(start, turns.length - RECAP, 0)));
+  const told = turns.slice(Math.min(turns.length - added.length, Math.max(revealed ?? 0, turns.length - RECAP)));
   const lines = told.map((turn) => turn.story).filter(Boolean);
   const cardsShown = last || prompt?.secret;
   return h(

@@ -1,5 +1,6 @@
 // What bouts and tables share: the buttons under the thumb, the reveal, and one move for one tap.
 
+import { complain, get } from "./api.js";
 import { button, capital, closeSheet, h, icon, resting, sheet, token } from "./dom.js";
 import { actionIcon } from "./mix.js";
 
@@ -18,6 +19,14 @@ export function oneAtATime(root) {
       root.ariaBusy = "false";
     }
   };
+}
+
+/** Show what another tab or device has done, unless a move made here meanwhile has brought something newer. */
+export function catchUp(path, signal, current, show) {
+  const before = current();
+  return get(path, signal).then((next) => {
+    if (current() === before && JSON.stringify(next) !== JSON.stringify(before)) show(next);
+  }, complain);
 }
 
 const keyed = (key, id, first) => ({ id, "data-key": key, "aria-keyshortcuts": key, "data-main": first });

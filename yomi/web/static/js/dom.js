@@ -129,7 +129,7 @@ export function sheet(heading, ...children) {
   const close = button(icon("close"), closeSheet, { class: "quiet", "aria-label": "Close" });
   const dialog = h(
     "dialog",
-    { "aria-label": heading, onclose: () => dialog.remove() },
+    { "aria-label": heading, "data-opener": document.activeElement?.id, onclose: () => dismiss(dialog) },
     h("div.stack", h("header.spread", h("h2", heading), close), children),
   );
   resting(dialog);
@@ -142,9 +142,16 @@ export function sheet(heading, ...children) {
 }
 
 export function closeSheet() {
-  for (const dialog of document.querySelectorAll("dialog")) {
-    dialog.close();
-    dialog.remove();
+  document.querySelectorAll("dialog").forEach(dismiss);
+}
+
+/** The button that opened it may have been drawn again meanwhile, and the browser would then focus nothing. */
+function dismiss(dialog) {
+  if (!dialog.isConnected) return;
+  dialog.close();
+  dialog.remove();
+  if (document.activeElement === document.body) {
+    document.getElementById(dialog.dataset.opener)?.focus({ preventScroll: true });
   }
 }
 

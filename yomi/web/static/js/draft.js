@@ -17,6 +17,15 @@ export async function loadDraft() {
   current = await draftOf(recall("system", "brawl"));
 }
 
+/** Take up another tab's edits, which the next edit here would overwrite. Returns whether there were any. */
+export function followOtherTabs() {
+  const latest = recall(`draft.${current.system}`, current);
+  if (JSON.stringify(latest) === JSON.stringify(current)) return false;
+  checkpoint(null);
+  current = latest;
+  return true;
+}
+
 export const draftOf = async (system) =>
   recall(`draft.${system}`) ?? (await post("library/scenario", { name: FIRST[system] }).catch(blank(system)));
 

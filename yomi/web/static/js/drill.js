@@ -2,24 +2,30 @@
 
 import { complain, get, post } from "./api.js";
 import { announce, capital, card, fill, h, icon, notice, primary, table } from "./dom.js";
-import { choiceButtons, oneAtATime } from "./dock.js";
+import { catchUp, choiceButtons, oneAtATime } from "./dock.js";
 import { form, submit } from "./fields.js";
 import { sceneMap } from "./map.js";
 import { remember } from "./memory.js";
 
-export async function drill(root, { signal, id }) {
+export async function drill(root, { signal, id, onReturn }) {
   const page = h("div.stack.narrow");
   const exclusive = oneAtATime(page);
-  let now = await get(`drills/${id}`, signal);
+  const path = `drills/${id}`;
+  let now = await get(path, signal);
 
+  const resume = (next) => {
+    now = next;
+    show();
+  };
+  const refresh = () => catchUp(path, signal, () => now, resume);
   const answer = (shares) =>
     exclusive(async () => {
       try {
-        now = await post(`drills/${id}/answer`, { shares, number: now.number }, signal);
+        now = await post(`${path}/answer`, { shares, number: now.number }, signal);
         show(now.answered.at(-1));
       } catch (error) {
         complain(error);
-        if (error.status === 409) await get(`drills/${id}`, signal).then((next) => (now = next) && show(), complain);
+        if (error.status === 409) await refresh();
       }
     });
 
@@ -53,6 +59,7 @@ export async function drill(root, { signal, id }) {
 
   show();
   fill(root, page);
+  onReturn(refresh);
 }
 
 function asked({ kind, setting, picture, table: cells, text }, scene) {

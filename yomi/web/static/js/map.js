@@ -1,8 +1,9 @@
 // Draws a map: plain, or shaded by how good each square is to stand on.
 
-import { h, icon, token } from "./dom.js";
+import { h, icon, score, token } from "./dom.js";
 
 const NEAR = { rows: 8, columns: 10 };
+const NARROWEST_SCALE = 0.05;
 const DRAWN = ["drop", "hazard", "prop", "exit"];
 
 export const FLOOR = { kind: "floor" };
@@ -92,23 +93,23 @@ export function heatMap({ rows, features }, scores, side) {
     const along = places.map((place) => place[axis]);
     return span(Math.max(Math.min(...along) - 1, 0), Math.min(Math.max(...along) + 1, size - 1));
   });
-  const points = Object.values(scores).map((score) => Math.round(100 * score));
-  const [low, high] = [Math.min(...points), Math.max(...points)];
+  const rounded = Object.values(scores).map((value) => score(value, 2));
+  const [low, high] = [Math.min(...rounded), Math.max(...rounded)];
 
   function cell(r, c) {
-    const [mark, score] = [grid[r][c], scores[`${r},${c}`]];
+    const [mark, value] = [grid[r][c], scores[`${r},${c}`]];
     const feature = features[mark] ?? WALL;
     const where = `Row ${r + 1}, column ${c + 1}, ${nameOf(mark, feature)}`;
-    if (score === undefined) return square(mark, feature, { role: "cell", "aria-label": where });
-    const shown = Math.round(100 * score);
-    const heat = high > low ? (shown - low) / Math.max(high - low, 5) : 0.3;
+    if (value === undefined) return square(mark, feature, { role: "cell", "aria-label": where });
+    const shown = score(value, 2);
+    const heat = high > low ? (shown - low) / Math.max(high - low, NARROWEST_SCALE) : 0.3;
     const node = square(mark, feature, {
       role: "cell",
       "aria-label": `${where}: ${shown}`,
       "--heat": heat,
       "data-scored": true,
     });
-    node.append(h("b", String(shown)));
+    node.append(h("b", shown));
     return node;
   }
 
@@ -128,7 +129,7 @@ export function heatMap({ rows, features }, scores, side) {
     { "data-side": side },
     scroller(map),
     high > low
-      ? h("p.scale", `Worst ${low}`, h("span"), `Best ${high}`)
+      ? h("p.scale", `Worst ${score(low, 2)}`, h("span"), `Best ${score(high, 2)}`)
       : h("p.muted", "The squares differ by less than 0.01."),
   );
 }

@@ -2,7 +2,7 @@
 
 import { complain, get, post, superseded } from "./api.js";
 import { button, card, fill, h, icon, notice } from "./dom.js";
-import { canUndo, draft, draftOf, replace, undo, write } from "./draft.js";
+import { canUndo, draft, draftOf, followOtherTabs, replace, undo, write } from "./draft.js";
 import { draftField } from "./editing.js";
 import { clearErrors, segments, showError } from "./fields.js";
 import { fighterCard } from "./fighters.js";
@@ -13,7 +13,7 @@ import { groundCard } from "./painter.js";
 const TYPING_MS = 120;
 const unfolded = new Set();
 
-export async function setup(root, { menus, signal }) {
+export async function setup(root, { menus, signal, onReturn }) {
   const [fields, preview] = [h("div.stack"), h("aside.preview.card", { "aria-label": "Best play" })];
   const undoButton = button(
     [icon("undo"), "Undo"],
@@ -59,10 +59,13 @@ export async function setup(root, { menus, signal }) {
     } catch (error) {
       if (superseded(error)) return;
       clearErrors(fields);
+      const field = showError(fields, error);
       fill(
         preview,
-        trouble(error, showError(fields, error), () => changed(0)),
+        trouble(error, field, () => changed(0)),
       );
+      // On a phone the preview may lie over the line below the field that is being typed in.
+      if (field?.contains(document.activeElement)) fields.querySelector(".error").scrollIntoView({ block: "nearest" });
     }
     preview.ariaBusy = "false";
   }
@@ -105,6 +108,9 @@ export async function setup(root, { menus, signal }) {
     h("div.setup", fields, preview),
   );
   redraw();
+  const follow = () => document.hidden || (followOtherTabs() && redraw());
+  addEventListener("storage", follow, { signal });
+  onReturn(follow);
 }
 
 /** Fields that stay folded away, or open, across a redraw. */
@@ -122,6 +128,7 @@ function previewOf(answer) {
       answer.headline && h("p.lead", answer.headline),
       plain ? h("p.muted", answer.reasons[0]) : answer.mixes.map((mix) => mixView(mix, { brief: true })),
       scoreBar(answer),
+      h("small.muted", answer.meaning),
       cautions(answer),
       h("a.button.primary", { href: "#solve" }, "See why"),
     ),

@@ -65,7 +65,7 @@ function outlookCard(answer) {
 
 const sideOptions = (names) => ({ a: heading("a", names[0]), b: heading("b", names[1]) });
 
-function footingCard({ scene, footing, names }) {
+function footingCard({ scene, footing, names, meaning }) {
   const map = h("div", heatMap(scene, footing.a, "a"));
   const onchange = ({ target }) => fill(map, heatMap(scene, footing[target.value], target.value));
   return card(
@@ -73,7 +73,7 @@ function footingCard({ scene, footing, names }) {
     segments("standing", "Whose squares", sideOptions(names), "a", { unseen: true, onchange }),
     map,
     legend(scene),
-    h("p.muted", "The fighter's score, in hundredths, for starting there, averaged over where the other could stand."),
+    h("p.muted", `The fighter's score for starting there, averaged over where the other could stand. ${meaning}`),
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { complain, get, post } from "./api.js";
 import { announce, button, fill, h, notice, primary, score } from "./dom.js";
-import { choiceButtons, moveButtons, oneAtATime, reveal, sealLine, showNews, storyView, tool } from "./dock.js";
+import { catchUp, choiceButtons, moveButtons, oneAtATime, reveal, sealLine, showNews, storyView, tool } from "./dock.js";
 import { form, submit, textField } from "./fields.js";
 import { moreSheet } from "./overrule.js";
 import { attackSheet, challengeSheet } from "./questions.js";
@@ -11,6 +11,7 @@ import { sceneView } from "./scene.js";
 const RECAP = 3;
 const LONG_NAME = 7;
 const MOST_FACES = 12;
+const OPENINGS = { move: "Tap the move that the player declares.", roll: "Roll, and tap the result." };
 
 export async function liveTable(root, { signal, id, onReturn }) {
   const page = h("div.stack");
@@ -18,7 +19,7 @@ export async function liveTable(root, { signal, id, onReturn }) {
   const path = `tables/${encodeURIComponent(id)}`;
   let now = null;
 
-  const refresh = () => get(path, signal).then((next) => next.revision === now.revision || show(next), complain);
+  const refresh = () => catchUp(path, signal, () => now, show);
 
   /** For forms, which show a refusal themselves. */
   const change = (step, body = {}) =>
@@ -38,7 +39,7 @@ export async function liveTable(root, { signal, id, onReturn }) {
   };
 
   function show(next, changed = false) {
-    const fresh = changed && next.exchange?.step > (now.exchange?.step ?? 0);
+    const fresh = changed && next.exchange?.step > now.steps;
     now = next;
     live.names = now.names;
     const { npc, temperament, motive } = now.settings;
@@ -85,7 +86,7 @@ function stage({ exchange, names, settings, prompt, log, news }, changed, fresh)
   const since = log.slice(Math.max(exchange ? log.lastIndexOf(exchange.told) + 1 : 0, log.length - RECAP));
   const lines = (changed && news.length ? news : since).filter((line) => line !== exchange?.told);
   const earlier = exchange ? [] : since.filter((line) => !lines.includes(line));
-  const opening = prompt.kind === "move" ? "Tap the move that the player declares." : "Tap what the player does.";
+  const opening = OPENINGS[prompt.kind] ?? "Tap what the player does.";
   return h(
     "section.card.stage",
     { "aria-label": "What happened" },
