@@ -59,9 +59,10 @@ def left_out(extent: Extent, region: Region) -> str:
         or (feature.kind in ("hazard", "exit") and square in extent.steps and square not in kept)
         or ((feature.kind == "drop" or rules.prop_flags.get(square) == 0) and square not in beside)
     )
-    parts = [f"{len(extent.steps) - len(kept):,} further squares"] * (len(kept) < len(extent.steps))
+    every = Counter(feature.label for feature in rules.ground.values())
+    parts = [f"{len(extent.steps) - len(kept):,} squares further off"] * (len(kept) < len(extent.steps))
     parts += [
-        f"the {label} ({count} squares)" if count > 1 else f"the {label}"
+        f"{count} of {every[label]} {label} squares" if every[label] > 1 else f"the {label}"
         for label, count in lost.most_common(_MOST_NAMED)
     ]
     parts += ["more besides"] * (len(lost) > _MOST_NAMED)

@@ -49,7 +49,7 @@ def test_an_approximate_answer_says_so_and_claims_no_bound(brawl, small_budget):
     assert answer["error"] >= 0.5
     assert answer["value"] == pytest.approx(exact["value"], abs=0.02)
     assert answer["warnings"][0].startswith("Approximate")
-    assert "the fire" in answer["warnings"][0]
+    assert "1 of 2 shelf squares and the fire" in answer["warnings"][0]
 
 
 def test_live_play_moves_the_window(brawl, small_budget):
