@@ -12,7 +12,7 @@ from trainer.turns import Turn
 from trainer.wording import Unit, counted, mix_words, odds_words
 
 _MOMENTS = 3
-_FEW = 8
+FEW_MOVES = 8
 _ROUNDING = 1e-5
 
 
@@ -143,7 +143,7 @@ def score_lines(scores: Scores, unit: Unit) -> list[tuple[str, str]]:
 
 
 def _being_read(scores: Scores) -> str:
-    if scores.watched < _FEW:
+    if scores.watched < FEW_MOVES:
         return f"Too soon to say: the Reader has watched {counted(scores.watched, 'mixed move')} in training."
     called = (
         f"The Reader called {scores.called:,.0f} of your {counted(scores.watched, 'mixed move')}; "

@@ -6,7 +6,7 @@ from typing import Any
 
 from trainer.drill import KINDS, unfixed
 from trainer.history import BoutSummary, History
-from trainer.review import score_lines
+from trainer.review import FEW_MOVES, score_lines
 from trainer.scoring import Scores
 from trainer.tells import Tells, find_tells
 from trainer.wording import Unit, counted
@@ -42,7 +42,7 @@ class Period:
 
     @property
     def read_edge(self) -> float | None:
-        return self.scores.edge if self.scores.watched else None
+        return self.scores.edge if self.scores.watched >= FEW_MOVES else None
 
     def to_json(self) -> dict[str, Any]:
         names = ("first", "last", "started", "mistake_rate", "read_edge", "reading_rate")

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.trainer.toys import SCUFFLE, play_out, throw
+from tests.trainer.toys import SCUFFLE, play_out, rps, throw
 from trainer.bout import Bout
 from trainer.errors import HistoryError, PlayError
 from trainer.game import Side
@@ -193,3 +193,14 @@ def test_two_programs_killed_in_mid_write_lose_nothing(history):
                 confirmed = int(writer.stdout.readline())
             writer.kill()
         assert len(History(history.path).past(name)[0].moves) >= confirmed == 20
+
+
+def test_progress_gives_no_figure_for_being_read_until_there_is_evidence(history):
+    bout = Bout(rps(), Setup(seed=1), history)
+    edges = []
+    for _ in range(2):
+        for _ in range(4):
+            bout.play("rock")
+        edges.append(stats(history, "me").games[0].periods()[0].read_edge)
+    assert edges[0] is None
+    assert edges[1] > 0
