@@ -19,6 +19,8 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
+from solver import compiling
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 _log = logging.getLogger("solver.compile")
@@ -73,14 +75,20 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     """Logs once when numba compiles rather than loads, so that a front end can explain the wait."""
 
     announced = False
+    depth = 0
+    """Compiling a function compiles those that it calls, all on one thread."""
 
     def on_start(self, _: object) -> None:
+        self.depth += 1
+        compiling.under_way.set()
         if not self.announced:
             self.announced = True
             _log.info("Compiling the solver for this computer. This happens once and takes a few seconds.")
 
     def on_end(self, _: object) -> None:
-        """Nothing to add when a function is done."""
+        self.depth -= 1
+        if not self.depth:
+            compiling.under_way.clear()
 
 
 event.register("numba:compile", _Announcer())

@@ -6,13 +6,14 @@ SCRIPT = """
 import logging
 logging.basicConfig(level=logging.WARNING)
 logging.getLogger("solver").setLevel(logging.INFO)
+from solver.compiling import under_way
 from solver.jit import kernel
 
 @kernel
 def double(x):
     return 2 * x
 
-print(double(21))
+print(double(21), under_way.is_set())
 """
 
 
@@ -24,7 +25,7 @@ def test_compiling_is_announced_once_and_again_only_if_the_kept_code_is_damaged(
         done = subprocess.run(
             [sys.executable, tmp_path / "script.py"], capture_output=True, text=True, env=env
         )
-        assert done.stdout == "42\n", done.stderr
+        assert done.stdout == "42 False\n", done.stderr
         return done.stderr.count("Compiling the solver")
 
     assert (compiles(), compiles()) == (1, 0)

@@ -118,7 +118,7 @@ def test_solves_are_limited_and_block_nothing_else(call, running, slow):
     give_up = time.monotonic() + PATIENCE
     while not all(status(f"w{i}")["waiting"] for i in range(jobs.MAX_WAITING)):
         assert time.monotonic() < give_up
-    assert status("s0") == {"done": 0.4, "waiting": False}
+    assert status("s0") == {"done": 0.4, "waiting": False, "compiling": False}
     assert not slow.begun.acquire(blocking=False)
     assert reply(send(port, "/page/preview", body)).status == 429
     assert reply(send(port, "/page/preview", {"scenario": cliff})).status == 200

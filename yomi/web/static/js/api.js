@@ -50,6 +50,12 @@ async function call(method, path, body, signal) {
   }
 }
 
+function doing({ compiling, waiting, done }) {
+  if (compiling) return "Compiling (once)…";
+  if (waiting) return "Waiting for another solve…";
+  return done != null ? "Solving…" : "Working…";
+}
+
 function watch(job, cancel) {
   const words = h("span", { role: "status" }, "Working…");
   const [bar, share] = [h("progress", { "aria-label": "Progress" }), h("span.muted")];
@@ -62,7 +68,7 @@ function watch(job, cancel) {
     const status = await fetch(`/page/jobs/${job}`)
       .then((response) => response.json())
       .catch(() => ({}));
-    const now = status.waiting ? "Waiting for another solve…" : status.done != null ? "Solving…" : "Working…";
+    const now = doing(status);
     if (words.textContent !== now) words.textContent = now;
     if (status.done != null) [bar.value, share.textContent] = [status.done, percent(status.done)];
     timer &&= setTimeout(look, POLL_MS);
