@@ -105,21 +105,21 @@ def test_every_motive_gives_true_equilibria(random_data, seed):
 def record_a_puncher(count=40):
     fight = load_scenario("open-ground").solve()
     moves = {step: Move(fight.decision(fight.start), Side.A, 0, step % 3) for step in range(count)}
-    open_history().record(BoutInfo("1", "Sam", Side.A, "", ""), moves)
+    open_history().record(BoutInfo("1", "Bard", Side.A, "", ""), moves)
 
 
 def test_only_recent_moves_are_read(run_json):
     record_a_puncher(RECENT + 5)
-    assert f"last {RECENT} moves" in run_json("advise", "open-ground", "--player", "Sam")["remarks"][0]
+    assert f"last {RECENT} moves" in run_json("advise", "open-ground", "--player", "Bard")["remarks"][0]
 
 
 def test_leaning_on_a_habit_gains_within_the_risk(run_json):
     record_a_puncher()
     plain = run_json("advise", "open-ground")
-    leaning = run_json("advise", "open-ground", "--player", "sam", "--risk", "1%")
+    leaning = run_json("advise", "open-ground", "--player", "bard", "--risk", "1%")
     assert leaning["mix"]["dodge"] > plain["mix"]["dodge"] and leaning["habit"]["gain"] > 0
     assert 0 < leaning["exposure"] <= 0.01 + 1e-9
-    assert "Did you mean Sam?" in run_json("advise", "open-ground", "--player", "Samm")["remarks"][0]
+    assert "Did you mean Bard?" in run_json("advise", "open-ground", "--player", "Bardd")["remarks"][0]
 
 
 def test_a_flawed_character_risks_no_more_than_it_is_told(brawl):
@@ -155,7 +155,7 @@ def test_advice_on_a_duel_shows_shots_and_wounds_and_answers_only_attacks(run, r
 
 def test_a_cost_names_all_its_causes(run_json):
     record_a_puncher()
-    args = ("advise", "open-ground", "--temperament", "brute", "--motive", "hurt", "--player", "Sam")
+    args = ("advise", "open-ground", "--temperament", "brute", "--motive", "hurt", "--player", "Bard")
     assert "That, the wish and the leaning cost " in run_json(*args)["remarks"][-1]
 
 
@@ -184,7 +184,7 @@ def test_bad_requests_name_the_mend(run, args, message):
 
 
 def test_advice_on_a_solved_fight_loads_no_heavy_library(run):
-    args = ["advise", "cliff", "--motive", "drop", "--temperament", "brute", "--player", "Sam", "--compare"]
+    args = ["advise", "cliff", "--motive", "drop", "--temperament", "brute", "--player", "Bard", "--compare"]
     record_a_puncher()
     run(*args)
     code = f"import sys, yomi.cli; yomi.cli.main({args}, standalone_mode=False); print(*sys.modules)"

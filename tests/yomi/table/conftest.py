@@ -7,11 +7,11 @@ from yomi.table.engine import Table, table_settings
 
 @pytest.fixture
 def start():
-    """Start a table for the player Sam, with dotted keys changed: `start("cliff", a__hp=3)`."""
+    """Start a table for the player Bard, with dotted keys changed: `start("cliff", a__hp=3)`."""
 
     def begin(name="open-ground", *, seed=1, real_dice=False, character=None, risk=None, **changes):
         scenario = load_scenario(name, settings={key.replace("__", "."): v for key, v in changes.items()})
-        settings = table_settings(character or Character(), "Sam", risk)
+        settings = table_settings(character or Character(), "Bard", risk)
         return Table.start(scenario, settings, seed=seed, real_dice=real_dice)
 
     return begin

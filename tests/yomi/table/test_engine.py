@@ -30,7 +30,7 @@ def opened_seal(view):
 
 
 def on_record():
-    return [move.action for bout in open_history().past("Sam") for move in bout.moves]
+    return [move.action for bout in open_history().past("Bard") for move in bout.moves]
 
 
 def standing(view):
@@ -117,9 +117,9 @@ def test_healing_and_carrying_on_after_a_break_up(start):
     table = start(rules__break_up=1, a__hp=5, a__max_hp=9)
     assert typed(table, "a.hp=+3").facts["a.hp"] == "8"
     assert typed(table, "npc grab", "p").prompt.carry_on
-    assert open_history().bouts("Sam")[0].result == table.view.value
+    assert open_history().bouts("Bard")[0].result == table.view.value
     assert typed(table, "on").prompt.kind == "move"
-    assert open_history().bouts("Sam")[0].result is None
+    assert open_history().bouts("Bard")[0].result is None
     with pytest.raises(InputError, match="not been broken up"):
         table.carry_on()
 

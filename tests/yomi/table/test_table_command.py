@@ -9,7 +9,7 @@ import pytest
 
 from yomi.practice import open_history
 
-FIGHT = ("open-ground", "--set", "rules.rounds=30", "--seed", "5", "--player", "Sam")
+FIGHT = ("open-ground", "--set", "rules.rounds=30", "--seed", "5", "--player", "Bard")
 PATIENCE = 60
 
 
@@ -55,8 +55,8 @@ def test_a_table_killed_mid_fight_resumes_with_nothing_lost(run_json):
     resumed = run_json("table", "--resume")
     assert resumed["id"] != unbroken["id"]
     assert all(resumed[key] == unbroken[key] for key in ("log", "facts", "prompt", "steps"))
-    sam, jo = ([move.action for move in open_history().past(name)[0].moves] for name in ("Sam", "Jo"))
-    assert sam == jo and sam[:2] == ["punch", "grab"]
+    bard, jo = ([move.action for move in open_history().past(name)[0].moves] for name in ("Bard", "Jo"))
+    assert bard == jo and bard[:2] == ["punch", "grab"]
 
 
 def test_the_same_command_resumes_only_the_same_unfinished_fight(run_json):

@@ -14,7 +14,7 @@ from yomi.web import saves
 from yomi.web.forms import FORMS
 
 GOBLIN = "Grik\nHit Points 7 (2d6)\nSTR 8 (-1) DEX 14 (+2) CON 10 (+0) INT 10 (+0) WIS 8 (-1) CHA 8 (-1)\n"
-TRAINEE = {"game": "fight", "player": "Sam", "side": "a", "opponent": "reader"}
+TRAINEE = {"game": "fight", "player": "Bard", "side": "a", "opponent": "reader"}
 MASTER = {"npc": "b", "temperament": "master"}
 
 
@@ -157,7 +157,7 @@ def test_a_bout_goes_on_after_every_restart(call, restarted, run_json, name):
         now, choices = server(f"{path}/play", **move), choices + 1
         call(f"{path}/play", 409, **move)
     assert now["review"]["finished"]
-    assert run_json("stats", "--player", "Sam")["players"][0]["bouts"][0]["choices"] == choices
+    assert run_json("stats", "--player", "Bard")["players"][0]["bouts"][0]["choices"] == choices
 
 
 def test_a_review_ends_the_bout(call, restarted):
@@ -179,7 +179,7 @@ def test_a_move_that_cannot_be_saved_is_not_shown(call, monkeypatch):
         assert call(f"{path}/play", 507, action="rock", number=0) == {"message": "No space left"}
     assert call(path) == before
     call(f"{path}/play", action="paper", number=0)
-    assert [move.action for bout in open_history().past("Sam") for move in bout.moves] == ["paper"]
+    assert [move.action for bout in open_history().past("Bard") for move in bout.moves] == ["paper"]
 
 
 def test_a_damaged_bout_is_reported_and_left_alone(call, home):
@@ -195,7 +195,7 @@ def test_a_drill_resumes_and_marks_each_question_once(call, restarted):
     after = call(f"{path}/answer", shares=shares, number=0)
     call(f"{path}/answer", 409, shares=shares, number=0)
     assert restarted()(path) == after
-    assert "of 1" in call("progress", player="sam")["sentences"][0]
+    assert "of 1" in call("progress", player="bard")["sentences"][0]
 
 
 def test_a_table_is_shared_with_the_command(call, run_json):
