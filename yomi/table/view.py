@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from itertools import zip_longest
 from typing import Any
 
 from yomi.fight import Fight, Scene
@@ -73,7 +72,4 @@ def view_of(
 
 
 def story(entries: Sequence[Entry]) -> tuple[str, ...]:
-    """Every line, but for those that the next one repeats: an attack as announced, and then as rolled."""
-    lines = [line for entry in entries for line in entry.story]
-    pairs = zip_longest(lines, lines[1:], fillvalue="")
-    return tuple(line for line, after in pairs if not after.startswith((f"{line[:-1]},", f"{line[:-1]}:")))
+    return tuple(line for entry in entries for line in entry.story)
