@@ -8,7 +8,7 @@ import numpy as np
 from trainer.game import Decision, Roll, Side, draw
 from trainer.history import History, player_key
 from trainer.wording import capital, counted, mix_words
-from yomi.advice.character import USUAL_RISK, Character, Habit, Mind, Policy, is_follow_up
+from yomi.advice.character import Character, Habit, Mind, Policy, is_follow_up
 from yomi.advice.reading import reader_of, recent_bouts
 from yomi.advice.reasons import label, why
 from yomi.advice.temperaments import MASTER, TEMPERAMENTS
@@ -17,6 +17,7 @@ from yomi.brawl.fight import Brawl
 from yomi.d20 import table_line
 from yomi.errors import InputError
 from yomi.fight import Fight, Scene
+from yomi.habits import DEFAULT_RISK
 from yomi.text import closest, listed, percent, points
 
 
@@ -127,13 +128,13 @@ def advise(
     state: Any = None,
     player: str | None = None,
     history: History | None = None,
-    risk: float = USUAL_RISK,
+    risk: float = DEFAULT_RISK,
 ) -> Advice:
     """Draw the character's move at `state`, or at the start, leaning on `player`'s record in `history`."""
     state = fight.start if state is None else state
     mind, decision = Mind(fight, character), _decision(fight, state)
     if not 0 <= risk <= 1:
-        raise InputError(f"is {risk}. Write a number from 0 to 1, such as {USUAL_RISK}.", key="risk")
+        raise InputError(f"is {risk}. Write a number from 0 to 1, such as {DEFAULT_RISK}.", key="risk")
     habit, record = (
         _habit(decision, mind.side, player, history, risk) if player is not None and history else (None, "")
     )

@@ -17,8 +17,6 @@ from yomi.errors import InputError
 from yomi.fight import Fight
 from yomi.text import listed
 
-USUAL_RISK = 0.02
-
 _ROUNDING = 1e-12
 
 

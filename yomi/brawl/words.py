@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from trainer.game import Side
+from trainer.wording import counted
 from yomi.brawl.moves import HEADINGS, Deed, Move
 from yomi.brawl.position import Action
 from yomi.brawl.rules import Rules
@@ -92,7 +93,7 @@ def _clauses(rules: Rules, side: Side, move: Move) -> list[_Clause]:
             verb = "slam" if move.deed is Deed.SLAM else "throw"
             return [(verb, f"{them} {way} {_into(rules, move.subject)}")]
         case Deed.THROW if move.subject:
-            far = f"{move.distance} square{'s' * (move.distance > 1)}"
+            far = counted(move.distance, "square")
             return [("throw", f"{them} {far} {way}{_onto(rules, move.subject)}")]
         case Deed.THROW:
             return [("throw", f"{them} down")]

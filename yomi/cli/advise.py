@@ -6,12 +6,13 @@ import click
 import numpy as np
 
 from yomi.advice.advise import advise, styles
-from yomi.advice.character import USUAL_RISK, Character
+from yomi.advice.character import Character
 from yomi.cli.advice_options import chance_option, character_options
 from yomi.cli.advice_view import show_advice, show_styles
 from yomi.cli.options import Request, json_option, scenario_options, seed_option
 from yomi.cli.screen import print_json, progress_bar
 from yomi.errors import InputError
+from yomi.habits import DEFAULT_RISK
 from yomi.practice import open_history
 
 
@@ -19,7 +20,7 @@ from yomi.practice import open_history
 @scenario_options
 @character_options
 @click.option("--player", metavar="NAME", help="Lean on this player's recorded habits.")
-@chance_option("--risk", f"The most that leaning may cost if it is seen coming.  [default: {USUAL_RISK}]")
+@chance_option("--risk", f"The most that leaning may cost if it is seen coming.  [default: {DEFAULT_RISK}]")
 @click.option("--compare", is_flag=True, help="Also show every temperament's table and cost.")
 @seed_option
 @json_option
@@ -51,7 +52,7 @@ def command(
             np.random.default_rng(seed),
             player=player,
             history=open_history(),
-            risk=USUAL_RISK if risk is None else risk,
+            risk=DEFAULT_RISK if risk is None else risk,
         )
     compared = styles(fight, character) if compare else []
     if as_json:

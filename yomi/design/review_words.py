@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from trainer.game import Side
-from trainer.wording import counted
+from trainer.wording import capital, counted
 from yomi.d20 import table_line
 from yomi.design.reviewing import Remedy, Review
 from yomi.design.rulings import Check, Settings, Verdict
@@ -92,7 +92,7 @@ def varied_remedies(found: Review) -> list[Remedy]:
 
 def remedy_line(found: Review, remedy: Remedy) -> str:
     words = remedy.tweak.words
-    return f"{words[0].upper()}{words[1:]} ({found.names[0]} then scores {score(remedy.value)})"
+    return f"{capital(words)} ({found.names[0]} then scores {score(remedy.value)})"
 
 
 def omissions(found: Review) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from trainer.wording import capital
 from yomi.errors import InputError
 from yomi.fight import Scene
 from yomi.fisticuffs.duel import ERROR, Duel
@@ -179,7 +180,7 @@ class _Reasons:
             when = " if undefended"
         elif option.odds.defended and option.reply == "defend":
             chances, when = option.odds.defended, f" against a {option.odds.defended.reply}"
-        return f"{option.label[0].upper()}{option.label[1:]}, {chances.roll}{when}: {chances.summary}."
+        return f"{capital(option.label)}, {chances.roll}{when}: {chances.summary}."
 
     def _pause(self, move: Move) -> str:
         """Why one would wait or release, and the first thing that happens afterwards with best play."""

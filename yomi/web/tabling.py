@@ -7,10 +7,10 @@ from dataclasses import asdict
 from flask import Blueprint, abort
 
 from yomi.advice.challenge import HIT_OR_MISS
-from yomi.advice.character import USUAL_RISK
 from yomi.advice.reasons import label
 from yomi.dice import Dice
 from yomi.errors import InputError
+from yomi.habits import DEFAULT_RISK
 from yomi.scenario.fields import read_chance
 from yomi.table import store
 from yomi.table.deeds import between_exchanges
@@ -64,7 +64,7 @@ def start() -> Json:
     if asking.given("record", bool, True):
         named = asking.given("player", str, "").strip()
         player = player_name() if named else scenario.names[character.side.other]
-    risk = USUAL_RISK if asking.given("lean", bool, False) else None
+    risk = DEFAULT_RISK if asking.given("lean", bool, False) else None
     if risk and player is None:
         raise InputError("needs the player's history. Tick the box above too.", key="lean")
     real = asking.given("real", bool, False)
