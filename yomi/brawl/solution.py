@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from solver import recommend
 from solver.arrays import Floats
 from solver.stochastic import solve as stochastic
 from solver.stochastic.game import Graph, Horizon
-from solver.stochastic.table import expected_score
+from solver.stochastic.table import expected_score, locate
 from trainer.game import Side
 from yomi.brawl.builder import build_graph
 from yomi.brawl.extent import Extent
@@ -18,6 +19,8 @@ from yomi.brawl.region import FINAL_NODES, KIT, Region
 from yomi.brawl.window import left_out
 from yomi.errors import TooLargeError
 from yomi.progress import Progress, silent
+
+_NEARLY_SURE = 0.999
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +69,17 @@ class Solution:
 
     def _untracked(self, move: Move) -> bool:
         return bool(move.change.mask & ~self.region.tracked)
+
+    def value(self, position: Position) -> float:
+        """A's score, quickly: the table has it, but from before the roll for a break-up."""
+        region, rules = self.region, self.region.rules
+        stop = rules.rulings.break_up_chance
+        if stop > _NEARLY_SURE:  # Too little of the score is left in the table to recover.
+            return recommend(self.payoffs(position), self.solved.error).value
+        first, step = locate(self.horizon, region.boards + FINAL_NODES, position.rounds, *position.hp)
+        arriving = float(self.solved.table[first + step * region.board(position.stance, position.gear)])
+        value = (arriving - stop * rules.break_up_score(position.gear, position.hp)) / (1 - stop)
+        return min(max(value, 0.0), 1.0)
 
     def worth(self, position: Position, actor: Side, move: Move, then: tuple[Blow, ...] = ()) -> float:
         """A's expected score if `actor` ends the exchange with `move`, and with the further blows `then`."""
