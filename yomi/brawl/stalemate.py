@@ -22,8 +22,6 @@ Setting = tuple[str, str]
 
 @dataclass(frozen=True)
 class Stalemate:
-    staller: Side | None
-    """Who keeps out of harm's way by dodging."""
     mend: Setting | None
     """A key and a value that end the stalemate."""
     sentence: str
@@ -42,7 +40,7 @@ def find_stalemate(brawl: Brawl, position: Position | None = None) -> Stalemate 
     why = toothless(rules, position, staller.other) if dodges else None
     sentence = f"Stalemate: {how}, so nobody gets hurt." + (f" {why}." if why else "")
     sentence += f" Setting {'='.join(mend)} ends it." if mend else " A prop or a drop nearby may end it."
-    return Stalemate(staller if dodges else None, mend, sentence)
+    return Stalemate(mend, sentence)
 
 
 def possible_stall(rules: Rules, position: Position, side: Side) -> str | None:
@@ -89,27 +87,26 @@ def _shares(brawl: Brawl, position: Position, side: Side) -> dict[Action, float]
 def _goes_nowhere(brawl: Brawl, start: Position) -> bool:
     solution, found = brawl.solution(start), [start]
     for position in found:
-        for picks in product(*(_shares(brawl, position, side) for side in Side)):
-            chances = brawl.rules.win_chances(picks[0], picks[1], position.stance.height)
-            for winner in Side:
-                move = (
-                    brawl.best_move(position, winner, picks[winner])
-                    if chances[winner]
-                    else Move(Deed.NOTHING, position.stance)
-                )
-                if harms(move, winner) or move.deed is Deed.LEAVE:
-                    return False
-                after = Position(
-                    move.stance, move.change.apply(position.gear), position.hp, max(position.rounds - 1, 0)
-                )
-                if (
-                    position.rounds != 1
-                    and after not in found
-                    and solution.serves(after)
-                    and len(found) < _MOST_POSITIONS
-                ):
-                    found.append(after)
+        for winner, move in _recommended_moves(brawl, position):
+            if harms(move, winner) or move.deed is Deed.LEAVE:
+                return False
+            gear, rounds = move.change.apply(position.gear), max(position.rounds - 1, 0)
+            after = Position(move.stance, gear, position.hp, rounds)
+            goes_on = position.rounds != 1 and len(found) < _MOST_POSITIONS
+            if goes_on and after not in found and solution.serves(after):
+                found.append(after)
     return True
+
+
+def _recommended_moves(brawl: Brawl, position: Position) -> Iterator[tuple[Side, Move]]:
+    """What each side does, if anything, for every pair of actions that the mixes use."""
+    for picks in product(*(_shares(brawl, position, side) for side in Side)):
+        chances = brawl.rules.win_chances(picks[0], picks[1], position.stance.height)
+        for side in Side:
+            if chances[side]:
+                yield side, brawl.best_move(position, side, picks[side])
+            else:
+                yield side, Move(Deed.NOTHING, position.stance)
 
 
 def _teeth(rules: Rules, side: Side) -> Iterator[Setting]:
