@@ -61,8 +61,6 @@ def command(
     scenario = request.load()
     with progress_bar() as progress:
         fight = scenario.solve(progress, exact=request.exact)
-    simulate = outlook or not (as_json or against)
-    answer = report(fight, simulate=simulate, seed=seed or 0)
     decision = fight.decision(fight.start)
     assert decision is not None
     replies = None
@@ -74,6 +72,7 @@ def command(
         export_decision(export, decision, fight.names, fight.title)
         warn(f"Wrote {export}.")
     if as_json:
+        answer = report(fight, simulate=outlook, seed=seed or 0)
         print_json(answer.to_json() | ({"against": replies.to_json()} if replies else {}))
     elif replies:
         from yomi.cli.reply_view import show_reply
@@ -83,4 +82,4 @@ def command(
         show_reply(replies, fight.names)
     else:
         views = {"brawl": "yomi.cli.brawl_view", "fisticuffs": "yomi.cli.duel_view"}
-        importlib.import_module(views[scenario.SYSTEM]).show(answer)
+        importlib.import_module(views[scenario.SYSTEM]).show(report(fight, seed=seed or 0))
