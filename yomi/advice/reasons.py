@@ -72,12 +72,13 @@ def _contest(mind: Mind, state: Any, decision: Decision, policy: Policy, action:
         return _guess(mind, decision, policy, action)
     ground, chance, given = f"It {listed(grounds)}", float(wins @ policy.expected), _given(mind, policy)
     if chance >= _LONG_SHOT:
-        return f"{ground}, so it wins {percent(chance)} of the time {given}."
+        return f"{ground}, so it wins the exchange {percent(chance)} of the time {given}."
+    seldom = f"{ground}. It wins the exchange only {percent(chance)} of the time"
     averages, worst = policy.scores @ policy.expected, policy.scores.min(axis=1)
     if averages[action] < averages.max() - SMALL:
         return f"{ground}, but {own[int(averages.argmax())]} would do better {given}."
     if worst[action] >= np.delete(worst, action).max() + SMALL:
-        return f"{ground}. It wins only {percent(chance)} of the time, but every other move risks more."
+        return f"{seldom}, but every other move risks more."
     if policy.mix[action] < _MAIN and not policy.exposure:
         without = (
             np.delete(policy.mix, action) @ np.delete(policy.scores, action, 0) / (1 - policy.mix[action])
@@ -85,7 +86,7 @@ def _contest(mind: Mind, state: Any, decision: Decision, policy: Policy, action:
         if without.min() <= decision.value(side) - SMALL:
             settled = replies[int(without.argmin())]
             return f"{ground}. That seldom comes off, but it keeps {mind.other} from settling on {settled}."
-    return f"{ground}. It wins only {percent(chance)} of the time, but no move does better {given}."
+    return f"{seldom}, but no move does better {given}."
 
 
 def _guess(mind: Mind, decision: Decision, policy: Policy, action: int) -> str:

@@ -11,6 +11,9 @@ from yomi.scenario.catalogue import Entry, catalogue
 from yomi.scenario.library import USES
 from yomi.scenario.load import ENCOUNTER
 
+_MOST_DESCRIBED = 40
+"""A longer list would scroll the others away."""
+
 
 @click.command("list")
 @click.argument(
@@ -27,7 +30,11 @@ def command(only: str | None, as_json: bool) -> None:
         if number:
             say()
         say(f"{kind.title()}s ({USES[kind]})", style="bold")
-        say(grid((text(entry.name, "cyan"), _about(entry)) for entry in entries))
+        if only or len(entries) <= _MOST_DESCRIBED:
+            say(grid((text(entry.name, "cyan"), _about(entry)) for entry in entries))
+        else:
+            say(", ".join(entry.name for entry in entries), style="cyan")
+            say(f"`yomi list {kind}s` describes them.", style="dim")
         if kind == ENCOUNTER:
             _show_parties()
 

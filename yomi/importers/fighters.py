@@ -17,8 +17,8 @@ class ImportedFighter:
     fighter: Fighter
     assumed: tuple[str, ...]
     """Each choice or default that the source did not settle, as a phrase. Doubts come first."""
-    guessable: bool = False
-    """Whether `guess` would give it a Strength from its hit dice."""
+    guessable: tuple[str, ...] = ()
+    """The keys that `guess` would give it."""
 
     @property
     def doubtful(self) -> bool:

@@ -12,6 +12,8 @@ from yomi.importers.fighters import Fighter
 from yomi.scenario import library
 from yomi.scenario.toml_text import parse_toml
 
+_INCIDENTAL = ("ac", "attack", "punch_name")
+
 
 @dataclass(frozen=True)
 class Saved:
@@ -33,7 +35,7 @@ def save_fighters(fighters: Iterable[Fighter], *, replace: bool = False) -> list
         wanted = library.slug(fighter.name or "") or "fighter"
         name = next(name for name in _names(wanted) if _is_free(name, fighter, placed, replace))
         path = library.saved_path("fighter", name)
-        same = path.exists() and _holds(path, fighter)
+        same = path.exists() and _holds(path, fighter, roughly=not replace)
         if name != wanted:
             note = f"saved as {name}, since a different fighter is called {wanted}"
         elif path.exists() and not same:
@@ -66,11 +68,15 @@ def _is_free(name: str, fighter: Fighter, placed: dict[str, Fighter], replace: b
         return placed[name] == fighter
     path = library.saved_path("fighter", name)
     only_its_own = replace and name == library.slug(fighter.name or "")
-    return only_its_own or not path.exists() or _holds(path, fighter)
+    return only_its_own or not path.exists() or _holds(path, fighter, roughly=True)
 
 
-def _holds(path: Path, fighter: Fighter) -> bool:
+def _holds(path: Path, fighter: Fighter, roughly: bool) -> bool:
+    """`roughly` lets the file lack keys that change nothing in a brawl, as older imports do."""
     try:
-        return Fighter.read(parse_toml(read_file(path), str(path))).data() == fighter.data()
+        held = Fighter.read(parse_toml(read_file(path), str(path)))
     except InputError:
         return False
+    if roughly:
+        held = _as_narrated(held).defaulting({key: getattr(fighter, key) for key in _INCIDENTAL})
+    return held.data() == fighter.data()

@@ -98,10 +98,12 @@ CLAIMS = {
         m.wins(m.tie) == 1 and tie_ground(m, ground)
     ),
     r"takes half the ties": lambda m: m.wins(m.tie) == 0.5,
-    rf"so it wins {NUMBER} of the time if \w+ plays well": lambda m, shown: (
+    rf"so it wins the exchange {NUMBER} of the time if \w+ plays well": lambda m, shown: (
         near(shown, m.chance) and m.chance >= 0.25
     ),
-    rf"It wins only {NUMBER} of the time": lambda m, shown: near(shown, m.chance) and m.chance < 0.25,
+    rf"It wins the exchange only {NUMBER} of the time": lambda m, shown: (
+        near(shown, m.chance) and m.chance < 0.25
+    ),
     r"but every other move risks more": lambda m: m.scores.min(axis=1).argmax() == m.action,
     r"but no move does better if \w+ plays well": lambda m: m.averages[m.action] >= m.averages.max() - SMALL,
     r"(?:but|It is a slip:) (\w+) would do better if \w+ plays well": lambda m, rival: (
@@ -155,4 +157,4 @@ def test_every_sentence_of_a_reason_is_true(random_data):
 def test_a_main_move_is_not_called_a_bluff(run_json):
     found = run_json("advise", "packed-in", "--seed", 4)
     assert found["mix"][found["action"]] == pytest.approx(0.95, abs=0.01)
-    assert found["why"].endswith("It wins only 6% of the time, but every other move risks more.")
+    assert found["why"].endswith("It wins the exchange only 6% of the time, but every other move risks more.")

@@ -81,7 +81,7 @@ def test_the_best_melee_attack_is_chosen_wherever_it_stands():
         ("Breath", "Each creature in a cone takes 21 (6d6) fire damage."),
     )
     assert (punch, weapon) == ("d8+2", {"name": "Spear", "damage": "d6+2"})
-    assert "punch is Bite" in assumed
+    assert "Spear: left out 1d8+2" in assumed
     assert "left out 1d8+2" in assumed
 
 
@@ -146,3 +146,20 @@ def test_no_attack_leaves_the_default_punch():
     assert read.fighter.punch == Dice.parse("d3")
     assert "punch" not in read.fighter.data()
     assert any("default punch" in note for note in read.assumed)
+
+
+@pytest.mark.parametrize(
+    ("name", "told"),
+    [
+        ("Bite (Wolf Form Only)", "Beast bites"),
+        ("Claws", "Beast claws"),
+        ("Life Drain", "Beast strikes with the life drain"),
+        ("Unarmed Strike", "Beast punches"),
+        ("Fists", "Beast punches"),
+    ],
+)
+def test_a_natural_attack_is_told_by_its_name(run, name, told):
+    block = f"Beast\nHit Points 9\nStr 12, Dex 12, Con 12\n{name}. {MELEE}3 (1d6) piercing damage."
+    run("import", "--save", input=block)
+    shown = run("solve", "--a", "mara", "--b", "beast").stdout
+    assert f"{told} (d6 damage)" in " ".join(shown.split())

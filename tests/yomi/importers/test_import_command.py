@@ -130,3 +130,26 @@ def test_the_notice_offers_a_guess_and_names_those_to_check(run, run_json):
     assert "--guess" not in run("import", "--guess", input=big).stdout
     assert run_json("import", "--guess", input=big)[0]["size"] == "large"
     assert "Check Door against the source." in run("import", input=GRUB + "Door: AC 19, hp 27").stdout
+
+
+def test_multiattack_is_saved_only_when_asked(run):
+    twice = GRUB.replace("1 ×", "2 ×")
+    assert "Add --guess --replace to count several attacks" in run("import", "--save", input=twice).stdout
+    assert load_scenario(a=MARA, b="grub").b.blows == 1
+    run("import", "--guess", "--replace", input=twice)
+    assert load_scenario(a=MARA, b="grub").b.blows == 2
+
+
+def test_a_fighter_saved_without_armour_class_is_the_same_fighter(run):
+    keys = {"name": "Grub", "hp": 9, "str": 10, "dex": 10, "con": 10, "size": "medium"}
+    library.save("fighter", "grub", keys | {"weapon": {"name": "Club", "damage": "d6"}})
+    assert "Saved grub." in run("import", "--save", input=GRUB).stdout
+    run("import", "--replace", input=GRUB)
+    assert load_scenario(a=MARA, b="grub").b.ac == 12
+
+
+def test_a_whole_bestiary_suggests_a_fair_foe_and_is_listed_by_name(run):
+    bestiary = "name,hp\n" + "".join(f"Beast {hp},{hp}\n" for hp in range(300, 0, -10))
+    assert "--b beast-30 " in run("import", "--save", input=bestiary).stdout
+    assert "beast-100, beast-110" in run("list").stdout
+    assert "110 hp" in run("list", "fighters").stdout

@@ -127,7 +127,7 @@ def test_a_trackers_blank_hit_dice_are_no_doubt():
             "=2, the nearest to its 20 damage a turn",
         ),
         ("one Bite attack and two Claw attacks", "=2, the nearest to its 20 damage a turn"),
-        ("two Claw attacks", "one blow is nearest to its 9 damage a turn"),
+        ("two Claw attacks", "counts as one blow, the nearest to its 9 damage a turn"),
         ("three Bite attacks or two Claw attacks", "--set b.blows=3"),
         ("two attacks, only one of which can be a claw", "--set b.blows=2"),
     ],
@@ -147,5 +147,7 @@ def test_the_blows_suggested_come_nearest_to_a_routine(routine, hint):
     ],
 )
 def test_a_stat_lines_routine_is_added_up(text):
-    hint = "it makes 3 attacks: solve with --set b.blows=2, the nearest to its 9.5 damage a turn"
-    assert only(text).assumed[-1] == hint
+    why, counted = "the nearest to its 9.5 damage a turn", import_fighters(text, guess=True).fighters[0]
+    assert only(text).assumed[-1] == f"a turn of 3 attacks is left out: solve with --set b.blows=2, {why}"
+    assert counted.assumed[-1] == f"a turn of 3 attacks counts as 2 blows, {why}"
+    assert (only(text).fighter.blows, counted.fighter.blows) == (1, 2)

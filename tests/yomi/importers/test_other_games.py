@@ -110,8 +110,12 @@ def test_armour_and_attack_count_upwards(written, ac, attack):
 def test_hit_dice_stand_for_strength_and_size_only_when_asked(dice, strength, size):
     for text in (f"Grub: HD {dice}", f"name,hd\nGrub,{dice}", json.dumps({"name": "Grub", "hd": dice})):
         plain, guessed = only(text), only(text, guess=True)
-        assert (plain.fighter.strength, plain.fighter.size, plain.guessable) == (10, "medium", True)
-        assert (guessed.fighter.strength, guessed.fighter.size, guessed.guessable) == (strength, size, False)
+        assert (plain.fighter.strength, plain.fighter.size, plain.guessable) == (
+            10,
+            "medium",
+            ("str", "size"),
+        )
+        assert (guessed.fighter.strength, guessed.fighter.size, guessed.guessable) == (strength, size, ())
         assert f"guessed Str {strength} and size {size} from its hit dice" in guessed.assumed
 
 

@@ -11,6 +11,7 @@ from yomi.importers import import_fighters
 
 LURKER = {
     "name": "Bog Lurker", "hp": 26, "str": 15, "dex": 9, "con": 14, "size": "large", "punch": "d4+2",
+    "punch_name": "bite",
     "weapon": {"name": "Rusty Axe", "damage": "d12+d6+2"}, "ac": 13, "attack": 5,
 }  # fmt: skip
 ACTIONS = """Actions
@@ -73,16 +74,16 @@ LINES = {
         "Grub", 3, weapon=("weapon", "d6"), ac=13, attack=0
     ),
     "Bear, Moss\nAC 5 [14], HD 7* (31hp), Att [2 × claw (1d8),\n1 × bite (2d6 + poison)] or 1 × breath "
-    "(6d6), THAC0 13": line("Bear, Moss", 31, "2d6", ac=14, attack=6),
+    "(6d6), THAC0 13": line("Bear, Moss", 31, "2d6", punch_name="bite", ac=14, attack=6),
     'Gnasher: AC 6; MV 9"; HD 1; hp 5; #AT 1; D 2-7': line("Gnasher", 5, "d6+1", ac=13),
     "3 Wailers (AC 6; HD 2; hp 9, 8, 7; #AT 3; D 1-3/1-3/2-8; AL CE)": line("Wailers", 9, "2d4", ac=13),
     "Rider (4): AC 7, HD 1, #AT 1 sword, Dam 1d8, Mv 40', Sv F1": line(
         "Rider", 4, weapon=("sword", "d8"), ac=12
     ),
     "Gnat, Giant\nArmor Class: 13\nHit Dice: ½* (1d4 hit points)\nNo. of Attacks: 1 sting\n"
-    "Damage: 1d4 + poison\nNo. Appearing: 5d6": line("Gnat, Giant", 2, "d4", ac=13),
+    "Damage: 1d4 + poison\nNo. Appearing: 5d6": line("Gnat, Giant", 2, "d4", punch_name="sting", ac=13),
     "Hugger\n| Armor Class: | 15 |\n| Hit Dice: | 5 |\n| No. of Attacks: | 2 claws/1 bite + 1 hug |\n"
-    "| Damage: | 1d6/1d6/1d8 + 2d8 |": line("Hugger", 22, "2d8", ac=15),
+    "| Damage: | 1d6/1d6/1d8 + 2d8 |": line("Hugger", 22, "2d8", punch_name="hug", ac=15),
     "LUMMOX\nFREQUENCY: Rare\nNO. APPEARING: 2-20\nARMOR CLASS: 5\nHIT DICE: 4 + 1\nNO. OF ATTACKS: 1\n"
     "DAMAGE/ATTACK: 1-10 or by weapon\nSIZE: L (9' tall)": line(
         "LUMMOX", 19, weapon=("weapon", "d10"), size="large", ac=14
@@ -92,24 +93,26 @@ LINES = {
         "ZEALOT", 9, weapon=("mace", "d6"), str=12, dex=8, ac=14, attack=1
     ),
     "# Fen Wyrm\n\n16 HP, 1 Armor, 13 STR, 18 DEX, 14 WIL, bite (d8), claws (d10+d10)\n- Swims.": line(
-        "Fen Wyrm", 16, "d10", str=13, dex=18
+        "Fen Wyrm", 16, "d10", punch_name="claws", str=13, dex=18
     ),
     "Sprig: 4 HP, 8 STR, 14 DEX, 8 WIL, spear (d6) or bow (d8)": line(
         "Sprig", 4, weapon=("spear", "d6"), str=8, dex=14
     ),
-    "YAPPER: AC 12, HP 8, LVL 2, ATK bite (d6), MOV 60', NA 2d6 (3d6).": line("YAPPER", 8, "d6", ac=12),
+    "YAPPER: AC 12, HP 8, LVL 2, ATK bite (d6), MOV 60', NA 2d6 (3d6).": line(
+        "YAPPER", 8, "d6", punch_name="bite", ac=12
+    ),
     "Mara hp 9 str 16 dex 12 con 14 punch d4 weapon broken bottle d4+1": line(
         "Mara", 9, "d4", ("broken bottle", "d4+1"), str=16, dex=12, con=14
     ),
     "Knitter: HD 6+3; AC 4[15]; Atk 2 claws (1d4), 1 bite (1d8); Special: Heals 3 hp a round.": line(
-        "Knitter", 30, "d8", ac=15
+        "Knitter", 30, "d8", punch_name="bite", ac=15
     ),
-    "Mites, HD ½, AC 9, Att 1 x bite (1hp)": line("Mites", 2, "1", ac=10),
+    "Mites, HD ½, AC 9, Att 1 x bite (1hp)": line("Mites", 2, "1", punch_name="bite", ac=10),
     "Heavy - HD 2, AC 12, club 1d6+1, ML 8": line("Heavy", 9, weapon=("club", "d6+1"), ac=12),
     "Rattler HD 1 AC 7 Att 1 × weapon (by weapon)": line("Rattler", 4, weapon=("weapon", "d6"), ac=12),
     "Con Man: AC 9, HP 4/6, dagger (1d4)": line("Con Man", 4, weapon=("dagger", "d4"), max_hp=6, ac=10),
     "Digger\nHit Dice: 2\nArmor Class: 3 [16]\nAttacks: Bite (1d6 + poison)\nSaving Throw: 16": line(
-        "Digger", 9, "d6", ac=16
+        "Digger", 9, "d6", punch_name="bite", ac=16
     ),
 }
 
@@ -168,7 +171,7 @@ def test_two_creatures_in_one_sentence():
 
 def test_a_line_with_no_scores_says_so():
     (only,) = import_fighters("HD 2 (9hp), Att 1 × bite (1d6)").fighters
-    assert only.fighter.data() == line("Unnamed", 9, "d6")
+    assert only.fighter.data() == line("Unnamed", 9, "d6", punch_name="bite")
     assert "no Str, Dex or Con given, so scores of 10" in only.assumed
 
 

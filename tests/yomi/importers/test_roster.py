@@ -28,7 +28,8 @@ ROSTERS = {
 def test_each_style_gives_the_same_party(style):
     imported = import_fighters(ROSTERS[style])
     assert imported.unread == ()
-    assert [each.fighter.data() for each in imported.fighters] == PARTY
+    named = {"punch_name": "bite"} if style == "markdown" else {}
+    assert [each.fighter.data() for each in imported.fighters] == [PARTY[0], PARTY[1] | named]
 
 
 def test_wounds_hit_dice_and_missing_scores():

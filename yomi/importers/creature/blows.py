@@ -10,13 +10,14 @@ from yomi.importers.creature.weapon_names import held_by_name
 
 DEFAULT_PUNCH = "no melee attack that deals damage, so the default punch (d3)"
 
+_A_PUNCH = re.compile(r"punch(es)?|fists?|unarmed.*|(melee )?(attack|strike)|melee|.{41,}|")
 _LIVING_WEAPON = re.compile(r"\b(flying|animated|dancing|living) (\w+)$")
 
 
 @dataclass
 class Blows:
     keys: dict[str, Any] = field(default_factory=dict)
-    """`weapon` and `punch`, where there is one."""
+    """`weapon`, `punch` and `punch_name`, where there is one."""
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     main: Attack | None = None
@@ -37,8 +38,8 @@ def choose_blows(creature: str, attacks: Sequence[Attack]) -> Blows:
         rivals = (each for each in usable if _is_held(creature, each) == held)
         if best := max(rivals, key=lambda each: each.mean, default=None):
             weapon = {"name": best.name or "weapon", "damage": best.damage}
-            blows.keys |= {"weapon": weapon} if held else {"punch": best.damage}
-            blows.notes += _about(best, held, rivals=len(damaging) > 1)
+            blows.keys |= {"weapon": weapon} if held else _punch(best)
+            blows.notes += _about(best, held)
             blows.doubts += [f"{best.label}: {doubt}" for doubt in best.doubts]
             if best.name and not held and held_by_name(best.name) is None:
                 said = blows.doubts if best.held is None else blows.notes
@@ -53,14 +54,18 @@ def choose_blows(creature: str, attacks: Sequence[Attack]) -> Blows:
     return blows
 
 
-def _about(attack: Attack, held: bool, rivals: bool) -> list[str]:
+def _punch(attack: Attack) -> dict[str, Any]:
+    """Its name is for sentences, so "Bite (Wolf Form Only)" is a bite."""
+    name = attack.name.partition("(")[0].strip().lower()
+    return {"punch": attack.damage} | ({} if _A_PUNCH.fullmatch(name) else {"punch_name": name})
+
+
+def _about(attack: Attack, held: bool) -> list[str]:
     notes = [f"{attack.label}: {note}" for note in attack.notes]
     if attack.catch:
         notes.append(f"{attack.label}: used freely, though it {attack.catch}")
     if not attack.name and not held:
         notes.insert(0, "the attack has no name, so it is the punch")
-    elif rivals and not held and held_by_name(attack.name) is not None and attack.name.casefold() != "punch":
-        notes.insert(0, f"punch is {attack.label}")
     return notes
 
 

@@ -12,14 +12,14 @@ from yomi.importers.creature.blows import Blows, choose_blows
 from yomi.importers.creature.build import guessed_build, read_size
 from yomi.importers.creature.checks import name_doubts
 from yomi.importers.creature.draft import SCORES, USUAL_SCORE, Draft
-from yomi.importers.creature.hints import hints
+from yomi.importers.creature.hints import rage, several_attacks
 from yomi.importers.fighters import DOUBT, NO_NAME, Fighter, ImportedFighter
 
 UNNAMED = "Unnamed"
 
 
 def finish(draft: Draft, name: str, guess: bool) -> ImportedFighter:
-    """Raises `InputError`. With `guess`, hit dice stand in for a missing Strength and size."""
+    """Raises `InputError`. With `guess`, hit dice give a missing Strength and size, and Multiattack counts."""
     name = re.sub(r"^(\*\*|__)(.+)\1$", r"\2", unicodedata.normalize("NFC", name))
     keys = {"name": name or UNNAMED, **draft.keys}
     notes, doubts = [*draft.notes, *[NO_NAME] * (not name)], [*name_doubts(name), *draft.doubts]
@@ -37,9 +37,12 @@ def finish(draft: Draft, name: str, guess: bool) -> ImportedFighter:
     if draft.attacks or not ("punch" in keys or "weapon" in keys):
         blows = choose_blows(name, draft.attacks)
         keys, notes, doubts = blows.keys | keys, notes + blows.notes, doubts + blows.doubts
-    fighter = _with_aim(draft, keys, blows.main, notes)
-    assumed = dict.fromkeys([*(DOUBT + doubt for doubt in doubts), *notes, *hints(draft, blows.struck)])
-    return ImportedFighter(fighter, tuple(assumed), guessable=bool(build) and not guess)
+    several = several_attacks(draft, blows.struck)
+    more = {"blows": several.blows} if several and several.blows > 1 else {}
+    fighter = _with_aim(draft, keys | (more if guess else {}), blows.main, notes)
+    notes += [several.note(counted=guess)] if several else []
+    assumed = dict.fromkeys([*(DOUBT + doubt for doubt in doubts), *notes, *rage(draft)])
+    return ImportedFighter(fighter, tuple(assumed), guessable=() if guess else (*build, *more))
 
 
 def _with_aim(draft: Draft, keys: dict[str, Any], main: Attack | None, notes: list[str]) -> Fighter:

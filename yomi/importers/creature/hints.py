@@ -1,6 +1,7 @@
-"""What a fighter's keys can stand for but import leaves to the game master: several attacks, and rage."""
+"""What a fighter's keys can stand for but import leaves out unless asked: several attacks, and rage."""
 
 import re
+from dataclasses import dataclass
 
 from yomi.importers.creature.attacks import Attack
 from yomi.importers.creature.draft import Draft
@@ -21,36 +22,49 @@ _ANOTHER_WAY = re.compile(rf"\bor (?:it|makes?|uses?|{'|'.join(_COUNTS)})\b|\bon
 _RAGE = re.compile(rf"{_STARTS}(?:Rage|RAGE)(?: ?[.:(]|$)|\brage \(\d|[:,] Rage(?:,| \(|$)", re.MULTILINE)
 
 
-def hints(draft: Draft, struck: Attack | None) -> list[str]:
-    said = [] if "blows" in draft.keys else _several_attacks(draft, struck)
-    if _RAGE.search(draft.traits) and "resists" not in draft.keys:
-        said.append(f"Rage is left out: {SET}resists=true to halve the damage taken")
-    return said
+@dataclass(frozen=True)
+class Several:
+    """More than one attack in a turn."""
+
+    fact: str
+    """As the source has it: "Multiattack", or "a turn of 3 attacks"."""
+    blows: int
+    why: str = ""
+
+    def note(self, counted: bool) -> str:
+        if self.blows == 1:
+            return f"{self.fact} counts as one blow{self.why}"
+        if counted:
+            return f"{self.fact} counts as {self.blows} blows{self.why}"
+        return f"{self.fact} is left out: {SET}blows={self.blows}{self.why}"
 
 
-def _several_attacks(draft: Draft, struck: Attack | None) -> list[str]:
+def rage(draft: Draft) -> list[str]:
+    raging = _RAGE.search(draft.traits) and "resists" not in draft.keys
+    return [f"Rage is left out: {SET}resists=true to halve the damage taken"] if raging else []
+
+
+def several_attacks(draft: Draft, struck: Attack | None) -> Several | None:
+    if "blows" in draft.keys:
+        return None
     if several := _SEVERAL.search(draft.traits):
         name = several["name"].title()
-        routine = _routine(several["text"], draft.attacks, struck.mean if struck else 1)
-        if not routine:
-            unsure = f", or its number of attacks up to {MOST_BLOWS}" * (name != "Extra Attack")
-            return [f"{name} is left out: {SET}blows=2{unsure}"]
-        return [f"{name} is left out: {_nearest(routine, struck)}"]
+        if routine := _routine(several["text"], draft.attacks, struck.mean if struck else 1):
+            return _nearest(name, routine, struck)
+        return Several(name, 2, f", or its number of attacks up to {MOST_BLOWS}" * (name != "Extra Attack"))
     if not struck:
-        return []
+        return None
     made = [each for each in draft.attacks if each.routine == struck.routine] if struck.routine else [struck]
     routine = [each.mean for each in made if each.damage for _ in range(each.count)]
-    return [f"it makes {len(routine)} attacks: {_nearest(routine, struck)}"] * (len(routine) > 1)
+    return _nearest(f"a turn of {len(routine)} attacks", routine, struck) if routine[1:] else None
 
 
-def _nearest(routine: list[float], struck: Attack | None) -> str:
+def _nearest(fact: str, routine: list[float], struck: Attack | None) -> Several:
     """Every blow is the same attack, so a bite and two claws may be worth only two bites."""
     worth = sum(routine) / max(struck.mean, 0.5) if struck else len(routine)
     count = min(max(int(worth + 0.5), 1), MOST_BLOWS)
-    why = f"nearest to its {sum(routine):g} damage a turn"
-    if count == 1:
-        return f"one blow is {why}"
-    return f"{SET}blows={count}" + f", the {why}" * (struck is not None and count != worth)
+    why = f", the nearest to its {sum(routine):g} damage a turn"
+    return Several(fact, count, why * (struck is not None and count != worth))
 
 
 def _routine(text: str, attacks: list[Attack], usual: float) -> list[float]:

@@ -11,6 +11,7 @@ _FIGHTER = (
         "Blows and defences",
         {
             "punch": "Punch",
+            "punch_name": Label("Told as", "like bite"),
             "blows": "Blows to a punch",
             "trick": "Trick, on a dodge",
             "wrench": "Wrench, on a grab",

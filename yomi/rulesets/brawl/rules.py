@@ -160,7 +160,7 @@ class Rules:
             yield Move(Deed.WEAPON, stance, (blow,) * fighter.blows + extra, Change(DISARMED[side]))
         # More damage never lowers a score, so a punch that the weapon outdoes is no choice while armed.
         unarmed = DISARMED[side] if self._weapon_is_better[side] else 0
-        blow = Blow(side.other, fighter.punch, "the punch")
+        blow = Blow(side.other, fighter.punch, f"the {fighter.punch_name or 'punch'}")
         yield Move(Deed.PUNCH, stance, (blow,) * fighter.blows + extra, Change(unarmed, unarmed, unarmed))
 
     def steps(self, stance: Stance, side: Side) -> Iterator[tuple[Heading, Square]]:

@@ -16,6 +16,9 @@ from yomi.rulesets.brawl.state import Ending
 STATS = ("Strength", "Dexterity", "Constitution")
 """The stat that settles a tie of each action."""
 
+_ALSO_VERBS = ("bite", "claw", "gore", "kick", "peck", "rend", "sting")
+"""Names of natural attacks that can tell the deed by themselves."""
+
 _Clause = tuple[str, str]
 """A verb and the rest."""
 
@@ -27,8 +30,11 @@ def order(rules: Rules, side: Side, move: Move) -> str:
 
 def deed(rules: Rules, side: Side, move: Move) -> str:
     """A move as narration: "Mara steps north and uses the statue"."""
-    clauses = (f"{_third_person(verb)} {rest}".strip() for verb, rest in _clauses(rules, side, move))
-    return f"{rules.names[side]} {listed(clauses)}"
+    clauses = _clauses(rules, side, move)
+    if move.deed is Deed.PUNCH and (name := rules.fighters[side].punch_name):
+        verb = name.casefold().removesuffix("s")
+        clauses = [(verb, "") if verb in _ALSO_VERBS else ("strike", f"with the {name}")]
+    return f"{rules.names[side]} {listed(f'{_third_person(verb)} {rest}'.strip() for verb, rest in clauses)}"
 
 
 def contest(rules: Rules, picks: tuple[Action, Action], winner: Side, height: int) -> str:

@@ -146,6 +146,7 @@ class Fighter(Section):
     constitution: Score = Field(alias="con")
     size: Annotated[str, one_of(*SIZE_RANKS, titanic="colossal")] = "medium"
     punch: Damage = Dice(((1, 3),))
+    punch_name: Name | None = None
     weapon: Weapon | None = None
     disarmed: Flag = False
     item: Item | None = None
@@ -177,6 +178,10 @@ class Fighter(Section):
         """The stats that settle a tie of punches, of dodges and of grabs."""
         return self.strength, self.dexterity, self.constitution
 
+    @property
+    def punch_words(self) -> str:
+        return f"punch ({self.punch_name})" if self.punch_name else "punch"
+
     def limit(self, until: str) -> int:
         """The hit points at which they have lost, which is always below those that they start with."""
         limit = self.gives_up_at
@@ -192,7 +197,7 @@ class Fighter(Section):
             f"{self.hp}/{self.full_hp} hp" if self.hp < self.full_hp else f"{self.hp} hp",
             f"Str {self.strength} Dex {self.dexterity} Con {self.constitution}",
             self.size if self.size != "medium" else "",
-            f"punch {self.punch}" * ("punch" in self.model_fields_set),  # Otherwise the style decides.
+            f"{self.punch_words} {self.punch}" * ("punch" in self.model_fields_set),  # Or the style decides.
             f"{self.weapon.name} {self.weapon.damage}{' (dropped)' * self.disarmed}" if self.weapon else "",
             f"{self.item.name} worth {self.item.worth:g}{' (dropped)' * self.item.dropped}"
             if self.item
