@@ -19,7 +19,7 @@ UNNAMED = "Unnamed"
 
 
 def finish(draft: Draft, name: str, guess: bool) -> ImportedFighter:
-    """Raises `InputError`. With `guess`, hit dice give a missing Strength and size, and Multiattack counts."""
+    """Raises `InputError`. `guess` counts Multiattack, and takes a missing build from hit dice."""
     name = re.sub(r"^(\*\*|__)(.+)\1$", r"\2", unicodedata.normalize("NFC", name))
     keys = {"name": name or UNNAMED, **draft.keys}
     notes, doubts = [*draft.notes, *[NO_NAME] * (not name)], [*name_doubts(name), *draft.doubts]
