@@ -1,5 +1,8 @@
 """The failures that a user can mend. Front ends show their message and nothing else."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class YomiError(Exception):
     """Base of every error whose message is written for the user."""
@@ -27,6 +30,10 @@ class TooLargeError(InputError):
     """The input is past a stated limit. The message says what to shrink."""
 
 
+class UnknownKeyError(InputError):
+    """A table was given a key that it does not take."""
+
+
 class EncounterError(InputError):
     """An encounter was given where a fight of two is needed."""
 
@@ -40,3 +47,12 @@ class EncounterError(InputError):
 
 class StorageError(YomiError):
     """Saved data could not be read or written. What was on disk is untouched."""
+
+
+@contextmanager
+def blaming(source: str = "", *, key: str = "") -> Iterator[None]:
+    """Bad input in the block is the fault of this file or option, or of this dotted key."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(error.problem, source or error.source, error.place, key or error.key) from None

@@ -66,7 +66,7 @@ class Shot:
         if barely := self.scale.barely(self.gain):
             return f"{lead}{barely}."
         change = "it gains" if self.gain > 0 else "attacking would cost"
-        return f"{lead}: {change} {friend} {self.scale.gap(self.gain)}."
+        return f"{lead}: {change} {friend} {self.scale.between(self.before, self.after)}."
 
     @property
     def break_even_words(self) -> str:

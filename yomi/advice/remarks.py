@@ -39,7 +39,8 @@ def motive_words(mind: Mind, state: Any, policy: Policy) -> str:
     goes = f"{wants}, and goes for it with a {action} in {percent(weight)} of exchanges."
     if not policy.pursuit.granted.any():
         return f"{goes} It takes more than one."
-    return f"{goes} The chance of getting it now is {percent(wish_chance(mind, state, policy))}."
+    chance = percent(wish_chance(mind, state, policy))
+    return f"{goes} Over its whole d20 table, the chance of that in this exchange is {chance}."
 
 
 def habit_words(mind: Mind, policy: Policy, habit: Habit | None) -> str:

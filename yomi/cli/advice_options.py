@@ -12,17 +12,15 @@ from yomi.advice.temperaments import MASTER, TEMPERAMENTS
 from yomi.cli.options import Command, side_option
 from yomi.core.fields import read_chance
 from yomi.core.text import listed
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 
 
 def read_with(reader: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, Any], object]:
     """A callback that reads an option's text, and names the option in any error."""
 
     def read(_context: click.Context, parameter: click.Parameter, given: str | None) -> object:
-        try:
+        with blaming(parameter.opts[0]):
             return None if given is None else reader(given)
-        except InputError as error:
-            raise type(error)(error.problem, parameter.opts[0]) from None
 
     return read
 

@@ -12,7 +12,7 @@ from trainer.wording import counted
 from yomi.cli.options import json_option
 from yomi.cli.screen import console, print_json, say, text, warn
 from yomi.core.text import listed
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 from yomi.importers import Imported, import_fighters, save_fighters
 from yomi.importers.fighters import DOUBT
 from yomi.importers.read import MAX_BYTES, import_file
@@ -88,10 +88,8 @@ def _gathered(files: tuple[str, ...], only: tuple[str, ...], guess: bool) -> Imp
         )
         unread = (replace(entry, place=f"{source}, {entry.place}") for entry in part.unread)
         whole = Imported(whole.fighters + part.fighters, (*whole.unread, *unread))
-    try:
+    with blaming(_sources(files)):
         return whole.only(only) if only else whole
-    except InputError as error:
-        raise InputError(error.problem, _sources(files)) from None
 
 
 def _pasted() -> bytes:
@@ -139,6 +137,8 @@ def _saved(imported: Imported, overwrite: bool) -> list[str]:
     saved = save_fighters(fighters, replace=overwrite)
     pairs = list(zip(fighters, saved, strict=True))
     lines = [f"{fighter.name}: {each.note}." for fighter, each in pairs if each.note]
+    if (more := len(lines) - _NAMES_SHOWN) > 1:
+        lines[_NAMES_SHOWN:] = [f"{more} more had a namesake too."]
     names = list(dict.fromkeys(each.name for each in saved))
     shown = listed(names) if len(names) <= _NAMES_SHOWN else f"{len(names)} fighters"
     _, fair = min(pairs, key=lambda pair: abs(pair[0].hp - _FAIR_HP))

@@ -12,7 +12,7 @@ from click.core import ParameterSource
 from trainer.game import Side
 from yomi.core.protocol import Scenario
 from yomi.core.spreadsheet import plain_number
-from yomi.errors import InputError
+from yomi.errors import InputError, UnknownKeyError
 from yomi.scenario.inline import FLAGS, read_setting
 from yomi.scenario.load import load_scenario
 
@@ -46,9 +46,9 @@ class Request:
         except InputError as error:
             flag = next((flag for flag, keys in self.flags.items() if error.key in keys), None)
             if flag and error.source == "--set":
-                known = error.problem.startswith(f"is {self.flags[flag][error.key]!r}")
+                foreign = isinstance(error, UnknownKeyError)
                 raise InputError(
-                    error.problem if known else "is for brawls only. Leave it out.", flag
+                    "is for brawls only. Leave it out." if foreign else error.problem, flag
                 ) from None
             raise
 

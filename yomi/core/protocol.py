@@ -23,7 +23,7 @@ from yomi.core.melee import Melee
 from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
 from yomi.core.section import Section
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 
 SYSTEMS = ("brawl", "fisticuffs", "custom")
 """The registered rule sets. Each is a folder of `yomi/rulesets` whose `ruleset.py` defines `RULESET`."""
@@ -222,10 +222,8 @@ class RuleSet(ABC, Generic[Keys, Solved]):
 
 def ruleset(system: object) -> RuleSet[Any, Any]:
     """The rule set that a file's `system` key names."""
-    try:
+    with blaming(key="system"):
         name = read_word(system, SYSTEMS)
-    except InputError as error:
-        raise InputError(error.problem, key="system") from None
     found: RuleSet[Any, Any] = importlib.import_module(f"yomi.rulesets.{name}.ruleset").RULESET
     return found
 

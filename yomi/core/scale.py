@@ -27,5 +27,9 @@ class Scale:
             return f"{wins} win{'s' * (wins > 1)} in 100"
         return f"{points(difference)} in score"
 
+    def between(self, one: float, other: float) -> str:
+        """As `gap`, for two scores that are shown beside it, so that the three add up."""
+        return self.gap(round(one, 2) - round(other, 2) if self.chance else one - other)
+
     def barely(self, difference: float) -> str:
         return ", though it hardly matters" * (abs(difference) < SMALL)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from yomi.core.fields import shown
 from yomi.core.text import closest, listed
-from yomi.errors import InputError
+from yomi.errors import InputError, UnknownKeyError
 
 Data = dict[str, Any]
 
@@ -117,7 +117,7 @@ class Section(BaseModel):
             key = cls.spelling(str(original))
             written[path + key] = str(original)
             if key not in known:
-                raise InputError(cls.unknown(key), key=path + key)
+                raise UnknownKeyError(cls.unknown(key), key=path + key)
             if key in folded:
                 raise InputError("is given twice, in different spellings. Keep one.", key=path + key)
             inner = cls.table(key)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from yomi.core.text import closest, decode, tidy
 from yomi.core.workbook import is_workbook, read_workbook
-from yomi.errors import InputError, TooLargeError
+from yomi.errors import InputError, TooLargeError, blaming
 from yomi.importers import formats
 from yomi.importers.creature.draft import Entry
 from yomi.importers.creature.finish import UNNAMED, finish
@@ -74,14 +74,12 @@ def import_fighters(text: str | bytes, source: str = "", *, guess: bool = False)
     An entry with a fault is listed in `unread`. Raises `InputError` if the text as a whole cannot be read or
     has no entry at all. With `guess`, a monster without scores gets a Strength and size from its hit dice.
     """
-    try:
+    with blaming(source):
         entries = list(islice(_entries(text), MAX_ENTRIES + 1))
         if len(entries) > MAX_ENTRIES:
             raise TooLargeError(f"has more than {MAX_ENTRIES:,} entries. Split it.")
         if not entries:
             raise InputError(_NOTHING)
-    except InputError as error:
-        raise type(error)(error.problem, source, error.place, error.key) from None
     fighters, unread = [], []
     for entry in entries:
         try:

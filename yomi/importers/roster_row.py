@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from yomi.core.dice import Dice
 from yomi.core.spreadsheet import plain_number
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 from yomi.importers.creature.attacks import Attack
 from yomi.importers.creature.checks import score_doubts
 from yomi.importers.creature.draft import SCORES, Draft, without_remark
@@ -119,8 +119,6 @@ def _read_blow(draft: Draft, cells: dict[str, str]) -> None:
             return
         written, damage = weapon[: start.start()].strip(" :,"), weapon[start.start() :]
     damage, *others = re.split(r" ?/ ?| or ", _BRACKETED_CHOICE.sub(r"\1/\2", damage[:300]))
-    try:
+    with blaming(key="damage"):
         blow = Attack(written, Dice.parse(damage), tuple(f"left out {each[:40]}" for each in others[:1]))
-    except InputError as error:
-        raise InputError(error.problem, key="damage") from None
     draft.attacks.append(replace(blow, held=True) if weapon else blow)

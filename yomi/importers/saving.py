@@ -31,7 +31,7 @@ def save_fighters(fighters: Iterable[Fighter], *, replace: bool = False) -> list
     bundled = {name for name, path in library.entries("fighter").items() if library.is_bundled(path)}
     placed: dict[str, Fighter] = {}
     saved = []
-    for fighter in map(_as_narrated, fighters):
+    for fighter in map(as_narrated, fighters):
         wanted = library.slug(fighter.name or "") or "fighter"
         name = next(name for name in _names(wanted) if _is_free(name, fighter, placed, replace))
         path = library.saved_path("fighter", name)
@@ -49,7 +49,7 @@ def save_fighters(fighters: Iterable[Fighter], *, replace: bool = False) -> list
     return saved
 
 
-def _as_narrated(fighter: Fighter) -> Fighter:
+def as_narrated(fighter: Fighter) -> Fighter:
     """A stat block's "Cudgel" is a cudgel in a sentence. "Excalibur" and "Sword of Kas" are names."""
     name = fighter.weapon.name if fighter.weapon else ""
     if fighter.weapon and name.istitle() and held_by_name(name):
@@ -78,5 +78,5 @@ def _holds(path: Path, fighter: Fighter, roughly: bool) -> bool:
     except InputError:
         return False
     if roughly:
-        held = _as_narrated(held).defaulting({key: getattr(fighter, key) for key in _INCIDENTAL})
+        held = as_narrated(held).defaulting({key: getattr(fighter, key) for key in _INCIDENTAL})
     return held.data() == fighter.data()

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -161,3 +162,10 @@ def test_a_harmless_shot_has_no_break_even(brawl):
 )
 def test_bad_requests_name_the_mend(run, args, message):
     assert message in run(*args, status=2).stderr
+
+
+def test_the_gain_of_a_shot_is_the_gap_between_the_chances_shown(run):
+    for hit in range(60, 100, 3):
+        shown = run("shoot", "ledge", "--hit", f"{hit}%", "--damage", "d8").stdout
+        held, attacked = map(int, re.findall(r"(?:fire|Attack) +(\d+)%", shown))
+        assert f"Tamsin {attacked - held} win" in shown

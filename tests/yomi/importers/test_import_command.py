@@ -153,3 +153,5 @@ def test_a_whole_bestiary_suggests_a_fair_foe_and_is_listed_by_name(run):
     assert "--b beast-30 " in run("import", "--save", input=bestiary).stdout
     assert "beast-100, beast-110" in run("list").stdout
     assert "110 hp" in run("list", "fighters").stdout
+    changed = run("import", "--replace", input=bestiary.replace("0\n", "1\n")).stdout
+    assert (changed.count("replaced"), "22 more had a namesake too." in changed) == (8, True)

@@ -132,7 +132,7 @@ class Brawl:
             side, action = state.won
             options, prompt = (
                 rules.options(position, side, action),
-                f"{self.names[side]} wins with a {action.word}",
+                f"{self.names[side]} wins the exchange with a {action.word}",
             )
             orders = tuple(words.order(rules, side, move) for move in options)
             seen, withheld = prompt, frozenset(words.order(rules, side, move) for move in telltale(options))

@@ -34,7 +34,7 @@ def deed(rules: Rules, side: Side, move: Move) -> str:
     if move.deed is Deed.PUNCH and (name := rules.fighters[side].punch_name):
         verb = name.casefold().removesuffix("s")
         clauses = [(verb, "") if verb in _ALSO_VERBS else ("strike", f"with the {name}")]
-    return f"{rules.names[side]} {listed(f'{_third_person(verb)} {rest}'.strip() for verb, rest in clauses)}"
+    return f"{rules.names[side]} {listed(f'{third_person(verb)} {rest}'.strip() for verb, rest in clauses)}"
 
 
 def contest(rules: Rules, picks: tuple[Action, Action], winner: Side, height: int) -> str:
@@ -165,7 +165,7 @@ def _clauses(rules: Rules, side: Side, move: Move) -> list[_Clause]:
     return [step]
 
 
-def _third_person(verb: str) -> str:
+def third_person(verb: str) -> str:
     return verb + ("es" if verb.endswith("ch") else "s")
 
 

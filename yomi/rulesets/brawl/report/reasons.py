@@ -16,7 +16,7 @@ from yomi.rulesets.brawl.moves import Deed
 from yomi.rulesets.brawl.position import Action, Position
 from yomi.rulesets.brawl.report.stalemate import possible_stall
 
-_VERBS = {"punch": "punches", "dodge": "dodges", "grab": "grabs"}
+_VERBS = {action.word: words.third_person(action.word) for action in Action}
 _NOTICEABLE = 0.01
 _WIDE_CHOICE = 0.1
 """Safe mixes are worth mentioning if some move's share can differ by this much."""

@@ -17,9 +17,7 @@ from yomi.rulesets.brawl.solving.surroundings import AtHand, Placement, at_hand
 KIT = FIRST_PROP - 1
 """The flags for weapons and the item."""
 EXITS = (0, *HOLDS_ITEM)
-"""The ways the item can lie when somebody leaves, in the order of their final nodes."""
-FINAL_NODES = 2 + len(EXITS)
-"""After the boards come A in a drop, B in a drop, and the exits."""
+"""The ways the item can lie when somebody leaves, in the order of their nodes, after the two drops."""
 
 
 def kits(rules: Rules, gear: Gear) -> tuple[Gear, ...]:
