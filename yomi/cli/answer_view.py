@@ -27,6 +27,7 @@ from yomi.scenario.inline import as_flags
 
 _WIDE = 76
 _GAP = 4
+_LEAST_COLUMN = 11
 
 
 def show_answer(answer: Answer) -> None:
@@ -44,7 +45,9 @@ def show_answer(answer: Answer) -> None:
         say("", text(chart.title, SIDE_STYLES[chart.side]), *chart.lines)
     say("", _as_read(answer))
     if answer.matrix:
-        say("", _matrix(answer, answer.matrix))
+        columns = len(answer.matrix.moves[1])
+        fits = columns <= 3 or _LEAST_COLUMN * (columns + 1) <= console().width
+        say("", _matrix(answer, answer.matrix) if fits else "The grid is too wide to show; --json lists it.")
     for listing in answer.listings:
         _show_listing(listing)
     if answer.meaning:

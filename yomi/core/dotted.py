@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from yomi.core.section import Data
+from yomi.errors import InputError
 
 
 def option_for(key: str, options: Mapping[str, str]) -> str | None:
@@ -32,6 +33,10 @@ def merged(data: Data, changes: Data) -> Data:
             result.pop(key, None)
         elif isinstance(value, dict) and isinstance(result.get(key), list):
             numbered = {str(number): entry for number, entry in enumerate(result[key], 1)}
+            places = [str(number + 1) for number in range(len(numbered) + len(value))]
+            if stray := [each for each in value if each not in places]:
+                problem = f"has no number {stray[0][:20]}. It has {len(numbered)}, and the next adds one."
+                raise InputError(problem, key=key)
             result[key] = list(merged(numbered, value).values())
         elif isinstance(value, dict):
             inner = merged(result[key] if isinstance(result.get(key), dict) else {}, value)

@@ -72,7 +72,7 @@ def import_fighters(text: str | bytes, source: str = "", *, guess: bool = False)
     """Read every creature in `text`, or in the bytes of a file. `source` only labels messages.
 
     An entry with a fault is listed in `unread`. Raises `InputError` if the text as a whole cannot be read or
-    has no entry at all. With `guess`, a monster without scores gets a Strength and size from its hit dice.
+    has no entry at all. `guess` counts Multiattack, and takes a missing Strength and size from hit dice.
     """
     with blaming(source):
         entries = list(islice(_entries(text), MAX_ENTRIES + 1))

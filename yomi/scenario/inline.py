@@ -26,6 +26,9 @@ _REWRITES = [
         (r"(?<![\w.+-])\d+ ?\((\d*[dw]\d[^()]*)\)", r"\1"),  # punch 7 (2d6)
     )
 ]
+_MENTAL_SCORE = re.compile(r"\b(int|intelligence|wis|wisdom|cha|charisma) +\d+(?!\S)", re.IGNORECASE)
+"""It comes with the others when they are copied from a sheet, and no rule set reads it."""
+_EXTRA_ATTACK = re.compile(r"\bextra attack\b(?! +[-+\d])", re.IGNORECASE)
 _DICE = re.compile(r"\d*[dw]\d", re.IGNORECASE)
 
 
@@ -88,7 +91,8 @@ def read_fighter(line: str, model: type[Section], current: Data) -> Data:
 def _split(line: str, model: type[Section]) -> tuple[str, Data]:
     words = _regular(line, model).split()
     start = next((i for i in range(len(words)) if _starts_keys(words[i:], model)), len(words))
-    groups = _grouped(re.sub(r"[=:;()]|,(?!\d)", " ", " ".join(words[start:])).split(), model)
+    stats = re.sub(r"[=:;()]|,(?!\d)", " ", " ".join(words[start:]))
+    groups = _grouped(_EXTRA_ATTACK.sub("blows 2", _MENTAL_SCORE.sub("", stats)).split(), model)
     keys: Data = {}
     removed: Data = {}
     for key, value in groups.items():

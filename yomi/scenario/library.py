@@ -56,7 +56,9 @@ def find(kind: Kind, name: str) -> Path:
         if slug(name) in entries(other):
             is_a, not_a = (f"{'an' if each == 'encounter' else 'a'} {each}" for each in (other, kind))
             raise InputError(f"{name!r} is {is_a}, not {not_a}. Use it like this: {use}.")
-    guess = closest(slug(name), [*known, *(entries("encounter") if kind == "scenario" else ())])
+    names = [*known, *(entries("encounter") if kind == "scenario" else ())]
+    holding = (each for each in names if f"-{slug(name)}-" in f"-{each}-")
+    guess = min(holding, key=len, default=None) or closest(slug(name), names)
     mend = f"Did you mean {guess!r}?" if guess else "`yomi list` shows the names."
     raise InputError(f"there is no {kind} called {name[:80]!r}. {mend}")
 

@@ -134,3 +134,9 @@ def test_a_reason_tells_the_blow_that_is_feared(run_json):
         "Mara never dodges: it goes badly when Bandit grabs and throws Mara south over the edge. "
         "It would cost 0.19 in score."
     )
+
+
+def test_a_grid_too_wide_for_the_screen_is_left_out(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "44")
+    assert "too wide to show" in run("solve", "feint").stdout
+    assert "too wide to show" not in run("solve", "cliff").stdout

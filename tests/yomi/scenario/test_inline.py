@@ -21,6 +21,8 @@ SCORES = {"hp": 9, "str": 16, "dex": 12, "con": 14}
             "hp 9 str 16 dex 12 con 14 weapon broken bottle d4+1 disarmed",
             {"weapon": {"name": "broken bottle", "damage": "d4+1"}, "disarmed": True},
         ),
+        ("Cha 2 hp 9 str 16 dex 12 con 14 Int 8 (-1), Wis: 12, CHA 10", {"name": "Cha 2"}),
+        ("hp 9 str 16 dex 12 con 14, rage, Extra Attack", {"resists": True, "blows": 2}),
         ("hp 9 str 16 dex 12 con 14 item idol 0.4", {"item": {"name": "idol", "worth": 0.4}}),
     ],
 )
@@ -61,6 +63,7 @@ def test_set_changes_and_unsets_any_key(run_json):
         (["--a", "Zed hp 9 str 16"], "For a new fighter, add dex and con."),
         (["--a", "Zed hp x9 str 1 dex 1 con 1"], "--a, a.hp: is 'x9'"),
         (["--b", "thugg"], "--b: there is no fighter called 'thugg'. Did you mean 'thug'?"),
+        (["--b", "rat"], "Did you mean 'giant-rat'?"),
         (["--terrain", "moon"], "--terrain: there is no terrain"),
         (["--set", "b.disarmd=true"], "--set, b.disarmd: is not a key here. Did you mean `disarmed`?"),
         (["--set", "b.hp=lots"], "--set, b.hp: is 'lots'"),
@@ -69,6 +72,8 @@ def test_set_changes_and_unsets_any_key(run_json):
     ],
 )
 def test_a_mistake_names_its_option(run, options, said):
+    for name in ("Giant Rat", "Wraith"):
+        library.save("fighter", name, SCORES)
     assert said in run("solve", "cliff", *options, status=2).stderr
 
 
@@ -155,9 +160,14 @@ def test_a_duel_needs_no_file():
         (["cliff", "--set", "terrain=tavern"], "give --terrain."),
         (["cliff", "--a", "con 14 club d6"], "write `weapon club d6`"),
         (["cliff", "--a", "con 14 pnuch d6"], "Did you mean `punch`?"),
-        (["cliff", "--a", "con 14 int 10"], "int: plays no part in a brawl"),
+        (["cliff", "--a", "con 14 level 5"], "level: plays no part in a brawl"),
         (["ogre"], "'ogre' is a fighter, not a scenario"),
     ],
 )
 def test_a_mistake_is_laid_where_it_was_made(run, words, said):
     assert said in run("solve", *words, status=2).stderr
+
+
+def test_an_ally_past_the_next_is_refused_by_its_number():
+    with pytest.raises(InputError, match=r"--set, allies: has no number 5\. It has 2"):
+        load_scenario("covering-fire", settings={"a.allies.5.attack": 3})

@@ -112,6 +112,8 @@ class Fighter(Section):
         "armour_class": "ac",
         "give_up_at": "gives_up_at",
         "multiattack": "blows",
+        "rage": "resists",
+        "raging": "resists",
         "ally": "allies",
         **_ATTACK_ALIASES,
     }
