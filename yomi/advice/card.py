@@ -5,7 +5,7 @@ Positions that look alike at the table share one row.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
 from itertools import product
@@ -158,6 +158,16 @@ class _Maker:
         return self._coach.decision(state).secret
 
     def situations(self) -> tuple[tuple[Row, ...], ...]:
+        """The rows of each, with no mention of a circumstance that changes nothing."""
+        rows = self._chosen()
+        if idle := _idle(rows):
+            groups, self.groups = self.groups, defaultdict(dict)
+            for situation, weights in groups.items():
+                self.groups[_without(situation, idle)] |= weights
+            rows = self._chosen()
+        return tuple(rows.values())
+
+    def _chosen(self) -> dict[_Situation, tuple[Row, ...]]:
         """The likeliest, after one for each circumstance. Room that is left goes to hit points."""
         likeliest = sorted(self.groups, key=lambda each: (-self._share(self.groups[each]), len(each[0])))
         firsts = {tag: each for each in reversed(likeliest) for tag in each[0]}.values()
@@ -168,7 +178,7 @@ class _Maker:
             room = ROWS - sum(map(len, rows.values()))
             if room and (each in common or each not in rows):
                 rows[each] = self._rows(each, room + 1 if each in rows else 0)
-        return tuple(rows.values())
+        return rows
 
     def row(self, when: str, weights: _Weights) -> Row:
         side, states, shares = self._mind.side, list(weights), _normal(weights)
@@ -245,6 +255,20 @@ class _Maker:
         for pair in pairs if depth < 2 else pairs[: depth < _SEARCHED]:
             if self._playing.going(after := self._playing.play(state, *pair)):
                 yield from [after] if self.secret(after) else self._onward(after, depth + 1)
+
+
+def _without(situation: _Situation, tags: Container[str]) -> _Situation:
+    return tuple(tag for tag in situation[0] if tag not in tags), situation[1]
+
+
+def _idle(rows: dict[_Situation, tuple[Row, ...]]) -> set[str]:
+    """The circumstances whose rows read the same as those without them, wherever there are both."""
+    alike = defaultdict[str, list[bool]](list)
+    for situation, own in rows.items():
+        for tag in situation[0]:
+            if plainer := rows.get(_without(situation, [tag])):
+                alike[tag].append([row.cells for row in own] == [row.cells for row in plainer])
+    return {tag for tag, verdicts in alike.items() if all(verdicts)}
 
 
 def _cost(rows: Sequence[Row]) -> float:

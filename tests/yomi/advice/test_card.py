@@ -52,6 +52,15 @@ def test_a_situation_that_good_play_avoids_still_has_a_row(brawl, monkeypatch, b
     assert row.share == 0 and row.cells["punch"].then == "punch (d3 damage)"
 
 
+def test_a_circumstance_that_changes_nothing_is_not_mentioned(brief):
+    fight = load_scenario(a="mara", b="ogre", settings={"rules.style": "lively", "a.hp": 60}).solve()
+    mindless, master = (
+        " ".join(row.when for row in made(fight, Character(Side.B, each)).rows)
+        for each in ("mindless", "master")
+    )
+    assert "Ogre disarmed" in mindless and "height" not in mindless and "Mara at height 1" in master
+
+
 def test_coverage_counts_only_the_rows_that_are_printed(monkeypatch, brief):
     fight = load_scenario("cliff").solve()
     whole = made(fight)
