@@ -1,10 +1,9 @@
 """Put the page together: its guards, its routes, and how a failure is told to the browser."""
 
-import mimetypes
 from dataclasses import asdict
 from typing import Any
 
-from flask import Flask, Response, g, jsonify, render_template
+from flask import Flask, Response, g, jsonify
 from werkzeug.exceptions import HTTPException
 
 from solver.errors import GameError
@@ -15,6 +14,7 @@ from yomi.storage.saves import MissingError
 from yomi.web import (
     advising,
     encounters,
+    files,
     hosting,
     jobs,
     learning,
@@ -33,9 +33,7 @@ _WORDS = {413: f"That is larger than the limit of {MAX_REQUEST_BYTES / 1e6:g} MB
 
 
 def create_app(access: Access) -> Flask:
-    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which no browser will run.
-    mimetypes.add_type("text/css", ".css")
-    app = Flask(__name__)
+    app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions |= {"jobs": jobs.Jobs(), "live": Live()}
@@ -44,7 +42,8 @@ def create_app(access: Access) -> Flask:
     for module in (jobs, setting_up, solving, advising, training, learning, tabling, encounters, hosting):
         app.register_blueprint(module.routes, url_prefix=PREFIX)
     app.register_blueprint(sitting.routes)
-    app.add_url_rule("/", "index", lambda: render_template("index.html"))
+    app.add_url_rule("/", "index", files.page)
+    app.add_url_rule("/static/<path:filename>", "static", files.send)
     for kind in (YomiError, GameError):
         app.register_error_handler(kind, _mendable)
     app.register_error_handler(HTTPException, _refused)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 
-from flask import Blueprint, Response, abort, current_app, g, jsonify, render_template, request
+from flask import Blueprint, Response, abort, current_app, g, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from solver.errors import GameError
@@ -13,7 +13,7 @@ from yomi.app.seats import seated
 from yomi.app.seats.seated import KINDS, Seated
 from yomi.errors import YomiError
 from yomi.storage.saves import MissingError
-from yomi.web import asking
+from yomi.web import asking, files
 from yomi.web.guard import SEAT
 from yomi.web.live import opened
 
@@ -26,12 +26,12 @@ routes = Blueprint(SEAT, __name__, url_prefix="/seat/<token>")
 
 @routes.get("/")
 def page(token: str) -> str:
-    return render_template("seat.html")
+    return files.page(seat=True)
 
 
 @routes.get("/static/<path:filename>")
 def file(token: str, filename: str) -> Response:
-    return current_app.send_static_file(filename)
+    return files.send(filename)
 
 
 @routes.get("/view")

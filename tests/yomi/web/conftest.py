@@ -1,13 +1,17 @@
+import atexit
 import json
 import os
 import random
 import secrets
 import shutil
 import threading
+from contextlib import contextmanager
+from functools import cache
 
 import pytest
 
 from yomi import load_scenario
+from yomi.errors import InputError
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.web.app import create_app
 from yomi.web.guard import Access
@@ -20,6 +24,10 @@ QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # Each window would load an address bar, as pages of its own. This replaces Playwright's list of features.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
+    "WebUIReloadButton,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,RenderDocument,PaintHolding,"
+    "HttpsUpgrades,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch",
 ]
 SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"},
@@ -32,6 +40,17 @@ HURRY = """{
 """Shortens the page's pauses for typing and for double taps, and never lets a toast fade."""
 PATIENCE = 90
 """Seconds. Only a failing test waits this long, or the first solve on a new computer."""
+WAIT = """async ([selector, seconds]) => {
+    for (let i = 0; document.querySelector(selector); i++) {
+        if (i > 100 * seconds) throw new Error(`${selector} never went away`);
+        await new Promise((resolve) => setTimeout(resolve, 10));
+    }
+    return document.documentElement.scrollWidth <= innerWidth;
+}"""
+
+
+def settle(page, selector="[aria-busy=true]"):
+    assert page.evaluate(WAIT, [selector, PATIENCE]), "the page scrolls sideways"
 
 
 @pytest.fixture(autouse=True)
@@ -66,15 +85,20 @@ def restarted():
 
 
 class Running:
-    """A real server on loopback."""
+    """A real server on loopback. Each takes the last one's port, so that browsers keep the page's files."""
+
+    port = 0
 
     def __init__(self):
-        self.port = 0
-        self.start()
+        try:
+            self.start()
+        except InputError:
+            Running.port = 0
+            self.start()
 
     def start(self):
         self.server = Server(self.port)
-        self.port, self.link = self.server.port, self.server.link()
+        Running.port, self.link = self.server.port, self.server.link()
         self.thread = threading.Thread(target=self.server.run, daemon=True)
         self.thread.start()
 
@@ -126,16 +150,52 @@ def missing(why):
     (pytest.fail if os.environ.get("YOMI_REQUIRE_BROWSER") else pytest.skip)(why)
 
 
-@pytest.fixture(scope="module")
-def browser():
+@cache
+def _chromium():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if path is None:
         missing("no Chromium on PATH to test the page in (on Debian: apt install chromium)")
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=1000 * PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+    playwright = sync_playwright().start()
+    atexit.register(playwright.stop)
+    return playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """One for the whole run, whichever folder asks for it."""
+    return _chromium()
+
+
+def new_device(screen):
+    context = _chromium().new_context(**SCREENS[screen], reduced_motion="reduce")
+    context.set_default_timeout(1000 * PATIENCE)
+    context.add_init_script(HURRY)
+    return context
+
+
+_kept_device = cache(new_device)
+
+
+@contextmanager
+def watched(device, link):
+    """Its first tab. Any fault, or any request that is not under `link`, fails the test."""
+    faults = []
+    watchers = {
+        "weberror": lambda fault: faults.append(fault.error),
+        "console": lambda line: "Security Policy" in line.text and faults.append(line.text),
+        "request": lambda asked: link in asked.url or faults.append(asked.url),
+    }
+    for event, watcher in watchers.items():
+        device.on(event, watcher)
+    yield next(iter(device.pages), None) or device.new_page()
+    for tab in device.pages[1:]:
+        tab.close()
+    for event, watcher in watchers.items():
+        device.remove_listener(event, watcher)
+    assert not faults
 
 
 @pytest.fixture
@@ -146,23 +206,18 @@ def stored():
 
 
 @pytest.fixture
-def page(request, browser, running, stored):
-    """The page, on a phone unless the test is parametrised. Any fault or outside request fails the test."""
-    held = [{"name": f"yomi.1.{key}", "value": json.dumps(value)} for key, value in stored.items()]
-    context = browser.new_context(
-        **SCREENS[getattr(request, "param", "phone")],
-        reduced_motion="reduce",
-        storage_state={"origins": [{"origin": running.link[:-1], "localStorage": held}]},
-    )
-    context.set_default_timeout(1000 * PATIENCE)
-    context.add_init_script(HURRY)
-    faults = []
-    context.on("weberror", lambda fault: faults.append(fault.error))
-    context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    context.on("request", lambda asked: running.link[:-1] in asked.url or faults.append(asked.url))
-    opened = context.new_page()
-    opened.goto(f"{running.link}#setup")
-    opened.wait_for_selector(".preview[aria-busy=false]")
-    yield opened
-    context.close()
-    assert not faults
+def page(request, running, stored):
+    """The page, on a phone unless the test is parametrised. Tests share the tab, as a new one is slow."""
+    screen, blank = getattr(request, "param", "phone"), f"{running.link}static/icon.svg"
+    held = {f"yomi.1.{key}": json.dumps(value) for key, value in stored.items()}
+    with watched(_kept_device(screen), running.link[:-1]) as tab:
+        if tab.url != blank:
+            tab.goto(blank)
+        tab.evaluate("(held) => { localStorage.clear(); Object.assign(localStorage, held); }", held)
+        tab.goto(f"{running.link}#setup")
+        settle(tab, "body:not(:has(.preview[aria-busy=false]))")
+        yield tab
+        if not tab.is_closed():
+            tab.unroute_all(behavior="ignoreErrors")
+            tab.set_viewport_size(SCREENS[screen]["viewport"])
+            tab.goto(blank)

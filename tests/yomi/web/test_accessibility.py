@@ -64,9 +64,10 @@ def audit(page, running):
     source = ROOT / "node_modules" / "axe-core" / "axe.min.js"
     if not source.exists():
         missing("no axe-core to check accessibility with (npm install)")
-    page.context.add_init_script(path=source)
+    page.add_init_script(path=source)
     page.evaluate(source.read_text(encoding="utf-8") + "; 0")
-    return Audit(page, running.link)
+    yield Audit(page, running.link)
+    page.close()  # Its script and colours would reach the next test.
 
 
 def test_every_screen(audit, page):

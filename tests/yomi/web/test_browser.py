@@ -5,26 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.yomi.web.conftest import PATIENCE, settle
 from yomi import load_scenario, report
 from yomi.core.text import percent
 
 both_widths = pytest.mark.parametrize("page", ["phone", "desktop"], indirect=True)
 
-PATIENCE = 90
 MARKUP = '<img src=x onerror="document.title=1"><b id="made">Ægir 龍</b>'
-
-
-WAIT = """async ([selector, seconds]) => {
-    for (let i = 0; document.querySelector(selector); i++) {
-        if (i > 100 * seconds) throw new Error(`${selector} never went away`);
-        await new Promise((resolve) => setTimeout(resolve, 10));
-    }
-    return document.documentElement.scrollWidth <= innerWidth;
-}"""
-
-
-def settle(page, selector="[aria-busy=true]"):
-    assert page.evaluate(WAIT, [selector, PATIENCE]), "the page scrolls sideways"
 
 
 def touch(page, target):

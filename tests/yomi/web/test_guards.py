@@ -1,5 +1,7 @@
 import http.client
 import json
+import re
+import shutil
 import socket
 import threading
 import time
@@ -13,7 +15,7 @@ from click.testing import CliRunner
 
 from yomi.cli import main
 from yomi.errors import InputError
-from yomi.web import jobs, server
+from yomi.web import files, jobs, server
 from yomi.web.app import PREFIX, create_app
 from yomi.web.guard import MAX_REQUEST_BYTES, Access
 
@@ -81,6 +83,20 @@ def test_the_policy_allows_only_our_own_files(call):
     sources = {source for rule in policy.split(";") for source in rule.split()[1:]}
     assert policy.startswith("default-src 'none'")
     assert sources == {"'none'", "'self'", "'script'"}
+
+
+def test_files_are_kept_by_the_browser_until_one_changes(call, monkeypatch, tmp_path):
+    def script():
+        return re.search(r'src="(.*main.js)"', call.client.get("/").text)[1]
+
+    monkeypatch.setattr(files, "_FOLDER", shutil.copytree(files._FOLDER, tmp_path / "static"))
+    before = script()
+    with call.client.get(before) as kept, call.client.get("/static/js/main.js") as plain:
+        assert kept.cache_control.immutable and plain.cache_control.no_cache
+        assert (kept.mimetype, kept.data) == ("text/javascript", plain.data)
+    assert script() == before
+    (tmp_path / "static/js/dom.js").write_text("")
+    assert script() != before
 
 
 def test_routes_keep_to_one_prefix():

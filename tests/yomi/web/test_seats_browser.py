@@ -1,35 +1,28 @@
 """A game master and players, each on a device of their own."""
 
 import itertools
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.yomi.web.conftest import HURRY, PATIENCE, SCREENS
+from tests.yomi.web.conftest import new_device, watched
 from tests.yomi.web.test_browser import press, settle, start, touch, visit
 from yomi.app.seats.versus import MATCHES
 
 
 @pytest.fixture
-def phone(browser, page):
+def phone(page):
     """Opens a link in a browser that shares nothing with the game master's."""
-    contexts, faults = [], []
 
     def opened(link):
-        contexts.append(context := browser.new_context(**SCREENS["phone"], reduced_motion="reduce"))
-        context.set_default_timeout(1000 * PATIENCE)
-        context.add_init_script(HURRY)
-        context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on("request", lambda asked: asked.url.startswith(link) or faults.append(asked.url))
-        own = context.new_page()
+        own = stack.enter_context(watched(stack.enter_context(new_device("phone")), link))
         own.goto(link)
         own.wait_for_selector(".dock")
         return own
 
-    yield opened
-    for context in contexts:
-        context.close()
-    assert not faults
+    with ExitStack() as stack:
+        yield opened
 
 
 def seat_link(page, name=None):
