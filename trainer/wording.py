@@ -37,6 +37,17 @@ def points(difference: float) -> str:
     return score(size, fine=size < 0.0095) if size >= 0.0005 else "under 0.001"
 
 
+def how_much(cost: float) -> str:
+    """A loss of score from 0 to 1, as words that go before "worse"."""
+    return "a little" if cost < 0.03 else "clearly" if cost < 0.15 else "far"
+
+
+def listed(words: Iterable[str], joiner: str = "and") -> str:
+    """Words as a phrase: "punch, dodge and grab"."""
+    *first, last = list(words) or [""]
+    return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

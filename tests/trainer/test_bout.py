@@ -163,6 +163,20 @@ def test_mistakes_count_moves_and_follow_ups_and_name_the_better_play():
     assert all(word in next(m for m in review.moments if m.played == "faint").better for word in MOVES[:3])
 
 
+def lessons_after(opponent, moves):
+    bout = Bout(rps(), Setup(opponent=opponent, seed=1))
+    for move in moves:
+        bout.play(move)
+    return bout.review().lessons
+
+
+def test_a_review_blames_only_a_lean_that_could_have_been_seen():
+    short = lessons_after("layer1", "rrr")
+    assert "no read to make yet" in short.read and "too short" in short.leak
+    assert "missing 2 of 2 chances" in lessons_after("layer1", "rrrrr").leak
+    assert lessons_after("reader", "rpsspprsrp").leak == "No leak showed."
+
+
 def test_the_reader_remembers_a_player_between_bouts(history):
     bout = Bout(rps(), Setup("Ann", seed=1), history)
     while bout.prompt:

@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks import ladder
 from tests.trainer.toys import PLAIN, throw
+from trainer.ahead import prepare
 from trainer.analysis.scoring import Scores, score
 from trainer.analysis.tells import find_tells
 from trainer.choice import Call, Choice
@@ -15,6 +16,7 @@ from trainer.ladder import habits
 from trainer.ladder.match import Mark
 from trainer.ladder.ratings import passed, ratings
 from trainer.ladder.rivals import RIVALS
+from trainer.ladder.series import Place, Series
 from yomi.scenario.load import load_scenario
 
 RING = Decision((("punch", "dodge", "grab"),) * 2, PLAIN.payoffs)
@@ -89,6 +91,20 @@ def test_calls_alone_can_pass_and_one_lucky_guess_cannot():
 def test_a_habit_shows_in_a_match_and_only_a_reader_passes(fights, rival):
     named, mixer, guesser, reader = ladder.rung(fights, rival, 10, np.random.default_rng(1))
     assert min(named, reader) >= 0.8 and max(mixer, guesser) <= 0.1
+
+
+def test_a_rival_says_nothing_twice_in_a_match(fights):
+    series, (fight,) = Series(fights, DOB), fights
+    beaten = fight.overrule(fight.start, "b.hp", "0")
+    said = [series.play(Place(beaten, 0, (1.0,) * wins), 0, 0, None).story for wins in range(4)]
+    assert [each.partition("Fight")[0] for each in said] == [*map("Dob: “{}” ".format, DOB.groans), "", ""]
+
+
+def test_a_series_lets_its_fight_solve_ahead(fights, monkeypatch):
+    heard, series = [], Series(fights, DOB)
+    monkeypatch.setattr(type(fights[0]), "prepare", lambda _, state: heard.append(state))
+    prepare(series, series.start)
+    assert heard == [fights[0].start]
 
 
 def test_punishing_a_rival_is_no_tell():

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from trainer.analysis.patterns import YOU, beats
 from trainer.analysis.scoring import Scores, edges, score
 from trainer.analysis.tells import Tells
@@ -13,6 +15,11 @@ _NOTICEABLE = 0.02
 """Of the range of a decision's payoffs."""
 _SIZEABLE = 0.5
 """A read that gains this share of what was on offer counts as made."""
+_WARNINGS = 2
+"""How often an opponent must have leant before a player can be expected to have noticed."""
+_SHORT = 8
+"""With fewer exchanges, finding no leak says nothing."""
+UNFINISHED = "Only a finished match is marked, and shows what gave a rival away."
 
 
 class Lessons(NamedTuple):
@@ -31,22 +38,33 @@ class Numbered(NamedTuple):
     when: str
     move: Choice
     scores: Scores
+    warned: bool
+    """Whether the opponent had leant often enough already for that to be seen."""
+
+    @property
+    def leaning(self) -> bool:
+        """Whether the opponent's mix could be punished."""
+        return self.scores.on_offer > _NOTICEABLE * float(np.ptp(self.move.decision.payoffs))
 
     @property
     def readable(self) -> bool:
-        return self.scores.on_offer > _NOTICEABLE * self._range
+        return self.leaning and self.warned
 
     @property
     def read(self) -> bool:
-        """Whether it took much of what was on offer, in exchanges or in score."""
-        scores = self.scores
-        won = scores.punished > 0 and scores.punished >= _SIZEABLE * scores.punishable
-        return self.readable and (won or scores.reading >= _SIZEABLE * scores.on_offer)
+        return self.warned and self._punished
 
     @property
     def slipped(self) -> bool:
         """Whether it was a mistake, and no answer to the way that the opponent was leaning."""
-        return self.scores.cost > 0 and not self.read
+        return self.scores.cost > 0 and not self._punished
+
+    @property
+    def _punished(self) -> bool:
+        """Whether it took much of what was on offer, in exchanges or in score."""
+        scores = self.scores
+        won = scores.punished > 0 and scores.punished >= _SIZEABLE * scores.punishable
+        return self.leaning and (won or scores.reading >= _SIZEABLE * scores.on_offer)
 
     @property
     def likely(self) -> str:
@@ -72,48 +90,49 @@ class Numbered(NamedTuple):
             self.move.decision.labelled(self.move.side), self.move.decision.plan(self.move.side).mix
         )
 
-    @property
-    def _range(self) -> float:
-        return float(self.move.decision.payoffs.max() - self.move.decision.payoffs.min())
-
 
 def numbered(moves: Sequence[Choice]) -> list[Numbered]:
     """The player's choices, each under the exchange that it belongs to, if there are exchanges."""
     found: list[Numbered] = []
-    exchanges = 0
+    exchanges = leans = 0
     for move in moves:
         if len(move.actions) > 1:
             exchanges += move.decision.secret
             when = f"exchange {exchanges}" if exchanges else f"choice {len(found) + 1}"
-            found.append(Numbered(when, move, score([move])))
+            found.append(Numbered(when, move, score([move]), leans >= _WARNINGS))
+            leans += found[-1].leaning
     return found
 
 
-def lessons(moves: Sequence[Choice], tells: Tells) -> Lessons:
+def lessons(moves: Sequence[Choice], tells: Tells, opponent: str) -> Lessons:
+    """`opponent` is as the history names it."""
     if not (steps := numbered(moves)):
         return Lessons("You made no move, so there is nothing to review.", "", "")
-    return Lessons(_best_read(steps), *_worst_leak(steps, tells))
+    return Lessons(_best_read(steps), *_worst_leak(steps, tells, reader=opponent.endswith("reader")))
 
 
 def _best_read(steps: Sequence[Numbered]) -> str:
     if reads := [step for step in steps if step.read]:
         best = max(reads, key=lambda step: (step.move.outcome == "won", step.scores.reading))
-        met = f"{best.likely} was likely, and you met it with {best.move.labels[0]}"
+        met = f"{best.likely} was likely, and your {best.move.labels[0]} was the answer"
         return f"Your best read was {best.when}: {met}."
     if calls := [step for step in steps if step.readable and step.scores.call_gain > 0]:
         best = max(calls, key=lambda step: step.scores.call_gain)
         return f"Your best read was {best.when}: you called {best.likely}, though you did not punish it."
     if chances := sum(step.readable for step in steps):
         return f"You made no read, in {counted(chances, 'chance')}."
+    if any(step.leaning for step in steps):
+        return "There was no read to make yet: a habit takes a few exchanges to show."
     if any(step.move.decision.secret for step in steps):
         return "There was no read to make: nothing that they did could be punished."
     return "There was no read to make: every choice was open."
 
 
-def _worst_leak(steps: Sequence[Numbered], tells: Tells) -> tuple[str, str, bool]:
-    chances = [step for step in steps if step.readable]
+def _worst_leak(steps: Sequence[Numbered], tells: Tells, reader: bool) -> tuple[str, str, bool]:
+    """The `reader` has no habit to watch for, so missing its leans is no fault."""
+    chances = [step for step in steps if step.readable and not reader]
     missed = [step for step in chances if not step.read]
-    slips = [step for step in steps if step.slipped and not step.readable]
+    slips = [step for step in steps if step.slipped and (reader or not step.readable)]
     lost = sum(step.scores.on_offer - step.scores.reading for step in missed)
     matters = lost > sum(step.scores.cost for step in slips) or any(step.move.excused for step in missed)
     blind = matters and len(missed) > len(chances) / 2
@@ -129,7 +148,7 @@ def _worst_leak(steps: Sequence[Numbered], tells: Tells) -> tuple[str, str, bool
         worst = max(slips, key=lambda step: step.scores.cost)
         return (
             f"Your worst leak was {worst.move.labels[0]} in {worst.when}, where best play is {worst.better}.",
-            "Practise that position: the drills will bring it back.",
+            "Practise with the hint, which shows what best play leaves out.",
             True,
         )
     if missed:
@@ -146,4 +165,11 @@ def _worst_leak(steps: Sequence[Numbered], tells: Tells) -> tuple[str, str, bool
             f"Practise {advice}.",
             False,
         )
-    return "No leak showed.", "Practise against someone harder.", False
+    if not chances and 0 < sum(step.move.decision.secret for step in steps) < _SHORT:
+        return (
+            "It was too short for a leak to show.",
+            "Practise in the ladder's long matches.",
+            False,
+        )
+    advice = "misleading it: repeat a move, then beat its answer" if reader else "against someone harder"
+    return "No leak showed.", f"Practise {advice}.", False

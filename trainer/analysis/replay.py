@@ -46,7 +46,7 @@ def _frame(step: Numbered, spoil: bool) -> Frame:
         likely = list(
             zip(decision.actions[other], decision.labelled(other), move.opposing.tolist(), strict=True)
         )
-        plain = f"they were leaning to {step.likely}" if step.readable else "nothing gave this one away"
+        plain = f"they were leaning to {step.likely}" if step.leaning else "nothing gave this one away"
         tip = f"{capital(move.tip or plain)}."
     grade, verdict = _judged(step) if spoil else ("", "")
     return Frame(
@@ -68,4 +68,6 @@ def _judged(step: Numbered) -> tuple[str, str]:
         return "read", "A good read." if step.move.outcome == "won" else "A good read, and bad luck."
     if step.readable:
         return "missed", f"The answer was {step.answer}."
-    return ("mistake", f"A mistake: best play is {step.better}.") if step.slipped else ("", "")
+    if step.slipped:
+        return "mistake", f"A mistake: best play is {step.better}."
+    return "", "It was too soon to see that." * step.leaning

@@ -33,9 +33,16 @@ def costs(decision: Decision, side: Side) -> Floats:
     return np.where(sound(decision, side) | (regrets <= noise), 0.0, regrets)
 
 
+class _Totals:
+    """Figures that add, field by field."""
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+
 @dataclass(frozen=True)
-class Scores:
-    """Totals over any run of a player's moves. They add."""
+class Scores(_Totals):
+    """Totals over any run of a player's moves."""
 
     choices: int = 0
     exchanges: int = 0
@@ -66,9 +73,6 @@ class Scores:
     """How much nearer the calls were than best play's mix to the mixes really used, in squared distance."""
     call_offer: float = 0.0
     """What perfect calls at every exchange would have gained."""
-
-    def __add__(self, other: Self) -> "Scores":
-        return Scores(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
 
     @property
     def odds(self) -> float:
@@ -178,7 +182,7 @@ def _calling(move: Choice) -> Scores:
 
 
 @dataclass(frozen=True)
-class Split:
+class Split(_Totals):
     """Changes in the player's expected score, by cause. Each is computed on its own."""
 
     player: float = 0.0
@@ -189,9 +193,6 @@ class Split:
     """Luck in the rolls."""
     variance: float = 0.0
     """The variance that `player` would have if the player drew from the recommended mix."""
-
-    def __add__(self, other: Self) -> "Split":
-        return Split(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
 
     @property
     def luck(self) -> float:

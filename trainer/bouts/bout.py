@@ -8,11 +8,12 @@ import numpy as np
 from pydantic import Field
 
 from solver.arrays import Floats
-from trainer.analysis.scoring import split
+from trainer.analysis.lessons import lessons
+from trainer.analysis.scoring import Split, score, split
 from trainer.arena import Arena, named
 from trainer.bouts.memory import Memory
 from trainer.bouts.opponents import Opponent, make_opponent
-from trainer.bouts.review import Review, review
+from trainer.bouts.review import Review, costliest
 from trainer.bouts.setup import SavedSetup, Setup
 from trainer.bouts.turns import Coaching, Turn
 from trainer.choice import Call, Choice
@@ -24,6 +25,7 @@ from trainer.match.chance import Chance
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import Entry, Ledger
 from trainer.match.tickets import UNCHECKED, Counter, Ticket
+from trainer.wording import capital
 
 _DICE, _DRAWS, _HABIT, _SALTS = range(4)
 
@@ -155,7 +157,7 @@ class Bout:
         decision = match.decision
 
         def submit() -> None:
-            self._call = call and self.checked(call)
+            self._call = call and self._checked(call)
             match.submit(named(action, decision, match.side) if decision else action)
 
         match.take(submit, ticket)
@@ -163,7 +165,7 @@ class Bout:
             self.save()
         return self.turns[before:]
 
-    def checked(self, call: Call) -> Call:
+    def _checked(self, call: Call) -> Call:
         """`call` with its action spelled out, if it can be made now."""
         decision = self.match.decision
         if decision is None or not decision.secret:
@@ -179,16 +181,20 @@ class Bout:
 
     def review(self) -> Review:
         """The bout so far. It gives away the opponent's habit, so show it once play has stopped."""
-        game = self.arena.game
-        return review(
+        game, moves, tells = self.arena.game, [turn.move for turn in self.turns], self.memory.tells()
+        scores, end = score(moves), capital(game.describe(self.match.state)).rstrip(".")
+        return Review(
             self.info,
-            self.turns,
             finished=self.over,
-            ending=game.describe(self.match.state),
+            ending=f"{end}." if self.over else "You left early.",
             par=self.arena.score(game.start, self.setup.side, self._total),
             result=self._score(),
-            tells=self.memory.tells(),
-            debrief=self._opponent.debrief(),
+            split=sum((turn.split for turn in self.turns), Split()),
+            scores=scores,
+            moments=costliest(moves, self.info.unit),
+            tells=tells,
+            debrief=self._opponent.debrief() if scores.choices else "",
+            lessons=lessons(moves, tells, self.setup.opponent),
         )
 
     def to_json(self) -> dict[str, Any]:

@@ -202,7 +202,8 @@ class Reading(Opponent):
             return super().mix(decision)
         self._baited += self._reader.baited
         self._guess = np.array(self._reader.predict(decision))
-        self.tip = f"it expected your {decision.labelled(self.side.other)[self._guess.argmax()]}"
+        overplayed = (self._guess - decision.plan(self.side.other).mix).argmax()
+        self.tip = f"it thought that you were leaning to {decision.labelled(self.side.other)[overplayed]}"
         return np.array(self._reader.mix(decision))
 
     def observe(self, move: Choice) -> None:

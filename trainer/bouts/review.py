@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from trainer.analysis.evidence import THRESHOLD
-from trainer.analysis.lessons import Lessons, lessons, numbered
-from trainer.analysis.scoring import Scores, Split, score
+from trainer.analysis.lessons import Lessons, numbered
+from trainer.analysis.scoring import Scores, Split
 from trainer.analysis.tells import Tells
-from trainer.bouts.turns import Turn
 from trainer.choice import Choice
 from trainer.history import BoutInfo
 from trainer.wording import Unit, capital, counted
@@ -46,6 +45,7 @@ class Review:
     info: BoutInfo
     finished: bool
     ending: str
+    """A sentence."""
     par: float
     """The value of the starting position."""
     result: float
@@ -124,24 +124,6 @@ class Review:
         }
 
 
-def review(
-    info: BoutInfo,
-    turns: Sequence[Turn],
-    *,
-    finished: bool,
-    ending: str,
-    par: float,
-    result: float,
-    tells: Tells,
-    debrief: str,
-) -> Review:
-    split = sum((turn.split for turn in turns), Split())
-    moves = [turn.move for turn in turns]
-    scores = score(moves)
-    said = _moments(moves, info.unit), tells, debrief if scores.choices else "", lessons(moves, tells)
-    return Review(info, finished, ending, par, result, split, scores, *said)
-
-
 def score_lines(scores: Scores, unit: Unit, tells: Tells | None = None) -> list[tuple[str, str]]:
     """The three scores in words. Without secret decisions there is only the first.
 
@@ -150,7 +132,7 @@ def score_lines(scores: Scores, unit: Unit, tells: Tells | None = None) -> list[
     made = f"{scores.mistakes or 'None'} in {counted(scores.choices, 'choice')}"
     lines = [("Mistakes", f"{made}, costing {unit.amount(scores.cost)}." if scores.mistakes else f"{made}.")]
     if scores.exchanges:
-        lines += [("Being read", _being_read(scores, tells)), ("Reading", _reading(scores, unit))]
+        lines += [("Being read", _being_read(scores, tells)), ("Reading", _reading(scores))]
     if scores.calls:
         lines.append(("Calls", _calls(scores)))
     return lines
@@ -163,7 +145,7 @@ def _being_read(scores: Scores, tells: Tells | None) -> str:
     if scores.odds >= THRESHOLD:
         return f"Yes: over {exchanges}, the Reader foresaw more than a perfect mixer gives away."
     if (watched := max(scores.watched, tells.exchanges if tells else 0)) < FEW_MOVES:
-        few = f", of which {watched or 'none'} called for a mix" * (watched < scores.exchanges)
+        few = f", of which {watched or 'none'} tested your mixing" * (watched < scores.exchanges)
         return f"Too soon to say after {exchanges}{few}."
     if scores.odds >= _SUSPICIOUS:
         return f"Perhaps: the Reader did well over {exchanges}, but that could be luck."
@@ -177,17 +159,15 @@ def _calls(scores: Scores) -> str:
     return f"Your {made} earned {scores.call_gain / scores.call_offer:.0%} of a perfect score."
 
 
-def _reading(scores: Scores, unit: Unit) -> str:
+def _reading(scores: Scores) -> str:
     if scores.on_offer < _ROUNDING:
         return "Their play left nothing to exploit."
-    verb = "gained" if scores.reading >= 0 else "lost"
-    return (
-        f"Against the mixes they really used you {verb} {unit.amount(abs(scores.reading))}; "
-        f"perfect reads would gain {unit.amount(scores.on_offer)}."
-    )
+    if (share := scores.reading / scores.on_offer) < 0.005:
+        return "Your guesses did no better than rolling a d20 for best play."
+    return f"Your guesses took {share:.0%} of the score that their play left on offer."
 
 
-def _moments(moves: Sequence[Choice], unit: Unit) -> tuple[Moment, ...]:
+def costliest(moves: Sequence[Choice], unit: Unit) -> tuple[Moment, ...]:
     found = [
         Moment(
             capital(step.when), step.move.position, step.move.labels[0], step.better, step.scores.cost, unit

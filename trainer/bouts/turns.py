@@ -7,7 +7,7 @@ from trainer.analysis.scoring import Split, costs, expected
 from trainer.choice import Choice
 from trainer.game import Decision, Side
 from trainer.match.chance import Seal
-from trainer.wording import Unit, mix_words
+from trainer.wording import Unit, how_much, mix_words
 
 SURENESS = {"hunch": 0.5, "likely": 0.7, "sure": 0.9}
 """How sure a call can be, in one tap."""
@@ -23,6 +23,10 @@ class Scored:
     """Its share of the recommended mix."""
     cost: float
     """Zero unless it is a mistake."""
+
+    @property
+    def note(self) -> str:
+        return f"{how_much(self.cost)} worse" if self.cost else "best"
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
 """An exchange in the fight's own words, for a player who knows dice and not payoffs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
 
 from solver.arrays import Floats
 from trainer.game import Decision, Side
-from trainer.wording import Unit, capital
+from trainer.wording import Unit, capital, how_much, listed
 
 _SURE = 0.999
 _MOST_MOVES = 6
@@ -53,7 +53,7 @@ def stakes(decision: Decision, side: Side, state: Any, teller: Teller | None) ->
             label: ", ".join(f"{a} beats {b}" for a, b in dict.fromkeys(ring) if a != b)
             for label, ring in rings.items()
         },
-        "Ties": "; ".join(f"{who} {_listed(moves)}" for who, moves in ties.items())
+        "Ties": "; ".join(f"{who} {listed(moves)}" for who, moves in ties.items())
         if len(ties) != 1
         else f"{next(iter(ties))} them",
     }
@@ -70,9 +70,9 @@ def _by_reply(own: Sequence[str], theirs: Sequence[str], scores: Floats) -> tupl
     replies: dict[str, list[str]] = {}
     for reply, row in zip(theirs, scores.T, strict=True):
         gap = float(np.ptp(row))
-        words = f"{capital(own[row.argmax()])} is best, and {own[row.argmin()]} {_size(gap)} worse."
+        words = f"{capital(own[row.argmax()])} is best, and {own[row.argmin()]} {how_much(gap)} worse."
         replies.setdefault(words if gap > 1e-6 else "It is all one.", []).append(reply)
-    return tuple((f"Against {_listed(moves)}", words) for words, moves in replies.items())
+    return tuple((f"Against {listed(moves)}", words) for words, moves in replies.items())
 
 
 def fares(decision: Decision, side: Side, action: int, opposing: Floats) -> str:
@@ -90,13 +90,4 @@ def worse(cost: float, unit: Unit) -> str:
     """A sentence on what an answer gives away."""
     if unit is Unit.POINTS:
         return f"Yours costs {unit.amount(cost)}."
-    return f"Yours is {_size(cost)} worse."
-
-
-def _size(cost: float) -> str:
-    return "a little" if cost < 0.03 else "clearly" if cost < 0.15 else "far"
-
-
-def _listed(words: Iterable[str]) -> str:
-    *first, last = words
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"Yours is {how_much(cost)} worse."

@@ -5,7 +5,7 @@ from math import sqrt
 from typing import cast
 
 from solver.arrays import Floats
-from trainer.analysis.lessons import Lessons
+from trainer.analysis.lessons import UNFINISHED, Lessons
 from trainer.analysis.scoring import Scores, score
 from trainer.bouts.bout import Bout
 from trainer.bouts.opponents import Opponent, Reading
@@ -20,7 +20,7 @@ from trainer.wording import counted
 _LEAST = 0.4
 _SURE = 2.1
 """The pass mark is at least this many standard deviations of a perfect mixer's share."""
-_FEW_CHANCES = 0.55
+_STEEP = 0.55
 """A pass mark above this needs explaining."""
 _FEW_CALLS = 5
 _NOTHING = 1e-3
@@ -64,7 +64,7 @@ class Mark:
             return SELDOM
         moves = f"{self.moves:.0%}" if self.moves >= 0.005 else "none"
         calls = "" if self.calls is None else f", and your calls {max(self.calls, 0):.0%}"
-        why = ", as the chances were few" * (self.needed > _FEW_CHANCES)
+        why = " this time, to rule out luck" * (self.needed > _STEEP)
         return (
             f"Your moves took {moves} of what perfect reads would gain{calls}. "
             f"A pass is {self.needed:.0%}{why}."
@@ -138,16 +138,15 @@ class RivalMatch(Bout):
         fights = map(self.series.fight, range(len(results)))
         found = replace(found, par=sum(each.value(each.start) for each in fights), result=sum(results))
         if not self.over:
-            unsaid = Lessons("Only a finished match is marked, and shows what gave a rival away.", "", "")
-            return replace(found, ending="You left early", debrief=rival.unread, lessons=unsaid)
+            return replace(found, debrief="", lessons=Lessons(UNFINISHED, "", ""))
         won = f"won {sum(result > 0.5 for result in results)} of {counted(len(results), 'fight')}"
         if self.passed:
             following = RIVALS[rival.rung : rival.rung + 1]
             step = f"Next comes {following[0].name}." if following else "There is nobody left to climb past."
             lessons = found.lessons if found.lessons.leaked else found.lessons._replace(practise=step)
-            ending = f"You read {rival.name}, and {won}: rung {rival.rung} is passed"
+            ending = f"You read {rival.name}, and {won}: rung {rival.rung} is passed."
             return replace(found, ending=ending, debrief=rival.read, lessons=lessons)
-        return replace(found, ending=f"You {won}. You have not read {rival.name} yet", debrief=rival.unread)
+        return replace(found, ending=f"You {won}. You have not read {rival.name} yet.", debrief=rival.unread)
 
     def _make_opponent(self) -> Opponent:
         self._habit, self._suspects = self.rival.draw(self.setup.secret)

@@ -64,7 +64,7 @@ def ratings(bouts: Sequence[BoutSummary]) -> tuple[Rating, Rating]:
         Rating(
             "Unreadable",
             f"{LOWEST} is an open book; {HIGHEST} mixes perfectly.",
-            "Not rated yet: it takes about twenty exchanges that call for a mix.",
+            "Play some twenty exchanges against the Reader to be rated.",
             _filtered(_hidings(bouts), 1600),
         ),
     )

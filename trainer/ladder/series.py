@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from trainer.ahead import prepare
 from trainer.game import IDLE, Decision, Game, Roller, Side, Step
 from trainer.ladder.rivals import Rival
 
@@ -54,15 +55,23 @@ class Series:
         if fight.decision(state.inner) is None:
             results = (*state.results, self.value(state))
             after = Place(self.fight(number + 1).start, state.exchanges, results)
-            lines = self.rival.crows if results[-1] < 0.5 else self.rival.groans
-            said = lines[sum((each < 0.5) == (results[-1] < 0.5) for each in state.results) % len(lines)]
-            return Step(after, f"{self.rival.name}: “{said}” {self.billing(after)}")
+            return Step(after, f"{self._remark(results)}{self.billing(after)}")
         steps = [fight.play(state.inner, a, b, roll)]
         while (decision := fight.decision(steps[-1].state)) and not decision.secret:
             a, b = (int(decision.plan(side).mix.argmax()) for side in Side)
             steps.append(fight.play(steps[-1].state, a, b, roll))
         after = Place(steps[-1].state, state.exchanges + 1, state.results)
         return Step(after, " ".join(step.story for step in steps if step.story), steps[0].winner)
+
+    def _remark(self, results: Sequence[float]) -> str:
+        """What the rival says of the latest fight, until they have run out of things to say."""
+        lost = results[-1] < 0.5
+        used = sum((each < 0.5) == lost for each in results[:-1])
+        lines = self.rival.crows if lost else self.rival.groans
+        return f"{self.rival.name}: “{lines[used]}” " if used < len(lines) else ""
+
+    def prepare(self, state: Place) -> None:
+        prepare(self.at(state), state.inner)
 
     def billing(self, state: Place) -> str:
         fight = self.at(state)

@@ -174,14 +174,11 @@ class KeptBout(Kept[Bout]):
         asked, prompt = Asking("over", ""), None if self.over else bout.prompt
         if prompt:
             decision = prompt.decision
-            buttons = tuple(
-                Button(each.action, each.label, prompt.unit.show(-each.cost, "+") if each.cost else "best")
-                for each in prompt.options
-            )
+            buttons = tuple(Button(each.action, each.label, each.note) for each in prompt.options)
             text = decision.prompt or f"Exchange {prompt.exchange}"
             asked = Asking("move" if decision.secret else "choice", text, buttons, decision.follow_up)
             asked = replace(asked, seal=prompt.seal)
-        opening = "Make your move to turn their card over." if asked.seal else "Moves are made openly here."
+        opening = "Make your move to turn their card over." if asked.seal else "No move has been made yet."
         if isinstance(bout, RivalMatch):
             opening = f"{name}: “{bout.rival.hello}”"
             if prompt:

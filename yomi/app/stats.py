@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from trainer.analysis.lessons import lessons
+from trainer.analysis.lessons import UNFINISHED, lessons
 from trainer.analysis.replay import Frame, frames
 from trainer.analysis.tells import find_tells
 from trainer.game import Side
@@ -55,8 +55,8 @@ def replay(bout_id: str, side: Side | None = None) -> Replay:
     return Replay(
         *(heading(info), info.player, opponent_name(info.opponent), info.side.key, bout.started),
         finished=finished,
-        note=_marking(bout) if spoil else "Only a finished match shows what gave a rival away.",
-        lessons=lessons(moves, find_tells([moves], info.unit)).sentences if spoil else [],
+        note=_marking(bout) if spoil else UNFINISHED,
+        lessons=lessons(moves, find_tells([moves], info.unit), info.opponent).sentences if spoil else [],
         frames=frames(moves, spoil=spoil),
     )
 

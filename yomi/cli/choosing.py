@@ -21,9 +21,11 @@ def keys_for(prompt: Coaching) -> dict[str, str]:
 
 
 def keyed(words: str, options: Sequence[str], keys: Mapping[str, str]) -> str:
-    """The option whose key `words` is, unless they spell one out; and otherwise `words`."""
-    spelled = words.casefold() in (option.casefold() for option in options)
-    return words if spelled else keys.get(words.lower(), words)
+    """The option whose key or number `words` is, unless they spell one out; and otherwise `words`."""
+    if words.casefold() in (option.casefold() for option in options):
+        return words
+    numbered = {str(number): option for number, option in enumerate(keys.values(), 1)}
+    return {**numbered, **keys}.get(words.lower(), words)
 
 
 def _typed(words: str, prompt: Coaching) -> str:
@@ -135,7 +137,7 @@ class Chooser:
         """List the first `most` options, and return their keys."""
         shown = {key: prompt.decision.label(action) for key, action in list(keys.items())[:most]}
         notes = {
-            option.label: f" ({prompt.unit.show(-option.cost, '+')})"
+            option.label: f" ({prompt.unit.show(-option.cost, '+') if costs else option.note})"
             for option in prompt.options
             if option.cost and (costs or prompt.decision.follow_up)
         }

@@ -10,7 +10,6 @@ from rich.text import Text
 
 from trainer.analysis.tells import Tells
 from trainer.bouts.review import Review
-from trainer.wording import capital
 from yomi.app.practice import opponent_name
 from yomi.cli.keys import Keyboard, Pipe
 from yomi.cli.screen import bullets, console, grid, text
@@ -85,7 +84,7 @@ def tells_line(tells: Tells, *, brief: bool = False) -> tuple[str, RenderableTyp
 def review_view(review: Review, marking: str = "") -> list[RenderableType]:
     said = f"{opponent_name(review.info.opponent)}: “{review.debrief}”" * bool(review.debrief)
     lines = filter(None, (marking, *review.lessons.sentences, said))
-    return [text(f"{capital(review.ending).rstrip('.')}.", "bold"), *map(text, lines)]
+    return [text(review.ending, "bold"), *map(text, lines)]
 
 
 def ledger_view(review: Review) -> list[RenderableType]:

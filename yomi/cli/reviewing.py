@@ -26,7 +26,7 @@ def look_back(
         place = standing(history, bout.setup.player)
         screen.say("", ratings_view(place.ratings, sum(rung.state == "passed" for rung in place.rungs)))
     if isinstance(source, Pipe) or last or not bout.over:
-        if review.scores.choices and not match:
+        if review.scores.choices and not match and (bout.over or isinstance(source, Pipe)):
             screen.say("", *ledger_view(review))
         return report, bout.over and not last
     keys = {"a": "another", "l": "ledger", "v": "view the replay", QUIT: "quit"}

@@ -41,6 +41,7 @@ def test_the_seals_on_screen_can_be_checked(run):
     [
         "r\np\ns",
         "rps\n",
+        "1\n2\n3\n",
         "Rock, PAPER scissors\n",
         "# warm up\n\n ro \r\n?\r\npap\r\nsciss\r\nq\r\nrock\r\n",
         "\ufeffrock\rpaper\rscissors\r",
@@ -190,7 +191,7 @@ def test_one_key_a_move_on_a_terminal(run_json):
     os.close(ours)
     os.close(theirs)
     assert re.findall(r"Your (\w+) meets", shown) == ["rock", "scissors"]
-    assert "Best play: rock 33%" in shown and "when you left" in shown
+    assert "Best play: rock 33%" in shown and "You left early." in shown and "your choices" not in shown
 
 
 def test_a_duels_open_choices_are_not_given_away(run_json):

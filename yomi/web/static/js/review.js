@@ -20,7 +20,7 @@ export function reviewView(live, again) {
       ? namingView(live, name, ladder.suspects)
       : card(
           "",
-          h("h2.headline", { tabindex: -1, "data-main": true }, `${capital(review.ending).replace(/\.$/, "")}.`),
+          h("h2.headline", { tabindex: -1, "data-main": true }, review.ending),
           review.debrief && h("blockquote", `${name}: “${review.debrief}”`),
           ladder?.marking && markView(ladder),
           bullets(review.lessons),
