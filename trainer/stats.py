@@ -8,7 +8,6 @@ from trainer.analysis.scoring import Scores
 from trainer.analysis.tells import Tells, find_tells
 from trainer.bouts.review import FEW_MOVES, score_lines
 from trainer.drills.mistakes import unfixed
-from trainer.drills.sets import KINDS
 from trainer.history.store import BoutSummary, History
 from trainer.ladder.ratings import Rating, passed, ratings
 from trainer.wording import Unit, counted
@@ -121,11 +120,9 @@ class Stats:
     drills: dict[str, tuple[int, int]]
     """For each kind of question, how many were answered rightly, and how many at all."""
     unfixed: int
-    """How many past mistakes the drills will bring back."""
-
-    @property
-    def empty(self) -> bool:
-        return not self.bouts and not self.drills
+    """How many positions from bouts have a mistake that has not been fixed."""
+    waiting: int
+    """How many questions the drills will bring back: one for mistakes that are alike, and those missed."""
 
     @property
     def ratings(self) -> tuple[Rating, Rating]:
@@ -138,13 +135,13 @@ class Stats:
 
     @property
     def drill_sentences(self) -> list[str]:
-        marks = [
-            f"{KINDS.get(kind, kind)} {right} of {asked}" for kind, (right, asked) in self.drills.items()
-        ]
-        found = [f"Right in drills: {'; '.join(marks)}."] if marks else []
-        return (
-            [*found, f"{counted(self.unfixed, 'past mistake')} to fix in drills."] if self.unfixed else found
-        )
+        found = []
+        if self.drills:
+            right, asked = map(sum, zip(*self.drills.values(), strict=True))
+            found.append(f"Right in drills: {right} of {asked}.")
+        if self.waiting:
+            found.append(f"{counted(self.waiting, 'past mistake')} to fix in drills.")
+        return found
 
     def rows(self) -> list[dict[str, Any]]:
         """One for each bout, for a spreadsheet."""
@@ -166,7 +163,8 @@ class Stats:
         }
 
 
-def stats(history: History, player: str) -> Stats:
+def stats(history: History, player: str, missed: int = 0) -> Stats:
+    """`missed` counts the questions that wait to be asked again, which the history does not hold."""
     bouts = history.bouts(player)
     games = []
     for kind, unit in {bout.info.kind: bout.info.unit for bout in bouts}.items():
@@ -176,7 +174,8 @@ def stats(history: History, player: str) -> Stats:
     for answer in history.answers(player):
         right, asked = drills.get(answer.kind, (0, 0))
         drills[answer.kind] = right + answer.correct, asked + 1
-    return Stats(player, tuple(bouts), tuple(games), drills, len(unfixed(history, player)))
+    each, waiting = len(unfixed(history, player, each=True)), len(unfixed(history, player)) + missed
+    return Stats(player, tuple(bouts), tuple(games), drills, each, waiting)
 
 
 def _row(bout: BoutSummary) -> tuple[object, ...]:

@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 SideKey = Literal["a", "b"]
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=0)]
+Hex = Annotated[str, Field(pattern="^0x[0-9a-f]+$")]
+"""A number too large for JSON."""
 
 
 class Stored(BaseModel):

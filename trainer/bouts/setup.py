@@ -3,16 +3,15 @@
 import math
 import secrets
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import Field
 
 from trainer.bouts.opponents import LADDER
 from trainer.errors import PlayError
 from trainer.game import Side
 from trainer.history import History, player_key
-from trainer.stored import SideKey, Stored
+from trainer.stored import Hex, SideKey, Stored
 
 DEFAULT_PLAYER = "me"
 RIVAL = "ladder:"
@@ -67,12 +66,12 @@ class SavedSetup(Stored):
     side: SideKey
     opponent: str
     risk: float | None
-    seed: Annotated[str, Field(pattern="^0x[0-9a-f]+$")]
+    seed: Hex
     number: int
     memory: int | None
     taken: tuple[str, ...] = ()
     """The latest steps' ids."""
-    secret: Annotated[str, Field(pattern="^0x[0-9a-f]+$")] = "0x0"
+    secret: Hex = "0x0"
 
     @classmethod
     def of(cls, setup: Setup, **more: Any) -> Self:

@@ -1,9 +1,6 @@
 """One player's way through a lesson. It is its seed and its steps, so it can be saved and played again."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated
-
-from pydantic import Field
 
 from trainer.arena import pick
 from trainer.course.lesson import Lesson, Result
@@ -11,7 +8,7 @@ from trainer.course.sparring import Ring, Sparring
 from trainer.drills.question import Question
 from trainer.errors import PlayError
 from trainer.match.tickets import UNCHECKED, Counter, Ticket
-from trainer.stored import Stored
+from trainer.stored import Hex, Stored
 
 NEXT = "next"
 """The step that leaves a finished part."""
@@ -23,7 +20,7 @@ class SavedRun(Stored):
     id: str
     player: str
     lesson: str
-    seed: Annotated[str, Field(pattern="^0x[0-9a-f]+$")]
+    seed: Hex
     steps: tuple[str, ...] = ()
     taken: tuple[str, ...] = ()
 
@@ -35,13 +32,8 @@ class Run:
         self, lesson: Lesson, rings: Sequence[Ring], record: SavedRun, keep: Callable[["Run"], None]
     ) -> None:
         """If the lesson has changed since `record`, it goes on from the first step that no longer fits."""
-        self.lesson, self.player, self._rings, self._record, self._keep = (
-            lesson,
-            record.player,
-            rings,
-            record,
-            keep,
-        )
+        self.lesson, self.player = lesson, record.player
+        self._rings, self._record, self._keep = rings, record, keep
         self.counter = Counter(record.id)
         self.parts: list[Sparring] = []
         self.missed: list[Question] = []

@@ -140,8 +140,7 @@ class Sparring:
         match, part = self.match, self.part
         if (decision := match.decision) is None or (decision.secret and len(self.moves) >= part.exchanges):
             return None
-        setting = f"You are {match.game.names[YOU]}. {match.game.describe(match.state)}."
-        spot = Spot(self.ring.arena, match.state, decision, YOU, setting, self.ring.teller)
+        spot = Spot.in_fight(self.ring.arena, match.state, decision, YOU, self.ring.teller)
         rng = match.chance.generator(_ASKING, match.last.played)
         if (sealed := match.sealed()) is None:
             choice = best_choice(spot, rng)

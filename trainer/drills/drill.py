@@ -39,7 +39,8 @@ class SavedDrill(SavedSetup):
         """A record of the first release, as a later one would have kept it."""
         setup, rng = self.setup, self.setup.generator(0)
         found = spots(arena, setup.side, rng, teller) if self.kinds != ("mistake",) else []
-        made = in_turns(self.kinds, self.count, found, from_bouts(history, setup.player, setup.memory), rng)
+        slips = from_bouts(history, setup.player, setup.memory, each=True)
+        made = in_turns(self.kinds, self.count, found, slips, rng)
         # It listed each way over an edge as an option of its own, and those came first.
         answers = tuple(
             (sum(shares[: extra + 1]), *shares[extra + 1 :])

@@ -14,16 +14,32 @@ _TRIVIAL = 0.002
 """Mistakes that cost less than this share of the game's stakes are not worth a question."""
 
 
-def unfixed(history: History, player: str, until: int | None = None) -> dict[str, PastMistake]:
-    """The mistakes that the player has yet to fix, by subject, the costliest first."""
-    latest = {_subject(mistake): mistake for mistake in history.mistakes(player, until)}
+def unfixed(
+    history: History, player: str, until: int | None = None, *, each: bool = False
+) -> dict[str, PastMistake]:
+    """The mistakes that the player has yet to fix, by subject, the costliest first.
+
+    Unless `each` is wanted, the latest stands for all that differ only in their numbers, as hit points do.
+    """
+    groups, latest = {}, {}
+    for mistake in history.mistakes(player, until):
+        if _weight(mistake) >= _TRIVIAL:
+            subject = _subject(mistake)
+            groups[subject] = subject if each else _likeness(mistake)
+            latest[groups[subject]] = mistake
     streaks = dict.fromkeys(latest, 0)
     for answer in history.answers(player, until):
-        if answer.subject in latest and answer.mark > latest[answer.subject].mark:
-            streaks[answer.subject] = streaks[answer.subject] + 1 if answer.correct else 0
-    weights = {key: _weight(latest[key]) for key, streak in streaks.items() if streak < FIXED_AFTER}
-    ranked = sorted(weights, key=weights.__getitem__, reverse=True)
-    return {key: latest[key] for key in ranked if weights[key] >= _TRIVIAL}
+        if (group := groups.get(answer.subject)) and answer.mark > latest[group].mark:
+            streaks[group] = streaks[group] + 1 if answer.correct else 0
+    left = (latest[group] for group, streak in streaks.items() if streak < FIXED_AFTER)
+    return {_subject(mistake): mistake for mistake in sorted(left, key=_weight, reverse=True)}
+
+
+def _likeness(mistake: PastMistake) -> str:
+    """The same wherever the same moves are wrong, and the same ties are the player's."""
+    decision, side = mistake.move.decision, mistake.move.side
+    wins = None if decision.wins is None else decision.wins.tolist()
+    return repr((mistake.info.kind, side, decision.actions, wins, (costs(decision, side) > 0).tolist()))
 
 
 def _subject(mistake: PastMistake) -> str:

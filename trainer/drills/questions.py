@@ -151,7 +151,9 @@ def best_choice(spot: Spot, rng: np.random.Generator) -> Question | None:
 
 def past_mistake(mistake: PastMistake, subject: str) -> Question:
     move, info, decision = mistake.move, mistake.info, mistake.move.decision
-    setting = f"From your bout as {move.side.name} in {info.title!r}: {move.position}."
+    setting = (
+        f"From your bout “{info.title}”, as the {('first', 'second')[move.side]} named. {move.position}."
+    )
     wanted = "a move that best play uses" if decision.secret else "the best"
     in_words = decision.secret and decision.wins is not None and info.unit is Unit.SHARE
     return Question(

@@ -65,8 +65,10 @@ def kinds_in(spots: Sequence[Spot], rng: np.random.Generator) -> list[str]:
     return [kind for kind in _MAKERS if next(_fresh(kind, spots, rng), None)]
 
 
-def from_bouts(history: History | None, player: str, until: int | None = None) -> Iterator[Question]:
-    for subject, mistake in unfixed(history, player, until).items() if history else ():
+def from_bouts(
+    history: History | None, player: str, until: int | None = None, *, each: bool = False
+) -> Iterator[Question]:
+    for subject, mistake in unfixed(history, player, until, each=each).items() if history else ():
         yield questions.past_mistake(mistake, subject)
 
 

@@ -1,7 +1,7 @@
 """Positions to ask about."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -26,6 +26,13 @@ class Spot:
     setting: str
     teller: Teller | None = None
 
+    @classmethod
+    def in_fight(
+        cls, arena: Arena, state: Any, decision: Decision, side: Side, teller: Teller | None
+    ) -> Self:
+        setting = f"You are {arena.game.names[side]}. {arena.game.describe(state)}."
+        return cls(arena, state, decision, side, setting, teller)
+
 
 def spots(arena: Arena, side: Side, rng: np.random.Generator, teller: Teller | None = None) -> list[Spot]:
     """Positions to ask about, in random order: those of some short bouts, or variations on a matrix."""
@@ -42,7 +49,7 @@ def spots(arena: Arena, side: Side, rng: np.random.Generator, teller: Teller | N
                 a, b = (draw(decision.plan(each).mix, rng) for each in Side)
                 state = game.play(state, a, b, roll).state
         found = [
-            Spot(arena, state, decision, side, f"You are {game.names[side]}. {game.describe(state)}.", teller)
+            Spot.in_fight(arena, state, decision, side, teller)
             for state, decision in states.items()
             if len(decision.actions[side]) > 1
         ]

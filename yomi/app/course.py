@@ -21,7 +21,7 @@ from yomi.core.protocol import scenario_type
 from yomi.core.scene import Scene
 from yomi.errors import InputError
 from yomi.storage.home import bundled_folder
-from yomi.storage.saves import Save, Store
+from yomi.storage.saves import Store
 
 
 @dataclass(frozen=True)
@@ -83,13 +83,12 @@ def ring(lesson: Lesson, part: Part, progress: Progress) -> Ring:
 def syllabus(player: str | None) -> list[Listed]:
     """A guest, None, has passed nothing."""
     results = profiles.profile_of(player).lessons if player else {}
-    return [
-        Listed(
-            number, each.title, bool(best and best.passed), f"{best.right} of {best.marked}" if best else ""
-        )
-        for number, each in enumerate(lessons(), 1)
-        for best in [results.get(each.key)]
-    ]
+    listed = []
+    for number, lesson in enumerate(lessons(), 1):
+        best = results.get(lesson.key)
+        marks = f"{best.right} of {best.marked}" if best else ""
+        listed.append(Listed(number, lesson.title, bool(best and best.passed), marks))
+    return listed
 
 
 def next_lesson(player: str | None) -> int | None:
@@ -132,13 +131,8 @@ def lesson_view(run: Run) -> LessonView:
     asked = Asking("over", "")
     if question:
         choosing = match.prompt().kind == "choice"
-        text = (
-            ""
-            if choosing
-            else f"Exchange {len(now.moves) + 1} of {part.exchanges}"
-            if part.exchanges > 1
-            else "Your move"
-        )
+        count = f"Exchange {len(now.moves) + 1} of {part.exchanges}"
+        text = "" if choosing else count if part.exchanges > 1 else "Your move"
         buttons = tuple(Button(option, option) for option in question.options)
         asked = Asking("choice" if choosing else "move", text, buttons, ranked=choosing)
     opening = "Their move is chosen. Make yours to turn the card over."
@@ -179,12 +173,10 @@ class KeptLesson(Kept[Run]):
         return cls._added(begin(player, number, progress), None)
 
     @classmethod
-    def open(cls, name: str, progress: Progress) -> Self:
-        save = Save(cls.STORE, name)
-        with save.reading() as file:
-            run = _run(file.record, progress)
-            run.save()
-            return cls(run, save, file)
+    def _resumed(cls, file: LessonFile, progress: Progress) -> Run:
+        run = _run(file.record, progress)
+        run.save()
+        return run
 
     def answer(self, words: str, ticket: Ticket) -> None:
         self._step(lambda: self.play.step(words, ticket))

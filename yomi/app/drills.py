@@ -11,6 +11,7 @@ from trainer.drills.question import Question
 from trainer.drills.sets import KINDS, QUESTIONS, USUAL, from_bouts, in_turns, kinds_in
 from trainer.drills.spots import spots
 from trainer.drills.words import Teller
+from trainer.history import History
 from trainer.match.tickets import UNCHECKED, Ticket
 from yomi.app import profiles
 from yomi.app.kept import GONE, KEPT, Kept, KeptFile, kept_arena
@@ -19,7 +20,7 @@ from yomi.app.train import Training, TrainRequest
 from yomi.core.progress import Progress
 from yomi.core.text import listed
 from yomi.errors import InputError
-from yomi.storage.saves import Save, Store
+from yomi.storage.saves import Store
 
 
 def new_drill(training: Training, arena: Arena, kinds: Sequence[str] = (), count: int = QUESTIONS) -> Drill:
@@ -31,7 +32,7 @@ def new_drill(training: Training, arena: Arena, kinds: Sequence[str] = (), count
     setup, only_mistakes = training.setup(remembers=True), set(kinds) == {"mistake"}
     rng = setup.generator(0)
     found = [] if only_mistakes else spots(arena, setup.side, rng, _teller(arena))
-    made = in_turns(kinds, count, found, _retries(training), rng)
+    made = in_turns(kinds, count, found, _retries(training.history, training.player), rng)
     if not made and not only_mistakes:
         offered = [f"{KINDS[kind]} ({kind})" for kind in kinds_in(found, rng)]
         mend = f"It has: {listed(offered)}." if offered else "Try another game."
@@ -49,13 +50,10 @@ def _teller(arena: Arena) -> Teller | None:
     return fight.scenario.ruleset.coach(fight) if fight else None
 
 
-def _retries(training: Training) -> Iterator[Question]:
-    """Mistakes from bouts and missed questions, by turns, due or not."""
-    if training.history:
-        cards = profiles.profile_of(training.player).cards.values()
-        waiting = (card for card in cards if not card.fixed and not card.question.subject)
-        missed = (card.question for card in sorted(waiting, key=lambda card: card.due))
-        for pair in itertools.zip_longest(from_bouts(training.history, training.player), missed):
+def _retries(history: History | None, player: str) -> Iterator[Question]:
+    """All that is still to be fixed, due or not: mistakes from bouts and missed questions, by turns."""
+    if history:
+        for pair in itertools.zip_longest(from_bouts(history, player), profiles.missed(player)):
             yield from filter(None, pair)
 
 
@@ -83,18 +81,15 @@ class KeptDrill(Kept[Drill]):
 
     @classmethod
     def keeping(cls, drill: Drill, day: date | None = None) -> Self:
-        file = DrillFile(scenario=None, record=drill.record(), day=day)
-        return cls(drill, cls.STORE.add(file, file.record.id), file)
+        return cls._added(drill, None, day=day)
 
     @classmethod
-    def open(cls, name: str, progress: Progress) -> Self:
-        save, history = Save(cls.STORE, name), open_history()
-        with save.reading() as file:
-            record = file.record
-            if record.questions is None:
-                arena = kept_arena(file.scenario, record.setup, progress)
-                record = record.with_questions(arena, history, _teller(arena))
-            return cls(Drill.resume(record, history, profiles.noter(record.player)), save, file)
+    def _resumed(cls, file: DrillFile, progress: Progress) -> Drill:
+        record, history = file.record, open_history()
+        if record.questions is None:
+            arena = kept_arena(file.scenario, record.setup, progress)
+            record = record.with_questions(arena, history, _teller(arena))
+        return Drill.resume(record, history, profiles.noter(record.player))
 
     def answer(self, answer: str | Iterable[float], ticket: Ticket = UNCHECKED) -> None:
         self._step(lambda: self.play.answer(answer, ticket, save=False), format=2)

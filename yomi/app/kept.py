@@ -1,8 +1,9 @@
-"""Bouts that are kept on disk between steps, so that they can be left and come back to."""
+"""Bouts, and any other play, kept on disk between steps, so that they can be left and come back to."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
 
 from trainer.arena import Arena
@@ -18,7 +19,7 @@ from trainer.match.ledger import story
 from trainer.match.tickets import MOVED_ON, Ticket
 from trainer.match.view import view
 from trainer.stored import Stored
-from yomi.app.ladder import match_arena, new_match
+from yomi.app.ladder import match_arena, new_match, rival_to_meet
 from yomi.app.practice import fight_arena, fight_of, open_history, opponent_name, rps_arena
 from yomi.app.stage import Asking, Button, Stage, stage
 from yomi.app.train import Training, TrainRequest
@@ -62,7 +63,6 @@ class Kept(Generic[Played]):
     """A step is in the file before it is in the history, and in both before it is shown."""
 
     STORE: ClassVar[Store[Any]]
-    PLAYED: ClassVar[Any]
 
     def __init__(self, play: Played, save: Save[Any], file: KeptFile) -> None:
         self.play: Played = play
@@ -75,9 +75,25 @@ class Kept(Generic[Played]):
             return cls(cls._resumed(file, progress), save, file)
 
     @classmethod
-    def _resumed(cls, file: Any, progress: Progress) -> Any:
-        arena = kept_arena(file.scenario, file.record.setup, progress)
-        return cls.PLAYED.resume(arena, file.record, open_history())
+    def _resumed(cls, file: Any, progress: Progress) -> Played:
+        raise NotImplementedError
+
+    @classmethod
+    def files_of(cls, player: str) -> list[tuple[str, Any, datetime]]:
+        """Each with its name and the time of its last step, the latest first. A damaged one is nobody's."""
+        found = []
+        for name in cls.STORE.names():
+            with suppress(YomiError, OSError):
+                file = cls.STORE.read(name)
+                if player_key(file.record.player) == player_key(player):
+                    found.append(
+                        (name, file, datetime.fromtimestamp(cls.STORE.path(name).stat().st_mtime, UTC))
+                    )
+        return sorted(found, key=lambda each: each[2], reverse=True)
+
+    def save(self) -> None:
+        """Catch up with steps that were taken on `play` itself."""
+        self._step(lambda: None)
 
     def refresh(self) -> None:
         """Raises `StaleError` if it must be opened again."""
@@ -104,7 +120,7 @@ class Kept(Generic[Played]):
 
 
 class KeptBout(Kept[Bout]):
-    STORE, PLAYED = Store("bout", "page/bouts", BoutFile, GONE, KEPT), Bout
+    STORE = Store("bout", "page/bouts", BoutFile, GONE, KEPT)
     file: BoutFile
 
     @classmethod
@@ -113,29 +129,32 @@ class KeptBout(Kept[Bout]):
         return cls._added(training.next_bout(kept_arena(scenario, request, progress)), scenario)
 
     @classmethod
-    def climb(cls, player: str, rival: str | None, progress: Progress) -> Self:
-        """A new match against the rival with this key, or else the next."""
-        match, fights = new_match(open_history(), player, rival, progress)
+    def climb(cls, player: str, key: str | None, progress: Progress) -> Self:
+        """Against the rival with this key, or else the next. A match that was left is carried on."""
+        history = open_history()
+        rival = rival_to_meet(history, player, key)
+        if name := cls.unfinished_matches(player).get(rival):
+            return cls.open(name, progress)
+        match, fights = new_match(history, player, rival, progress)
         return cls._added(match, fights[0], fights=fights)
 
     @classmethod
     def unfinished_matches(cls, player: str) -> dict[Rival, str]:
-        """For each rival, the name of a match that the player can carry on."""
+        """For each rival, the name of the latest match that the player can carry on."""
         done = {bout.info.id for bout in open_history().bouts(player) if bout.result is not None}
-        found = {}
-        for name in set(cls.STORE.names()) - done:
-            with suppress(YomiError):
-                file = cls.STORE.read(name)
-                own = player_key(file.record.player) == player_key(player)
-                if own and not file.stopped and (rival := rival_of(file.record.opponent)):
-                    found[rival] = name
-        return found
+        return {
+            rival: name
+            for name, file, _ in reversed(cls.files_of(player))
+            if name not in done and not file.stopped and (rival := rival_of(file.record.opponent))
+        }
 
     @classmethod
-    def _resumed(cls, file: BoutFile, progress: Progress) -> Any:
+    def _resumed(cls, file: BoutFile, progress: Progress) -> Bout:
         if file.fights and (rival := rival_of(file.record.opponent)):
             return RivalMatch.resume(match_arena(file.fights, rival, progress), file.record, open_history())
-        return super()._resumed(file, progress)
+        return Bout.resume(
+            kept_arena(file.scenario, file.record.setup, progress), file.record, open_history()
+        )
 
     def again(self, progress: Progress) -> Self:
         """On the ladder, a pass leads to the next rival."""

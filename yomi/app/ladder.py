@@ -56,6 +56,10 @@ class Standing:
     next: Rival
     ratings: tuple[Rating, Rating]
 
+    @property
+    def passed(self) -> int:
+        return sum(rung.state == "passed" for rung in self.rungs)
+
 
 def means_ladder(source: str | None) -> bool:
     """A fight that somebody has saved under the name keeps it."""
@@ -79,22 +83,24 @@ def standing(history: History | None, player: str) -> Standing:
     return Standing(tuple(rungs), following, ratings(bouts))
 
 
-def new_match(
-    history: History | None,
-    player: str,
-    key: str | None,
-    progress: Progress,
-    seed: int | None = None,
-    number: int = 1,
-) -> tuple[RivalMatch, tuple[str, ...]]:
-    """Against this rival, or the next. Without a history any may be met, and the seed draws the habit.
-
-    The scenario files come with it, for saving.
-    """
+def rival_to_meet(history: History | None, player: str, key: str | None) -> Rival:
+    """The one with this key, or else the next. Without a history, no rung is locked."""
     place = standing(history, player)
     rival = rival_named(key) if key else place.next
     if history and place.rungs[rival.rung - 1].state == "locked":
         raise InputError(f"{rival.name} is on rung {rival.rung}. Read {place.next.name} first.")
+    return rival
+
+
+def new_match(
+    history: History | None,
+    player: str,
+    rival: Rival,
+    progress: Progress,
+    seed: int | None = None,
+    number: int = 1,
+) -> tuple[RivalMatch, tuple[str, ...]]:
+    """With its scenario files, for saving. Without a history, the seed draws the habit."""
     setup = Setup(player, opponent=rival.opponent, number=number)
     setup = setup if seed is None else replace(setup, seed=seed)
     setup = replace(setup, secret=_secret(player) if history else setup.seed)

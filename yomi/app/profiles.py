@@ -66,6 +66,14 @@ def noter(player: str) -> Noter:
     return note
 
 
+def missed(player: str) -> list[Question]:
+    """Those from lessons and drills that are not yet fixed, the soonest due first."""
+    waiting = (
+        card for card in profile_of(player).cards.values() if not (card.fixed or card.question.subject)
+    )
+    return [card.question for card in sorted(waiting, key=lambda card: card.due)]
+
+
 def players() -> list[str]:
     """Everyone with a profile or a history."""
     names = []

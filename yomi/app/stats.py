@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,9 +19,10 @@ from trainer.ladder.match import Mark
 from trainer.ladder.ratings import HIGHEST, LOWEST
 from trainer.ladder.rivals import rival_of
 from trainer.stats import COLUMNS, Stats, stats
+from yomi.app import profiles
 from yomi.app.practice import open_history, opponent_name, player_name
 from yomi.core.text import closest, printable, spreadsheet_cell
-from yomi.errors import InputError
+from yomi.errors import InputError, StorageError
 from yomi.storage.plots import figure
 from yomi.storage.saves import MissingError
 
@@ -81,7 +83,10 @@ def _marking(bout: BoutSummary) -> str:
 
 
 def player_stats(player: str) -> Stats:
-    return stats(open_history(), player_name(player))
+    missed = 0
+    with suppress(StorageError):  # A damaged profile is reported by drills, and hides nobody's record.
+        missed = len(profiles.missed(player))
+    return stats(open_history(), player_name(player), missed)
 
 
 def players_on_record(player: str | None = None) -> list[str]:

@@ -7,7 +7,7 @@ from trainer.arena import Arena
 from trainer.bouts.bout import Bout
 from trainer.bouts.setup import Setup
 from trainer.game import Side
-from yomi.app.ladder import new_match
+from yomi.app.ladder import new_match, rival_to_meet
 from yomi.app.practice import open_history, player_name
 from yomi.core.progress import Progress
 from yomi.errors import InputError
@@ -45,11 +45,10 @@ class Training:
         self.bouts.append(Bout(arena, setup, self.history, self.bouts[-1].memory if self.bouts else None))
         return self.bouts[-1]
 
-    def next_match(self, rival: str | None, progress: Progress) -> Bout:
-        """On the ladder: against the rival with this key, or else the lowest who has not been read."""
-        match, _ = new_match(
-            self.history, self.player, rival, progress, self.request.seed, len(self.bouts) + 1
-        )
+    def next_friendly(self, key: str | None, progress: Progress) -> Bout:
+        """A guest's match on the ladder, against the rival with this key or else the first."""
+        rival = rival_to_meet(None, self.player, key)
+        match, _ = new_match(None, self.player, rival, progress, self.request.seed, len(self.bouts) + 1)
         self.bouts.append(match)
         return match
 

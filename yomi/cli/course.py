@@ -40,8 +40,12 @@ def play_course(training: Training, number: int | None, source: Keyboard | Pipe,
 def _play(run: Run, source: Keyboard | Pipe, screen: Screen) -> course.Ending | None:
     shown = course.lesson_view(run)
     screen.say(f"Lesson {shown.number}: {shown.title}. Player: {run.player}", style="bold")
+    brief = ""
     while not shown.ending:
         if question := run.now.question:
+            if question.text == brief and shown.stage.asking.text:
+                question = question.model_copy(update={"text": f"{shown.stage.asking.text}."})
+            brief = shown.brief
             if shown.stage.asking.kind == "move":
                 screen.say(scene_view(shown.scene))
             if not ask(question, lambda words: run.step(str(words)), source, screen):
@@ -63,4 +67,6 @@ def _play(run: Run, source: Keyboard | Pipe, screen: Screen) -> course.Ending | 
             return None
     screen.say(shown.ending.headline, style="bold")
     screen.say(shown.ending.moral, "")
+    if shown.ending.passed and not shown.ending.following:
+        screen.say("Now meet your rivals: yomi train ladder")
     return shown.ending

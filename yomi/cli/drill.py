@@ -125,13 +125,17 @@ def _play(
     drill: Drill, answer: Callable[[str | Sequence[float]], object], source: Keyboard | Pipe, screen: Screen
 ) -> None:
     screen.say(f"{drill.title}. Player: {drill.setup.player}", style="dim")
+    stakes: tuple[tuple[str, str], ...] = ()
     while question := drill.question:
         number = f"Question {len(drill.verdicts) + 1} of {len(drill.questions)}"
         screen.say(f"{number}{', which you missed before' * question.again}", style="bold")
         for part in filter(None, (question.setting, question.picture)):
             screen.say(part)
-        if question.stakes or question.table:
-            screen.say(labelled(question.stakes) if question.stakes else figures(question.table))
+        if question.stakes and question.stakes != stakes:
+            screen.say(labelled(question.stakes))
+        elif question.table and not question.stakes:
+            screen.say(figures(question.table))
+        stakes = question.stakes
         if not ask(question, answer, source, screen):
             break
         verdict = drill.verdicts[-1]

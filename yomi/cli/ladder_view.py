@@ -23,8 +23,8 @@ _GRADES = {"read": "green", "missed": "red", "mistake": "red", "": ""}
 
 def introduce(match: RivalMatch, history: History | None, screen: Screen) -> None:
     rival = match.rival
-    if history:
-        rungs = [rung for rung in standing(history, match.setup.player).rungs if rung.state != "locked"]
+    rungs = [rung for rung in standing(history, match.setup.player).rungs if rung.state != "locked"]
+    if any(rung.record for rung in rungs):
         screen.say(f"The ladder: {match.setup.player}", style="bold")
         screen.say(
             grid((str(each.rival.rung), each.rival.name, each.state, each.record) for each in rungs), ""

@@ -22,9 +22,11 @@ def look_back(
     if match and match.over:
         report["ladder"] = result_json(match, _name_habit(match, source, screen))
     screen.say("", *review_view(review, match.marking if match else ""))
-    if match and match.over and history:
+    if match and not match.over and history:
+        screen.say("It will carry on from here when you come back.", style="dim")
+    elif match and history:
         place = standing(history, bout.setup.player)
-        screen.say("", ratings_view(place.ratings, sum(rung.state == "passed" for rung in place.rungs)))
+        screen.say("", ratings_view(place.ratings, place.passed))
     if isinstance(source, Pipe) or last or not bout.over:
         if review.scores.choices and not match and (bout.over or isinstance(source, Pipe)):
             screen.say("", *ledger_view(review))

@@ -85,7 +85,7 @@ def _replay(names: list[str], number: int, as_json: bool) -> None:
 def _show(players: list[Stats]) -> None:
     screen = Screen()
     if not players:
-        screen.say("Nobody has played yet. Start with: yomi train ladder")
+        screen.say("Nobody has played a bout or a drill yet. Start with: yomi train ladder")
     for number, player in enumerate(players):
         if number:
             screen.say()

@@ -15,8 +15,9 @@ from trainer.ladder.match import RivalMatch
 from trainer.ladder.rivals import RIVALS
 from trainer.matrix import MAX_ROUNDS, ROUNDS
 from trainer.wording import capital, counted
+from yomi.app.kept import KeptBout
 from yomi.app.ladder import means_ladder
-from yomi.app.practice import scene_of
+from yomi.app.practice import opponent_name, scene_of
 from yomi.app.train import TrainRequest
 from yomi.cli.choosing import Chooser
 from yomi.cli.keys import Keyboard, Pipe, player_input
@@ -109,7 +110,13 @@ def command(
             ring = _Ring(source, screen, Chooser(source, screen))
             last = bouts or (1 if isinstance(source, Pipe) else None)
             for number in itertools.count(1):
-                bout = training.next_bout(arena) if arena else training.next_match(rival, progress)
+                if arena:
+                    bout = training.next_bout(arena)
+                elif guest:
+                    bout = training.next_friendly(rival, progress)
+                else:
+                    ring.kept = KeptBout.climb(training.player, rival, progress)
+                    training.bouts.append(bout := ring.kept.play)
                 if isinstance(bout, RivalMatch):
                     introduce(bout, training.history, screen)
                 ring.play(bout)
@@ -153,6 +160,8 @@ class _Ring:
     source: Keyboard | Pipe
     screen: Screen
     chooser: Chooser
+    kept: KeptBout | None = None
+    """The bout's file, if it can be carried on later."""
     warned: str = ""
 
     def play(self, bout: Bout) -> None:
@@ -179,7 +188,12 @@ class _Ring:
             self._save(bout)
 
     def _save(self, bout: Bout) -> None:
-        bout.save()
+        try:
+            (self.kept or bout).save()
+        except StorageError as error:
+            warn(f"Warning: {error} Play goes on, but finish this match before you leave.")
+            self.kept = None
+            bout.save()
         if bout.unsaved and bout.unsaved != self.warned:
             warn(f"Warning: {bout.unsaved} Play goes on, and saving will be tried again.")
         self.warned = bout.unsaved
@@ -192,7 +206,9 @@ class _Ring:
         )
         name = game.names[setup.side]
         words = "" if name in ("you", setup.player) else f"You are {name}. "
-        words += f"Your opponent, {setup.opponent}, {manner(setup.opponent, bout.arena.secret)}."
+        words += (
+            f"Your opponent, {opponent_name(setup.opponent)}, {manner(setup.opponent, bout.arena.secret)}."
+        )
         if setup.opponent == "reader" and bout.remembered and bout.arena.secret:
             words += f" It remembers {counted(bout.remembered, 'exchange')} of yours."
         self.screen.say(words)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from flask import Blueprint
 
-from yomi.app import course, daily, practice, profiles
+from yomi.app import course, daily, profiles
 from yomi.app.course import KeptLesson
 from yomi.app.drills import KeptDrill
 from yomi.app.pictures import drawing
@@ -15,7 +15,7 @@ from yomi.web import asking
 from yomi.web.jobs import progress
 from yomi.web.live import keep, opened, ticket
 from yomi.web.showing import Json
-from yomi.web.training import chosen_game, trainee
+from yomi.web.training import chosen_game, named_player, trainee
 
 routes = Blueprint("learning", __name__)
 
@@ -27,26 +27,26 @@ def players() -> Json:
 
 @routes.post("/players")
 def add_player() -> Json:
-    return {"player": profiles.add_player(_player())}
+    return {"player": profiles.add_player(named_player())}
 
 
 @routes.post("/recent/<any(bouts, drills):kinds>")
 def recent(kinds: str) -> Json:
-    found = (recent_bouts if kinds == "bouts" else unfinished_drills)(_player())
+    found = (recent_bouts if kinds == "bouts" else unfinished_drills)(named_player())
     return {"recent": list(map(asdict, found))}
 
 
 @routes.post("/standing")
 def standing() -> Json:
     return {
-        "lessons": list(map(asdict, course.syllabus(_player()))),
-        "today": asdict(daily.standing(_player())),
+        "lessons": list(map(asdict, course.syllabus(named_player()))),
+        "today": asdict(daily.standing(named_player())),
     }
 
 
 @routes.post("/lessons")
 def start_lesson() -> Json:
-    return keep(KeptLesson.start(_player(), asking.given("number", int), progress))
+    return keep(KeptLesson.start(named_player(), asking.given("number", int), progress))
 
 
 @routes.get("/lessons/<name>")
@@ -64,7 +64,7 @@ def play_lesson(name: str) -> Json:
 
 @routes.post("/daily")
 def start_daily_set() -> Json:
-    return {"id": daily.todays_set(Training(TrainRequest(_player())), progress).id}
+    return {"id": daily.todays_set(Training(TrainRequest(named_player())), progress).id}
 
 
 @routes.post("/drills")
@@ -87,10 +87,6 @@ def answer(name: str) -> Json:
     with opened(KeptDrill, name) as drill:
         drill.answer(shares, ticket())
         return _drill(drill)
-
-
-def _player() -> str:
-    return practice.player_name(asking.given("player", str))
 
 
 def _drill(kept: KeptDrill) -> Json:

@@ -69,7 +69,10 @@ def again(name: str) -> Json:
 
 @routes.post("/ladder")
 def ladder() -> Json:
-    place, unfinished = standing(practice.open_history(), _player()), KeptBout.unfinished_matches(_player())
+    place, unfinished = (
+        standing(practice.open_history(), named_player()),
+        KeptBout.unfinished_matches(named_player()),
+    )
     rungs = [
         {name: getattr(rung.rival, name) for name in ("key", "name", "rung", "about", "hello")}
         | {"state": rung.state, "record": rung.record, "unfinished": unfinished.get(rung.rival)}
@@ -85,7 +88,7 @@ def ladder() -> Json:
 
 @routes.post("/matches")
 def start_match() -> Json:
-    return keep(KeptBout.climb(_player(), asking.given("rival", str, "") or None, progress))
+    return keep(KeptBout.climb(named_player(), asking.given("rival", str, "") or None, progress))
 
 
 @routes.get("/replays/<name>")
@@ -114,12 +117,12 @@ def player_progress() -> Json:
     return shown | {"sentences": found.drill_sentences, "csv": bouts_csv([found])}
 
 
-def _player() -> str:
+def named_player() -> str:
     return practice.player_name(asking.given("player", str))
 
 
 def trainee(opponent: str) -> TrainRequest:
-    return TrainRequest(_player(), asking.side("side"), opponent)
+    return TrainRequest(named_player(), asking.side("side"), opponent)
 
 
 def chosen_game() -> str | None:

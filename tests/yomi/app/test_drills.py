@@ -14,6 +14,7 @@ from yomi.app import daily, profiles
 from yomi.app.drills import KeptDrill, new_drill
 from yomi.app.pictures import drawing
 from yomi.app.practice import fight_arena
+from yomi.app.stats import player_stats
 from yomi.app.train import Training, TrainRequest
 from yomi.core.progress import silent
 from yomi.errors import InputError, StorageError
@@ -75,6 +76,10 @@ def test_wrong_answers_come_back_until_they_are_right_twice():
     for question in drill.questions:
         drill.answer(pick(question, False))
     assert not drill_on("cliff", "mistake", player="Zed").questions
+    assert player_stats("Ann").drill_sentences == [
+        "Right in drills: 0 of 5.",
+        "5 past mistakes to fix in drills.",
+    ]
     for _ in range(2):
         retry = drill_on("cliff", "mistake")
         assert identities(retry.questions) == identities(drill.questions)
@@ -107,6 +112,17 @@ def test_a_mistake_in_a_bout_joins_the_daily_set(run, run_json):
     assert first["answered"][0]["kind"] == "mistake"
     assert run_json("drill", "--daily", input="q\n") == first
     assert len(profiles.profile_of("me").cards) == 1
+
+
+def test_one_slip_made_at_several_hit_points_is_one_question(run):
+    for hp in (7, 8, 9):
+        run("train", "packed-in", "--as", "b", "--set", f"b.hp={hp}", "--player", "Ann", input="dodge\n")
+    assert (player_stats("Ann").unfixed, player_stats("Ann").waiting) == (3, 1)
+    for _ in range(2):
+        retry = drill_on("cliff", "mistake")
+        assert len(retry.questions) == 1 and "as the second named" in retry.question.setting
+        retry.answer(pick(retry.question, True))
+    assert not drill_on("cliff", "mistake").questions
 
 
 def test_a_saved_drill_keeps_its_questions_without_its_game(monkeypatch):

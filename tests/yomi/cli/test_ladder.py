@@ -40,9 +40,13 @@ def test_a_rival_keeps_a_habit_and_reading_it_opens_the_next_rung(run, run_json)
     assert "from 1 to 2" in run("stats", "--replay", 3, status=2).stderr
 
 
-def test_leaving_early_gives_no_habit_away(run):
+def test_leaving_early_gives_no_habit_away_and_the_match_carries_on(run, run_json):
     shown = run("train", "ladder", input="punch\ngrab\n").stdout + run("stats", "--replay").stdout
     assert "Exchange 2" in shown and not re.search("nearly always|likely|Their mix", shown)
+    turns = match(run_json, "dodge")["turns"]
+    assert [turn["player"] for turn in turns if turn["secret"]][:3] == ["punch", "grab", "dodge"]
+    (bout,) = run_json("stats")["players"][0]["bouts"]
+    assert bout["result"] is not None
 
 
 def test_a_seeded_match_repeats_is_not_saved_and_asks_for_the_habit(run, run_json):
