@@ -1,24 +1,29 @@
 """`yomi review`: check a brawl for rulings that matter and for dullness."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 
 import click
 
+from trainer.game import Side
 from trainer.wording import counted
 from yomi.cli.options import Request, json_option, scenario_options
 from yomi.cli.screen import SIDE_STYLES, console, grid, print_json, progress_bar, say, text
 from yomi.core.d20 import table_line
-from yomi.core.designing import Settings
-from yomi.core.text import listed, percent, points
+from yomi.core.protocol import Scenario
+from yomi.core.text import listed, percent
+from yomi.design.cells import Mixes
 from yomi.design.reviewing import Remedy, Review, review
 from yomi.design.rulings import Check, Verdict
-from yomi.design.trials import TOO_SLOW, how
+from yomi.design.trials import TOO_SLOW, how, varied
+from yomi.scenario.inline import as_flags
 
 _COSTLY = (Verdict.FLIPS, Verdict.SHIFTS)
 _NOTABLE = 0.05
 """A change in score that is worth a line."""
 _RULINGS_SHOWN = 3
 _REMEDIES_SHOWN = 2
+_PARTS = {"ruling": "ruling", "remedy": "small change"}
 
 
 @click.command("review")
@@ -39,12 +44,11 @@ def command(request: Request, thorough: bool, as_json: bool) -> None:
         return
     say(found.title, style="bold")
     say(found.judgement.forecast)
-    sides = zip(found.names, SIDE_STYLES, found.mix.values(), strict=True)
-    say(grid((text(f"  {name}", style), _d20(mix)) for name, style, mix in sides))
+    _show_tables(found, found.mix, Side)
     say("", found.judgement.verdict, style="bold")
     if found.judgement.dull:
         _show_remedies(found, thorough)
-    _show_rulings(found, thorough, chance=scenario.score_is_chance)
+    _show_rulings(found, scenario, thorough)
     for line in _omissions(found):
         say(line, style="dim")
 
@@ -58,70 +62,61 @@ def _show_remedies(found: Review, everything: bool) -> None:
         say(f"Nothing mends it among the {counted(found.remedies_tried, 'small change')} tried.")
     for number, remedy in enumerate(shown):
         say(f"{'Or' if number else 'To mend it,'} {remedy.tweak.words}:")
-        console().print(text(f"  {how(remedy.tweak)}", "green"), soft_wrap=True)  # One line, to be copied.
+        _show_options(how(remedy.tweak))
         say(f"  {remedy.judgement.forecast}")
     if more := len(found.remedies) - len(shown):
         say(f"Add --all to see {more} more.", style="dim")
 
 
-def _show_rulings(found: Review, everything: bool, *, chance: bool) -> None:
+def _show_rulings(found: Review, scenario: Scenario, everything: bool) -> None:
     """Only the rulings that change the advice or the odds, the gravest first."""
 
     def grave(check: Check) -> bool:
         return check.verdict is Verdict.FLIPS or max(check.cost.values()) >= _NOTABLE
 
     def swing(check: Check) -> bool:
-        return chance and abs(check.value - found.value) >= _NOTABLE
+        chances = scenario.score_is_chance and varied(scenario, check.settings).score_is_chance
+        return chances and abs(check.value - found.value) >= _NOTABLE
 
     ranked = sorted(found.rulings, key=lambda c: (c.verdict is not Verdict.FLIPS, -max(c.cost.values())))
-    verdict = f"The opening advice stays close to best under {counted(len(ranked), 'other ruling')}."
-    if not ranked:
-        verdict = "No other ruling was tried."
-    elif grave(ranked[0]):
-        only = ", but only for how often to play each move" * (ranked[0].verdict is not Verdict.FLIPS)
-        verdict = f"The opening advice hangs on a ruling{only}."
-    say("", verdict, style="bold")
-    notable = [each for each in ranked if everything or grave(each) or swing(each)]
-    shown = notable if everything else notable[: _RULINGS_SHOWN - found.judgement.dull]
-    rows = []
+    notable = [each for each in ranked if grave(each) or swing(each)]
+    if notable:
+        what = "opening advice hangs" if any(map(grave, notable)) else "odds hang"
+        say("", f"The {what} on a ruling. Settle it before you play.", style="bold")
+    elif ranked:
+        say("", f"Little changes under the {counted(len(ranked), 'other ruling')} tried.", style="bold")
+    shown = ranked if everything else notable[: _RULINGS_SHOWN - found.judgement.dull]
     for check in shown:
-        label = "  " + " ".join(f"{key}={value}" for key, value in check.settings.items())
-        changes = [
-            (f"{name}: {_d20(check.mix[key])}", points(check.cost[key]))
-            for key, name in zip("ab", found.names, strict=True)
-            if check.verdicts[key] in _COSTLY
-        ]
-        for advice, cost in changes or [("no change", "")]:
-            rows.append((label, advice, percent(check.value) * bool(label) if chance else cost))
-            label = ""
-    if rows:
-        table = grid(
-            rows, ("  with --set", "play instead", f"{found.names[0]} wins" if chance else "or lose")
-        )
-        table.columns[0].min_width = max(len(word) for row in rows for word in row[0].split(" ")) + 2
-        say(table)
-    if rest := [_brief(each.settings) for each in notable[len(shown) :]]:
-        say(f"These matter too: {listed(rest)}.")
+        moved = [side for side in Side if check.verdicts[side.key] in _COSTLY]
+        odds = f"{found.names[0]} wins {percent(check.value)}, not {percent(found.value)}"
+        effect = odds if swing(check) else "the advice changes" if moved else "little changes"
+        say(f"If {check.change}, {effect}:")
+        _show_options(as_flags(check.settings))
+        if moved:
+            _show_tables(found, check.mix, moved)
+    if rest := [each.change for each in notable[len(shown) :]]:
+        say(f"It also matters if {listed(rest, 'or if')}.")
+
+
+def _show_options(options: str) -> None:
+    console().print(text(f"  {options}", "green"), soft_wrap=True)  # One line, to be copied.
+
+
+def _show_tables(found: Review, mixes: Mixes, sides: Iterable[Side]) -> None:
+    say(grid((text(f"  {found.names[side]}", SIDE_STYLES[side]), _d20(mixes[side.key])) for side in sides))
 
 
 def _omissions(found: Review) -> Iterator[str]:
-    slow = [each for each in found.skipped if each.reason == TOO_SLOW]
-    parts = [_brief(each.settings) for each in slow if each.part == "ruling"]
-    changes = len(slow) - len(parts)
-    parts += [counted(changes, "small change")] * bool(changes)
-    if parts:
+    slow = Counter(each.part for each in found.skipped if each.reason == TOO_SLOW)
+    if slow:
+        parts = (counted(count, _PARTS[part]) for part, count in slow.items())
         yield f"Skipped, to stay quick: {listed(parts)}. Add --all to try everything."
-    if failed := [each for each in found.skipped if each not in slow]:
+    if failed := [each for each in found.skipped if each.reason != TOO_SLOW]:
         more = f" and {len(failed) - 1} more" if failed[1:] else ""
-        yield f"Could not solve {_brief(failed[0].settings)}{more}: {failed[0].reason}"
+        yield f"Could not solve {as_flags(failed[0].settings)}{more}: {failed[0].reason}"
     if found.approximate:
         yield "Approximate: some of this was too large to solve exactly."
 
 
 def _d20(mix: Mapping[str, float]) -> str:
     return table_line(list(mix), mix.values())
-
-
-def _brief(settings: Settings) -> str:
-    names = ((key.rpartition(".")[2], value) for key, value in settings.items())
-    return " with ".join(dict.fromkeys(f"{name}={value}" if value else f"no {name}" for name, value in names))

@@ -9,15 +9,16 @@ from rich.cells import cell_len
 from rich.table import Table
 
 from solver.stochastic.solve import usable_cores
+from trainer.game import Side
 from yomi.cli.options import Request, json_option, scenario_options
 from yomi.cli.screen import console, grid, print_json, progress_bar, say, warn
 from yomi.core.d20 import table_line
 from yomi.core.protocol import Scenario, scenario_type
 from yomi.core.section import Section
 from yomi.core.text import listed, printable, typed
-from yomi.design.sweep_words import caveats, change_text, findings, score_text, what_scores_are
+from yomi.design.sweep_words import caveats, findings, score_text, what_scores_are
 from yomi.design.sweeping import Stopped, Sweep, sweep
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 from yomi.scenario import library
 from yomi.scenario.inline import read_fighter, read_setting, system_of
 from yomi.storage.home import write_file
@@ -92,8 +93,19 @@ def command(
         _print(swept, as_json, csv_printed)
     if not solved:
         raise InputError("no cell could be solved.", scenario.source)
+    if not (as_json or csv_printed) and _lively_gives_chances(scenario, swept):
+        say("For chances of winning, add --style lively.", style="dim")
     if files:
         warn(f"Wrote {listed(files)}.")
+
+
+def _lively_gives_chances(scenario: Scenario, swept: Sweep) -> bool:
+    if scenario.score_is_chance or any(axis.key.startswith("rules") for axis in swept.axes):
+        return False
+    try:
+        return scenario.changed({"rules.style": "lively"}).score_is_chance
+    except InputError:  # This rule set has no styles.
+        return False
 
 
 def _axes(vary: tuple[str, ...], sides: Mapping[str, list[str | Path]]) -> dict[str, str | Iterable[object]]:
@@ -142,10 +154,8 @@ def _complete(entry: object, model: type[Section]) -> object:
     """With no scenario there is no fighter to take missing keys from."""
     if not isinstance(entry, str):
         return entry
-    try:
+    with blaming(entry[:60]):
         return model.read(read_fighter(entry, model, {}))
-    except InputError as error:
-        raise type(error)(error.problem, error.source or entry[:60], error.place, error.key) from None
 
 
 def _scenario(request: Request, swapped: Mapping[str, list[object]]) -> tuple[Scenario, dict[str, object]]:
@@ -191,18 +201,17 @@ def _print(swept: Sweep, as_json: bool, as_csv: bool) -> None:
 
 
 def _line(swept: Sweep) -> Table:
-    """For one key: each score, its change from the one above, and best play as d20 tables."""
+    """For one key: each score, and best play as d20 tables wherever it changes."""
     (axis,) = swept.axes
-    sides = [side for side in "ab" if any(side in cell.mix for cell in swept.cells.values())]
-    rows, before = [], None
+    sides = [side for side in Side if any(side.key in cell.mix for cell in swept.cells.values())]
+    rows, above = [], [""] * len(sides)
     for label, cell in zip(axis.labels, swept.cells.values(), strict=True):
-        step = "" if before is None or cell.value is None else change_text(swept, cell.value - before)
-        plays = [_play(cell.mix.get(side, {})) for side in sides]
-        rows.append([label, score_text(swept, cell), *[step] * (not axis.fighters), *plays])
-        before = cell.value
-    names = [f"{swept.names['ab'.index(side)]} (d20)" for side in sides]
-    result = "wins" if swept.chances else "score"
-    return grid(rows, ["" if axis.fighters else axis.key, result, *["step"] * (not axis.fighters), *names])
+        plays = [_play(cell.mix.get(side.key, {})) for side in sides]
+        told = ("same" if play and play == old else play for play, old in zip(plays, above, strict=True))
+        rows.append([label, score_text(swept, cell), *told])
+        above = plays
+    names = [f"{swept.names[side]} (d20)" for side in sides]
+    return grid(rows, ["" if axis.fighters else axis.key, "wins" if swept.chances else "score", *names])
 
 
 def _play(mix: Mapping[str, float]) -> str:

@@ -2,11 +2,19 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 Settings = Mapping[str, str]
 """Dotted keys, with values as `--set` takes them."""
 Keys = TypeVar("Keys")
+
+
+class Ruling(NamedTuple):
+    """Another way to settle something that the rules leave open."""
+
+    words: str
+    """They follow "if"."""
+    settings: Settings
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,6 @@ class Designing(Generic[Keys]):
     """A word for the scenarios that a list puts first."""
     judge: Callable[[Any], Judgement] | None = None
     """Takes a solved fight. Without it there is no review."""
-    rulings: Callable[[Keys], Iterable[Settings]] = lambda _scenario: ()
+    rulings: Callable[[Keys], Iterable[Ruling]] = lambda _scenario: ()
     """Other plausible rulings. These and `tweaks` come best first, as a large fight has time for few."""
     tweaks: Callable[[Keys], list[Tweak]] = lambda _scenario: []

@@ -14,7 +14,7 @@ from yomi.core.protocol import Scenario
 from yomi.core.section import Data, Section
 from yomi.core.text import listed
 from yomi.design.values import MAX_CELLS, read_values
-from yomi.errors import InputError, TooLargeError
+from yomi.errors import InputError, TooLargeError, blaming
 from yomi.scenario import library
 from yomi.scenario.inline import read_fighter
 
@@ -111,10 +111,8 @@ def _roster(scenario: Scenario, side: str, entries: Iterable[object]) -> Axis:
                 if isinstance(entry, Mapping)
                 else read_fighter(str(entry), model, scenario.data()[side])
             )
-            try:
+            with blaming(str(entry)[:60]):
                 fighters.append(model.read(keys).data())
-            except InputError as error:
-                raise type(error)(error.problem, str(entry)[:60], key=error.key) from None
     names = [str(fighter.get("name", side.upper())) for fighter in fighters]
     return Axis(side, _told_apart(names), tuple(fighters), tuple(notes))
 

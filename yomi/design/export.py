@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from yomi.core.scale import Scale
-from yomi.core.text import printable, spreadsheet_cell
+from yomi.core.text import spreadsheet_cell
 from yomi.design.axes import Axis
 from yomi.design.grid import Grid
 from yomi.design.sweep_words import score_text, what_scores_are
-from yomi.storage.plots import figure
+from yomi.storage.plots import caption, figure
 
 if TYPE_CHECKING:
     from matplotlib.axis import Axis as Ruler
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 _MOST_NUMBERED = (200, 20)
 """The most rows and columns whose cells have room for their scores."""
 _MOST_TICKS = (200, 60)
-_LONGEST_LABEL = 30
 
 
 def csv_text(swept: Grid) -> str:
@@ -62,7 +61,7 @@ def heat_map(swept: Grid, path: Path) -> None:
     """The first key runs down and the second across, as in the table."""
     from matplotlib.ticker import PercentFormatter
 
-    scores = swept.scores.reshape(len(swept.axes[0].labels), -1)
+    scores = swept.lines(0)
     rows, columns = scores.shape
     size = float(np.clip(3.5 + 0.65 * columns, 6.5, 16)), float(np.clip(2 + 0.32 * rows, 3.5, 50))
     with figure(path, size) as drawn:
@@ -70,10 +69,8 @@ def heat_map(swept: Grid, path: Path) -> None:
         plot.set_facecolor("0.7")
         image = plot.imshow(scores, cmap="RdBu", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
         ticks = PercentFormatter(1) if swept.chances else None
-        drawn.colorbar(
-            image, format=ticks, label=_short(f"{swept.names[0]}: {Scale(swept.chances).noun}", 50)
-        )
-        drawn.suptitle(_short(swept.title, 60))
+        drawn.colorbar(image, format=ticks, label=Scale(swept.chances).noun)
+        drawn.suptitle(caption(swept.title, 60))
         _mark(plot.yaxis, swept.axes[0], _MOST_TICKS[0])
         plot.set_xticks([])
         if swept.axes[1:]:
@@ -85,7 +82,7 @@ def heat_map(swept: Grid, path: Path) -> None:
             if label := score_text(swept, cell) if numbered else "~" * cell.approximate:
                 dark = cell.value is not None and abs(cell.value - 0.5) > 0.3
                 plot.text(column, row, label, ha="center", va="center", color="white" if dark else "black")
-        notes = [_short(what_scores_are(swept), 110)]
+        notes = [caption(what_scores_are(swept), 110)]
         notes += ["~ approximate."] * any(cell.approximate for cell in swept.cells.values())
         notes += ["Grey: not solved."] * bool(np.isnan(scores).any())
         drawn.supxlabel(" ".join(notes), fontsize="small")
@@ -93,10 +90,5 @@ def heat_map(swept: Grid, path: Path) -> None:
 
 def _mark(ruler: "Ruler", axis: Axis, most: int) -> None:
     ticks = range(0, len(axis.labels), -(-len(axis.labels) // most))
-    ruler.set_ticks(ticks, [_short(axis.labels[i]) for i in ticks])
-    ruler.set_label_text(f"fighter {axis.key.upper()}" if axis.fighters else _short(axis.key))
-
-
-def _short(label: str, most: int = _LONGEST_LABEL) -> str:
-    label = " ".join(printable(label).split())
-    return label if len(label) <= most else f"{label[: most - 1]}…"
+    ruler.set_ticks(ticks, [caption(axis.labels[i]) for i in ticks])
+    ruler.set_label_text("" if axis.fighters else caption(axis.key))

@@ -13,6 +13,7 @@ from yomi.design.cells import Cell
 
 Place = tuple[int, ...]
 """A cell's index along each axis."""
+PARTY, ROSTER = "the party", "the roster"
 
 
 class Step(NamedTuple):
@@ -28,7 +29,7 @@ class Step(NamedTuple):
 class Grid:
     title: str
     names: tuple[str, str]
-    """What to call A and B. A side whose fighter varies is "the party" or "the roster"."""
+    """What to call A and B. A side whose fighter varies is `PARTY` or `ROSTER`."""
     axes: tuple[Axis, ...]
     cells: Mapping[Place, Cell]
     """Row by row."""
@@ -44,11 +45,14 @@ class Grid:
     def naming(self, place: Place) -> str:
         return ", ".join(axis.naming(index) for axis, index in zip(self.axes, place, strict=True))
 
+    def lines(self, dimension: int) -> Floats:
+        """`scores` with a row for each value of one key."""
+        return np.moveaxis(self.scores, dimension, 0).reshape(len(self.axes[dimension].labels), -1)
+
     def steps(self, dimension: int) -> list[Step]:
         """What each step along a key is worth, where both of its ends were solved."""
         axis = self.axes[dimension]
-        lines = np.moveaxis(self.scores, dimension, 0).reshape(len(axis.labels), -1)
-        changes = (line[~np.isnan(line)] for line in np.diff(lines, axis=0))
+        changes = (line[~np.isnan(line)] for line in np.diff(self.lines(dimension), axis=0))
         return [
             Step(start, end, float(known.mean()))
             for (start, end), known in zip(pairwise(axis.labels), changes, strict=True)

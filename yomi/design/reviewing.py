@@ -81,7 +81,7 @@ def review(
     del fight  # So that only one solve is in memory at a time.
     middle = 0.5 if judgement.dull else 0.99
     wanted = list(designing.rulings(scenario))
-    others = trials.run("ruling", wanted, _opening, span(progress, 0.2, middle))
+    others = trials.run("ruling", [each.settings for each in wanted], _opening, span(progress, 0.2, middle))
     rulings = tuple(check(wanted[i], present, other) for i, other in others)
     tweaks = designing.tweaks(scenario) if judgement.dull else []
     tried = _remedies(trials, tweaks, designing.judge, span(progress, middle, 0.99))

@@ -8,7 +8,7 @@ import numpy as np
 
 from trainer.game import Decision, Side
 from yomi.core.d20 import FACES, face_counts
-from yomi.core.designing import Settings
+from yomi.core.designing import Ruling, Settings
 from yomi.design.cells import Mixes, mixes
 
 _COSTLY = 0.01
@@ -31,6 +31,8 @@ class Verdict(StrEnum):
 class Check:
     """The opening exchange under another ruling."""
 
+    change: str
+    """The ruling in words."""
     settings: Settings
     value: float
     mix: Mixes
@@ -44,7 +46,7 @@ class Check:
         return min(self.verdicts.values(), key=list(Verdict).index)
 
 
-def check(settings: Settings, present: Decision, other: Decision) -> Check:
+def check(ruling: Ruling, present: Decision, other: Decision) -> Check:
     """No ruling changes which actions are allowed, so the two decisions have the same shape."""
     costly = max(min(_COSTLY, _COSTLY_SHARE * float(np.ptp(other.payoffs))), _NEGLIGIBLE)
     costs, verdicts = {}, {}
@@ -57,4 +59,4 @@ def check(settings: Settings, present: Decision, other: Decision) -> Check:
             verdicts[side.key] = Verdict.FLIPS if unlike else Verdict.SHIFTS
         else:
             verdicts[side.key] = Verdict.SWITCHES if unlike else Verdict.HOLDS
-    return Check(settings, other.best.value, mixes(other), costs, verdicts)
+    return Check(*ruling, other.best.value, mixes(other), costs, verdicts)

@@ -1,46 +1,33 @@
 """What a sweep shows, in sentences."""
 
 from collections import Counter
-from statistics import fmean
 
 import numpy as np
 
-from yomi.core.scale import Scale
+from yomi.core.scale import SMALL, Scale
 from yomi.design.cells import Cell
-from yomi.design.grid import Grid
+from yomi.design.grid import PARTY, Grid
 
 _MOST_NAMED = 4
 _MOST_PROBLEMS = 8
+_LEAP = 0.05
+"""The least step that is pointed out, if it is also twice the usual one."""
 
 
 def score_text(swept: Grid, cell: Cell) -> str:
     return "-" if cell.value is None else "~" * cell.approximate + Scale(swept.chances).show(cell.value)
 
 
-def change_text(swept: Grid, change: float) -> str:
-    if abs(change) < _least(swept):
-        return "0"
-    return f"{change:+.0%}" if swept.chances else f"{change:+.3f}"
-
-
 def what_scores_are(swept: Grid) -> str:
+    who = "each of the party" if swept.names[0] == PARTY else swept.names[0]
     if swept.chances:
-        return f"The chance that {swept.names[0]} wins, with best play."
-    return f"Scores for {swept.names[0]} with best play, from 0 (lost) to 1 (won). Not win chances."
-
-
-def _least(swept: Grid) -> float:
-    """The least change that does not round to none."""
-    return 0.00501 if swept.chances else 0.0005
+        return f"The chance that {who} wins, with best play."
+    return f"Scores for {who} with best play, from 0 (lost) to 1 (won). Not win chances."
 
 
 def findings(swept: Grid) -> list[str]:
-    """For each key, what a step is worth; for each list of fighters, who does best and worst."""
-    found = (
-        _extremes(swept, dimension) if axis.fighters else _step_worth(swept, dimension)
-        for dimension, axis in enumerate(swept.axes)
-    )
-    return [sentence for sentence in found if sentence]
+    """For each key, how far it moves the score; for each list of fighters, who does best and worst."""
+    return [sentence for dimension in range(len(swept.axes)) if (sentence := _finding(swept, dimension))]
 
 
 def caveats(swept: Grid) -> list[str]:
@@ -74,36 +61,27 @@ def _problems(swept: Grid) -> dict[str, list[str]]:
     return names
 
 
-def _step_worth(swept: Grid, dimension: int) -> str:
-    key, steps, name = swept.axes[dimension].key, swept.steps(dimension), swept.names[0]
-    if not steps:
-        return ""
-    most = max(steps, key=lambda step: round(abs(step.worth), 4))
-    if abs(most.worth) < _least(swept):
-        return f"{key} makes almost no difference{' on average' * (len(swept.axes) > 1)}."
-    if len(steps) == 1:
-        return f"{key} from {most.start} to {most.end} is worth {change_text(swept, most.worth)} to {name}."
-    usual = change_text(swept, fmean(step.worth for step in steps))
-    return (
-        f"A step of {key} is worth {usual} to {name} on average; "
-        f"the largest is {change_text(swept, most.worth)}, from {most.start} to {most.end}."
-    )
-
-
-def _extremes(swept: Grid, dimension: int) -> str:
-    """Fighters are compared only on the cells that were solved for all of them."""
-    axis = swept.axes[dimension]
-    lines = np.moveaxis(swept.scores, dimension, 0).reshape(len(axis.labels), -1)
-    solved = np.flatnonzero(~np.isnan(lines).all(axis=1))
+def _finding(swept: Grid, dimension: int) -> str:
+    """Values are compared only on the cells that were solved for all of them."""
+    axis, lines, show = swept.axes[dimension], swept.lines(dimension), Scale(swept.chances).show
+    solved = np.flatnonzero(~np.isnan(lines).all(axis=1)).tolist()
     shared = lines[solved][:, ~np.isnan(lines[solved]).any(axis=0)]
-    if solved.size < 2 or not shared.size or np.ptp(means := shared.mean(axis=1)) < _least(swept):
+    if len(solved) < 2 or not shared.size:
         return ""
-    labels = [axis.labels[i] for i in solved]
-    high, low = (
-        f"{labels[i]} ({Scale(swept.chances).show(means[i])})"
-        for i in (int(means.argmax()), int(means.argmin()))
-    )
-    average = " on average" * (shared.shape[1] > 1)
-    if axis.key == "a":
-        return f"Best{average}: {high}. Worst: {low}."
-    return f"Hardest opponent{average}: {low}. Easiest: {high}."
+    means, average = shared.mean(axis=1), " on average" * (shared.shape[1] > 1)
+    if np.ptp(means) < SMALL or show(means.min()) == show(means.max()):
+        return "" if axis.fighters else f"{axis.key} makes almost no difference{average}."
+    steps = np.diff(means) * np.sign(means[-1] - means[0])
+    if not axis.fighters and steps.min() > -SMALL and np.ptp(means) - steps.sum() < SMALL:
+        labels, k = [axis.labels[i] for i in solved], int(steps.argmax())
+        leap = steps[k] > max(2 * steps.mean(), _LEAP)
+        return (
+            f"{axis.key} from {labels[0]} to {labels[-1]} takes {swept.names[0]} "
+            f"from {show(means[0])} to {show(means[-1])}{average}."
+            + f" The largest step is from {labels[k]} to {labels[k + 1]}."
+            * int(leap)
+        )
+    high, low = (f"{axis.naming(solved[i])} ({show(means[i])})" for i in (means.argmax(), means.argmin()))
+    if axis.key == "b":
+        return f"Hardest opponent{average}: {low}. Easiest: {high}."
+    return f"Best{f' for {swept.names[0]}' * (not axis.fighters)}{average}: {high}. Worst: {low}."

@@ -7,12 +7,13 @@ from math import prod
 from os import PathLike
 from pathlib import Path
 
+from trainer.wording import capital
 from yomi.core.progress import Progress, silent
 from yomi.core.protocol import Scenario
 from yomi.design import export
 from yomi.design.axes import Axis, read_axis, variant
 from yomi.design.cells import Cell, Job
-from yomi.design.grid import Grid, Place
+from yomi.design.grid import PARTY, ROSTER, Grid, Place
 from yomi.design.running import Batch
 from yomi.design.values import MAX_CELLS
 from yomi.errors import InputError, TooLargeError
@@ -110,10 +111,10 @@ def _variants(
 
 def _title_and_names(scenario: Scenario, axes: Sequence[Axis]) -> tuple[str, tuple[str, str]]:
     swapped = {
-        axis.key: {"a": "the party", "b": "the roster"}[axis.key] if axis.labels[1:] else axis.labels[0]
+        axis.key: {"a": PARTY, "b": ROSTER}[axis.key] if axis.labels[1:] else axis.labels[0]
         for axis in axes
         if axis.fighters
     }
     names = swapped.get("a", scenario.names[0]), swapped.get("b", scenario.names[1])
     title = " against ".join(names) if swapped else scenario.heading
-    return ("T" + title[1:] if title.startswith("the party") else title), names
+    return (capital(title) if names[0] == PARTY else title), names

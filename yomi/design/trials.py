@@ -46,17 +46,14 @@ class Trials:
     ) -> Iterator[tuple[int, T]]:
         """The index of each variant that could be solved, and what `look` sees in it."""
         for i, settings in enumerate(wanted):
+            share = span(progress, i / len(wanted), (i + 1) / len(wanted))
             try:
-                yield (
-                    i,
-                    look(self._solve(part, settings, span(progress, i / len(wanted), (i + 1) / len(wanted)))),
-                )
+                yield i, look(self._solve(part, settings, share))
             except InputError as error:
                 self.skipped.append(Skipped(part, settings, f"{error.key} {error.problem}".strip()))
 
     def _solve(self, part: str, settings: Settings, progress: Progress) -> Fight[Any]:
-        # Read as the command line would, so that the options shown make the fight that was solved.
-        scenario = self.scenario.changed(dict(read_setting(f"{k}={v}") for k, v in settings.items()))
+        scenario = varied(self.scenario, settings)
         cost = scenario.ruleset.cost(scenario, exact=self.exact)
         if not self.thorough and self.spent[part] + cost > (_CONTENT if self.content else BUDGET):
             raise InputError(TOO_SLOW)
@@ -64,6 +61,11 @@ class Trials:
         fight: Fight[Any] = scenario.ruleset.solve(scenario, progress, exact=self.exact, keep=False)
         self.approximate |= bool(fight.caveat(fight.start))
         return fight
+
+
+def varied(scenario: Scenario, settings: Settings) -> Scenario:
+    """Read as the command line would, so that the options shown make the fight that was solved."""
+    return scenario.changed(dict(read_setting(f"{key}={value}") for key, value in settings.items()))
 
 
 def how(tweak: Tweak) -> str:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from decimal import Decimal
 
 from yomi.core.dice import Dice
@@ -107,9 +106,9 @@ def _dice(first: str, last: str) -> list[str]:
     ]
 
 
-def _between(first: int, last: int) -> Iterator[int]:
+def _between(first: int, last: int) -> range:
     step = 1 if last >= first else -1
-    return iter(range(first, last + step, step))
+    return range(first, last + step, step)
 
 
 def _too_many() -> TooLargeError:

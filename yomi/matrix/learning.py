@@ -11,9 +11,8 @@ from solver.arrays import Floats
 from solver.checks import float_matrix
 from solver.small import unit_cells
 from trainer.game import Side
-from yomi.core.text import printable
 from yomi.matrix.whatif import Habits, floats
-from yomi.storage.plots import figure
+from yomi.storage.plots import caption, figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,12 +48,12 @@ def plot_learning(path: Path, game: NormalForm, habits: Habits) -> None:
     """A row of plots for each player, and a column for each way of learning."""
     with figure(path, (10.0, 6.0)) as drawn:
         replicator, fictitious = learning_paths(game, habits)
-        drawn.suptitle(_label(game.title, 90))
+        drawn.suptitle(caption(game.title, 90))
         axes = drawn.subplots(2, 2, sharex="col", sharey=True)
         for side in Side:
             _draw(axes[side, 0], _TIMES, replicator[side], game.actions[side], legend=False)
             _draw(axes[side, 1], np.arange(_ROUNDS + 1.0), fictitious[side], game.actions[side], legend=True)
-            axes[side, 0].set_ylabel(f"{_label(game.players[side])}: share of play")
+            axes[side, 0].set_ylabel(f"{caption(game.players[side])}: share of play")
         axes[0, 0].set_title("Copying what pays (replicator dynamics)", fontsize="medium")
         axes[0, 1].set_title("Answering the record so far (fictitious play)", fontsize="medium")
         axes[1, 0].set_xlabel("Time")
@@ -75,10 +74,5 @@ def _draw(axes: "Axes", times: Floats, shares: Floats, actions: Sequence[str], *
     axes.set_ylim(-0.02, 1.02)
     axes.grid(alpha=0.3)
     if legend or len(actions) > _MOST_LINES:
-        labels = [_label(actions[i]) for i in shown]
+        labels = [caption(actions[i]) for i in shown]
         axes.legend(lines, labels, loc="center left", bbox_to_anchor=(1.0, 0.5), frameon=False)
-
-
-def _label(name: str, width: int = 24) -> str:
-    name = " ".join(printable(name).split())
-    return name if len(name) <= width else f"{name[: width - 1]}…"

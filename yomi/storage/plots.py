@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from yomi.core.text import printable
 from yomi.errors import InputError
 from yomi.storage.home import replacing
 
@@ -23,8 +24,14 @@ def plot_format(path: Path) -> str:
     return suffix
 
 
+def caption(text: str, most: int = 30) -> str:
+    """A user's text on one line of at most this many letters."""
+    text = " ".join(printable(text).split())
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 @contextmanager
-def figure(path: Path, size: tuple[float, float] = (8.0, 4.5)) -> Iterator["Figure"]:
+def figure(path: Path, size: tuple[float, float]) -> Iterator["Figure"]:
     """A figure, `size` inches large, that is saved to `path` on leaving. Text in it is never a formula."""
     kind = plot_format(path)
     import matplotlib

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from trainer.game import Decision
+from yomi.core.designing import Ruling
 from yomi.core.outlook import Outlook
 from yomi.design import trials
 from yomi.design.reviewing import review
@@ -19,7 +20,7 @@ ACTIONS = (("punch", "dodge"),) * 2
 
 
 def verdict(present, other):
-    found = check({}, *(Decision(ACTIONS, np.array(each, float)) for each in (present, other)))
+    found = check(Ruling("", {}), *(Decision(ACTIONS, np.array(each, float)) for each in (present, other)))
     return found.verdicts["a"], pytest.approx(found.cost["a"])
 
 
@@ -33,7 +34,7 @@ def test_a_flip_costs_something_and_a_switch_does_not():
 
 def test_only_rulings_that_can_matter_are_tried():
     def keys(name, settings=None):
-        return {key for each in alternatives(load_scenario(name, settings=settings)) for key in each}
+        return {key for each in alternatives(load_scenario(name, settings=settings)) for key in each.settings}
 
     assert not keys("cliff") & {
         "rules.equal_stats",
@@ -67,7 +68,16 @@ def test_break_up_moves_the_mix_on_the_cliff(monkeypatch):
 def test_the_climbing_ruling_flips_the_colossus(run):
     shown = run("review", "colossus").stdout
     assert "hangs on a ruling." in shown
-    assert "rules.climber_wins_ties=false" in shown
+    assert (
+        "If a climber has no edge in ties, the advice changes:\n  --set rules.climber_wins_ties=false"
+        in shown
+    )
+
+
+def test_a_ruling_that_moves_only_the_odds_gives_both_chances(run):
+    shown = run("review", "covering-fire").stdout
+    assert "The odds hang on a ruling." in shown
+    assert "If allies stay out of it, Odo wins 51%, not " in shown
 
 
 @pytest.mark.parametrize(
@@ -113,6 +123,8 @@ def test_every_remedy_works_as_printed(run_json, fight):
     found = run_json("review", *fight.split())
     assert found["dull"]
     assert found["remedies"]
+    if fight.startswith("giant"):
+        assert found["remedies"][0]["options"] == "--until half"  # The smallest comes first.
     for remedy in found["remedies"]:
         solved = run_json("solve", *fight.split(), *shlex.split(remedy["options"]))
         assert solved["value"] == pytest.approx(remedy["value"], abs=1e-5)
@@ -120,10 +132,6 @@ def test_every_remedy_works_as_printed(run_json, fight):
         assert ending["unfinished"] < 0.05
         assert ending["exchanges"] <= 12
         assert max(max(mix.values()) for mix in ending["shares"].values()) <= 0.8
-
-
-def test_the_smallest_remedy_comes_first(run_json):
-    assert run_json("review", "giant", "--until", "knock-out")["remedies"][0]["options"] == "--until half"
 
 
 def test_the_search_is_cut_short_once_a_remedy_works(monkeypatch):
@@ -142,12 +150,13 @@ def test_a_stalemate_fits_one_screen(run, monkeypatch):
 
 def test_a_big_fight_says_what_it_skipped(run, monkeypatch):
     ledge = load_scenario("ledge")
-    costs = [cost_of(ledge.changed(each), exact=False) for each in alternatives(ledge)]
+    others = [each.settings for each in alternatives(ledge)]
+    costs = [cost_of(ledge.changed(each), exact=False) for each in others]
     monkeypatch.setattr(trials, "BUDGET", sum(costs[:2]))
     shares = []
     found = review(ledge, progress=shares.append)
     assert len(found.rulings) == 2
-    assert [each.settings for each in (*found.rulings, *found.skipped)] == list(alternatives(ledge))
+    assert [each.settings for each in (*found.rulings, *found.skipped)] == others
     assert shares == sorted(shares)
     assert "Skipped" in run("review", "ledge").stdout
     assert "Skipped" not in run("review", "ledge", "--all").stdout

@@ -11,6 +11,9 @@ import pytest
 
 from yomi.core.protocol import SYSTEMS
 from yomi.design import Stopped, running, sweep
+from yomi.design.axes import Axis
+from yomi.design.cells import Cell
+from yomi.design.grid import Grid
 from yomi.design.sweep_words import caveats, findings
 from yomi.errors import InputError, TooLargeError
 from yomi.scenario import library
@@ -172,6 +175,22 @@ def test_a_missing_cell_does_not_decide_who_is_best():
     assert findings(swept)[0].startswith("Best: Strong")
 
 
+@pytest.mark.parametrize(
+    ("scores", "finding"),
+    [
+        (np.linspace(0.63, 0.35, 61), "k from 0 to 60 takes Al from 63% to 35%."),
+        ([0.2, 0.2, 0.7, 0.8], "k from 0 to 3 takes Al from 20% to 80%. The largest step is from 1 to 2."),
+        ([0.59, 0.48, 0.58], "Best for Al: k=0 (59%). Worst: k=1 (48%)."),
+        ([0.5, 0.4, 0.5], "Best for Al: k=0 (50%). Worst: k=1 (40%)."),
+        ([0.416, 0.424], "k makes almost no difference."),
+    ],
+)
+def test_the_finding_agrees_with_the_figures_shown(scores, finding):
+    labels = tuple(map(str, range(len(scores))))
+    cells = {(i,): Cell(score) for i, score in enumerate(scores)}
+    assert findings(Grid("", ("Al", "Bo"), (Axis("k", labels, labels),), cells, chances=True)) == [finding]
+
+
 def test_party_against_roster(run, run_json, roster):
     args = "sweep", "--party", "mara,scout", "--roster", roster, "--roster", "Al hp 3, str 9, dex 9, con 9"
     found = run_json(*args, "--set", "a.hp=4")
@@ -181,6 +200,7 @@ def test_party_against_roster(run, run_json, roster):
     shown = run(*args).stdout
     assert "[red]Bo" in shown
     assert "Broken" in shown
+    assert "For chances of winning, add --style lively." in shown
 
 
 def test_flags_and_allies_reach_every_fighter_of_a_roster(run_json):
@@ -254,6 +274,7 @@ def test_bad_command_lines(run, args, message):
 def test_scores_are_called_chances_only_if_all_are(run, args, chance):
     shown = " ".join(run("sweep", *args.split()).stdout.split())
     assert ("The chance that" in shown, "%" in shown, "Not win chances" not in shown) == (chance,) * 3
+    assert "add --style" not in shown
 
 
 def test_allies_are_varied_by_number_and_one_by_one():

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from yomi.core.fields import read_whole
 from yomi.core.text import listed
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 from yomi.rulesets.brawl.designing.maps import COMPASS, shifted
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.keys.terrain import MAX_SIDE
@@ -41,7 +41,5 @@ def with_extras(scenario: BrawlScenario, values: Mapping[str, object]) -> BrawlS
 
 
 def _whole(key: str, value: object, least: int, most: int) -> int:
-    try:
+    with blaming(key=key):
         return read_whole(value, least, most)
-    except InputError as error:
-        raise InputError(error.problem, key=key) from None

@@ -12,6 +12,7 @@ from yomi.rulesets.brawl.fight import Brawl
 from yomi.rulesets.brawl.position import Action
 from yomi.rulesets.brawl.report.outlook import outlook
 from yomi.rulesets.brawl.report.stalemate import find_stalemate
+from yomi.rulesets.brawl.words import third_person
 
 UNFINISHED = 0.05
 """A lively fight is unfinished less often than this, and exceeds neither of the next two."""
@@ -20,7 +21,6 @@ COMMONEST = 0.8
 
 _BRIEF = 2
 """Fewer exchanges are no fault, but a remedy that leaves more is a better one."""
-_DOES = {"punch": "punches", "dodge": "dodges", "grab": "grabs"}
 
 
 def faults(ending: Outlook) -> dict[str, float]:
@@ -60,15 +60,12 @@ def judge(brawl: Brawl) -> Judgement:
 def _complaints(ending: Outlook, names: tuple[str, str]) -> Iterator[str]:
     found = faults(ending)
     if "unfinished" in found:
-        yield (
-            "it hardly ever has a winner"
-            if ending.unfinished > 0.9
-            else (f"{percent(ending.unfinished)} of fights end with no winner")
-        )
+        often = f"{percent(ending.unfinished)} of fights end with no winner"
+        yield "it hardly ever has a winner" if ending.unfinished > 0.9 else often
     if "long" in found:
         yield f"it drags on for over {EXCHANGES} exchanges"
     for name, mix in zip(names, ending.shares.values(), strict=True):
         for action, share in mix.items():
             if share > COMMONEST:
                 often = "every time" if share > 0.995 else f"{percent(share)} of the time"
-                yield f"{name} {_DOES[action]} {often}"
+                yield f"{name} {third_person(action)} {often}"
