@@ -44,10 +44,9 @@ class Grid:
         read = self._as_odds(written) or self._as_numbers(written)
         if len(read) < len(spots):
             read |= self._left_out(read)
-        for spot in sorted(spots.keys() - read.keys()):
-            text = spots[spot].text
-            problem = f"{text!r} is not a number" if text else "the cell is empty"
-            raise self._fault(spots[spot], f"{problem}. Write a number in it, such as 0.")
+        if unread := [cell for spot, cell in spots.items() if spot not in read]:
+            problem = f"{unread[0].text!r} is not a number" if unread[0].text else "the cell is empty"
+            raise self._fault(unread[0], f"{problem}. Write a number in it, such as 0.")
         payoffs = [[read[i, j] for j in range(len(row))] for i, row in enumerate(self.cells)]
         self._doubt(payoffs)
         return payoffs
@@ -196,11 +195,11 @@ class Grid:
             filled |= others
         return {spot: (share, total - share)[: 1 + pairs] for spot, share in filled.items()}
 
-    def check_size(self, rows: int, columns: int) -> None:
-        if max(rows, columns) > MAX_ACTIONS:
-            raise TooLargeError(
-                f"has more than {MAX_ACTIONS} actions for a player. Remove some.", self.source
-            )
+
+def check_size(actions: int, source: str, most: int = MAX_ACTIONS) -> None:
+    """`most` is higher for a count that has more in it than actions."""
+    if actions > most:
+        raise TooLargeError(f"has more than {MAX_ACTIONS} actions for a player. Remove some.", source)
 
 
 def _is_even(numbers: list[list[Fraction]]) -> bool:

@@ -10,7 +10,7 @@ from yomi.core.spreadsheet import Row, trimmed
 from yomi.core.text import listed
 from yomi.errors import InputError
 from yomi.matrix.cells import is_blank, is_name, is_payoff, read_payoff
-from yomi.matrix.grid import Cell, Grid
+from yomi.matrix.grid import Cell, Grid, check_size
 
 _VERSUS = re.compile(r" (?:vs?\.?|versus) ", re.IGNORECASE)
 _OTHER_SIDE = re.compile(r"opponent|enemy|against|\bvs\b|column|defender|(?:2|[\W_]b)$", re.IGNORECASE)
@@ -48,7 +48,7 @@ def read_pairings(rows: list[Row], source: str) -> Grid | None:
         if found.setdefault(key, Cell(text, row.place)).text != text:
             problem = f"gives {key[0]} against {key[1]} again, unlike {found[key].place}. Keep one."
             raise InputError(problem, source, row.place)
-    grid.check_size(len(firsts), len(seconds))
+    check_size(max(len(firsts), len(seconds)), source)
     return replace(
         grid, cells=[[found.get((a, b), Cell("", f"{a} against {b}")) for b in seconds] for a in firsts]
     )

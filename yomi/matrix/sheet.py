@@ -11,9 +11,9 @@ from solver.normal_form import MAX_ACTIONS
 from trainer.wording import counted
 from yomi.core.spreadsheet import Row
 from yomi.core.text import spreadsheet_cell
-from yomi.errors import InputError, TooLargeError
+from yomi.errors import InputError
 from yomi.matrix.cells import is_blank, is_name, is_payoff
-from yomi.matrix.grid import Cell, Grid
+from yomi.matrix.grid import Cell, Grid, check_size
 from yomi.matrix.layout import PLAYERS, is_summary, table_rows, with_names_first
 from yomi.matrix.markup import tables
 from yomi.matrix.pairings import read_pairings
@@ -41,8 +41,8 @@ def has_payoffs(rows: list[Row]) -> bool:
 
 def read_table(rows: list[Row], source: str) -> NormalForm:
     """Titles above the payoffs, a header row and a first column of names are all optional."""
-    if len(rows) > MAX_ACTIONS * (MAX_ACTIONS + 1) or any(len(row.cells) > 4 * MAX_ACTIONS for row in rows):
-        raise TooLargeError(f"has more than {MAX_ACTIONS} actions for a player. Remove some.", source)
+    check_size(len(rows), source, MAX_ACTIONS * (MAX_ACTIONS + 1))
+    check_size(max((len(row.cells) for row in rows), default=0), source, 4 * MAX_ACTIONS)
     rows = _split_at_spaces(table_rows(list(map(_with_whole_pairs, rows)), source))
     top = next(
         (i for i in range(len(rows) - 1) if not _is_title(rows[i], rows[i + 1])), max(len(rows) - 1, 0)
@@ -161,9 +161,8 @@ def _grid(rows: list[Row], source: str) -> Grid:
         for row in rows
     ]
     names = [_name(row.cells[0]) for row in rows] if skip else []
-    grid = Grid(cells, names, columns, players, rows[0].delimiter, source)
-    grid.check_size(len(rows), width)
-    return grid
+    check_size(max(len(rows), width), source)
+    return Grid(cells, names, columns, players, rows[0].delimiter, source)
 
 
 def _width(rows: list[Row], header: Row | None, skip: int, source: str) -> int:

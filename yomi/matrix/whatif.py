@@ -11,6 +11,7 @@ from solver.arrays import Floats
 from solver.checks import float_matrix
 from solver.exact import Mix, write_fraction
 from trainer.game import Side
+from trainer.wording import counted
 from yomi.advice.habits import HabitReplies, reply_to_mix
 from yomi.core.text import listed
 from yomi.matrix.report import by_player, mix_words, short, spoken
@@ -81,7 +82,7 @@ def noisy_play(game: NormalForm, precision: float) -> Model:
 
 def level_play(game: NormalForm, level: int, habits: Habits) -> Model:
     start = "the habits given" if habits else "random play"
-    heading = f"If both think {level} step{'s' * (level != 1)} ahead of {start} (level {level})"
+    heading = f"If both think {counted(level, 'step')} ahead of {start} (level {level})"
     profile = level_k(game, None, level, row_habit=habits.get(Side.A), column_habit=habits.get(Side.B))
     return Model(heading, {"level": level}, profile)
 

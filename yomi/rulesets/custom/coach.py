@@ -51,11 +51,9 @@ class CustomCoach(Coach[State]):
             for result in rules.results_of(stage, side, move, replies):
                 outright = MAX_AMOUNT * (result.ending == side.key)
                 harms[k] += result.chance * max(outright, rules.damage(result, side.other))
-        return (
-            np.asarray(harms == harms.max(), np.float64)
-            if harms.any()
-            else super().liked(decision, side, bent)
-        )
+        if not harms.any():
+            return super().liked(decision, side, bent)
+        return np.asarray(harms == harms.max(), np.float64)
 
     def answers(self, state: State) -> bool:
         return False

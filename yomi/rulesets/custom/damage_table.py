@@ -1,7 +1,6 @@
 """Make a game with hit points from a payoff table of damage."""
 
 import math
-from fractions import Fraction
 
 from solver import NormalForm
 from yomi.core.section import Data
@@ -44,4 +43,4 @@ def game_of(table: NormalForm) -> CustomScenario:
 
 
 def _whole_factor(table: NormalForm) -> int:
-    return math.lcm(*(Fraction(cell).denominator for row in (*table.a, *table.b) for cell in row))
+    return math.lcm(*(cell.denominator for row in (*table.a, *table.b) for cell in row))

@@ -12,6 +12,7 @@ from yomi.core.answer import Chart
 from yomi.core.mix_text import write_mix
 from yomi.core.text import listed
 from yomi.rulesets.custom.fight import CustomGame
+from yomi.rulesets.custom.reasons import nothing_at_stake
 from yomi.rulesets.custom.rules import State
 from yomi.rulesets.custom.solution import tie_margin
 
@@ -45,11 +46,7 @@ def _chart(game: CustomGame, state: State, side: Side, victim: Side) -> Chart | 
         decision = game.decision(state.at(victim, hp))
         assert decision is not None
         why = ["now"] * (hp == state.levels[victim]) + lethal.get(hp, [])
-        mix = (
-            "anything will do"
-            if np.ptp(decision.payoffs) < 1e-6
-            else write_mix(moves, decision.plan(side).mix)
-        )
+        mix = "anything will do" if nothing_at_stake(decision) else write_mix(moves, decision.plan(side).mix)
         lines.append(f"At {hp} hp{' (' + '; '.join(why) + ')' if why else ''}: {mix}")
     points = falling[::-1]
     return Chart(

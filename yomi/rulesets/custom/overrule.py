@@ -5,7 +5,7 @@ from typing import Any, cast, get_args
 
 from trainer.game import Side
 from yomi.core.fields import read_flag, read_whole, read_word
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 from yomi.rulesets.custom.keys.outcome import MAX_AMOUNT
 from yomi.rulesets.custom.keys.situation import check_known
 from yomi.rulesets.custom.rules import Ending, Rules, State
@@ -24,10 +24,8 @@ def overrule(rules: Rules, state: State, key: str, value: str) -> State:
     known, key = facts(rules, state), key.strip()
     key = key if key in known else next((each for each in known if each.casefold() == key.casefold()), key)
     check_known(key, known, "something to change here", key[:80], "change the file")
-    try:
+    with blaming(key=key):
         changed = _changed(rules, state, key, value.strip())
-    except InputError as error:
-        raise InputError(error.problem, key=key) from None
     if changed.ending == state.ending and state.ending == _forced_ending(rules, state):
         changed = changed._replace(ending="")
     forced = _forced_ending(rules, changed)

@@ -28,8 +28,12 @@ def unused_costs(decision: Decision, side: Side) -> dict[str, float]:
     return {move: max(decision.value(side) - score, 0.0) for move, share, score in own if not share}
 
 
+def nothing_at_stake(decision: Decision) -> bool:
+    return bool(np.ptp(decision.payoffs) < _NO_COST)
+
+
 def reasons(game: CustomGame, state: State, decision: Decision) -> Iterator[str]:
-    if np.ptp(decision.payoffs) < _NO_COST:
+    if nothing_at_stake(decision):
         yield (
             "Nothing that is chosen now changes the result."
             if decision.payoffs.size > 1

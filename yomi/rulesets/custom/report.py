@@ -55,6 +55,7 @@ class Turn:
             [", ".join(filter(None, (each.summary, *each.notes))) for each in scene.fighters],
             rulings_line(game.scenario.rules.differences(("turns",))),
             meaning=f"1 is a win, 0 a loss, and {words.BETWEEN[game.rules.on_time]}.",
+            mixed=not reasons.nothing_at_stake(self.decision),
             warnings=self.warnings,
             matrix=Matrix(self.decision.actions, self.decision.payoffs.tolist(), self.cells),
             charts=self.charts,

@@ -92,6 +92,9 @@ class Rules:
             for b in self.moves(stage, Side.B):
                 yield self.results(stage, a.name, b.name)
 
+    def every_result(self, *stages: Stage) -> Iterator[Result]:
+        return (each for stage in stages for cell in self.cells(stage) for each in cell)
+
     def results_of(self, stage: Stage, side: Side, move: str, replies: Iterable[str]) -> Iterator[Result]:
         for reply in replies:
             yield from self.results(stage, *((reply, move) if side else (move, reply)))
@@ -105,7 +108,7 @@ class Rules:
         """Those that outcomes lead to from `first`, whatever the moves need."""
         found = [first]
         for stage in found:
-            after = {each.stage: None for cell in self.cells(stage) for each in cell if not each.ending}
+            after = {each.stage: None for each in self.every_result(stage) if not each.ending}
             found += [each for each in after if each not in found]
         return found
 
@@ -133,13 +136,10 @@ class Rules:
 
     def may_draw(self) -> bool:
         """Whether time, an outcome or a blow to both sides could leave no winner."""
-        results = (
-            each for stage in self.stages(self.start.stage) for cell in self.cells(stage) for each in cell
-        )
         return self.rulings.timed or any(
             each.ending == "draw"
             or sum(self.gauges[gauge].name == HP and change.sign < 0 for gauge, change in each.changes) > 1
-            for each in results
+            for each in self.every_result(*self.stages(self.start.stage))
         )
 
     def health(self, state: State, side: Side) -> float:

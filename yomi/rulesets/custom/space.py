@@ -29,7 +29,7 @@ class Space:
         self.stages = rules.stages(root.stage)
         self._nodes = {stage: node for node, stage in enumerate(self.stages)}
         amounts: list[set[int]] = [set() for _ in rules.gauges]
-        results = (each for stage in self.stages for cell in rules.cells(stage) for each in cell)
+        results = rules.every_result(*self.stages)
         for gauge, change in {change for each in results if not each.ending for change in each.changes}:
             amounts[gauge] |= change.chances.keys()
         self.axes = [range(root.turns + 1), *map(self._levels, range(len(amounts)), amounts)]
@@ -60,19 +60,17 @@ class Space:
                 factors[name] *= len(axis)
             counts = [f"{count:,} for {name}" for name, count in factors.items() if count > 1]
             largest = max(factors, key=factors.__getitem__)
-            mends = {HP: "Lower the hit points, or make them and all damage multiples of 5 or 10"}
-            mend = mends.get(
-                largest, f"Lower {'rules.turns' if largest == 'turns' else f'counters.{largest}'}"
-            )
+            keys = {
+                HP: "the hit points, or make them and all damage multiples of 5 or 10",
+                "turns": "rules.turns",
+            }
+            mend = keys.get(largest, f"counters.{largest}")
             raise TooLargeError(
                 f"has {self.size:,} positions, and the limit is {MAX_POSITIONS:,}: "
-                f"{' × '.join(counts)} × {len(self.stages):,} for situations and roles. {mend}.",
+                f"{' × '.join(counts)} × {len(self.stages):,} for situations and roles. Lower {mend}.",
                 self.rules.scenario.source,
             )
-        ways = {
-            stage: sum(self._ways(each) for cell in self.rules.cells(stage) for each in cell)
-            for stage in self.stages
-        }
+        ways = {stage: sum(map(self._ways, self.rules.every_result(stage))) for stage in self.stages}
         widest = max(ways, key=ways.__getitem__)
         if ways[widest] > _WIDEST or sum(ways.values()) * self.size // len(ways) > MAX_OUTCOMES:
             raise TooLargeError(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from trainer.game import Side
+from trainer.wording import capital
 from yomi.core.scene import Scene, Standing
 from yomi.core.text import listed, percent
 from yomi.rulesets.custom.keys.outcome import HP
@@ -30,7 +31,7 @@ def stage_words(rules: Rules, stage: Stage) -> str:
 
 
 def prompt(rules: Rules, stage: Stage) -> str:
-    return _capital(stage_words(rules, stage))
+    return capital(stage_words(rules, stage))
 
 
 def counted(amount: object, counter: str) -> str:
@@ -81,11 +82,7 @@ def story(rules: Rules, before: State, picks: tuple[str, str], happened: str, af
         move = " ".join(f"{rules.names[side]} picks {picks[side]}" for side in choosers)
         told = ": ".join(filter(None, (move or picks[before.stage.attacker], told)))
     sentences = filter(None, (told, after.ending and ending_words(rules, after)))
-    return " ".join(f"{each if each.startswith(rules.names) else _capital(each)}." for each in sentences)
-
-
-def _capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
+    return " ".join(f"{each if each.startswith(rules.names) else capital(each)}." for each in sentences)
 
 
 def ending_words(rules: Rules, state: State) -> str:

@@ -15,18 +15,17 @@ _LIKED = {"bold": ("strike", "special", "stand"), "wary": ("defend", "escape", "
 
 
 class DuelCoach(Coach[Position]):
-    def __init__(self, duel: Duel) -> None:
-        super().__init__(duel)
-        self._duel = duel
+    fight: Duel
 
     def chooser(self, state: Position, side: Side) -> str:
-        turn = self._duel.turn(state)
-        acting = turn and turn[0][0].actor.side is side
-        return self._duel.words.name(turn[0][0].actor) if acting else super().chooser(state, side)
+        actor = self.fight.rules.actor(state)
+        if actor is None or actor.side is not side:
+            return super().chooser(state, side)
+        return self.fight.words.name(actor)
 
     def odds(self, state: Position, side: Side, action: int) -> str:
-        name, turn = self.decision(state).actions[side][action], self._duel.turn(state)
-        for line in lines(self._duel.rules, state, turn[0][0].actor) if turn else ():
+        name, actor = self.decision(state).actions[side][action], self.fight.rules.actor(state)
+        for line in () if actor is None else lines(self.fight.rules, state, actor):
             if line.action == name:
                 undefended = ", undefended" if line.defended else ""
                 return f"{capital(line.label)} ({line.passive.roll}{undefended}) {line.passive.summary}."
@@ -46,6 +45,6 @@ class DuelCoach(Coach[Position]):
 
     def look(self, state: Position) -> Look:
         """Without the shot, which would give nearly every turn a row of its own."""
-        actor = self._duel.words.name(self._duel.turn(state)[0][0].actor)
+        actor = self.fight.words.name(self.fight.turn(state)[0][0].actor)
         _, *seen = super().look(state).circumstances
         return Look((f"{actor} acts", *(tag for tag in seen if not tag.endswith(("winning", "losing")))))

@@ -53,10 +53,8 @@ class Duel:
 
     def turn(self, state: Position) -> list[tuple[Attempt, ...]]:
         """As `Rules.turn`, for whoever is to act. Empty if nobody is."""
-        actor = self.rules.to_act(state.clock)
-        if actor is None or self.rules.score(state) is not None:
-            return []
-        return self.rules.turn(actor, state.clock, state.holder)
+        actor = self.rules.actor(state)
+        return [] if actor is None else self.rules.turn(actor, state.clock, state.holder)
 
     def value(self, state: Position) -> float:
         decision = self.decision(state) if state.announced else None
@@ -66,12 +64,12 @@ class Duel:
         return self._decisions(state)
 
     def play(self, state: Position, a: int, b: int, roll: Roller) -> Step[Position]:
-        turn = self.turn(state)
-        if not turn:
+        actor, turn = self.rules.actor(state), self.turn(state)
+        if actor is None:
             return self._next_sequence(Step(state, ""), roll)
-        own, reply = (b, a) if turn[0][0].actor.side else (a, b)
+        own, reply = (b, a) if actor.side else (a, b)
         moves = next(m for m in turn if m[0].action is state.announced) if state.announced else turn[own]
-        if len(moves) > 1 and not state.announced and not self.rules.rulings.secret:
+        if len(moves) > 1 and not state.announced and not self.sealed:
             told = f"{self.words.attempt(moves[0])}."
             return Step(state._replace(announced=moves[0].action), told, seen=told)
         move = moves[-1] if reply else moves[0]
@@ -110,31 +108,26 @@ class Duel:
         return facts.load(self.rules, data)
 
     def _guessing(self, turn: list[tuple[Attempt, ...]]) -> bool:
-        return self.rules.rulings.secret and any(len(moves) > 1 for moves in turn)
+        return self.sealed and any(len(moves) > 1 for moves in turn)
 
     def _work_out_decision(self, state: Position) -> Decision | None:
         if self.rules.score(state) is not None:
             return None
-        turn = self.turn(state)
-        if not turn:  # Only an overruled position stops between sequences.
+        actor, turn = self.rules.actor(state), self.turn(state)
+        if actor is None:  # Only an overruled position stops between sequences.
             nothing = np.array([[self.values.at(state)]])
             return Decision(
                 (_ROLL_INITIATIVE, _ROLL_INITIATIVE), nothing, ERROR, prompt="The sequence is over"
             )
-        actor, payoffs = turn[0][0].actor, self.payoffs(state)
+        payoffs = self.payoffs(state)
         own = tuple(str(moves[0].action) for moves in turn)
         replies: tuple[str, ...] = IDLE
-        prompt = f"{self.words.name(actor)} acts on shot {self.rules.shots(state.clock)[actor]}"
         seen = f"{self.words.name(actor)} acts"
+        prompt = f"{seen} on shot {self.rules.shots(state.clock)[actor]}"
         if state.announced:
             row = own.index(state.announced)
-            seen = self.words.attempt(turn[row][0])
-            own, replies, payoffs, prompt = (
-                IDLE,
-                REPLIES,
-                payoffs[row : row + 1],
-                self._threat(state, turn[row]),
-            )
+            seen, prompt = self.words.attempt(turn[row][0]), self._threat(state, turn[row])
+            own, replies, payoffs = IDLE, REPLIES, payoffs[row : row + 1]
         elif self._guessing(turn):
             replies = REPLIES
         else:

@@ -7,7 +7,7 @@ from trainer.game import Side
 from yomi.core.fields import read_flag, read_whole, whole
 from yomi.core.section import Section
 from yomi.core.text import closest, listed
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 from yomi.rulesets.fisticuffs.fighter import MAX_LIST, MAX_SHOT, MAX_STAT
 from yomi.rulesets.fisticuffs.rules import Rules
 from yomi.rulesets.fisticuffs.scenario import MAX_SEQUENCES
@@ -39,10 +39,8 @@ def overrule(rules: Rules, position: Position, key: str, value: str) -> Position
         guess = closest(key, known)
         mend = f"Did you mean {guess}?" if guess else f"Choose from {listed(known, 'or')}."
         raise InputError(f"cannot be overruled. {mend}", key=key[:80])
-    try:
+    with blaming(key=key):
         changed = _changed(rules, position, key, value)
-    except InputError as error:
-        raise InputError(error.problem, key=key) from None
     same_actor = rules.to_act(changed.clock) is rules.to_act(position.clock)
     same_falls = all(
         old.fall is new.fall for old, new in zip(position.conditions, changed.conditions, strict=True)
@@ -72,13 +70,8 @@ def _changed(rules: Rules, position: Position, key: str, value: str) -> Position
     return position._replace(conditions=with_item(position.conditions, side, condition))
 
 
-def _partner_shots(rules: Rules, side: Side) -> tuple[int, ...]:
-    partner = rules.fighters[side].partner
-    return partner.shots if partner else ()
-
-
 def _turns_from(rules: Rules, side: Side, shot: int) -> int:
-    shots = _partner_shots(rules, side)
+    shots = rules.partner_shots[side]
     if shot and shot not in shots:
         raise InputError(
             f"is {shot}. Write one of the partner's shots ({listed(map(str, shots), 'or')}), or 0."
@@ -100,8 +93,8 @@ def _condition(rules: Rules, side: Side, now: Condition, name: str, value: str) 
 
 def _may_answer(rules: Rules, position: Position) -> bool:
     """Whether the announced attack is one that the next actor can make and its target can defend against."""
-    actor = rules.to_act(position.clock)
-    if actor is None or rules.score(position) is not None or rules.rulings.secret:
+    actor = rules.actor(position)
+    if actor is None or rules.rulings.secret:
         return False
     if position.announced is None or position.announced not in rules.actions(actor, position.holder):
         return False
@@ -159,7 +152,7 @@ def load(rules: Rules, data: Mapping[str, Any]) -> Position:
         saved.own_goal,
     )
     fits = all(
-        own.partner_turns <= len(_partner_shots(rules, side))
+        own.partner_turns <= len(rules.partner_shots[side])
         and (own.fall or (own.wounds < rules.fighters[side].out_at and own.daze <= MAX_STAT))
         for side, own in zip(Side, (a, b), strict=True)
     )

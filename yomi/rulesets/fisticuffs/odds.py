@@ -115,17 +115,15 @@ class Odds:
         return {"title": self.title, "actors": actors, "notes": list(self.notes)}
 
 
-def odds(scenario: DuelScenario, position: Position | None = None) -> Odds:
-    """The odds at `position`, or at the scenario's start."""
+def odds(scenario: DuelScenario) -> Odds:
     rules = Rules(scenario)
-    words, notes = Words(rules), _notes(scenario, waking=position is None)
-    position = position or rules.start
+    words, position = Words(rules), rules.start
     actors = [
         Options(actor.key, words.name(actor), actor.side, lines(rules, position, actor))
         for actor in sorted(Actor, key=lambda actor: actor.side)
         if not actor.is_partner or rules.fighters[actor.side].partner
     ]
-    return Odds(scenario.heading, words.scene(position), tuple(actors), notes)
+    return Odds(scenario.heading, words.scene(position), tuple(actors), _notes(scenario))
 
 
 def lines(rules: Rules, position: Position, actor: Actor) -> tuple[Line, ...]:
@@ -133,10 +131,10 @@ def lines(rules: Rules, position: Position, actor: Actor) -> tuple[Line, ...]:
     return tuple(_line(rules, position, moves) for moves in turn if moves[0].action in BLOWS | GRIPS)
 
 
-def _notes(scenario: DuelScenario, waking: bool) -> tuple[str, ...]:
+def _notes(scenario: DuelScenario) -> tuple[str, ...]:
     notes = []
     for name, fighter in zip(scenario.names, scenario.fighters, strict=True):
-        if fighter.unconscious and waking:
+        if fighter.unconscious:
             notes.append(f"{name} wakes the instant before an attack, with no daze: there is no free hit.")
         if fighter.mook:
             notes.append(f"{name} is a mook, and drops on an Outcome of {MOOK_FALLS_AT} or more.")

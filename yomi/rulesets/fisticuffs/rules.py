@@ -55,7 +55,8 @@ class Rules:
         self.scenario = scenario
         self.fighters = scenario.fighters
         self.rulings = scenario.rules
-        self._partner_shots = [(0, *reversed(f.partner.shots)) if f.partner else (0,) for f in self.fighters]
+        self.partner_shots = [f.partner.shots if f.partner else () for f in self.fighters]
+        self._next_shots = [(0, *reversed(shots)) for shots in self.partner_shots]
 
     @property
     def start(self) -> Position:
@@ -73,7 +74,7 @@ class Rules:
 
     def sequence(self, left: int, a_shot: int, b_shot: int) -> Clock:
         """The clock of a sequence in which no partner has acted yet."""
-        return Clock(left, (a_shot, b_shot, *(len(shots) - 1 for shots in self._partner_shots)))
+        return Clock(left, (a_shot, b_shot, *map(len, self.partner_shots)))
 
     def next_sequence(self, clock: Clock, a_die: int, b_die: int) -> Clock:
         a, b = self.fighters
@@ -87,11 +88,15 @@ class Rules:
     def shots(self, clock: Clock) -> tuple[int, int, int, int]:
         """The shot that each `Actor` next acts on, or 0."""
         a, b, a_turns, b_turns = clock.counts
-        return a, b, self._partner_shots[0][a_turns], self._partner_shots[1][b_turns]
+        return a, b, self._next_shots[0][a_turns], self._next_shots[1][b_turns]
 
     def to_act(self, clock: Clock) -> Actor | None:
         shots = self.shots(clock)
         return Actor(shots.index(max(shots))) if any(shots) else None
+
+    def actor(self, position: Position) -> Actor | None:
+        """Who is to act. Nobody is, between sequences or once the duel is over."""
+        return self.to_act(position.clock) if self.score(position) is None else None
 
     def tick(self, clock: Clock, move: Attempt) -> Clock:
         """The clock once the action and any defence are paid for."""
@@ -131,11 +136,8 @@ class Rules:
         return move.actor.is_partner and move.holder is move.target
 
     def can_defend(self, move: Attempt, clock: Clock) -> bool:
-        return clock.counts[move.target] > 0 and self.has_defence(move)
-
-    def has_defence(self, move: Attempt) -> bool:
-        """Whether a target with a shot to spend may defend actively."""
-        if move.action not in ATTACKS:
+        """Whether the target has an active defence, and a shot to spend on it."""
+        if move.action not in ATTACKS or not clock.counts[move.target]:
             return False
         if move.holder is move.target:
             return self.into_hostage(move) and self.rulings.hostage_parry

@@ -39,11 +39,6 @@ class Words:
             return special.name if action is Action.SPECIAL else f"{special.name} escape"
         return str(action)
 
-    def hold(self, holder: Side | None) -> str:
-        return (
-            "nobody is held" if holder is None else f"{self.names[holder]} holds {self.names[holder.other]}"
-        )
-
     # Where things stand
 
     def describe(self, position: Position) -> str:
@@ -53,7 +48,9 @@ class Words:
             f"{self.names[side]} {self._summary(position, side)}{f', daze {now.daze}' if now.daze else ''}"
             for side, now in zip(Side, position.conditions, strict=True)
         ]
-        return "; ".join(parts if position.holder is None else [*parts, self.hold(position.holder)])
+        if position.holder is not None:
+            parts.append(f"{self.names[position.holder]} holds {self.names[position.holder.other]}")
+        return "; ".join(parts)
 
     def scene(self, position: Position) -> Scene:
         a, b = (self._standing(position, side) for side in Side)

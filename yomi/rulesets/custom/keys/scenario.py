@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field, model_validator
 from yomi.core.fields import Chance, Name, NameOrNone, one_of, read_whole, whole
 from yomi.core.protocol import Scenario
 from yomi.core.section import Data, Section, misplaced
-from yomi.errors import InputError, TooLargeError
+from yomi.errors import InputError, TooLargeError, blaming
 from yomi.rulesets.custom.keys.outcome import HP, MAX_AMOUNT, Outcome
 from yomi.rulesets.custom.keys.situation import ROLES, Situation, check_known, named
 from yomi.rulesets.custom.keys.writing import game_text
@@ -52,10 +52,8 @@ class Player(Section):
         if self.hp and self.max_hp and self.hp > self.max_hp:
             raise InputError(f"is {self.hp}, above `max_hp`. Lower it, or raise that.", key=HP)
         for key, value in self.counters.items():
-            try:
+            with blaming(key=key):
                 self.counters[key] = read_whole(value, 0, MAX_AMOUNT)
-            except InputError as error:
-                raise InputError(error.problem, key=key) from None
         return self
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator, model_validator
 
+from trainer.wording import capital
 from yomi.core.fields import Name, shown, whole
 from yomi.core.section import Section
 from yomi.core.text import closest, listed
@@ -22,7 +23,7 @@ def check_known(name: str, known: Collection[str], what: str, key: str, add: str
         folded = {each.casefold(): each for each in known}
         guess = closest(name, folded)
         choices = f"Use {listed([f'`{each}`' for each in known][:12], 'or')}, or {add}." if known else ""
-        mend = f"Did you mean `{folded[guess]}`?" if guess else choices or f"{add[0].upper()}{add[1:]}."
+        mend = f"Did you mean `{folded[guess]}`?" if guess else choices or f"{capital(add)}."
         raise InputError(f"`{name[:80]}` is not {what}. {mend}", key=key)
 
 
