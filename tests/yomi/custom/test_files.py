@@ -2,6 +2,7 @@
 
 import pytest
 
+from trainer.game import Side
 from yomi import InputError, load_scenario, parse_scenario, report
 from yomi.errors import TooLargeError
 
@@ -149,6 +150,18 @@ def test_a_game_that_nobody_can_finish_says_so():
 def test_the_bundled_games_have_no_idle_parts(name, run_json):
     answer = run_json("solve", name)
     assert (answer["warnings"], answer["stalemate"]) == ([], False)
+
+
+def test_chip_damage_wins_nothing():
+    game = load_scenario("wake-up").solve()
+    meaty, block, tech = 0, 0, 1
+    assert game.decision(game.start).wins[:, meaty, :2].tolist() == [[0, 1], [0, 0]]
+    assert [game.play(game.start, meaty, reply, None).winner for reply in (block, tech)] == [None, Side.A]
+
+
+def test_no_mix_is_shown_where_nothing_is_at_stake():
+    flat = edited("-10", "0", "-6", "0", "-4", "0")
+    assert (report(flat.solve()).answer().mixed, report(edited().solve()).answer().mixed) == (False, True)
 
 
 def test_a_table_of_damage_becomes_a_game(run, run_json, tmp_path):

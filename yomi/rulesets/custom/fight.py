@@ -20,7 +20,7 @@ from yomi.rulesets.custom.solution import Solution, solution_for, tie_margin
 _SOLUTIONS_HELD = 3
 _DECISIONS_HELD = 8_192
 _CLEAR_GAIN = 0.05
-"""Of the range of a turn's payoffs: what an outcome with no damage must gain for it to count as a win."""
+"""Of the range of a turn's payoffs: the least gain that clearly helps one side."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -68,10 +68,10 @@ class CustomGame:
         step = play.carry_out(self.rules, state, picks, result, roll)
         if decision.wins is None:
             return step
-        winner = self._hurts_less(result)
-        if winner is None and decision.wins[:, a, b].max() > 1 - 1e-9:
-            winner = Side(int(decision.wins[:, a, b].argmax()))
-        return replace(step, winner=winner)
+        winner, chances = self._hurts_less(result), decision.wins[:, a, b]
+        if chances.max() > 1 - 1e-9:
+            winner = Side(int(chances.argmax()))
+        return replace(step, winner=winner if chances.any() else None)
 
     def describe(self, state: State) -> str:
         return words.describe(self.rules, state)
@@ -113,15 +113,23 @@ class CustomGame:
         )
 
     def _wins(self, stage: Stage, rows: Sequence[str], columns: Sequence[str], payoffs: Floats) -> Floats:
-        """What beats what. Where nobody is hurt, unlike moves go to the side that they clearly help."""
+        """What beats what. Where nobody is hurt, unlike moves go to the side that they clearly help.
+
+        Chip damage is no victory: nobody wins a pair whose only hits clearly set back their dealer.
+        """
         wins = np.zeros((len(Side), *payoffs.shape))
         gains, clear = payoffs - solve_zero_sum(payoffs).value, max(_CLEAR_GAIN * np.ptp(payoffs), 1e-5)
         for a, b in np.ndindex(payoffs.shape):
             for result in self.rules.results(stage, rows[a], columns[b]):
                 if (winner := self._hurts_less(result)) is not None:
                     wins[winner, a, b] += result.chance
-            if not wins[:, a, b].any() and rows[a] != columns[b] and abs(gains[a, b]) > clear:
-                wins[int(gains[a, b] < 0), a, b] = 1.0
+            helped = Side(int(gains[a, b] < 0))
+            if abs(gains[a, b]) <= clear or wins[helped, a, b]:
+                continue
+            if wins[helped.other, a, b]:
+                wins[helped.other, a, b] = 0.0
+            elif rows[a] != columns[b]:
+                wins[helped, a, b] = 1.0
         return wins
 
     def _hurts_less(self, result: Result) -> Side | None:
