@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from fractions import Fraction
+from functools import lru_cache
 
 from solver import GameError
 from solver.exact import read_number
@@ -51,7 +52,9 @@ def is_payoff(cell: str) -> bool:
     return not is_blank(cell) and not is_name(cell)
 
 
+@lru_cache(256)
 def is_name(cell: str) -> bool:
+    """Each guess at a table's layout asks this of the same few cells."""
     try:
         read_payoff(cell, ";")
     except GameError:

@@ -9,7 +9,7 @@ from yomi.core.outlook import Outlook
 from yomi.design import trials
 from yomi.design.reviewing import review
 from yomi.design.rulings import Verdict, check
-from yomi.rulesets.brawl.designing import remedies
+from yomi.rulesets.brawl.designing import remedies, rulings
 from yomi.rulesets.brawl.designing.dullness import faults, judge
 from yomi.rulesets.brawl.designing.rulings import alternatives
 from yomi.rulesets.brawl.solving.store import cost_of
@@ -17,6 +17,12 @@ from yomi.scenario.catalogue import catalogue
 from yomi.scenario.load import load_scenario
 
 ACTIONS = (("punch", "dodge"),) * 2
+
+
+@pytest.fixture
+def no_rulings(monkeypatch):
+    """For tests of remedies, which do not depend on the rulings tried."""
+    monkeypatch.setattr(rulings, "alternatives", lambda _: [])
 
 
 def verdict(present, other):
@@ -102,14 +108,14 @@ def test_the_list_begins_with_lively_fights_that_are_so():
         assert not judge(load_scenario(each.name).solve()).dull
 
 
-def test_the_giant_is_beaten_half_the_time_by_punching_and_holding_on(run_json):
+def test_the_giant_is_beaten_half_the_time_by_punching_and_holding_on(run_json, no_rulings):
     found = run_json("review", "giant")
     assert found["value"] == pytest.approx(0.5, abs=0.05)
     assert min(found["mix"]["a"][each] for each in ("punch", "grab")) > 0.3
     assert (found["dull"], found["remedies_tried"]) == (False, 0)
 
 
-def test_real_stat_blocks_are_dull_and_need_the_lively_style(run):
+def test_real_stat_blocks_are_dull_and_need_the_lively_style(run, no_rulings):
     a, b = "B hp 85 str 20 dex 14 con 16 weapon axe d12+5", "G hp 112 str 18 dex 15 con 16 weapon spear 2d6+4"
     shown = " ".join(run("review", "--a", a, "--b", b).stdout.split())
     assert "Dull: it hardly ever has a winner" in shown
@@ -119,7 +125,7 @@ def test_real_stat_blocks_are_dull_and_need_the_lively_style(run):
 
 
 @pytest.mark.parametrize("fight", ["stalemate", "cliff --terrain ledge", "giant --until knock-out"])
-def test_every_remedy_works_as_printed(run_json, fight):
+def test_every_remedy_works_as_printed(run_json, fight, no_rulings):
     found = run_json("review", *fight.split())
     assert found["dull"]
     assert found["remedies"]
@@ -134,7 +140,7 @@ def test_every_remedy_works_as_printed(run_json, fight):
         assert max(max(mix.values()) for mix in ending["shares"].values()) <= 0.8
 
 
-def test_the_search_is_cut_short_once_a_remedy_works(monkeypatch):
+def test_the_search_is_cut_short_once_a_remedy_works(monkeypatch, no_rulings):
     monkeypatch.setattr(trials, "_CONTENT", 0)
     found = review(load_scenario("giant", settings={"rules.until": "knock-out"}))
     assert [each.tweak.settings for each in found.remedies] == [{"rules.until": "half"}]
