@@ -13,6 +13,7 @@ from yomi.advice.character import Character
 from yomi.advice.motives import USUAL_WEIGHT
 from yomi.advice.outside import Shot, read_hit, shoot
 from yomi.app.advise import printable_card, verdict
+from yomi.app.forecast import answer_against
 from yomi.app.practice import open_history, player_name
 from yomi.core.dice import Dice
 from yomi.core.fields import read_chance
@@ -39,6 +40,12 @@ def one_move() -> Json:
     advice = advise(fight, who, np.random.default_rng(), player=player, history=open_history())
     labels, shares = [each.label for each in advice.options], (each.share for each in advice.options)
     return {**advice.to_json(), "mix": showing.mix(advice.name, who.side, labels, shares) if labels else None}
+
+
+@routes.post("/forecast")
+def forecast() -> Json:
+    who = character()
+    return {"headline": answer_against(asking.fight(), who).headline}
 
 
 @routes.post("/card")

@@ -9,7 +9,7 @@ from trainer.game import Side
 from yomi.app.setup import drafts
 from yomi.core.fields import read_word
 from yomi.core.protocol import SYSTEMS, Fight, Scenario
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 from yomi.web.jobs import progress
 
 T = TypeVar("T")
@@ -30,10 +30,8 @@ def given(key: str, kind: type[T], default: T | None = None) -> T:
 def read(key: str, reader: Callable[[str], T], default: str | None = None) -> T:
     """What was typed in a field, with any error laid at that field."""
     text = given(key, str, default)
-    try:
+    with blaming(key=key):
         return reader(text)
-    except InputError as error:
-        raise type(error)(error.problem, key=key) from None
 
 
 def side(key: str) -> Side:

@@ -8,7 +8,7 @@ from flask import Blueprint, abort
 from yomi.app.encounter import drafts, orders
 from yomi.app.encounter.encounter import Encounter
 from yomi.app.encounter.matchups import matchups
-from yomi.app.encounter.party import rest_party
+from yomi.app.encounter.party import PARTIES, filed, rest_party
 from yomi.app.encounter.plan import Plan, read_plan
 from yomi.app.encounter.story import markdown
 from yomi.web import asking
@@ -66,6 +66,12 @@ def keep_party() -> Json:
 @routes.post("/prepare/rest")
 def rest() -> Json:
     rest_party(asking.given("name", str))
+    return shelf()
+
+
+@routes.post("/prepare/delete")
+def delete_party() -> Json:
+    PARTIES.delete(filed(asking.given("name", str)))
     return shelf()
 
 

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from time import monotonic
 from typing import Any, Protocol, Self, TypeVar
 
 from flask import Response, abort, current_app, request
@@ -15,7 +16,9 @@ from yomi.core.progress import Progress
 from yomi.web import asking
 from yomi.web.jobs import progress
 
-_KEPT = 12
+_MOST_KEPT = 12
+_IDLE = 300.0
+"""Seconds. A fight may be large, so only the latest is kept for longer than this after its last use."""
 _PATIENCE = 2.0
 """Seconds to wait for another request to finish with the same thing."""
 
@@ -38,6 +41,7 @@ class Slot:
     held: Any = None
     lock: threading.Lock = field(default_factory=threading.Lock)
     users: int = 0
+    used: float = 0.0
 
 
 class Live:
@@ -57,8 +61,9 @@ class Live:
         finally:
             with self._lock:
                 found.users -= 1
-                for each in list(self._slots)[:-_KEPT]:
-                    if not self._slots[each].users:
+                found.used = monotonic()
+                for later, (each, slot) in enumerate(reversed(list(self._slots.items()))):
+                    if later and not slot.users and (later >= _MOST_KEPT or found.used - slot.used > _IDLE):
                         del self._slots[each]
 
 

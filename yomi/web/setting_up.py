@@ -1,7 +1,6 @@
 """Routes for Set up: what there is to pick from, and scenario files in and out."""
 
 from dataclasses import asdict
-from typing import Any
 
 from flask import Blueprint
 
@@ -16,12 +15,13 @@ from yomi.app.setup.layout import layout
 from yomi.core.protocol import SYSTEMS
 from yomi.scenario import library
 from yomi.web import asking
+from yomi.web.showing import Json
 
 routes = Blueprint("setting_up", __name__)
 
 
 @routes.get("/menus")
-def menus() -> dict[str, Any]:
+def menus() -> Json:
     return {
         "forms": {system: asdict(layout(system)) for system in SYSTEMS},
         "opponents": LADDER,
@@ -33,38 +33,38 @@ def menus() -> dict[str, Any]:
 
 
 @routes.post("/check")
-def check() -> dict[str, Any]:
+def check() -> Json:
     return asdict(checking.check(asking.given("scenario", dict)))
 
 
 @routes.get("/library")
-def listing() -> dict[str, Any]:
+def listing() -> Json:
     return asdict(shelves.shelves())
 
 
 @routes.post("/library/<any(scenario, terrain, fighter):kind>")
-def entry(kind: library.Kind) -> dict[str, Any]:
+def entry(kind: library.Kind) -> Json:
     return shelves.entry(kind, asking.given("name", str), asking.system())
 
 
 @routes.post("/library/<any(scenario, fighter):kind>/rename")
-def rename(kind: library.Kind) -> dict[str, Any]:
+def rename(kind: library.Kind) -> Json:
     name = asking.given("name", str)
     return asdict(asking.read("to", lambda to: shelves.rename(kind, name, to)))
 
 
 @routes.post("/library/<any(scenario, fighter):kind>/delete")
-def delete(kind: library.Kind) -> dict[str, Any]:
+def delete(kind: library.Kind) -> Json:
     return asdict(shelves.delete(kind, asking.given("name", str)))
 
 
 @routes.post("/upload")
-def upload() -> dict[str, Any]:
+def upload() -> Json:
     return shelves.opened(asking.file())
 
 
 @routes.post("/from-table")
-def from_table() -> dict[str, Any]:
+def from_table() -> Json:
     return asking.read("text", lambda text: shelves.from_table(text, asking.system()))
 
 
@@ -75,22 +75,23 @@ def download() -> dict[str, str]:
 
 
 @routes.post("/save")
-def save() -> dict[str, Any]:
+def save() -> Json:
     scenario, replace = asking.scenario(), asking.given("replace", bool, False)
     origin = shelves.Origin(asking.given("opened", str, ""), asking.given("was", dict, {}))
     return asdict(asking.read("name", lambda name: shelves.save(scenario, name, origin, replace=replace)))
 
 
 @routes.post("/paste")
-def paste() -> dict[str, Any]:
+def paste() -> Json:
     return asdict(asking.read("text", lambda text: fighters_in(text, asking.system())))
 
 
 @routes.post("/import/<system>")
-def import_file(system: str) -> dict[str, Any]:
+def import_file(system: str) -> Json:
     return asdict(fighters_in(asking.file(), system, "That file"))
 
 
 @routes.post("/keep")
-def keep() -> dict[str, Any]:
-    return asdict(shelves.keep_fighter(asking.given("fighter", dict), asking.system()))
+def keep() -> Json:
+    kept = shelves.keep_fighters(asking.given("fighters", list), asking.system())
+    return {"kept": list(map(asdict, kept))}

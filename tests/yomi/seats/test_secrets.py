@@ -133,8 +133,8 @@ def whole_encounter(foe, script, *, meddling):
                 then(host.order, path, "leave", who=name)
         elif asked := [phone for phone in phones if phone.choices]:
             asked[0].play("no such move", 409)
-            choices = asked[0].sight["question"]["buttons"]
-            then(asked[0].play, choices[number % len(choices) if asked[0] is brakka else 1]["action"])
+            choices = sorted(asked[0].choices, key=lambda action: action != "next turn")
+            then(asked[0].play, choices[number % len(choices) if asked[0] is brakka else 1])
         elif (seen["round"], seen["turn"]) == (1, "Thug 2"):
             then(host.order, path, "hurt", who="Thug 2", amount="3")
             then(host.order, path, "heal", who="Thug 2", amount="9")
@@ -166,7 +166,7 @@ def test_a_seat_takes_only_its_own_turn_in_an_encounter(host):
     path = host.encounter(keys)
     ilse, odo = host.phones(path)
     host.order(path, "initiative", scores={"Ilse": "3", "Odo": "2", "Rat": "1"})
-    assert (ilse.choices, odo.choices) == (["next turn", "challenge Rat"], [])
+    assert (ilse.choices, odo.choices) == (["challenge Rat", "next turn"], [])
     odo.play("next turn", 409, turn=ilse.sight["turn"])
     ilse.play(**ilse.play("next turn"))
     assert host(path)["turn"] == "Odo"

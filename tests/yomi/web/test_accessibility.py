@@ -73,6 +73,7 @@ def audit(page, running):
 def test_every_screen(audit, page):
     audit(".preview[aria-busy=false]")
     audit.sheet("Paste stats")
+    audit.sheet("Pick a fighter")
     audit.visit("welcome", ".welcome")
     audit.after("Play a first fight", ".dock")
     audit.visit("solve", ".mix")

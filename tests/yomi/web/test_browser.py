@@ -25,6 +25,14 @@ def press(page, name):
     touch(page, page.get_by_role("button", name=name).last)
 
 
+def pick_fighter(page, whose, name):
+    touch(page, page.locator(f"#pick-{whose}"))
+    page.get_by_label("Find one").fill(name)
+    with page.expect_response("**/fighter"):
+        touch(page, page.locator("dialog .choices button").first)
+    settle(page, "dialog, [aria-busy=true]")
+
+
 def visit(page, tab, expected):
     settle(page, "[data-resting]")
     page.locator("main > *").first.evaluate("(screen) => screen.toggleAttribute('data-left')")

@@ -1,13 +1,15 @@
 """Encounters in Chromium, by taps on a phone."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.yomi.web.test_browser import MARKUP, press, settle, touch, visit
-from yomi.app.encounter.party import read_party
+from tests.yomi.web.test_browser import MARKUP, pick_fighter, press, settle, touch, visit
+from yomi import load_scenario
+from yomi.app.encounter.party import parties, read_party
 
 EVENING = (Path(__file__).parents[3] / "docs" / "evening.md").read_text(encoding="utf-8")
 
@@ -91,7 +93,7 @@ def test_the_worked_evening(page, run, tmp_path):
     on(page, "Odo", "Tough 2 challenges Odo")
     press(page, "Accept")
     more(page, "Somebody joins")
-    page.get_by_label("Pick a foe").select_option(label="Guard: 11 hp")
+    pick_fighter(page, "foe", "Guard")
     expect(page.locator("dialog")).to_have_count(0)
     on(page, "Guard", "Leave the fight")
     hurt(page, "Odo", 55)
@@ -117,12 +119,16 @@ def test_the_worked_evening(page, run, tmp_path):
     page.get_by_label("Use a saved party").select_option(index=1)
     press(page, re.compile("^Rest$"))
     expect(page.locator("main")).to_contain_text("Brakka 35/35 hp, Odo 24/24 hp")
+    for each in ("Delete", "Delete it"):
+        press(page, each)
+    expect(page.locator(".listed b")).to_contain_text(["Brakka", "Odo", "Pip"])
+    assert parties() == []
 
 
 @pytest.mark.parametrize("page", ["desktop"], indirect=True)
 def test_a_typed_fighter_stays_text_and_a_lost_reply_wounds_once(page):
     prepare(page)
-    page.get_by_label("Pick a member").select_option(label="Mara: 9 hp")
+    pick_fighter(page, "member", "Mara")
     page.wait_for_selector(".listed")
     touch(page, page.locator("#type-foe"))
     for label, value in {"Name": MARKUP, "Hit points": "9", "Str": "9", "Dex": "9", "Con": "lots"}.items():
@@ -145,11 +151,11 @@ def test_a_refusal_goes_once_mended_and_a_foe_picked_twice_is_one_row(page):
     prepare(page)
     press(page, "Start the encounter")
     expect(page.locator("main .error")).to_contain_text("nobody in it")
-    page.get_by_label("Pick a member").select_option(label="Mara: 9 hp")
+    pick_fighter(page, "member", "Mara")
     expect(page.locator("main .error")).to_have_count(0)
     foes = page.locator(".listed").filter(has_text="Bear")
     for shown in ("Bear", "2 × Bear"):
-        page.get_by_label("Pick a foe").select_option(label="Bear: 38 hp")
+        pick_fighter(page, "foe", "Bear")
         expect(foes.locator("b")).to_have_text([shown])
     for blows in ("2", "3"):
         touch(page, foes.locator("button").first)
@@ -161,3 +167,12 @@ def test_a_refusal_goes_once_mended_and_a_foe_picked_twice_is_one_row(page):
     for _ in range(3):
         press(page, "Undo")
     expect(foes.locator("b")).to_have_text(["Bear"])
+
+    expect(page.get_by_label("Fights until")).to_have_value("half")
+    page.get_by_label("Style").select_option("classic")
+    expect(page.get_by_label("Fights until")).to_have_value("knock-out")
+    page.get_by_label("Ground").select_option(label="The map drawn under Brawl")
+    with page.expect_download() as waiting:
+        press(page, "Download")
+    file = tomllib.loads(Path(waiting.value.path()).read_text())
+    assert (file["rules"], file["terrain"]) == ({"style": "classic"}, load_scenario("cliff").terrain.data())

@@ -204,6 +204,8 @@ def test_an_import_tells_its_doubts_and_offers_its_guess_in_the_forms_words(call
     (brute,) = call("paste", text=block)["fighters"]
     assert "99" in brute["doubts"][0]
     assert any("set “Blows to a punch” to 2" in note for note in brute["assumed"])
-    (troll,) = call("paste", text="Troll: HD 6+3 (30hp), Att 1 × club (1d10)")["fighters"]
-    assert troll["fighter"]["str"] == 10 < troll["guess"]["str"]
-    assert troll["guess_words"].startswith(f"Str {troll['guess']['str']}")
+    offered = call("paste", text=block)
+    assert (offered["guess_words"], offered["guessed"][0]["fighter"]["blows"]) == ("Count Multiattack", 2)
+    troll = call("paste", text="Troll: HD 6+3 (30hp), Att 1 × club (1d10)")
+    assert troll["fighters"][0]["fighter"]["str"] == 10 < troll["guessed"][0]["fighter"]["str"]
+    assert troll["guess_words"] == "Guess missing scores"

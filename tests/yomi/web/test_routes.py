@@ -60,7 +60,7 @@ def test_an_error_names_its_field(call):
 def test_saved_things_are_known_to_the_commands(call, run_json):
     scenario = call.scenario("cliff")
     scenario["b"] = call("paste", text=GOBLIN)["fighters"][0]["fighter"]
-    call("keep", fighter=scenario["b"])
+    call("keep", fighters=[scenario["b"]])
     assert call("save", scenario=scenario, name="My fight") == {"name": "my-fight", "saved": True}
     assert not call("save", scenario=call.scenario("alive"), name="my fight")["saved"]
     assert run_json("solve", "my-fight")["value"] == run_json("solve", "cliff", "--b", "grik")["value"]

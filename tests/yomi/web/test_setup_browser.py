@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.yomi.web.test_browser import (
     PATIENCE,
     downloaded,
+    pick_fighter,
     press,
     settle,
     square,
@@ -36,8 +37,11 @@ def type_in(page, values):
 
 def pick(page, menu, words):
     page.locator(".stats").first.evaluate("(row) => row.toggleAttribute('data-left')")
-    option = page.locator(f"#pick-{menu} option").filter(has_text=words).first
-    page.locator(f"#pick-{menu}").select_option(option.get_attribute("value"))
+    if menu in ("a", "b"):
+        pick_fighter(page, menu, words)
+    else:
+        option = page.locator(f"#pick-{menu} option").filter(has_text=words).first
+        page.locator(f"#pick-{menu}").select_option(option.get_attribute("value"))
     settle(page, "[data-left], [aria-busy=true]")
 
 
@@ -216,12 +220,20 @@ def test_pasted_text_outlasts_its_dialog_and_a_file_is_read(page, tmp_path):
     assert (rat.hp, rat.ac, rat.attack) == (7, 13, 4)
     expect(page.locator("[type=file][accept]")).to_have_count(0)
 
+    press(page, "Paste stats")
+    press(page, "Keep all 8")
+    expect(page.locator(".toast")).to_contain_text("Kept 8 fighters")
+    pick(page, "a", "rat 3")
+    expect(field(page, "a.hp")).to_have_value("3")
+
 
 def test_a_new_name_or_screen_does_not_start_a_solve_again(page, slow):
     page.get_by_label("Title").fill("Slow")
     assert slow.begun.acquire(timeout=PATIENCE)
     with page.expect_response("**/check"):
         field(page, "a.name").fill("Zed")
+    with page.expect_response("**/check"):
+        page.get_by_role("button", name="+ Hazard").click()
     page.get_by_role("link", name="Solve", exact=True).click()
     expect(page.locator(".working")).to_contain_text("40%")
     assert not slow.begun.acquire(blocking=False)

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.yomi.web.test_browser import press, settle, start, touch
+from tests.yomi.web.test_browser import lobby, press, settle, start, touch
 from tests.yomi.web.test_encounter_browser import improvise, more
 from yomi.app.table.table import Table
 
@@ -58,8 +58,13 @@ def test_a_chosen_move_stays_the_terminal_resumes_and_the_fallen_are_gone(page, 
     expect(page.locator("#enlarge [role=img]")).to_have_attribute("aria-label", "Map: A at row 3, column 3.")
 
 
-def test_improvising_at_a_single_table(page):
-    start(page, "Table", "Start the fight")
+def test_improvising_at_a_single_table(page, run):
+    lobby(page, "Table")
+    page.get_by_label("Temperament").select_option("brute")
+    said = " ".join(run("solve", "cliff", "--temperament", "brute").stdout.split())
+    expect(page.locator("#forecast")).to_contain_text("Bandit in character (brute)")
+    assert page.locator("#forecast").inner_text() in said
+    press(page, "Start the fight")
     more(page, "Change Mara")
     page.get_by_label("Weapon, like").fill("chair d6")
     press(page, re.compile("^Change$"))

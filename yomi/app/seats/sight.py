@@ -53,6 +53,8 @@ class Question:
     buttons: tuple[Button, ...] = ()
     listed: bool = False
     """Whether the choices are phrases, and may be many."""
+    passing: bool = False
+    """Whether the last only ends the turn."""
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from yomi.app.seats.sight import Review, Shows, Sight, listed, sight_of
 from yomi.app.stage import Asking, Button, Stage, stage
 from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
-from yomi.errors import InputError, YomiError
+from yomi.errors import InputError, YomiError, blaming
 from yomi.scenario.load import parse_scenario
 from yomi.storage.saves import Save, Store
 
@@ -211,10 +211,8 @@ def unfinished() -> list[dict[str, str]]:
 
 
 def _player(typed: str, key: str) -> str:
-    try:
+    with blaming(key=key):
         return player_name(typed)
-    except InputError as error:
-        raise InputError(error.problem, key=key) from None
 
 
 def _arena(scenario: str | None, players: tuple[str, str], progress: Progress) -> Arena:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from yomi.app.encounter.muster import melee_system
+from yomi.app.encounter.party import parties
 from yomi.app.setup import drafts
 from yomi.app.setup.layout import SIDES, layout
 from yomi.app.setup.tables import scenario_of
@@ -22,10 +24,10 @@ from yomi.storage.home import write_file
 
 @dataclass(frozen=True)
 class Borrowed:
-    """A fighter out of a fight, for a rule set that has no saved ones."""
+    """A fighter out of a saved party, or out of a fight for a rule set that has no saved ones."""
 
     system: str
-    fight: str
+    source: str
     fighter: Data
 
 
@@ -67,6 +69,8 @@ def shelves() -> Shelves:
     borrowed = [
         Borrowed(each.SYSTEM, each.heading, each.data().get(side, {})) for each in fights for side in SIDES
     ]
+    for party in parties():
+        borrowed += [Borrowed(melee_system(), party.name, m.keys | {"name": m.name}) for m in party.members]
     return Shelves(scenarios, catalogue("terrain"), catalogue("fighter"), borrowed)
 
 
@@ -110,10 +114,10 @@ def delete(kind: library.Kind, name: str) -> Moved:
     return Moved("", library.slug(name) in library.entries(kind))
 
 
-def keep_fighter(fighter: Data, system: str) -> Saved:
+def keep_fighters(fighters: list[Data], system: str) -> list[Saved]:
     if not layout(system).imports:
         raise InputError("This rule set's fighters are kept with their fights. Save the fight.")
-    return save_fighters([_table(system, "a", fighter)])[0]
+    return save_fighters([_table(system, "a", each) for each in fighters])
 
 
 def _table(system: str, key: str, data: Data) -> Any:

@@ -1,11 +1,11 @@
 // A map with anybody on it, and a field that is filled in by tapping a square.
 
-import { h } from "./dom.js";
-import { WALL, nameOf, scroller, square, squaresOf } from "./map.js";
+import { button, h, sheet } from "./dom.js";
+import { WALL, legend, nameOf, scroller, square, squaresOf } from "./map.js";
 
 /**
  * @typedef {{ name: string, mark: string, side: string, square: number[] | null, acting?: boolean }} Piece
- * @typedef {{ rows: string[], features: Record<string, { kind: string, name?: string }> }} Ground
+ * @typedef {{ rows: string[], legend: string[], features: Record<string, { kind: string, name?: string }> }} Ground
  */
 
 /**
@@ -13,7 +13,7 @@ import { WALL, nameOf, scroller, square, squaresOf } from "./map.js";
  * @param {Piece[]} pieces
  * @param {(r: number, c: number, name: string) => object} [attributes] For each square, counted from 1.
  */
-export function boardSquares({ rows, features }, pieces, attributes = () => ({})) {
+function boardSquares({ rows, features }, pieces, attributes = () => ({})) {
   /** @type {string[][]} */
   const grid = squaresOf(rows);
   const squares = grid.flatMap((row, r) =>
@@ -29,13 +29,19 @@ export function boardSquares({ rows, features }, pieces, attributes = () => ({})
 }
 
 /** @param {Ground} ground @param {Piece[]} pieces @param {string} look */
-export function board(ground, pieces, look) {
+function board(ground, pieces, look) {
   const where = pieces.flatMap(({ name, square }) =>
     square ? `${name} at row ${square[0] + 1}, column ${square[1] + 1}` : [],
   );
   const { squares, columns } = boardSquares(ground, pieces);
   const label = `Map: ${where.join("; ")}.`;
   return h(`div.map.${look}`, { role: "img", "aria-label": label, "--columns": columns }, squares);
+}
+
+/** A small map that opens the whole one. @param {Ground} ground @param {Piece[]} pieces */
+export function boardButton(ground, pieces) {
+  const enlarge = () => sheet("The map", scroller(board(ground, pieces, "whole")), legend(ground));
+  return button(board(ground, pieces, "shared"), enlarge, { id: "enlarge", title: "Show the whole map" });
 }
 
 /** @param {Piece} piece */

@@ -45,7 +45,7 @@ function showUsual(root, key, usual) {
 }
 
 /** @param {HTMLElement | null} field */
-export function goTo(field) {
+function goTo(field) {
   field?.closest("details")?.setAttribute("open", "");
   field?.scrollIntoView({ block: "center" });
   /** @type {HTMLElement | null | undefined} */ (field?.querySelector("input, select, textarea"))?.focus({

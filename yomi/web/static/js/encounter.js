@@ -1,16 +1,14 @@
 // A live encounter: everybody at a glance, what has just happened, and the next step under the thumb.
 
 import { complain, get } from "./api.js";
-import { board, pieceToken } from "./board.js";
-import { choiceButtons, reveal, showNews, storyView, tool } from "./dock.js";
-import { announce, button, download, fill, h, notice, primary, sheet } from "./dom.js";
+import { boardButton, pieceToken } from "./board.js";
+import { choiceButtons, tool } from "./dock.js";
+import { button, download, h, primary, sheet } from "./dom.js";
 import { form, submit, textField } from "./fields.js";
 import { somethingElse } from "./improvising.js";
-import { legend, scroller } from "./map.js";
 import { bar } from "./mix.js";
-import { Controller, question } from "./play.js";
+import { Controller, drawStage, ended, question } from "./play.js";
 import { figureSheet, moreSheet, order, woundSheet } from "./referee.js";
-import { seatsButton } from "./seats.js";
 
 /** @typedef {import("./referee.js").Figure} Figure */
 /** @typedef {import("./referee.js").Encounter} Encounter */
@@ -30,33 +28,25 @@ export const liveEncounter = (root, context) =>
  */
 function draw(live, before) {
   const view = /** @type {Encounter} */ (live.now);
-  const { hands, verdict, revealed, lines, earlier, asking } = view.stage;
-  const fresh = before !== null && (revealed ?? 0) > before.stage.steps;
-  const improvise = (/** @type {object} */ given) => live.change("improvise", given);
-  fill(
-    live.page,
-    h("header.spread.titled", h("div.playing", h("h1", view.title), h("p.muted", view.position)), seatsButton(live)),
-    notice(view.warning),
-    h(
-      "div.play.encounter",
-      h("section.card.scene", { "aria-label": "How the fight stands" }, mapView(view), roster(live, view)),
-      h(
-        "div.stack",
-        h(
-          "section.card.stage",
-          { "aria-label": "What happened" },
-          revealed !== null && reveal(hands, verdict, fresh),
-          storyView(lines, earlier),
-          view.pair && h("p.muted.numbers", view.pair),
-          view.improviser && somethingElse(view.improviser, view.ground, view.fighters, improvise),
-        ),
-        h("section.dock", { "aria-label": "Next step" }, nextStep(live, view), tools(live, view)),
-      ),
-    ),
-  );
-  if (before === null) return;
-  announce([...(fresh ? [`${verdict}.`] : []), ...lines, asking.text, view.advice].join(" "));
-  showNews(live.page);
+  const { ground, fighters, stage } = view;
+  const map = ground.rows.length > 0 && boardButton(ground, fighters);
+  drawStage(live, before, {
+    look: "encounter",
+    about: view.position,
+    warning: view.warning,
+    scene: h("section.card.scene", { "aria-label": "How the fight stands" }, map, roster(live, view)),
+    cards: stage.revealed !== null,
+    aside: [
+      view.pair && h("p.muted.numbers", view.pair),
+      view.improviser && somethingElse(view.improviser, ground, fighters, (given) => live.change("improvise", given)),
+    ],
+    next: nextStep(live, view),
+    advice: view.advice,
+    tools: [
+      tool("undo", "Undo", () => live.eachTap("undo"), { disabled: stage.steps === 0, "data-key": "u" }),
+      tool("more", "More", () => moreSheet(live, () => saveStory(live))),
+    ],
+  });
 }
 
 /** @param {Controller} live @param {Encounter} view */
@@ -78,26 +68,18 @@ const roster = (live, view) =>
     ),
   );
 
-/** @param {Encounter} view */
-function mapView({ ground, fighters }) {
-  if (!ground.rows.length) return null;
-  const map = (/** @type {string} */ look) => board(ground, fighters, look);
-  const enlarge = () => sheet("The map", scroller(map("whole")), legend(ground));
-  return button(map("shared"), enlarge, { id: "enlarge", title: "Show the whole map" });
-}
-
 /** @param {Controller} live @param {Encounter} view */
 function nextStep(live, view) {
   const { asking } = view.stage;
   if (view.over)
-    return [
-      h("p.headline.ending", asking.text),
+    return ended(
+      asking,
       h(
         "div.row.even",
         primary("Save the story", () => saveStory(live), { "data-main": true }),
         h("a.button", { href: "#setup/encounter" }, "Another encounter"),
       ),
-    ];
+    );
   if (view.round === 0)
     return h(
       "div.row.even",
@@ -120,14 +102,6 @@ function nextStep(live, view) {
       ),
   ];
 }
-
-/** @param {Controller} live @param {Encounter} view */
-const tools = (live, view) =>
-  h(
-    "div.tools",
-    tool("undo", "Undo", () => live.eachTap("undo"), { disabled: view.stage.steps === 0, "data-key": "u" }),
-    tool("more", "More", () => moreSheet(live, () => saveStory(live))),
-  );
 
 /** @param {Controller} live */
 const saveStory = (live) => get(`${live.path}/story`, live.signal).then(download, complain);

@@ -1,40 +1,34 @@
 // A fighter's card in Set up: pick one, paste one, or type the numbers.
 
 import { control, folded, inSight } from "./controls.js";
-import { button, capital, h, token } from "./dom.js";
+import { button, h, token } from "./dom.js";
 import { draft } from "./draft.js";
-import { picker } from "./fields.js";
+import { pickFighter } from "./finding.js";
 import { importSheet } from "./importing.js";
 import { swapFighter } from "./swapping.js";
 
 export function fighterCard(side, editor) {
   const put = (fighter, news) => swapFighter(side, fighter, editor, news);
+  const reload = () => editor.reload().then(editor.redraw);
+  const paste = () => importSheet(side.toUpperCase(), draft().system, reload, put);
   const name = { key: `${side}.name`, label: "Name", kind: "text", hint: side.toUpperCase() };
   return h(
     "section.card",
     { "aria-label": `Fighter ${side.toUpperCase()}` },
     h("div.named", token(side), control(name, editor)),
     h(
-      "div.row",
-      pickFighter(side, editor, put),
-      editor.form.imports && button("Paste stats", () => importSheet(side, editor, put), { id: `paste-${side}` }),
+      "div.row.even",
+      button("Pick a fighter", () => pick(editor, put), { id: `pick-${side}` }),
+      editor.form.imports && button("Paste stats", paste, { id: `paste-${side}` }),
     ),
     inSight(editor.form.fighter, editor, `${side}.`),
     h("div", folded(editor.form.fighter, editor, `${side}.`)),
   );
 }
 
-function pickFighter(side, editor, put) {
-  const listed = (saved) =>
-    editor.fighters
-      .filter((each) => each.saved === saved && editor.form.imports)
-      .map(({ name, about }) => [`${capital(name)}: ${about.split(",")[0]}`, () => editor.take("fighter", name, put)]);
+function pick(editor, put) {
   const borrowed = editor.borrowed
     .filter(({ system }) => system === draft().system)
-    .map(({ fighter, fight }) => [`${fighter.name ?? "Unnamed"} (${fight})`, () => put(fighter)]);
-  return picker(`pick-${side}`, "Pick a fighter", [
-    ["Yours", listed(true)],
-    ["Bundled", listed(false)],
-    ["From other fights", borrowed],
-  ]);
+    .map(({ fighter, source }) => [fighter.name ?? "Unnamed", source, () => put(fighter)]);
+  pickFighter(editor.form.imports ? editor.fighters : [], (name) => editor.take("fighter", name, put), borrowed);
 }

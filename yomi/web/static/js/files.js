@@ -29,7 +29,13 @@ export function fileBar(editor) {
     onchange: () => {
       const [file] = input.files;
       if (file)
-        post("upload", file).then(begin, (error) => sheet(`${file.name} was not opened`, notice(error.message)));
+        post("upload", file).then(begin, (error) =>
+          sheet(
+            `${file.name} was not opened`,
+            notice(error.message),
+            h("p", "If it holds monsters and not a fight, tap Paste stats under a brawler, then Read a file."),
+          ),
+        );
       input.value = "";
     },
   });

@@ -1,39 +1,71 @@
 // Read fighters from pasted text or from a file, and choose one.
 
 import { post } from "./api.js";
-import { bullets, button, capital, closeSheet, fill, h, notice, sheet } from "./dom.js";
-import { draft } from "./draft.js";
-import { areaField, flagField, form, submit, textField, values } from "./fields.js";
+import { bullets, button, capital, closeSheet, fill, h, notice, primary, sheet, toast } from "./dom.js";
+import { areaField, flagField, form, submit, values } from "./fields.js";
+import { finder } from "./finding.js";
+import { recall, remember } from "./memory.js";
 
 /** @typedef {import("./origins.js").Keys} Keys */
-/** @typedef {{ fighter: Keys, summary: string, assumed: string[], doubts: string[], guess: Keys, guess_words: string }} Found */
-/** @typedef {{ fighters: Found[], unread: string[] }} Reading */
+/** @typedef {{ fighter: Keys, summary: string, assumed: string[], doubts: string[] }} Found */
+/** @typedef {{ fighters: Found[], guessed: Found[], guess_words: string, unread: string[] }} Reading */
 
-const MOST_LISTED = 30;
-const FEW = 5;
+const MOST_UNREAD = 10;
 
 /** The text and what was last read outlast the dialog, so that the other fighter can come from them too. */
 const last = { text: "", /** @type {Reading | null} */ reading: null };
 
 /**
- * @param {string} side A letter, or words such as "a foe".
- * @param {{ reload: () => Promise<void> }} editor
+ * @param {string} whom Such as "B" or "a foe".
+ * @param {string} system
+ * @param {() => Promise<unknown>} reload Fetches the saved fighters again.
  * @param {(fighter: Keys, news: string) => void} put
  */
-export function importSheet(side, editor, put, system = draft().system) {
+export function importSheet(whom, system, reload, put) {
   const results = h("div.stack");
   const chooser = h("input", { type: "file", hidden: true, onchange: () => chooser.files[0] && node.requestSubmit() });
 
+  const refused = (/** @type {Error} */ error) => results.prepend(notice(error.message));
+
+  /** Resolves to what became of them. @param {Keys[]} fighters */
+  async function keep(fighters) {
+    const { kept } = await post("keep", { fighters, system });
+    await reload();
+    if (kept.length > 1) return `Kept ${kept.length} fighters. Pick from them in any fight.`;
+    return kept[0].note ? `${capital(kept[0].note)}.` : `Kept as ${kept[0].name}.`;
+  }
+
   /** @param {Keys} fighter */
   async function use(fighter) {
-    try {
-      const kept = values(node).keep && (await post("keep", { fighter, system }));
-      if (kept) await editor.reload();
-      closeSheet();
-      put(fighter, !kept ? "" : kept.note ? `${capital(kept.note)}.` : `Kept as ${kept.name}.`);
-    } catch (error) {
-      results.prepend(notice(/** @type {Error} */ (error).message));
-    }
+    const news = values(node).keep ? await keep([fighter]) : "";
+    closeSheet();
+    put(fighter, news);
+  }
+
+  /** @param {Keys[]} fighters */
+  async function keepAll(fighters) {
+    toast(await keep(fighters));
+    closeSheet();
+  }
+
+  /** @param {Reading} reading */
+  function show({ fighters, guessed, guess_words: offer, unread }) {
+    const read = () => (offer && recall("guess") ? guessed : fighters);
+    const view = (/** @type {number} */ i) => foundView(read()[i], whom, (fighter) => use(fighter).catch(refused));
+    const { parts, redraw } = finder([...fighters.keys()], (i) => fighters[i].fighter.name, view);
+    const onchange = (/** @type {{ target: HTMLInputElement }} */ { target }) => {
+      remember("guess", target.checked);
+      redraw();
+    };
+    const all = () => keepAll(read().map(({ fighter }) => fighter)).catch(refused);
+    fill(
+      results,
+      offer && flagField("guess", offer, recall("guess"), { onchange }),
+      fighters.length > 1 && button(`Keep all ${fighters.length} for other fights`, all),
+      parts,
+      unread.slice(0, MOST_UNREAD).map((line) => notice(`Could not read ${line}`)),
+      unread.length > MOST_UNREAD && notice(`${unread.length - MOST_UNREAD} more could not be read.`),
+    );
   }
 
   /** @param {{ text: string }} given */
@@ -42,14 +74,12 @@ export function importSheet(side, editor, put, system = draft().system) {
     chooser.value = "";
     fill(results);
     last.reading = null;
-    const reading = await (file ? post(`import/${system}`, file) : post("paste", { text, system }));
-    last.reading = reading;
-    fill(results, readingView(reading, side, use));
-    results.querySelector("input, button")?.focus();
+    show((last.reading = await (file ? post(`import/${system}`, file) : post("paste", { text, system }))));
+    results.querySelector("[name=find], .primary")?.focus();
   }
 
   const text = areaField("text", "The text", {
-    rows: 6,
+    rows: 4,
     autofocus: true,
     placeholder: "A stat block, an old-school stat line, monster JSON or rows of a roster",
     oninput: () => (last.text = area.value),
@@ -66,40 +96,17 @@ export function importSheet(side, editor, put, system = draft().system) {
     ),
     flagField("keep", "Keep the fighter for other fights", false),
   );
-  if (last.reading) fill(results, readingView(last.reading, side, use));
+  if (last.reading) show(last.reading);
   sheet("Paste a fighter", node, chooser, results);
-  area.select();
+  (results.querySelector("[name=find]") ?? area).select();
 }
 
-/** @param {Reading} reading @param {string} side @param {(fighter: Keys) => void} use */
-function readingView({ fighters, unread }, side, use) {
-  const list = h("div.stack");
-  const show = (wanted = "") => {
-    const matches = (/** @type {string} */ words) => words.toLowerCase().includes(wanted.trim().toLowerCase());
-    const [found, failed] = [fighters.filter(({ fighter }) => matches(fighter.name)), unread.filter(matches)];
-    fill(
-      list,
-      found.slice(0, MOST_LISTED).map((each) => foundView(each, side, use)),
-      found.length > MOST_LISTED && h("p.muted", `And ${found.length - MOST_LISTED} more. Type part of a name.`),
-      found.length === 0 && h("p.muted", "No fighter has that in their name."),
-      failed.slice(0, MOST_LISTED).map((line) => notice(`Could not read ${line}`)),
-    );
-  };
-  show();
-  const oninput = (/** @type {{ target: HTMLInputElement }} */ { target }) => show(target.value);
-  return [
-    fighters.length > FEW && textField("find", `Find one of the ${fighters.length}`, "", { oninput }),
-    list,
-  ];
-}
-
-/** @param {Found} found @param {string} side @param {(fighter: Keys) => void} use */
-const foundView = ({ fighter, summary, assumed, doubts, guess, guess_words: guessed }, side, use) =>
+/** @param {Found} found @param {string} whom @param {(fighter: Keys) => void} use */
+const foundView = ({ fighter, summary, assumed, doubts }, whom, use) =>
   h(
     "div.inset.stack",
     h("p", h("b", fighter.name), `: ${summary}`),
     doubts.map((doubt) => notice(capital(doubt))),
     assumed.length > 0 && bullets(assumed.map(capital)),
-    button(`Use ${fighter.name} as ${side.length > 1 ? side : side.toUpperCase()}`, () => use(fighter), { class: "primary" }),
-    guessed && button(`Guess from hit dice: ${guessed}`, () => use({ ...fighter, ...guess })),
+    primary(`Use ${fighter.name} as ${whom}`, () => use(fighter)),
   );

@@ -18,8 +18,7 @@ import { seatsButton } from "./seats.js";
  * @typedef {{ title: string, position: string, scene: object | null, stage: Stage }} View
  * @typedef {{ signal: AbortSignal, onReturn: (act: () => void) => void }} Context
  * @typedef {Error & { status?: number }} Failure
- * @typedef {{ about: string, warning?: string, you: string, tools?: unknown[], ending?: unknown, after?: unknown,
- *   aside?: unknown }} Extras
+ * @typedef {{ about: string, warning?: string, tools?: unknown[], after?: unknown, aside?: unknown }} Extras
  */
 
 const STALE = 409;
@@ -162,43 +161,55 @@ export class Controller {
  * Draw a match. `ending` takes the place of the buttons once it is over; without one, the dock goes.
  * @param {Controller} live
  * @param {View | null} before
- * @param {Extras} extras
+ * @param {Extras & { you: string, ending?: unknown }} extras
  */
-export function drawMatch(live, before, { about, warning, you, tools, ending, after, aside }) {
-  const { title, position, scene, stage } = live.now;
+export function drawMatch(live, before, { you, ending, ...extras }) {
+  const { position, scene, stage } = live.now;
+  drawStage(live, before, {
+    ...extras,
+    scene: scene ? sceneView(scene, { [you]: "you" }) : h("p.card.lead", capital(position)),
+    cards: stage.hands.length > 0,
+    next: stage.asking.kind !== "over" ? question(stage.asking, live) : ending && ended(stage.asking, ending),
+  });
+}
+
+/** @param {Asking} asking @param {unknown} ending */
+export const ended = ({ text }, ending) => [h("p.headline.ending", text), ending];
+
+/**
+ * How things stand, what has just happened, and the `next` step under the thumb.
+ * @param {Controller} live
+ * @param {View | null} before
+ * @param {Extras & { scene: unknown, cards: boolean, next: unknown, advice?: string, look?: string }} parts
+ */
+export function drawStage(live, before, { about, warning, scene, cards, aside, next, advice, tools, after, look }) {
+  const { title, stage } = live.now;
   const { hands, verdict, revealed, lines, earlier, asking } = stage;
   const fresh = before !== null && (revealed ?? 0) > before.stage.steps;
-  const over = asking.kind === "over";
   const heading = h("div.playing", h("h1", title), h("p.muted", about));
   fill(
     live.page,
     h("header", live.shared ? h("div.spread.titled", heading, seatsButton(live)) : heading),
     notice(warning),
     h(
-      "div.play",
-      scene ? sceneView(scene, { [you]: "you" }) : h("p.card.lead", capital(position)),
+      look ? `div.play.${look}` : "div.play",
+      scene,
       h(
         "div.stack",
         h(
           "section.card.stage",
           { "aria-label": "What happened" },
-          hands.length > 0 && reveal(hands, verdict, fresh),
+          cards && reveal(hands, verdict, fresh),
           storyView(lines, earlier),
           aside,
         ),
-        (!over || Boolean(ending)) &&
-          h(
-            "section.dock",
-            { "aria-label": "Next step" },
-            over ? [h("p.headline.ending", asking.text), ending] : question(asking, live),
-            h("div.tools", tools),
-          ),
+        Boolean(next) && h("section.dock", { "aria-label": "Next step" }, next, h("div.tools", tools)),
       ),
     ),
     after,
   );
   if (before === null) return;
-  announce([...(fresh ? [`${verdict}.`] : []), ...lines, asking.text].join(" "));
+  announce([fresh && `${verdict}.`, ...lines, asking.text, advice].filter(Boolean).join(" "));
   showNews(live.page);
 }
 

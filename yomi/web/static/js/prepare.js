@@ -2,9 +2,10 @@
 
 import { complain, get, post, superseded } from "./api.js";
 import { bullets, button, capital, card, closeSheet, download, fill, h, icon, notice, sheet, table, toast } from "./dom.js";
+import { draftOf } from "./draft.js";
 import { choiceField, clearErrors, flagField, form, picker, segments, submit, textField } from "./fields.js";
 import { recall, remember } from "./memory.js";
-import { fighterSheet, recruiting } from "./recruit.js";
+import { fighterSheet, partySheet, recruiting } from "./recruit.js";
 
 /**
  * @typedef {import("./recruit.js").Keys} Keys
@@ -13,12 +14,14 @@ import { fighterSheet, recruiting } from "./recruit.js";
  */
 
 const PAUSE_MS = 400;
-const OWN_MAP = "(its own)";
+const [OWN_MAP, PAINTED] = ["(its own)", "(painted)"];
 const EMPTY = { party: [], foes: [] };
+
+const ruling = (/** @type {string} */ key) => key.replace("rules.", "");
 
 /**
  * @param {HTMLElement} root
- * @param {{ menus: { forms: Record<string, { title: string }> }, signal: AbortSignal }} context
+ * @param {{ menus: { forms: Record<string, any> }, signal: AbortSignal }} context
  */
 export async function prepare(root, { menus, signal }) {
   /** @type {import("./recruit.js").Shelf} */
@@ -29,6 +32,10 @@ export async function prepare(root, { menus, signal }) {
   const past = [];
   const [fields, preview] = [h("div.stack"), h("div.stack", { "aria-live": "polite" })];
   const undo = button([icon("undo"), "Undo"], () => show(past.pop() ?? draft), { id: "undo", class: "quiet" });
+  const layout = menus.forms[shelf.system];
+  /** @type {(import("./controls.js").Field & { options: Record<string, string> })[]} */
+  const rulings = layout.fight.flatMap((/** @type {any} */ group) => (group.heading ? [] : group.fields));
+  const rules = () => ({ ...layout.new.rules, ...draft.rules });
   let [timer, solving] = [0, new AbortController()];
   signal.addEventListener("abort", stop);
 
@@ -60,6 +67,8 @@ export async function prepare(root, { menus, signal }) {
   async function compare() {
     solving = new AbortController();
     try {
+      const { usual } = await post("check", { scenario: { system: shelf.system, rules: rules() } }, solving.signal);
+      for (const { key } of rulings) fields.querySelector(`[name="${key}"]`).value = rules()[ruling(key)] ?? usual[key];
       if (!draft.party.length || !draft.foes.length) fill(preview, h("p.muted", "Add somebody to each side."));
       else fill(preview, matchupsView(await post("prepare/matchups", { encounter: draft }, solving.signal)));
     } catch (error) {
@@ -85,8 +94,23 @@ export async function prepare(root, { menus, signal }) {
       () => post("prepare/open", { name }, signal).then(replace, complain),
     ]);
     const own = typeof draft.terrain === "object";
-    const grounds = Object.fromEntries(shelf.terrains.map(({ name }) => [name, capital(name)]));
-    const onGround = (/** @type {{ target: HTMLSelectElement }} */ { target }) => change({ terrain: target.value });
+    const grounds = {
+      ...(own && { [OWN_MAP]: "Its own map" }),
+      ...Object.fromEntries(shelf.terrains.map(({ name }) => [name, capital(name)])),
+      [PAINTED]: `The map drawn under ${layout.title}`,
+    };
+    const onGround = (/** @type {{ target: HTMLSelectElement }} */ { target }) => {
+      const { terrain } = draftOf(shelf.system);
+      if (target.value !== PAINTED) return change({ terrain: target.value });
+      if (terrain?.map) return change({ terrain });
+      toast(`Tap ${layout.title}, draw a map there, and come back.`);
+      show(draft);
+    };
+    const rulingField = (/** @type {(typeof rulings)[0]} */ { key, label, options }) =>
+      choiceField(key, label, options, rules()[ruling(key)] ?? fields.querySelector(`[name="${key}"]`)?.value, {
+        onchange: (/** @type {{ target: HTMLSelectElement }} */ { target }) =>
+          change({ rules: { ...draft.rules, [ruling(key)]: target.value } }),
+      });
     const onTitle = (/** @type {{ target: HTMLInputElement }} */ { target }) =>
       remember("encounter", (draft = { ...draft, title: target.value }));
     return card(
@@ -104,7 +128,8 @@ export async function prepare(root, { menus, signal }) {
       h(
         "div.fields",
         textField("title", "Title", draft.title ?? "", { placeholder: "optional", oninput: onTitle }),
-        choiceField("terrain", "Ground", own ? { [OWN_MAP]: "Its own map", ...grounds } : grounds, own ? OWN_MAP : (draft.terrain ?? "open"), { onchange: onGround }),
+        choiceField("terrain", "Ground", grounds, own ? OWN_MAP : (draft.terrain ?? "open"), { onchange: onGround }),
+        rulings.map(rulingField),
       ),
     );
   }
@@ -133,14 +158,22 @@ export async function prepare(root, { menus, signal }) {
   function partyCard() {
     const saved = shelf.parties.map(({ name, about }) => [`${name}: ${about}`, () => change({ party: name })]);
     const pick = saved.length > 0 && picker("pick-party", "Use a saved party", [["Saved", saved]]);
-    if (Array.isArray(draft.party))
-      return sideCard("The party", "party", h("div.row", pick, draft.party.length > 0 && button("Save the party", partySheet)));
+    if (Array.isArray(draft.party)) {
+      const save = draft.party.length > 0 && button("Save the party", () => partySheet("", keepParty));
+      return sideCard("The party", "party", (pick || save) && h("div.row", pick, save));
+    }
     const party = shelf.parties.find(({ name }) => name === draft.party);
     const rest = async () => {
       Object.assign(shelf, await post("prepare/rest", { name: draft.party }, signal));
       show(draft);
       toast("The party has rested.");
     };
+    const erase = async () => {
+      Object.assign(shelf, await post("prepare/delete", { name: draft.party }, signal));
+      closeSheet();
+      change({ party: party?.members ?? [] });
+    };
+    const warning = "Its wounds are forgotten. Its members stay in this encounter, and can be saved again.";
     return card(
       draft.party,
       h("p", party?.about ?? "This party is no longer saved."),
@@ -148,20 +181,18 @@ export async function prepare(root, { menus, signal }) {
         "div.row",
         party?.hurt && button("Rest", () => rest().catch(complain)),
         button("Change who is in it", () => change({ party: party?.members ?? [] })),
+        party && button("Delete", () => sheet(`Delete ${party.name}?`, form(erase, h("p", warning), submit("Delete it")))),
         pick,
       ),
     );
   }
 
-  function partySheet() {
-    const keep = async (/** @type {{ name: string }} */ { name }) => {
-      const kept = await post("prepare/party", { name, party: draft.party }, signal);
-      Object.assign(shelf, await get("prepare", signal));
-      closeSheet();
-      change({ party: kept.name });
-    };
-    const about = "It keeps its wounds from one encounter to the next, until it rests. It replaces any of the same name.";
-    sheet("Save the party", form(keep, h("p", about), textField("name", "The party's name", "", { autofocus: true }), submit("Save it")));
+  /** @param {{ name: string }} given */
+  async function keepParty({ name }) {
+    const kept = await post("prepare/party", { name, party: draft.party }, signal);
+    Object.assign(shelf, await get("prepare", signal));
+    closeSheet();
+    change({ party: kept.name });
   }
 
   const start = async (/** @type {{ real: boolean }} */ { real }) => {
@@ -170,7 +201,7 @@ export async function prepare(root, { menus, signal }) {
   };
   fill(
     root,
-    h("header", h("div.spread", h("h1", "Set up an encounter"), undo), h("p.muted", "A whole party against its foes, turn by turn.")),
+    h("header", h("div.spread", h("h1", "An encounter"), undo), h("p.muted", "A whole party against its foes, turn by turn.")),
     h(
       "div.columns",
       fields,

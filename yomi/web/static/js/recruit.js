@@ -1,13 +1,14 @@
-// Ways to get a fighter for an encounter: pick one, paste one, or type the numbers.
+// Ways to get a fighter for an encounter: pick one, paste one, or type the numbers. And to keep a party.
 
 import { complain, get, post } from "./api.js";
 import { button, capital, closeSheet, h, sheet } from "./dom.js";
-import { choiceField, form, picker, submit, textField } from "./fields.js";
+import { choiceField, form, submit, textField } from "./fields.js";
+import { pickFighter } from "./finding.js";
 import { importSheet } from "./importing.js";
 
 /**
- * @typedef {Record<string, any>} Keys
- * @typedef {{ name: string, about: string, saved: boolean }} Entry
+ * @typedef {import("./origins.js").Keys} Keys
+ * @typedef {import("./finding.js").Entry} Entry
  * @typedef {{ name: string, about: string, hurt: boolean, members: Keys[] }} Party
  * @typedef {{ system: string, encounters: Entry[], terrains: Entry[], fighters: Entry[], parties: Party[],
  *   temperaments: string[] }} Shelf
@@ -22,23 +23,12 @@ const NUMBERS = { hp: "Hit points", str: "Str", dex: "Dex", con: "Con", ac: "Arm
  */
 export function recruiting(foe, shelf, add) {
   const side = foe ? "foe" : "member";
-  const take = async (/** @type {string | Keys} */ entry) => {
-    await add(await post("prepare/fighter", { entry, foe }));
-    closeSheet();
-  };
-  const listed = (/** @type {boolean} */ saved) =>
-    shelf.fighters
-      .filter((each) => each.saved === saved)
-      .map(({ name, about }) => [`${capital(name)}: ${about.split(",")[0]}`, () => take(name).catch(complain)]);
-  const reload = async () => void Object.assign(shelf, await get("prepare"));
-  const paste = () =>
-    importSheet(foe ? "a foe" : "one of the party", { reload }, (keys) => take(keys).catch(complain), shelf.system);
+  const take = (/** @type {string | Keys} */ entry) => post("prepare/fighter", { entry, foe }).then(add).catch(complain);
+  const reload = async () => Object.assign(shelf, await get("prepare"));
+  const paste = () => importSheet(foe ? "a foe" : "one of the party", shelf.system, reload, take);
   return h(
-    "div.row",
-    picker(`pick-${side}`, foe ? "Pick a foe" : "Pick a member", [
-      ["Yours", listed(true)],
-      ["Bundled", listed(false)],
-    ]),
+    "div.row.even.recruiting",
+    button("Pick one", () => pickFighter(shelf.fighters, take), { id: `pick-${side}` }),
     button("Paste stats", paste, { id: `paste-${side}` }),
     button("Type one", () => fighterSheet({}, foe, shelf, add), { id: `type-${side}` }),
   );
@@ -81,3 +71,15 @@ export function fighterSheet(keys, foe, shelf, put) {
     ),
   );
 }
+
+/** @param {string} name @param {(given: { name: string }) => Promise<unknown>} keep */
+export const partySheet = (name, keep) =>
+  sheet(
+    "Save the party",
+    form(
+      keep,
+      h("p", "It keeps its wounds from one encounter to the next, until it rests. It replaces any of the same name."),
+      textField("name", "The party's name", name, { autofocus: true }),
+      submit("Save it"),
+    ),
+  );

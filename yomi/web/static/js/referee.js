@@ -5,7 +5,7 @@ import { squareField } from "./board.js";
 import { bullets, button, capital, closeSheet, h, sheet } from "./dom.js";
 import { flagField, form, segments, submit, textField } from "./fields.js";
 import { scoresSheet } from "./improvising.js";
-import { recruiting } from "./recruit.js";
+import { partySheet, recruiting } from "./recruit.js";
 
 /**
  * @typedef {import("./play.js").Controller} Controller
@@ -13,7 +13,7 @@ import { recruiting } from "./recruit.js";
  * @typedef {import("./board.js").Piece & { hp: number, most: number, initiative: number | null, fate: string | null,
  *   against: string | null, notes: string[], scores: Record<string, string>, offers: Offer[] }} Figure
  * @typedef {import("./play.js").View & { round: number, turn: string | null, over: boolean, fighters: Figure[],
- *   ground: import("./board.js").Ground & { legend: string[] }, advice: string, offered: boolean, warning: string,
+ *   ground: import("./board.js").Ground, advice: string, offered: boolean, warning: string,
  *   pair: string, improviser: string | null, notes: string[], log: string[], real_dice: boolean, party: string | null,
  *   prompt: { default: string | null }, forcible: { action: string, label: string }[] }} Encounter
  */
@@ -99,16 +99,7 @@ export function moreSheet(live, saveStory) {
         forcible.map(({ action, label }) => button(capital(label), tapped(live, { kind: "force", answer: action }))),
       ),
     );
-  const keep = () =>
-    sheet(
-      "Save the party",
-      form(
-        (/** @type {{ name: string }} */ { name }) => order(live, { kind: "save party", name }),
-        h("p", "It keeps its wounds from one encounter to the next, until it rests."),
-        textField("name", "The party's name", party ?? ""),
-        submit("Save it"),
-      ),
-    );
+  const keep = () => partySheet(party ?? "", ({ name }) => order(live, { kind: "save party", name }));
   sheet(
     "More",
     h(

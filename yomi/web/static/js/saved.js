@@ -4,22 +4,20 @@ import { post } from "./api.js";
 import { button, h, sheet } from "./dom.js";
 import { refile } from "./draft.js";
 import { form, submit, textField } from "./fields.js";
+import { finder } from "./finding.js";
 
-/** @typedef {{ name: string, about: string, saved: boolean }} Entry */
+/** @typedef {import("./finding.js").Entry} Entry */
 /** @typedef {import("./controls.js").Editor & { scenarios: Entry[], fighters: Entry[] }} Editor */
 
 /** @param {Editor} editor */
 export function savedSheet(editor, news = "") {
-  /** @param {string} heading @param {string} kind @param {Entry[]} entries */
-  const shelf = (heading, kind, entries) => {
-    const own = entries.filter(({ saved }) => saved);
-    return own.length > 0 && [h("h3", heading), own.map((entry) => entryRow(kind, entry, editor))];
-  };
+  /** @param {string} kind @param {Entry[]} entries */
+  const own = (kind, entries) => entries.filter(({ saved }) => saved).map((entry) => ({ kind, entry }));
+  const all = [...own("scenario", editor.scenarios), ...own("fighter", editor.fighters)];
   sheet(
     "What you saved",
     news && h("p.inset", { role: "status" }, news),
-    shelf("Fights", "scenario", editor.scenarios),
-    shelf("Fighters", "fighter", editor.fighters),
+    all.length > 0 && finder(all, ({ entry }) => entry.name, ({ kind, entry }) => entryRow(kind, entry, editor)).parts,
   );
 }
 
@@ -48,7 +46,7 @@ function entryRow(kind, { name, about }, editor) {
   };
   return h(
     "div.shelved",
-    h("p", h("b", name), h("small.muted", about)),
+    h("p", h("b", name), h("small.muted", `${kind === "scenario" ? "Fight" : "Fighter"}: ${about}`)),
     button("Rename", ask(rename, textField("to", "New name", name, { autofocus: true }), "Rename"), {
       "aria-label": `Rename ${name}`,
     }),

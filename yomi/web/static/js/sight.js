@@ -1,9 +1,9 @@
 // Draws the player's view.
 
-import { board, pieceToken } from "./board.js";
+import { boardButton, pieceToken } from "./board.js";
 import { choiceButtons, moveButtons, reveal, showNews, storyView, tool } from "./dock.js";
 import { announce, bullets, button, capital, card, fill, h, icon, resting, sheet } from "./dom.js";
-import { legend, sceneMap, scroller, wholeMap } from "./map.js";
+import { legend, sceneMap, wholeMap } from "./map.js";
 import { bar } from "./mix.js";
 import { scoreLines } from "./review.js";
 
@@ -11,7 +11,8 @@ import { scoreLines } from "./review.js";
  * As yomi/app/seats/sight.py makes them.
  * @typedef {{ mark: string, side: string, name: string, you: boolean, health: number | null, summary: string,
  *   notes: string[], square: number[] | null, acting: boolean, near: boolean }} Figure
- * @typedef {{ kind: string, text: string, buttons: { action: string, label: string }[], listed: boolean }} Question
+ * @typedef {{ kind: string, text: string, buttons: { action: string, label: string }[], listed: boolean,
+ *   passing: boolean }} Question
  * @typedef {{ headline: string, lines: Record<string, string>, tells: string[] }} Review
  * @typedef {{ title: string, name: string, turn: string, figures: Figure[], map: any, notes: string[],
  *   story: string[], reveal: { hands: object[], verdict: string, line: number } | null, question: Question,
@@ -28,7 +29,7 @@ export class SightScreen {
     stage: h("section.card.stage", { "aria-label": "What happened" }),
     others: h("section.card.others", { "aria-label": "The others" }),
     asking: h("p.asking"),
-    buttons: h("div"),
+    buttons: h("div.answers"),
     review: h("section.stack", { "aria-label": "Review" }),
   };
   /** @type {Map<HTMLElement, string>} */
@@ -66,11 +67,11 @@ export class SightScreen {
     if (turn === before?.turn) return;
     this.rest();
     const choose = (/** @type {string} */ action) => this.choose(turn, action);
+    const deeds = question.buttons.slice(0, question.passing ? -1 : undefined);
     fill(
       buttons,
-      question.listed
-        ? choiceButtons(question.buttons, choose, question.text, Infinity)
-        : moveButtons(question.buttons, choose),
+      question.listed ? choiceButtons(deeds, choose, question.text, Infinity) : moveButtons(deeds, choose),
+      question.buttons.slice(deeds.length).map(({ action, label }) => button(capital(label), () => choose(action))),
     );
     if (before) announce([...story.slice(before.story.length), question.text].join(" "));
     if (question.buttons.length > 0) scrollTo(0, 0);
@@ -107,9 +108,9 @@ export class SightScreen {
 /** @param {Sight} now */
 function sceneParts({ figures, map, notes }) {
   const placed = figures.some((each) => each.mark !== each.side.toUpperCase());
-  const enlarge = () => sheet("The map", placed ? scroller(board(map, figures, "whole")) : wholeMap(map), legend(map));
-  const small = () => (placed ? board(map, figures, "shared") : sceneMap(map));
-  const ground = map && button(small(), enlarge, { id: "enlarge", title: "Show the whole map" });
+  const enlarge = () => sheet("The map", wholeMap(map), legend(map));
+  const near = () => button(sceneMap(map), enlarge, { id: "enlarge", title: "Show the whole map" });
+  const ground = map && (placed ? boardButton(map, figures) : near());
   if (figures.length === 0) return h("p.lead", notes.map(capital));
   return [
     h("div.beside", ground, h("div.standings", figures.filter((each) => each.near).map(standing))),

@@ -4,6 +4,7 @@ import { get, post, remove } from "./api.js";
 import { bullets, button, capital, card, closeSheet, download, fill, h, icon, sheet, table } from "./dom.js";
 import { draft, names } from "./draft.js";
 import { choiceField, flagField, form, segments, submit, textField, values } from "./fields.js";
+import { showForecast } from "./forecast.js";
 import { recall, remember } from "./memory.js";
 import { mixView } from "./mix.js";
 import { attackSheet, challengeSheet } from "./questions.js";
@@ -58,6 +59,7 @@ export async function tables(root, { menus, signal }) {
     h("div.row.even", submit("Draw one move", "advise", ""), intervenes && submit("Printable card", "card", "")),
   );
   node.addEventListener("input", () => remember("table", values(node)));
+  showForecast(node, signal);
 
   const asker = { names: names(), path: "ask", body: { scenario: draft() } };
   const list = ({ tables: found }) => {
@@ -75,8 +77,9 @@ export async function tables(root, { menus, signal }) {
       card("Run it at the table", node),
       h(
         "div.stack",
-        await versusCard(signal),
+        h("a.button", { href: "#setup/encounter" }, "Run a whole party against its foes"),
         saved,
+        await versusCard(signal),
         intervenes &&
           card(
             "Before it starts",

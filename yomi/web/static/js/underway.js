@@ -8,9 +8,13 @@ const NEED_NO_SOLVE = ["check", "preview", "save", "download"];
 /** @type {Solve | null} */
 let current = null;
 
-/** @param {Keys} scenario */
-const gameOf = (scenario) =>
-  JSON.stringify(scenario, (key, value) => (key === "name" || key === "title" ? undefined : value));
+/** Without names, or anything in the legend that is not on the map. @param {Keys} scenario */
+function gameOf(scenario) {
+  const { map = "", legend = {}, ...ground } = scenario.terrain ?? {};
+  const painted = Object.entries(legend).filter(([mark]) => map.includes(mark));
+  const game = { ...scenario, terrain: { ...ground, map, painted } };
+  return JSON.stringify(game, (key, value) => (key === "name" || key === "title" ? undefined : value));
+}
 
 /** Give it up unless it is of use for this fight. @param {Keys} scenario */
 export function stopUnlessFor(scenario) {

@@ -27,8 +27,12 @@ export function welcome(root, { signal }) {
       ),
       card(
         "",
-        h("p", h("b", "Running a game?"), " Enter two fighters, and see who wins and how to play them."),
-        h("a.button", { href: "#setup" }, "Set up a fight"),
+        h("p", h("b", "Running a game?"), " See who wins, and how to play the foes."),
+        h(
+          "div.row.even",
+          h("a.button", { href: "#setup" }, "Set up a fight"),
+          h("a.button", { href: "#setup/encounter" }, "A whole party"),
+        ),
       ),
     ),
   );

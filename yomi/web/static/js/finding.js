@@ -1,0 +1,56 @@
+// A list that may be hundreds long, and is narrowed by typing part of a name.
+
+import { button, capital, closeSheet, fill, h, sheet } from "./dom.js";
+import { textField } from "./fields.js";
+
+/** @typedef {{ name: string, about: string, saved: boolean }} Entry */
+
+const MOST_LISTED = 30;
+const FEW = 5;
+
+/**
+ * Names that begin with what was typed come first. `redraw` keeps what was typed.
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => string} nameOf
+ * @param {(item: Item) => unknown} view
+ */
+export function finder(items, nameOf, view, look = "stack") {
+  const list = h(`div.${look}`, { "data-found": items.length > FEW });
+  const autofocus = items.length > MOST_LISTED;
+  const field = textField("find", `Find one of the ${items.length}`, "", { oninput: redraw, autofocus });
+
+  function redraw() {
+    const plain = (/** @type {string} */ words) => words.toLowerCase().replaceAll("-", " ").trim();
+    const wanted = plain(field.querySelector("input").value);
+    const place = (/** @type {Item} */ item) => Math.sign(plain(nameOf(item)).indexOf(wanted));
+    const found = items.filter((item) => place(item) >= 0).sort((one, other) => place(one) - place(other));
+    fill(
+      list,
+      found.slice(0, MOST_LISTED).map(view),
+      found.length > MOST_LISTED && h("p.muted", `And ${found.length - MOST_LISTED} more. Type part of a name.`),
+      found.length === 0 && h("p.muted", "Nothing has that in its name."),
+    );
+  }
+
+  redraw();
+  return { parts: [items.length > FEW && field, list], redraw };
+}
+
+/**
+ * The user's own fighters come before the bundled ones.
+ * @param {Entry[]} fighters
+ * @param {(name: string) => unknown} take
+ * @param {[string, string, () => unknown][]} first Others, each with a name, a note and what picking it does.
+ */
+export function pickFighter(fighters, take, first = []) {
+  /** @type {(entry: Entry) => (typeof first)[0]} */
+  const item = ({ name, about }) => [capital(name.replaceAll("-", " ")), about, () => take(name)];
+  const items = [...first, ...fighters.toSorted((one, other) => Number(other.saved) - Number(one.saved)).map(item)];
+  const view = (/** @type {(typeof first)[0]} */ [name, note, act]) =>
+    button([h("span", name), h("small", note)], () => {
+      closeSheet();
+      act();
+    });
+  sheet("Pick a fighter", finder(items, ([name]) => name, view, "choices.menu").parts);
+}
