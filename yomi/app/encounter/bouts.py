@@ -13,7 +13,7 @@ from trainer.match.tickets import Counter
 from yomi.advice.character import Character, Mind
 from yomi.app.encounter.moment import Moment
 from yomi.app.encounter.muster import melee
-from yomi.app.encounter.turns import end_turn, without_brawl
+from yomi.app.encounter.turns import end_turn
 from yomi.app.encounter.world import Bout
 from yomi.app.table.changing import Changing
 from yomi.app.table.record import SavedEntry
@@ -73,9 +73,7 @@ def set_aside(moment: Moment) -> None:
     if bout := world.bout:
         held = bout.entries[-1].sealed
         kept = bout.brawl.model_copy(update={"chosen": held if held and held.chosen else None})
-        moment.world = world.but(
-            bout=None, brawls=tuple(kept if b.pair == kept.pair else b for b in world.brawls)
-        )
+        moment.world = world.but(bout=None).with_brawl(kept)
 
 
 def settle(moment: Moment) -> None:
@@ -95,19 +93,16 @@ def _write_back(moment: Moment, bout: Bout, state: Any) -> None:
     left, world, brawl = melee().standoff(scenario_of(moment, bout), state), moment.world, bout.brawl
     for side, name in zip(Side, brawl.pair, strict=True):
         old = world.members[name]
-        keys, square = (
-            merged(old.keys, left.changes[side]),
-            left.squares[side] if left.squares else old.square,
-        )
-        fate = left.fates[side] if left.hp[side] else left.fates[side] or "knocked out"
+        keys = merged(old.keys, left.changes[side])
+        square = left.squares[side] if left.squares else old.square
+        fate = left.fates[side] or (None if left.hp[side] else "knocked out")
         world = world.having(old.but(hp=left.hp[side], keys=keys, square=square, fate=fate))
     chosen = brawl.chosen if bout.kind == "shot" else None
     kept = brawl.model_copy(update={"carried": left.carried, "chosen": chosen})
     world = world.but(bout=None, spent=tuple(sorted({*world.spent, *left.spent})))
     if left.over or (bout.kind == "free" and not left.entangled):
-        moment.world = without_brawl(world, brawl.host)
-    elif bout.kind == "free":
-        moment.world = world.but(brawls=(*world.brawls, kept))
+        moment.world = world.without_brawl(brawl.host)
+        return
+    moment.world = world.with_brawl(kept)
+    if bout.kind == "free":
         moment.tell(f"That makes it a brawl, to be fought on {brawl.host}'s turn.", seen=True)
-    else:
-        moment.world = world.but(brawls=tuple(kept if b.pair == kept.pair else b for b in world.brawls))

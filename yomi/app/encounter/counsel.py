@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from trainer.game import Side
 from yomi.advice.challenge import challenge
 from yomi.advice.outside import shoot
 from yomi.app.encounter import orders
@@ -101,7 +100,7 @@ def on_challenge(moment: Moment, brawl: Brawl) -> Counsel:
     if not moment.world.members[brawl.host].foe:
         return Counsel([accept, decline])
     fight, state = moment.fights.at(moment.scenario(brawl))
-    found = challenge(fight, Side(brawl.pair.index(brawl.challenger)), state)
+    found = challenge(fight, brawl.side(brawl.challenger), state)
     best = decline if found.verdict == "decline" else accept
     chance, fatal = 1 - found.accept if found.side else found.accept, found.free.fatal
     wins = _wins(moment.world, brawl.pair, fight.scenario, chance)
@@ -143,7 +142,7 @@ def _gain(moment: Moment, member: Member, offer: Offer) -> tuple[float, Scale, O
     if moment.fights.cost(scenario) * len(world.brawls) > _AT_ONCE:
         scenario = moment.scenario(brawl, on_map=False)
     fight, state = moment.fights.at(scenario)
-    found = shoot(fight, Side(brawl.pair.index(target)), *moment.shot(member, world.members[target]), state)
+    found = shoot(fight, brawl.side(target), *moment.shot(member, world.members[target]), state)
     return found.gain, found.scale, offer
 
 

@@ -4,8 +4,6 @@ import hashlib
 import json
 import secrets
 import threading
-from contextlib import suppress
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import PurePath
 from typing import Self
@@ -20,6 +18,8 @@ from yomi.app.encounter.referee import Situation
 from yomi.app.encounter.solving import Fights
 from yomi.app.encounter.view import EncounterView, position, view_of
 from yomi.app.encounter.world import Member, World
+from yomi.app.table.record import new_seed, timestamp
+from yomi.app.table.tables import latest_unfinished
 from yomi.core.progress import Progress, silent
 from yomi.errors import InputError, TooLargeError, YomiError
 from yomi.storage.saves import Save
@@ -54,13 +54,13 @@ class Encounter:
             id=secrets.token_hex(12),
             title=plan.title,
             position="Not yet begun",
-            updated=_time(),
+            updated=timestamp(),
             plan=_digest(plan),
             setting=plan.setting,
             party=plan.party,
             exact=exact,
             real_dice=real_dice,
-            seed=f"{secrets.randbits(128) if seed is None else seed % 2**256:x}",
+            seed=new_seed(seed),
             entries=(Entry.between(World(), plan.world),),
         )
         name = ENCOUNTERS.add(record, PurePath(plan.source).stem or plan.title, numbered=True, mark=MARK).name
@@ -116,7 +116,7 @@ class Encounter:
             except PlayError as error:
                 raise InputError(str(error)) from None
             counter = counter.after(ticket)
-            stamps = {"revision": counter.revision, "taken": counter.taken, "updated": _time()}
+            stamps = {"revision": counter.revision, "taken": counter.taken, "updated": timestamp()}
             stamps |= {"position": position(now.world, prompt), "over": now.world.over}
             record = now.record.model_copy(update=stamps)
             try:
@@ -133,10 +133,9 @@ class Encounter:
             return
         now = self._guessed = self.now
         prompt = now.prompt
-        answers = (
-            [each.action for each in prompt.choices] if prompt.default is None or prompt.side is None else []
-        )
-        answers = [*[""] * (prompt.default is not None or not prompt.choices), *answers]
+        takes_default = prompt.default is not None and prompt.side is not None
+        answers = [""] * (prompt.default is not None or not prompt.choices)
+        answers += [] if takes_default else [each.action for each in prompt.choices]
         self.fights.ahead(partial(_guess, now, each) for each in answers[:_GUESSES] if prompt.kind != "over")
 
     def _party_saved(self, name: str) -> Situation:
@@ -162,13 +161,7 @@ class Encounter:
 
 def unfinished(plan: Plan, seed: int | None = None) -> str | None:
     """The latest encounter that was started from the same keys, and has not ended."""
-    found = []
-    for name in ENCOUNTERS.names():
-        with suppress(YomiError):
-            record = ENCOUNTERS.read(name)
-            if not record.over and record.plan == _digest(plan) and seed in (None, int(record.seed, 16)):
-                found.append((record.updated, name))
-    return max(found)[1] if found else None
+    return latest_unfinished(ENCOUNTERS, seed, lambda record: record.plan == _digest(plan))
 
 
 def _guess(now: Situation, answer: str) -> None:
@@ -188,7 +181,3 @@ def _digest(plan: Plan) -> str:
     return hashlib.sha256(
         json.dumps([plan.title, plan.setting, plan.party, members], sort_keys=True).encode()
     ).hexdigest()
-
-
-def _time() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")

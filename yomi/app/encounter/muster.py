@@ -8,8 +8,8 @@ from functools import cache
 from typing import Annotated, ClassVar
 
 from yomi.advice.temperaments import MASTER, TEMPERAMENTS
-from yomi.app.encounter.places import read_square
 from yomi.app.encounter.world import Member
+from yomi.app.table.phrases import PLURALS, read_square
 from yomi.core.dotted import merged
 from yomi.core.fields import Damage, one_of, shown, whole
 from yomi.core.melee import Melee
@@ -22,7 +22,6 @@ from yomi.scenario.inline import read_fighter
 MAX_FIGHTERS = 60
 
 _COUNTED = re.compile(r"\s*(\d{1,6}) *[x×]? +(.+)", re.DOTALL)
-_PLURALS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"))
 
 
 class _Extras(Section):
@@ -115,7 +114,7 @@ def _singular(line: str) -> str:
     words, known = line.split(), library.entries("fighter")
     for length in range(min(len(words), 8), 0, -1):
         name = " ".join(words[:length])
-        for plural, single in _PLURALS:
+        for plural, single in PLURALS:
             one = name[: len(name) - len(plural)] + single
             if name.casefold().endswith(plural) and library.slug(one) in known:
                 return " ".join((one, *words[length:]))

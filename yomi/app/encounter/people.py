@@ -3,10 +3,11 @@
 from yomi.app.encounter import orders
 from yomi.app.encounter.moment import Moment
 from yomi.app.encounter.muster import enlisted, melee, read_entry
-from yomi.app.encounter.places import beside, check_room, named, placed, read_square
-from yomi.app.encounter.turns import end_turn, read_initiative, rolled_for, without_brawl
+from yomi.app.encounter.places import beside, check_room, named, placed
+from yomi.app.encounter.turns import end_turn, read_initiative, rolled_for
 from yomi.app.encounter.world import Member, World
 from yomi.app.table.corrections import added
+from yomi.app.table.phrases import read_square
 from yomi.core.dice import Dice
 from yomi.core.fields import read_whole
 from yomi.core.text import listed
@@ -100,7 +101,7 @@ def leave(moment: Moment, name: str) -> None:
     member = moment.world.member(name)
     if member.fate == "left":
         raise InputError(f"{name} has left already.")
-    moment.world = without_brawl(moment.world, name).having(member.but(fate="left"))
+    moment.world = moment.world.without_brawl(name).having(member.but(fate="left"))
     moment.tell(f"{name} leaves.", seen=True)
     end_turn(moment, name)
 
@@ -117,7 +118,7 @@ def rally(moment: Moment, name: str) -> None:
 def part(moment: Moment, name: str) -> None:
     if (brawl := moment.world.brawl_of(moment.world.member(name).name)) is None:
         raise InputError(f"{name} is in no brawl.")
-    moment.world = without_brawl(moment.world, name)
+    moment.world = moment.world.without_brawl(name)
     moment.tell(f"{listed(brawl.pair)} step apart.", seen=True)
 
 
@@ -127,8 +128,8 @@ def _set_hp(moment: Moment, member: Member, hp: int) -> None:
     moment.world, brawl = world, world.brawl_of(name)
     if member.fate == "knocked out" and hp:
         _return(moment, name)
-    elif not member.fate and hp <= (brawl.limits[brawl.pair.index(name)] if brawl else 0):
-        moment.world = without_brawl(world, name).having(
+    elif not member.fate and hp <= (brawl.limits[brawl.side(name)] if brawl else 0):
+        moment.world = world.without_brawl(name).having(
             member.but(hp=hp, fate="gave up" if hp else "knocked out")
         )
         winner = f": {brawl.other(name)} wins" if brawl else ""

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Collection, Iterable
 
 from yomi.app.encounter.world import Member, World
-from yomi.app.table.improvising import read_square as read_square
 from yomi.core.melee import Ground, Square
 from yomi.errors import InputError
 

@@ -26,7 +26,8 @@ class Entry(Stored):
     lines: tuple[Line, ...] = ()
     world: World
     """Of its members, only those that the step changed."""
-    gone: tuple[str, ...] = ()
+    gone: tuple[()] = ()
+    """Earlier saves have it. Whoever is out stays a member."""
     played: Bout | None = None
     """The exchange that the step finished."""
     exchange: Exchange | None = None
@@ -34,12 +35,10 @@ class Entry(Stored):
     @classmethod
     def between(cls, before: World, after: World, **more: Any) -> Self:
         changed = {name: each for name, each in after.members.items() if before.members.get(name) != each}
-        gone = tuple(name for name in before.members if name not in after.members)
-        return cls(world=after.but(members=changed), gone=gone, **more)
+        return cls(world=after.but(members=changed), **more)
 
     def after(self, before: World) -> World:
-        members = before.members | self.world.members
-        return self.world.but(members={name: each for name, each in members.items() if name not in self.gone})
+        return self.world.but(members=before.members | self.world.members)
 
 
 class Record(Listed):
@@ -52,8 +51,6 @@ class Record(Listed):
     """The saved party that keeps its wounds."""
     exact: bool = False
     real_dice: bool = False
-    seed: Annotated[str, Field(pattern="^[0-9a-f]{1,64}$")]
-    """Decides every draw and roll, so it must not reach a player."""
     shown: tuple[str, ...] = ()
     """The latest seals to be opened, even in steps that were then undone."""
     entries: Annotated[tuple[Entry, ...], Field(min_length=1)]

@@ -16,7 +16,7 @@ from yomi.app.encounter.solving import Fights
 from yomi.app.encounter.world import Bout, Brawl, World
 from yomi.app.table.changing import Changing
 from yomi.app.table.deeds import Attack, Free, Improvised
-from yomi.app.table.improvising import improvise
+from yomi.app.table.improvising import NO_WIN, improvise
 from yomi.core.dice import Dice
 from yomi.core.protocol import Fight
 from yomi.errors import InputError, TooLargeError
@@ -174,7 +174,7 @@ class Situation:
         """The steps since the moves were shown are taken back, and told afresh as one."""
         bout = self.record.entries[-1].played or self.world.bout
         if bout is None or bout.kind != "exchange" or not bout.begun:
-            raise InputError("Something else is for whoever has just won an exchange. Play one first.")
+            raise InputError(NO_WIN)
         steps = next(n for n in range(len(self.worlds) - 1, 0, -1) if _awaits(self.worlds[n - 1], bout))
         before = self._cut(steps)
         moment = before.moment()
@@ -216,7 +216,7 @@ def _between(moment: Moment, order: orders.Order) -> None:
             _challenge(moment, order)
         case orders.Shoot():
             _shoot(moment, order)
-        case orders.Plain(kind="next") if turn and not moment.world.over:
+        case orders.Plain(kind="next") if not moment.world.over:
             turns.end_turn(moment, turn)
         case _:
             raise InputError("That cannot be done now: no challenge, sealed move or turn is waiting for it.")
@@ -247,14 +247,14 @@ def _reply(moment: Moment, brawl: Brawl, *, accepts: bool) -> None:
     if accepts:
         moment.fights.at(moment.scenario(brawl, on_map=False))  # One too large to solve must not begin.
         moment.tell(f"{brawl.host} accepts. They will fight on {brawl.host}'s turn.", seen=True)
-        moment.world = world.but(brawls=(*world.brawls, brawl))
+        moment.world = world.with_brawl(brawl)
     else:
         moment.tell(f"{brawl.host} declines.", seen=True)
         _free_action(moment, brawl)
 
 
 def _free_action(moment: Moment, brawl: Brawl) -> None:
-    deed = Free.model_validate({"by": Side(brawl.pair.index(brawl.challenger)).key})
+    deed = Free.model_validate({"by": brawl.side(brawl.challenger).key})
     bout = Bout(kind="free", brawl=brawl, actor=brawl.challenger, number=moment.number)
     bouts.play(moment, bout, lambda match: match.begin(deed))
 
@@ -266,7 +266,7 @@ def _shoot(moment: Moment, order: orders.Shoot) -> None:
         raise InputError(f"{target.name} is in no brawl. Roll the attack as usual, and enter its damage.")
     hit, damage = moment.shot(by, target)
     given = {
-        "at": Side(brawl.pair.index(target.name)).key,
+        "at": brawl.side(target.name).key,
         "hit": hit if order.hit is None else float(order.hit),
         "damage": str(Dice.parse(order.damage) if order.damage else damage),
     }

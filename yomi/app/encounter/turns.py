@@ -51,10 +51,6 @@ def end_turn(moment: Moment, name: str) -> None:
         moment.tell(f"Round {moment.world.round}", kind="round", seen=True)
 
 
-def without_brawl(world: World, name: str) -> World:
-    return world.but(brawls=tuple(each for each in world.brawls if name not in each.pair))
-
-
 def outcome(world: World) -> str:
     """Of an encounter that is over."""
     sides = {each.foe for each in world.standing}

@@ -170,7 +170,7 @@ def _figure(moment: Moment, member: Member) -> Figure:
     world, name = moment.world, member.name
     brawl, notes = world.brawl_of(name), moment.sheet(member).notes
     if brawl:
-        side = Side(brawl.pair.index(name))
+        side = brawl.side(name)
         if height := brawl.carried.get(f"{side.key}.height"):
             notes = (f"at height {height}", *notes)
         notes = (*[f"gives up at {brawl.limits[side]}"] * bool(brawl.limits[side]), *notes)

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
+from trainer.game import Side
 from trainer.match.ledger import Draw
 from trainer.stored import Count, Stored
 from yomi.advice.temperaments import MASTER
@@ -62,7 +63,10 @@ class Brawl(Stored):
         return self.other(self.challenger)
 
     def other(self, name: str) -> str:
-        return self.pair[name == self.pair[0]]
+        return self.pair[self.side(name).other]
+
+    def side(self, name: str) -> Side:
+        return Side(self.pair.index(name))
 
 
 class Bout(Stored):
@@ -100,6 +104,14 @@ class World(Stored):
 
     def having(self, *members: Member) -> Self:
         return self.but(members=self.members | {each.name: each for each in members})
+
+    def with_brawl(self, brawl: Brawl) -> Self:
+        """It takes the place of the same two's, or else comes last."""
+        brawls = {each.pair: each for each in (*self.brawls, brawl)}
+        return self.but(brawls=tuple(brawls.values()))
+
+    def without_brawl(self, name: str) -> Self:
+        return self.but(brawls=tuple(each for each in self.brawls if name not in each.pair))
 
     def member(self, name: str) -> Member:
         if name not in self.members:

@@ -9,17 +9,16 @@ from trainer.match.engine import Match
 from trainer.match.view import latest_exchange
 from yomi.app.table.changing import Changing
 from yomi.app.table.deeds import Improvised
+from yomi.app.table.phrases import SQUARE, read_square
 from yomi.core.dice import Dice
 from yomi.core.fields import MAX_NAME
-from yomi.core.melee import Square
 from yomi.core.protocol import interventions_of
 from yomi.errors import InputError
 
-EXAMPLE = "else hurls a stool, d6, to 3,4, disarm"
+NO_WIN = "Something else is for whoever has just won an exchange. Play one first."
 
-_SQUARE = r"(\d{1,3}) ?[, ] ?(\d{1,3})"
 _EFFECT = re.compile(
-    rf"[,;] *(?:(?P<move>to|step) {_SQUARE}|(?P<disarm>disarms?)|(?P<dice>[dw]?\d[^,;]*)) *$", re.IGNORECASE
+    rf"[,;] *(?:(?P<move>to|step) {SQUARE}|(?P<disarm>disarms?)|(?P<dice>[dw]?\d[^,;]*)) *$", re.IGNORECASE
 )
 
 
@@ -65,7 +64,7 @@ def latest_win(match: Match) -> Win | None:
 
 def improvise(match: Match, deed: Improvised) -> None:
     if (win := latest_win(match)) is None:
-        raise InputError("Something else is for whoever has just won an exchange. Play one first.")
+        raise InputError(NO_WIN)
     del match.ledger.entries[win.step :]
     match.begin(win.contest, win.told)
     match.begin(deed)
@@ -85,9 +84,9 @@ def stunt(words: str, damage: str = "", square: str = "", *, own_move: bool, dis
 
 
 def read_stunt(line: str) -> Improvised:
-    """What follows `else` in `EXAMPLE`."""
+    """What follows `else`."""
     if not line.strip():
-        raise InputError(f"Say what the winner does, like: {EXAMPLE}")
+        raise InputError("Say what the winner does, like: else hurls a stool, d6, to 3,4, disarm")
     damage, square, own_move, disarms = "", "", False, False
     while found := _EFFECT.search(line):
         line = line[: found.start()]
@@ -97,10 +96,3 @@ def read_stunt(line: str) -> Improvised:
             damage = f"{found['dice']}+{damage}" if damage else found["dice"]
         disarms |= bool(found["disarm"])
     return stunt(line, damage, square, own_move=own_move, disarms=disarms)
-
-
-def read_square(text: str, key: str = "square") -> Square:
-    if not (found := re.fullmatch(_SQUARE, text.strip())):
-        problem = f"is {text[:40]!r}. Write row and column from the top left, like 3,4."
-        raise InputError(problem, key=key)
-    return int(found[1]) - 1, int(found[2]) - 1

@@ -1,31 +1,25 @@
 """The short lines that a game master types at a table."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from trainer.game import Side
 from trainer.match.engine import Match
 from trainer.match.tickets import UNCHECKED, Ticket
 from yomi.advice.outside import Bonus, Shot, read_hit
+from yomi.app.table import phrases
 from yomi.app.table.improvising import read_stunt
 from yomi.app.table.table import Table
 from yomi.app.table.view import TableView
 from yomi.core.dice import Dice
-from yomi.core.fields import read_word
 from yomi.errors import InputError
 
-_UNDOING = (
-    ("undo, u", "take back the last thing that you typed"),
-    ("back", "take back one step, to change a die or the character's choice"),
-)
 _INTERVENING = (
-    ("hit b d8", "an attack from outside hits b; a number will do for the dice"),
-    ("miss b d8", "it misses b, and so hits the other"),
-    ("shoot b d8 60%", "the same, with the hit still to roll; or a bonus, +5"),
-    ("ask b d8 60%", "say whether that attack is wise, without making it"),
-    ("decline b", "b declines a challenge, or is surprised"),
-    ("else bites, d6", "use the latest win for something else; add `, to 3,4` or `, disarm`"),
-    ("wield a chair d6", "a picks up a new weapon; `rage a` halves a's damage, until `calm a`"),
+    ("hit NAME d8", "an attack from outside hits; `heal NAME 5` gives some back"),
+    ("miss NAME d8", "it misses, and so hits the other"),
+    ("shoot NAME d8 60%", "the same, with the hit still to roll; or a bonus, +5"),
+    ("ask NAME d8 60%", "say whether that attack is wise, without making it"),
+    ("decline NAME", "they decline a challenge, or are surprised"),
+    *phrases.IMPROVISING_HELP,
     ("on", "carry on after a break-up"),
 )
 _KNOWN_HITS = {"hit": 1.0, "miss": 0.0}
@@ -33,18 +27,17 @@ _KNOWN_HITS = {"hit": 1.0, "miss": 0.0}
 
 def help_lines(table: Table) -> list[tuple[str, str]]:
     """What can be typed at this table, and what it does."""
-    view, lines = table.view, list(_UNDOING)
+    view = table.view
+    lines = [phrases.UNDO_HELP, ("back", "take back one step: a die, or the character's choice")]
     if view.facts:
         lines.append((_set_example(table), "change numbers, or add with +3 or -3; `set` lists them"))
     if table.fight.sealed:
         move = view.forcible[-1].label if view.forcible else "MOVE"
         lines += [(f"npc {move}", "choose the character's sealed move yourself")]
         lines += [("redraw", "draw the sealed move afresh")]
-    return [
-        *lines,
-        *_INTERVENING * view.intervenes,
-        ("dice real", "be asked for each roll; `dice auto` rolls them"),
-    ]
+    if view.intervenes:
+        lines += [(line.replace("NAME", "b"), does.replace("NAME", "b")) for line, does in _INTERVENING]
+    return [*lines, phrases.DICE_HELP]
 
 
 def _set_example(table: Table) -> str:
@@ -72,27 +65,25 @@ def obey(table: Table, line: str, ticket: Ticket = UNCHECKED) -> TableView:
     if melee := table.fight.scenario.ruleset.melee():
         if word == "else":
             return table.improvise(read_stunt(rest), ticket)
-        if word == "wield" or word in melee.knacks:
-            side, weapon = _fighter(
-                rest, table.view.names, "wield a chair d6" if word == "wield" else f"{word} a"
-            )
-            changes = melee.knacks.get(word) or {"weapon": weapon or "chair"}
-            return table.correct({f"{side.key}.{key}": value for key, value in changes.items()}, ticket)
+        if word in ("wield", "heal", *melee.knacks):
+            side, rest = _fighter(rest, table)
+            given = {"wield": {"weapon": rest or "chair"}, "heal": {"hp": f"+{rest}"}, **melee.knacks}
+            return table.correct(_own(side, given[word]), ticket)
     if word == "npc":
         return table.force(rest, ticket)
     if word == "dice":
-        return table.use_real_dice(_real(rest), ticket)
+        return table.use_real_dice(phrases.wants_real_dice(rest), ticket)
     if word in ("decline", "surprise"):
-        return table.decline(_fighter(rest, table.view.names, "decline b")[0], ticket)
+        return table.decline(_fighter(rest, table)[0], ticket)
     if word == "shoot" or (word in _KNOWN_HITS and (rest or table.view.prompt.kind != "roll")):
-        return table.attack(*_attack(word, rest, table.view.names), ticket)
+        return table.attack(*_attack(word, rest, table), ticket)
     return table.answer(line, ticket)
 
 
 def asked(table: Table, line: str) -> Shot | None:
     """The answer to an `ask` line; None for any other."""
     word, _, rest = " ".join(line.split()).partition(" ")
-    return table.weigh_attack(*_attack("ask", rest, table.view.names)) if word.casefold() == "ask" else None
+    return table.weigh_attack(*_attack("ask", rest, table)) if word.casefold() == "ask" else None
 
 
 def _keys(table: Table) -> set[str]:
@@ -100,27 +91,25 @@ def _keys(table: Table) -> set[str]:
 
 
 def _changes(words: str, table: Table) -> dict[str, str]:
-    """Keys with values: "a.shot 3 b.shot 4". A value may have spaces, so only known keys start a pair."""
-    pairs: list[list[str]] = []
-    for word in words.replace("=", " ").split():
-        if not pairs or (word.casefold() in _keys(table) and len(pairs[-1]) > 1):
-            pairs.append([])
-        pairs[-1].append(word)
-    if min(map(len, pairs), default=0) < 2:
+    """From "a.shot 3 b.shot 4", or after a fighter's name, from "hp 3 str 18"."""
+    keys, (names, rest) = _keys(table), phrases.meant(words, _marks(table))
+    if len(names) == 1 and words.split()[0].casefold() not in keys:
+        side = _fighter(words, table)[0]
+        changes = _own(side, phrases.keyed_values(rest, {key.partition(".")[2] for key in keys}))
+    else:
+        changes = phrases.keyed_values(words, keys)
+    if not changes:
         raise InputError(f"Give a key and its value, like: {_set_example(table)}")
-    return {key: " ".join(value) for key, *value in pairs}
+    return changes
 
 
-def _real(word: str) -> bool:
-    try:
-        return read_word(word, ("real", "auto")) == "real"
-    except InputError:
-        raise InputError("Type `dice real` or `dice auto`.") from None
+def _own(side: Side, changes: Mapping[str, str]) -> dict[str, str]:
+    return {f"{side.key}.{key}": value for key, value in changes.items()}
 
 
-def _attack(word: str, rest: str, names: Sequence[str]) -> tuple[Side, Dice, float | Bonus]:
+def _attack(word: str, rest: str, table: Table) -> tuple[Side, Dice, float | Bonus]:
     example = f"{word} b d8" if word in _KNOWN_HITS else f"{word} b d8 60%"
-    at, damage = _fighter(rest, names, example)
+    at, damage = _fighter(rest, table)
     chance = ""
     if word not in _KNOWN_HITS:
         damage, _, chance = damage.rpartition(" ")
@@ -133,10 +122,13 @@ def _attack(word: str, rest: str, names: Sequence[str]) -> tuple[Side, Dice, flo
     return at, Dice.parse(damage), hit
 
 
-def _fighter(words: str, names: Sequence[str], example: str) -> tuple[Side, str]:
-    """The fighter that `words` start with, by name or letter, and the rest of them."""
-    named = sorted(zip(names, Side, strict=True), key=lambda pair: -len(pair[0]))
-    for name, side in (*named, *((side.key, side) for side in Side)):
-        if found := re.match(rf"{re.escape(name)}(?: |$)", words, re.IGNORECASE):
-            return side, words[found.end() :]
-    raise InputError(f"Say who, as a or b or by name, like: {example}")
+def _marks(table: Table) -> phrases.Marks:
+    """Two of one name have only their letters."""
+    names = table.view.names
+    return {names[side] if names[0] != names[1] else side.key: side.key for side in Side}
+
+
+def _fighter(words: str, table: Table) -> tuple[Side, str]:
+    """The fighter that `words` start with, and the rest of them."""
+    name, rest = phrases.one_meant(words, marks := _marks(table))
+    return Side.of(marks[name]), rest

@@ -1,5 +1,7 @@
 """A saved table, format 1. Later releases must keep reading it."""
 
+import secrets
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
@@ -68,6 +70,16 @@ class Listed(Stored):
     over: bool = False
     updated: str = ""
     """In ISO 8601, UTC."""
+    seed: Annotated[str, Field(pattern="^[0-9a-f]{1,64}$")]
+    """Decides every draw and roll, so it must not reach a player."""
+
+
+def new_seed(given: int | None) -> str:
+    return f"{secrets.randbits(128) if given is None else given % 2**256:x}"
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
 class Record(Listed):
@@ -78,8 +90,6 @@ class Record(Listed):
     real_dice: bool
     bout: str
     """Names the fight in the history."""
-    seed: Annotated[str, Field(pattern="^[0-9a-f]{1,64}$")]
-    """Decides every draw and roll, so it must not reach a player."""
     drawn: Count = 0
     draws: dict[str, Draw] = Field(default_factory=dict)
     shown: tuple[int, ...] = ()
@@ -87,10 +97,8 @@ class Record(Listed):
 
     def ledger(self, fight: Changing) -> Ledger:
         """Damage raises `ValueError`, `TypeError` or `LookupError`."""
-        counter, entries = (
-            Counter(self.bout, self.revision, self.taken),
-            [each.entry(fight) for each in self.entries],
-        )
+        counter = Counter(self.bout, self.revision, self.taken)
+        entries = [each.entry(fight) for each in self.entries]
         return Ledger(counter, entries, self.real_dice, self.drawn, dict(self.draws), self.shown)
 
 

@@ -6,7 +6,6 @@ import secrets
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Any, Self
 
@@ -29,7 +28,7 @@ from yomi.app.table.corrections import corrected
 from yomi.app.table.deeds import Attack, Free, Improvised
 from yomi.app.table.improvising import improvise
 from yomi.app.table.leaning import Leaning
-from yomi.app.table.record import TABLES, Record, SavedEntry, Settings
+from yomi.app.table.record import TABLES, Record, SavedEntry, Settings, new_seed, timestamp
 from yomi.app.table.view import TableView, view_of
 from yomi.core.dice import Dice
 from yomi.core.progress import Progress, silent
@@ -94,7 +93,7 @@ class Table:
             settings=settings,
             real_dice=real_dice,
             bout=secrets.token_hex(12),
-            seed=f"{secrets.randbits(128) if seed is None else seed % 2**256:x}",
+            seed=new_seed(seed),
             entries=(SavedEntry(state=fight.dump(fight.start)),),
         )
         table = cls(record, fight, progress)
@@ -258,7 +257,7 @@ class Table:
             "taken": ledger.counter.taken,
             "position": self.fight.describe(state),
             "over": self.fight.decision(state) is None,
-            "updated": datetime.now(UTC).isoformat(timespec="microseconds"),
+            "updated": timestamp(),
             "real_dice": ledger.real_dice,
             "drawn": ledger.drawn,
             "draws": ledger.draws,

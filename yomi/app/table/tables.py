@@ -1,19 +1,22 @@
 """The saved tables, and which of them a request means."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from yomi.advice.character import Character
 from yomi.advice.habits import DEFAULT_RISK
 from yomi.app.practice import player_name
-from yomi.app.table.record import TABLES, Settings
+from yomi.app.table.record import TABLES, Listed, Settings
 from yomi.app.table.table import Table
 from yomi.core.progress import Progress, silent
 from yomi.core.protocol import SYSTEMS, Scenario
 from yomi.errors import InputError, YomiError
 from yomi.scenario.toml_text import parse_toml
 from yomi.storage.saves import Store
+
+_Saved = TypeVar("_Saved", bound=Listed)
 
 
 @dataclass(frozen=True)
@@ -69,12 +72,17 @@ def start_table(request: TableRequest, progress: Progress = silent) -> Table:
 
 def find_unfinished(request: TableRequest) -> str | None:
     """The latest table that was started just like this, and has not ended."""
-    wanted, settings = _keys(request.scenario.to_toml()), request.settings
-    for listing in list_tables(TABLES):
+    wanted = request.settings, _keys(request.scenario.to_toml())
+    return latest_unfinished(
+        TABLES, request.seed, lambda each: (each.settings, _keys(each.scenario)) == wanted
+    )
+
+
+def latest_unfinished(store: Store[_Saved], seed: int | None, fits: Callable[[_Saved], bool]) -> str | None:
+    for listing in list_tables(store):
         if not (listing.over or listing.problem):
-            record = TABLES.read(listing.id)
-            same = record.settings == settings and request.seed in (None, int(record.seed, 16))
-            if same and _keys(record.scenario) == wanted:
+            record = store.read(listing.id)
+            if seed in (None, int(record.seed, 16)) and fits(record):
                 return listing.id
     return None
 
