@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 
-from trainer.errors import PlayError, StaleError
 from yomi.advice.character import Character
 from yomi.app.encounter.encounter import Encounter, unfinished
 from yomi.app.encounter.lines import read_line
@@ -13,16 +12,14 @@ from yomi.app.encounter.story import markdown
 from yomi.app.seats.sharing import Shared
 from yomi.cli import player_view
 from yomi.cli.encounter_view import Screen, show_matchups
-from yomi.cli.keys import Keyboard, Pipe, player_input
 from yomi.cli.options import Request, refuse_options
 from yomi.cli.screen import print_json, progress_bar, say, warn
-from yomi.cli.table_view import say_saved
+from yomi.cli.table_loop import converse
 from yomi.core.progress import Progress
-from yomi.errors import InputError, YomiError
+from yomi.errors import InputError
 from yomi.scenario.inline import read_setting
 from yomi.storage.home import write_file
 
-_QUIT = ("q", "quit", "exit")
 _FOR_TWO = "is for a fight of two, and this is an encounter. Leave it out."
 
 
@@ -62,46 +59,30 @@ def begin(
     encounter = Encounter.start(
         plan, real_dice=dice == "real", exact=request.exact, seed=seed, progress=progress
     )
-    with player_input() as source:
-        _run(encounter, source, view, resumed=False, as_json=as_json)
+    _run(encounter, view, resumed=False, as_json=as_json)
 
 
 def resume(name: str, dice: str | None, view: str | None, progress: Progress, *, as_json: bool) -> None:
     encounter = Encounter.open(name, progress)
     if dice and encounter.view.real_dice != (dice == "real"):
         encounter.take(read_line(f"dice {dice}", encounter.view))
-    with player_input() as source:
-        _run(encounter, source, view, resumed=True, as_json=as_json)
+    _run(encounter, view, resumed=True, as_json=as_json)
 
 
-def _run(
-    encounter: Encounter, source: Keyboard | Pipe, view: str | None, *, resumed: bool, as_json: bool
-) -> None:
+def _run(encounter: Encounter, view: str | None, *, resumed: bool, as_json: bool) -> None:
     """With `as_json`, carry out piped lines quietly, and print the encounter as it then stands."""
     if view == "player":
-        player_view.run(Shared.encounter(encounter), source, as_json=as_json)
+        player_view.run(Shared.encounter(encounter), as_json=as_json)
         return
     screen = None if as_json else Screen(encounter.view, resumed)
-    while screen or isinstance(source, Pipe):
-        if screen:
-            screen.ask(encounter.view)
-        if isinstance(source, Keyboard):
-            encounter.look_ahead()
-        line = source.line()
-        if screen and isinstance(source, Pipe):
-            say(line or "")
-        if line is None or line.casefold() in _QUIT or (not line and encounter.view.prompt.kind == "over"):
-            break
-        try:
-            _obey(encounter, line, screen)
-        except (YomiError, PlayError) as error:
-            if isinstance(source, Pipe):
-                raise (
-                    YomiError(str(error)) if isinstance(error, StaleError) else source.error(error)
-                ) from None
-            say(str(error), style="red")
+    converse(
+        (lambda: screen.ask(encounter.view)) if screen else None,
+        lambda line: _obey(encounter, line, screen),
+        lambda: encounter.view.prompt.kind == "over",
+        encounter.look_ahead,
+    )
     if screen:
-        say_saved(encounter.id, encounter.view)
+        screen.close(encounter.view)
     else:
         print_json(encounter.view.to_json())
 

@@ -1,50 +1,35 @@
 """Print a live fight as `--view player` has it: from the player's view, and from nothing else."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
-import click
 from rich.console import RenderableType
 
-from trainer.errors import OverError, PlayError
 from yomi.app.seats.sharing import Shared
 from yomi.app.seats.sight import Sight
-from yomi.cli.keys import Keyboard, Pipe
-from yomi.cli.screen import SIDE_STYLES, bar, beside_map, grid, lettered, print_json, say, text, warn
+from yomi.cli.encounter_view import beside_crowd
+from yomi.cli.screen import SIDE_STYLES, bar, beside_map, grid, lettered, print_json, say, text
+from yomi.cli.table_loop import converse
+from yomi.cli.table_view import NO_STORY, RECAP
 from yomi.core.text import listed
-from yomi.errors import YomiError
 
-_RECAP = 4
 _HELP = "Type a move, `look`, `log` or `quit`. The game master's lines work too, such as `undo`."
 
 
-def run(shared: Shared, source: Keyboard | Pipe, *, as_json: bool) -> None:
-    before, piped = None, isinstance(source, Pipe)
-    while piped or not as_json:
-        seen = shared.look()
-        if not as_json:
-            _show(seen, before)
-        before, line = seen, source.line()
-        if piped and not as_json:
-            say(line or "")
-        if (
-            line is None
-            or line.casefold() in ("q", "quit", "exit")
-            or (not line and seen.question.kind == "over")
-        ):
-            break
-        if (answer := _looked_up(line, seen)) is not None:
-            say(*() if as_json else answer)
-            continue
-        try:
+def run(shared: Shared, *, as_json: bool) -> None:
+    shown: Sight | None = None
+
+    def ask() -> None:
+        nonlocal shown
+        before, shown = shown, shared.look()
+        _show(shown, before)
+
+    def enter(line: str) -> None:
+        if (answer := _looked_up(line, shown or shared.look())) is None:
             shared.enter(line)
-        except OverError as error:
-            warn(str(error))
-            if piped:
-                break
-        except (YomiError, PlayError) as error:
-            if isinstance(source, Pipe):
-                raise source.error(error) from None
-            say(str(error), style="red")
+        elif answer and not as_json:
+            say(*answer)
+
+    converse(None if as_json else ask, enter, lambda: (shown or shared.look()).question.kind == "over")
     if as_json:
         print_json(asdict(shared.look()))
 
@@ -54,7 +39,7 @@ def _looked_up(line: str, seen: Sight) -> tuple[RenderableType, ...] | None:
         case "?" | "help":
             return (_HELP,)
         case "log":
-            return seen.story or ("Nothing has happened yet.",)
+            return seen.story or NO_STORY
         case "look":
             return (_scene(seen),)
     return None if line or not seen.question.buttons else ()
@@ -65,12 +50,14 @@ def _show(seen: Sight, before: Sight | None) -> None:
     if before is None:
         say(seen.title, style="bold")
         say("The player's view. ? for help.", style="dim")
-        say(*story[-_RECAP:])
+        news = story[-RECAP:]
     elif story[: len(before.story)] == before.story:
-        say(*story[len(before.story) :])
+        news = story[len(before.story) :]
     else:
-        say("That was taken back.", *story[-1:])
-    if before is None or (seen.figures, seen.map, seen.notes) != (before.figures, before.map, before.notes):
+        news = ("That was taken back.", *story[-1:])
+    if news:
+        say(*news)
+    if before is None or _drawn(seen) != _drawn(before):
         say("", _scene(seen))
     whose = f"{seen.name}. " * (sum(each.you for each in seen.figures) > 1)
     labels = [each.label for each in asked.buttons]
@@ -84,7 +71,11 @@ def _show(seen: Sight, before: Sight | None) -> None:
         )
     else:
         say(f"{asked.text} Enter {'leaves' if asked.kind == 'over' else 'goes on'}.", style="bold")
-    click.echo("> ", nl=False)
+
+
+def _drawn(seen: Sight) -> object:
+    """All that `_scene` shows. Whose turn it is, is not."""
+    return [replace(each, acting=False, near=False) for each in seen.figures], seen.map, seen.notes
 
 
 def _scene(seen: Sight) -> RenderableType:
@@ -96,18 +87,6 @@ def _scene(seen: Sight) -> RenderableType:
         rows.append((text(lettered(each.mark, each.name), style), health, about))
     footnotes = filter(None, ("; ".join(seen.map.legend if seen.map else ()), *seen.notes))
     facts = grid([(grid(rows, gap=1),), *((text(line, "dim"),) for line in footnotes)])
-    return beside_map(_rows(seen), facts)
-
-
-def _rows(seen: Sight) -> list[str]:
-    """In an encounter each square is two characters wide, for the fighters' marks."""
-    rows, marks = (
-        seen.map.rows if seen.map else (),
-        {each.square: each.mark for each in seen.figures if each.square},
-    )
-    if not marks:
-        return list(rows)
-    return [
-        "".join(marks.get((r, c), mark.ljust(2, mark if mark in "#~" else " ")) for c, mark in enumerate(row))
-        for r, row in enumerate(rows)
-    ]
+    ground = seen.map.rows if seen.map else ()
+    marks = {each.square: (each.mark, SIDE_STYLES[each.side == "b"]) for each in seen.figures if each.square}
+    return beside_crowd(ground, marks, facts) if marks else beside_map(ground, facts)

@@ -4,7 +4,6 @@ from dataclasses import asdict
 
 import click
 
-from trainer.errors import OverError, PlayError, StaleError
 from yomi.advice.character import Character
 from yomi.app import resuming
 from yomi.app.seats.sharing import Shared
@@ -13,13 +12,12 @@ from yomi.app.table.table import Table
 from yomi.app.table.tables import TableRequest, find_unfinished, start_table
 from yomi.cli import encounter, player_view, table_view
 from yomi.cli.advice_options import chance_option, character_options
-from yomi.cli.keys import Keyboard, Pipe, player_input
 from yomi.cli.options import Request, json_option, refuse_options, scenario_options, seed_option
 from yomi.cli.screen import print_json, progress_bar, say, warn
-from yomi.errors import EncounterError, InputError, YomiError
+from yomi.cli.table_loop import converse
+from yomi.errors import EncounterError, InputError
 
 _LATEST = "(latest)"
-_QUIT = ("q", "quit", "exit")
 
 
 @click.command()
@@ -109,13 +107,10 @@ def command(
         table = Table.open(found, progress) if found else start_table(wanted, progress)
         if dice and table.view.real_dice != (dice == "real"):
             table.use_real_dice(dice == "real")
-        with player_input() as source:
-            if view == "player":
-                player_view.run(Shared.table(table), source, as_json=as_json)
-            elif as_json:
-                _run_quietly(table, source)
-            else:
-                _run(table, source, resumed=bool(found))
+        if view == "player":
+            player_view.run(Shared.table(table), as_json=as_json)
+        else:
+            _run(table, resumed=bool(found), as_json=as_json)
 
 
 def _alone(*allowed: str) -> None:
@@ -144,56 +139,29 @@ def _warn_of_damage() -> None:
             warn(each.problem)
 
 
-def _run(table: Table, source: Keyboard | Pipe, resumed: bool) -> None:
-    screen = table_view.Screen(help_lines(table))
-    screen.open(table.view, resumed)
-    while True:
-        screen.ask(table.view)
-        line = source.line()
-        if isinstance(source, Pipe):
-            say(line or "")
-        if line is None or _leaves(line, table):
-            break
-        if screen.looks_up(line, table.view) or _idle(line, table):
-            continue
-        try:
-            if shot := asked(table, line):
-                say(shot.headline, shot.break_even_words)
-            else:
-                screen.tell(obey(table, line, table.view.ticket))
-        except (YomiError, PlayError) as error:
-            if isinstance(source, Pipe):
-                _stop(source, error)
-                break
-            screen.refuse(error, table.view)
-    table_view.say_saved(table.id, table.view)
+def _run(table: Table, *, resumed: bool, as_json: bool) -> None:
+    """With `as_json`, carry out piped lines quietly, and print the table as it then stands."""
+    screen = None if as_json else table_view.Screen(help_lines(table))
 
+    def enter(line: str) -> None:
+        view = table.view
+        if not (line or view.prompt.default or view.prompt.roll):
+            return
+        if screen is None:
+            obey(table, line)
+        elif screen.looks_up(line, view):
+            return
+        elif shot := asked(table, line):
+            say(shot.headline, shot.break_even_words)
+        else:
+            screen.tell(obey(table, line, view.ticket))
 
-def _run_quietly(table: Table, source: Keyboard | Pipe) -> None:
-    """Carry out piped lines, and print the table as it then stands."""
-    while isinstance(source, Pipe) and (line := source.line()) is not None and not _leaves(line, table):
-        try:
-            if not _idle(line, table):
-                obey(table, line)
-        except (YomiError, PlayError) as error:
-            _stop(source, error)
-            break
-    print_json(table.view.to_json())
-
-
-def _leaves(line: str, table: Table) -> bool:
-    return line.casefold() in _QUIT or (not line and table.view.prompt.kind == "over")
-
-
-def _idle(line: str, table: Table) -> bool:
-    """Whether this is a bare Enter with no default to take and no dice to roll."""
-    return not (line or table.view.prompt.default or table.view.prompt.roll)
-
-
-def _stop(source: Pipe, error: YomiError | PlayError) -> None:
-    """Later lines would answer the wrong questions. Only moves left over at the end are no fault."""
-    if isinstance(error, StaleError):
-        raise YomiError(str(error))
-    if not isinstance(error, OverError):
-        raise source.error(error) if isinstance(error, InputError | PlayError) else error
-    warn(f"The fight is over, so the input from line {source.number} on was not used.")
+    if screen:
+        screen.open(table.view, resumed)
+    converse(
+        (lambda: screen.ask(table.view)) if screen else None, enter, lambda: table.view.prompt.kind == "over"
+    )
+    if screen:
+        screen.close(table.view)
+    else:
+        print_json(table.view.to_json())

@@ -2,141 +2,172 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Generic, TypeVar
 
-import click
-
-from trainer.errors import StaleError
 from trainer.game import Roll
-from trainer.match.prompt import Prompt
-from trainer.match.view import View
 from yomi.app.answers import how_to_roll
+from yomi.app.encounter.view import EncounterView
 from yomi.app.table.tables import Listing
-from yomi.app.table.view import TableView
-from yomi.cli.screen import grid, say, scene_view, warn
+from yomi.app.table.view import OPENED_SEAL, TableView
+from yomi.cli.screen import grid, say, scene_view, text, warn
 from yomi.core.interventions import YES_OR_NO
-from yomi.core.scale import Scale
 from yomi.core.scene import Scene, cropped
 from yomi.core.text import listed
 
+RECAP = 4
+"""Lines of the story that are repeated on coming back to it."""
+NO_STORY = ("Nothing has happened yet.",)
 _CHOICES_SHOWN = 5
-_RECAP = 4
 _LOOK_UPS = (
-    ("more", "list every choice"),
-    ("look, log", "show the fight again, or its story so far"),
-    ("quit, q", "leave; the table is already saved"),
+    ("look, log, more", "show the fight, its story so far, or every choice"),
+    ("quit, q", "leave; every step is already saved"),
 )
 
+V = TypeVar("V", TableView, EncounterView)
 
-class Screen:
-    """Scrolls, so that the last few exchanges stay in sight. The scene is drawn only when it has changed."""
+
+class Scroll(Generic[V]):
+    """What a table and an encounter print alike. It scrolls, so the last few exchanges stay in sight."""
+
+    WON = "fight"
+    """What the chances in a list of choices are chances to win."""
 
     def __init__(self, help_lines: Sequence[tuple[str, str]] = ()) -> None:
         self._help_lines = help_lines
-        self._scene: Scene | None = None
         self._all_choices = False
         self._warned = ""
+        self._revision: int | None = None
 
-    def open(self, view: TableView, resumed: bool) -> None:
-        settings = view.settings
-        record = f"moves are recorded for {settings.player}" if settings.player else "moves are not recorded"
-        say(f"{view.title} (table {view.id}{', resumed' * resumed})", style="bold")
-        say(f"{view.role}; {record}. ? for help.", style="dim")
-        if story := view.log[-_RECAP:] if resumed else view.log:
-            say(*story)
-        self._warn(view)
+    def tell(self, view: V) -> None:
+        self._all_choices, self._revision = False, view.revision
+        _story(view.news)
+        if view.news and (shown := view.exchange) and not shown.settled and shown.winner is not None:
+            # The story names the winner only with the damage, which waits for the dice.
+            say(f"{view.names[shown.winner]} wins the exchange with a {shown.labels[shown.winner]}.")
 
-    def tell(self, view: TableView) -> None:
-        self._all_choices = False
-        if view.news:
-            say(*view.news, *won_so_far(view, view.names))
-        self._warn(view)
+    def ask(self, view: V) -> None:
+        """After any steps that were not told, such as another window's, the latest of the story."""
+        if view.revision != self._revision:
+            self._revision = view.revision
+            _story(view.log[-RECAP:])
+        if view.warning and view.warning != self._warned:
+            warn(view.warning)
+        self._warned = view.warning
+        self._draw_changes(view)
+        if view.prompt.note:
+            say(f"{view.prompt.note} `redraw` changes it.", style="dim")
+        self._question(view)
 
-    def refuse(self, error: Exception, view: TableView) -> None:
-        say(str(error), style="red")
-        if isinstance(error, StaleError) and view.log:
-            say(*view.log[-_RECAP:])
-
-    def ask(self, view: TableView) -> None:
-        prompt = view.prompt
-        if view.scene != self._scene and prompt.kind != "roll":
-            self._scene = view.scene
-            say("", scene_view(cropped(view.scene, "`look` shows the whole map.")))
-        if prompt.note:
-            say(f"{prompt.note} `redraw` changes it.", style="dim")
-        if prompt.kind == "choice":
-            list_choices(prompt, view.scale, self._all_choices, view.improviser is not None)
-        else:
-            say(_question(view), style="bold")
-        click.echo("> ", nl=False)
-
-    def looks_up(self, line: str, view: TableView) -> bool:
+    def looks_up(self, line: str, view: V) -> bool:
         """Answer a line that only asks to see something. False if it is not one."""
         match line.casefold():
             case "?" | "help":
                 say(grid((*self._help_lines, *_LOOK_UPS)))
-            case "set":
-                say(grid((key, value, view.labels[key]) for key, value in view.facts.items()))
-                if view.scores:
-                    say(f"Also a fighter's {listed(key[2:] for key in view.scores if key[0] == 'a')}.")
             case "log":
-                say(*view.log or ("Nothing has happened yet.",))
+                _story(view.log or NO_STORY)
             case "look":
-                say(scene_view(view.scene))
+                self._draw_all(view)
             case "more":
                 self._all_choices = True
             case _:
                 return False
         return True
 
-    def _warn(self, view: TableView) -> None:
-        if view.warning and view.warning != self._warned:
-            warn(view.warning)
-        self._warned = view.warning
+    def close(self, view: V) -> None:
+        over = view.prompt.kind == "over"
+        say(
+            f"Saved as {view.id}." if over else f"Saved. Go on with: yomi table --resume {view.id}",
+            style="dim",
+        )
+
+    def _draw_changes(self, view: V) -> None:
+        raise NotImplementedError
+
+    def _draw_all(self, view: V) -> None:
+        raise NotImplementedError
+
+    def _question(self, view: V) -> None:
+        raise NotImplementedError
+
+    def _ask_of_match(self, view: V, names: tuple[str, str]) -> None:
+        """For a roll, a secret move or an open choice."""
+        prompt = view.prompt
+        if prompt.roll:
+            say(_roll_question(prompt.roll), style="bold")
+        elif prompt.kind == "move":
+            if prompt.seal and prompt.side is not None:
+                say(f"{names[prompt.side.other]} has sealed {prompt.seal}.", style="dim")
+            say(f"{prompt.text}: {listed((each.label for each in prompt.choices), 'or')}?", style="bold")
+        else:
+            actions, scale = [each.action for each in prompt.choices], view.scale
+            shown = self._head(view, str(actions.index(prompt.default) + 1) if prompt.default else None)
+            scores = [scale.show(each.score or 0, fine=True) for each in prompt.choices[:shown]]
+            scores[0] = f"{scores[0]} to win the {self.WON}" if scale.chance else f"{scores[0]} score"
+            say(grid((f"{i + 1:3}", prompt.choices[i].label, score) for i, score in enumerate(scores)))
+            if view.improviser is not None:
+                say("     Or something else: else WORDS, DAMAGE", style="dim")
+
+    def _head(self, view: V, default: str | None) -> int:
+        """Print the line above a list of choices, and return how many of them to list."""
+        count = len(view.prompt.choices)
+        shown = count if self._all_choices or count <= _CHOICES_SHOWN + 1 else _CHOICES_SHOWN
+        how = f"Enter for {default}" if default else "type a number or a name"
+        say(
+            f"{view.prompt.text} ({how}{f'; `more` lists {count - shown} others' * (shown < count)})",
+            style="bold",
+        )
+        return shown
 
 
-def say_saved(name: str, view: View) -> None:
-    again = "" if view.prompt.kind == "over" else f" Go on with: yomi table --resume {name}"
-    say(f"Saved as {name}.{again}", style="dim")
+class Screen(Scroll[TableView]):
+    """The scene is drawn only when it has changed."""
+
+    _scene: Scene | None = None
+
+    def open(self, view: TableView, resumed: bool) -> None:
+        settings = view.settings
+        record = f"moves are recorded for {settings.player}" if settings.player else "moves are not recorded"
+        say(f"{view.title} (table {view.id}{', resumed' * resumed})", style="bold")
+        say(f"{view.role}; {record}. ? for help.", style="dim")
+        if not resumed:
+            self.tell(view)
+
+    def looks_up(self, line: str, view: TableView) -> bool:
+        if line.casefold() != "set":
+            return super().looks_up(line, view)
+        say(grid((key, value, view.labels[key]) for key, value in view.facts.items()))
+        if view.scores:
+            say(f"Also a fighter's {listed(key[2:] for key in view.scores if key[0] == 'a')}.")
+        return True
+
+    def _draw_changes(self, view: TableView) -> None:
+        if view.scene != self._scene and view.prompt.kind != "roll":
+            self._scene = view.scene
+            say("", scene_view(cropped(view.scene, "`look` shows the whole map.")))
+
+    def _draw_all(self, view: TableView) -> None:
+        say(scene_view(view.scene))
+
+    def _question(self, view: TableView) -> None:
+        if view.prompt.kind != "over":
+            self._ask_of_match(view, view.names)
+        elif view.carry_on:
+            say("Type `on` to carry on anyway, or Enter to end it here.", style="bold")
+        else:
+            say("The fight is over. Enter leaves; `undo` takes it back.", style="bold")
 
 
-def list_choices(prompt: Prompt, scale: Scale, every: bool, won: bool) -> None:
-    shown = prompt.choices if every else prompt.choices[:_CHOICES_SHOWN]
-    actions, hidden = [choice.action for choice in prompt.choices], len(prompt.choices) - len(shown)
-    how = f"Enter for {actions.index(prompt.default) + 1}" if prompt.default else "type a number or a name"
-    say(f"{prompt.text} ({how}{f'; `more` lists {hidden} others' * bool(hidden)}):", style="bold")
-    scores = [
-        f"{scale.noun * (i == 0):{len(scale.noun)}} {scale.show(each.score or 0, fine=True)}"
-        for i, each in enumerate(shown)
-    ]
-    say(grid((f"{i + 1:3}", each.label, scores[i]) for i, each in enumerate(shown)))
-    if won:
-        say("     Or something else: else WORDS, DAMAGE", style="dim")
+def _story(lines: Sequence[str]) -> None:
+    for line in lines:
+        told = text(line, "bold" * line.startswith("Round "))
+        told.highlight_regex(OPENED_SEAL, "dim")
+        say(told)
 
 
-def won_so_far(view: View, names: tuple[str, str]) -> list[str]:
-    """The story names the winner only with the damage, which waits for the dice."""
-    shown = view.exchange
-    if shown is None or shown.settled or shown.winner is None:
-        return []
-    return [f"{names[shown.winner]} wins with a {shown.labels[shown.winner]}."]
-
-
-def roll_question(roll: Roll) -> str:
+def _roll_question(roll: Roll) -> str:
     if words := YES_OR_NO.get(roll.dice):
         return f"{roll.label}: {words[1]} or {words[0]}? Enter rolls it."
     return f"{roll.label} ({roll.dice})? {f'{how_to_roll(roll)}. ' * (min(roll.chances) < 0)}Enter rolls it."
-
-
-def _question(view: TableView) -> str:
-    prompt = view.prompt
-    if prompt.roll:
-        return roll_question(prompt.roll)
-    if prompt.kind == "move":
-        sealed = f"{view.names[view.npc]} has sealed {prompt.seal}."
-        return f"{sealed} {prompt.text}: {listed((each.label for each in prompt.choices), 'or')}?"
-    if view.carry_on:
-        return "Type `on` to carry on anyway, or Enter to end it here."
-    return "The fight is over. Enter leaves; `undo` takes it back."
 
 
 def show_list(tables: Sequence[Listing]) -> None:

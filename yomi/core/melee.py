@@ -16,12 +16,12 @@ Fate = Literal["knocked out", "gave up", "fell", "got away", "left"]
 class Sheet:
     """What is needed of a fighter outside a brawl."""
 
-    most: int
-    """Hit points."""
     initiative: int
     """What is added to a d20."""
     damage: Dice
     """Of an attack into a brawl."""
+    usual: str
+    """Their ordinary attack in words: "+5 to hit, d8+3"."""
     notes: tuple[str, ...]
     scores: Mapping[str, str]
     """The keys that can change in mid-fight, with their values."""
@@ -99,8 +99,8 @@ class Melee(Protocol):
     def change_words(self, name: str, before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:
         """A sentence for each difference between two `Sheet.scores`."""
 
-    def felt(self, keys: Data, rolled: int) -> int:
-        """What that much damage takes off a fighter."""
+    def hurt(self, keys: Data, rolled: int) -> tuple[int, str, str]:
+        """What that damage takes off a fighter, and in words, for the game master and for players."""
 
     def aim(self, shooter: Data, target: Data) -> float:
         """The chance that an attack into a brawl hits."""
@@ -116,7 +116,7 @@ class Melee(Protocol):
         """The `Scenario` of two fighters among others, on open ground if they have no squares.
 
         Its values count the friends, but in play they do nothing, nor does one who declines strike back:
-        each has a turn of their own.
+        each has a turn of their own. That attack back is valued by `aim`.
         """
 
     def likeness(self, scenario: Any) -> str:

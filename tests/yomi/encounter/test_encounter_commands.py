@@ -34,10 +34,12 @@ def test_each_matchup_is_those_two_alone(write, run_json, style):
     assert found[3]["value"] == pytest.approx(alone, abs=1e-6)
 
 
-def test_the_strong_take_the_dangerous_and_nobody_is_sent_to_lose(write, run, run_json):
+def test_the_strong_take_the_dangerous_and_nobody_is_sent_to_lose(write, keys, run, run_json):
     found = run_json("solve", write(foes=["goblin", "goblin", "thug", "giant"]))
     assert found["pairs"] == [{"a": "Brakka", "b": "Thug"}, {"a": "Pip", "b": "Goblin 1"}]
     assert "Deadly: Brakka and Pip should keep away from Giant." in found["notes"]
+    uphill = run_json("solve", write(party=[keys["party"][1]], foes=["Tough hp 12 str 12 dex 12 con 12"]))
+    assert 0.25 < uphill["matchups"][0]["value"] < 0.45 and not uphill["pairs"]
     assert "Brakka against Thug. Dull" in run("solve", write(rules={"style": "classic"})).stdout
 
 
@@ -46,6 +48,13 @@ def test_new_and_bundled_ones_read_and_are_listed(write, run):
     run("new", "--from", "last-call", "copy")
     assert all(load_plan(name).world.members for name in ("mine", "copy.toml", *library.entries("encounter")))
     assert "last-call" in run("list", "encounters").stdout
+
+
+def test_saved_fighters_change_no_bundled_encounter():
+    before = [load_plan(name).world for name in library.entries("encounter")]
+    for name in library.entries("fighter"):
+        library.save("fighter", name, {"hp": 1, "str": 1, "dex": 1, "con": 1})
+    assert [load_plan(name).world for name in library.entries("encounter")] == before
 
 
 @pytest.mark.parametrize("command", ["advise", "review", "train", "card", "odds"])
@@ -100,6 +109,7 @@ def test_a_party_keeps_its_wounds_until_it_rests(write, run, run_json):
     later = write(party="Zoë's 龍", foes=["goblin"])
     assert "Brakka 13/20 hp, Pip 0/10 hp" in run("list", "encounters").stdout
     assert run_json("solve", later)["matchups"][1]["forecast"] == "Pip is down."
+    assert not any("Pip" in note for note in run_json("solve", later)["notes"])
     assert hp(later, lines="hit brakka 2\n") == {"Brakka": 11, "Pip": 0, "Goblin": 7}
     hp("--resume", "night-e1", lines="heal brakka 5\n")
     assert read_party("Zoë's 龍").about == "Brakka 11/20 hp, Pip 0/10 hp"

@@ -47,9 +47,34 @@ def test_a_decline_or_a_surprise_gives_the_free_action(begin, lines):
     assert (game["Thug 1"].hp, game["Brakka"].hp, game["Brakka"].against, view.turn) == (10, 20, None, "Pip")
 
 
-def test_an_ordinary_attack_is_only_entered(begin):
-    view = begin()("brakka hits thug 2 7")
+@pytest.mark.parametrize(
+    "line", ["brakka hits thug 2 7", "attack t2 7", "bra attacks thug2 for 7", "shoot t2 hit 7"]
+)
+def test_an_ordinary_attack_is_only_entered(begin, line):
+    view = begin()(line)
     assert (view.news, view.turn) == (("Brakka attacks; Thug 2 takes 7.",), "Pip")
+
+
+def test_any_word_of_a_name_will_do(begin, keys):
+    party, wolves = [keys["party"][0] | {"name": "Sir Aldric"}], keys["foes"][0] | {"name": "Dire Wolf"}
+    for order in ("aldric 8, wolves 2", "dire wolf 2 sir 8", "dire wolf 1 2 wolf 2 2 Aldric: 8"):
+        game = begin(order, party=party, foes=[wolves])
+        assert [each.initiative for each in game.view.fighters] == [8, 2, 2]
+    assert game("hit wolf 2 3").news == ("Dire Wolf 2 takes 3.",)
+    with pytest.raises(InputError, match=r"Which one\? Name Dire Wolf 1 or Dire Wolf 2"):
+        game("hit wolf 3")
+    assert game("wolf 1 challenges aldric", "yes") and game["Sir Aldric"].against == "Dire Wolf 1"
+
+
+def test_an_attack_into_a_brawl_is_rolled_unless_its_damage_is_given(begin):
+    game = begin(real_dice=True)
+    assert game("challenge thug 1", "accept", "attack thug 1 in the brawl").prompt.kind == "roll"
+    assert game("undo", "attack thug 1 3").news == ("Pip's attack on Thug 1 hits; Thug 1 takes 3.",)
+    game("pip attacks thug 1 miss 2")
+    assert [line.seen for entry in game.encounter.now.record.entries[-2:] for line in entry.lines] == [
+        "Pip attacks; Thug 1 is hit for 3.",
+        "Pip's attack on Thug 1 misses; Brakka is hit for 2 instead.",
+    ]
 
 
 def test_a_free_climb_makes_a_brawl(begin):
@@ -98,18 +123,34 @@ def test_a_foe_is_told_whom_to_challenge_or_whether_to_shoot(begin):
     game = begin()
     view = game("next", "hit brakka 20", "next")
     assert (
-        view.advice.startswith("Thug 1 should challenge Pip, and wins") and game("1").prompt.default is None
+        view.advice.startswith("Thug 1 should challenge Pip, and wins the brawl")
+        and game("1").prompt.default is None
     )
-    for attack, advice in ((15, "should shoot into Thug 1's brawl"), (-9, "should hold fire")):
+    for attack, advice in ((15, "should attack Brakka in the brawl"), (-9, "should hold fire")):
         game = begin()
         view = game("leave pip", f"set thug 2 attack {attack}", *BRAWL)
         assert view.turn == "Thug 2" and advice in view.advice
 
 
+def test_a_foe_that_no_brawl_favours_is_reminded_of_its_attack(begin):
+    game = begin(
+        "rat 20 brakka 1 pip 1", foes=["Rat hp 4 str 3 dex 3 con 3 attack 2 blows 2 weapon teeth d2"]
+    )
+    assert game.view.advice == "Rat should attack as usual (+2 to hit, 2 × d2): no brawl favours it."
+    assert game["Rat"].notes == ("teeth 2 × d2",)
+
+
+@pytest.mark.parametrize(("attack", "advice"), [(-9, "accept"), (20, "decline")])
+def test_whether_to_accept_counts_the_foes_own_attack(begin, keys, attack, advice):
+    foe = f"Brute hp 40 str 10 dex 3 con 3 attack {attack} punch 10"
+    game = begin("brakka 20 brute 1", party=keys["party"][:1], foes=[foe])
+    assert game("challenge brute").prompt.default == advice
+
+
 def test_a_chance_says_when_it_counts_the_shots_of_others(begin):
-    assert "counting others' shots" in begin()("challenge thug 1").advice
+    assert "counting others' attacks" in begin()("challenge thug 1").advice
     alone = begin()("leave pip", "leave thug 2", "challenge thug 1").advice
-    assert "Thug 1 should" in alone and "shots" not in alone
+    assert "Thug 1 should" in alone and "counting" not in alone
 
 
 def test_a_fight_too_large_for_advice_holds_nobody_up(begin, monkeypatch):
@@ -202,7 +243,7 @@ def test_undo_brings_back_the_sealed_move_and_says_so(begin):
         "brakka shoots thug 1", "hit pip", "hit pip d66", "heal pip 3", "set pip hp 99", "set pip luck 3",
         "set pip str 18 dex many", "set pip str 9", "wield pip", "move pip 1,1", "move pip here", "part pip",
         "join 99 thugs", "join 58 thugs", "join wyvern", "else bites", "accept", "kick", "npc kick", "rest",
-        "save party ...",
+        "save party ...", "pip attacks pip 3", "pip attacks thug 2", "yes",
     ],
 )  # fmt: skip
 def test_a_bad_entry_is_refused_and_loses_nothing(begin, line):

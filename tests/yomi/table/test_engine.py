@@ -158,6 +158,17 @@ def test_healing_and_carrying_on_after_a_break_up(start):
         table.carry_on()
 
 
+def test_a_fighter_is_named_as_in_an_encounter(start):
+    table = start(a__name="Sir Bors", **STEADY)
+    facts = typed(table, "set bors hp 3", "heal sir 2", "hit thi 4", "set b hp -1").facts
+    assert (facts["a.hp"], facts["b.hp"]) == ("5", "4")
+
+
+def test_a_situation_that_the_scene_names_is_not_asked_again(start):
+    view = start("wake-up").view
+    assert view.scene.notes and view.prompt.text == f"{view.names[0]}'s move"
+
+
 def test_the_history_follows_moves_and_undos(start):
     table = start(**STEADY)
     typed(table, "npc punch", "p", "npc punch", "g")

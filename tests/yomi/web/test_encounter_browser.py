@@ -46,7 +46,7 @@ def improvise(page, words, damage):
 
 
 def shoot(page, result, damage):
-    for each in ("Shoot into Brakka's brawl", result, re.compile(f"^{damage}$")):
+    for each in ("Attack Tough 1 in the brawl", result, re.compile(f"^{damage}$")):
         press(page, each)
 
 

@@ -1,6 +1,6 @@
 """What can be done on a turn, and for a foe, one line on what is best."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from yomi.advice.challenge import challenge
 from yomi.advice.outside import shoot
@@ -8,7 +8,6 @@ from yomi.app.encounter import orders
 from yomi.app.encounter.moment import Moment
 from yomi.app.encounter.places import apart
 from yomi.app.encounter.world import Brawl, Member, World
-from yomi.core.outlook import in_ten
 from yomi.core.protocol import Scenario
 from yomi.core.scale import SMALL, Scale
 from yomi.core.text import percent
@@ -46,9 +45,8 @@ def shots(moment: Moment, member: Member) -> list[Offer]:
         if friend.foe is not target.foe:
             hit, damage = moment.shot(member, target)
             order = orders.Shoot(by=member.name, at=target.name)
-            found.append(
-                Offer(f"shoot into {friend.name}'s brawl", order, f"{percent(hit)} to hit, {damage}")
-            )
+            note = f"{percent(hit)} to hit, {damage}; a miss hits {friend.name}"
+            found.append(Offer(f"attack {target.name} in the brawl", order, note))
     return found
 
 
@@ -72,59 +70,57 @@ def on_turn(moment: Moment, member: Member) -> Counsel:
 
 
 def _advised(moment: Moment, member: Member, firing: list[Offer], calling: list[Offer]) -> Counsel:
-    best, line, lost = NEXT, "", ""
-    if meetings := _meetings(moment, member, calling):
-        offer, scenario = max(meetings, key=lambda each: _worth(moment, each[1]))[::2]
-        chance = _worth(moment, scenario)
-        whom = offer.label.removeprefix("challenge ")
-        wins = _wins(moment.world, (member.name, whom), scenario, chance)
-        if chance >= 0.5:
-            best, line = offer, f"{member.name} should {offer.label}, and {wins}."
-        lost = f"in a brawl with {whom}, {member.name} {wins}"
-    if best is NEXT and firing:
+    best, line = NEXT, "has nobody to brawl with"
+    if calling:
+        line = f"should attack as usual ({moment.sheet(member).usual}): no brawl favours it"
+    elif firing:
+        line = "should hold fire: a miss would hit a friend"
+    if (meeting := _best_meeting(moment, member, calling)) and (chance := _worth(moment, meeting[1])) >= 0.5:
+        best, scenario = meeting
+        line = f"should {best.label}, and {_wins(moment.world, scenario, chance)}"
+    elif firing:
         gain, scale, offer = max((_gain(moment, member, each) for each in firing), key=lambda each: each[0])
         if gain >= SMALL:
-            best, line = offer, f"{member.name} should {offer.label}: it gains {scale.gap(gain)}."
-        else:
-            instead = ", and attack as usual" * bool(lost)
-            line = f"{member.name} should hold fire{instead}: a miss would hit a friend."
-    if not line:
-        line = f"Attack as usual: {lost}." if lost else f"{member.name} has nobody to brawl with."
+            best, line = offer, f"should {offer.label}: it gains {scale.gap(gain)}"
     others = [each for each in (*firing, *calling, NEXT) if each is not best]
-    return Counsel([best, *others], line, best)
+    return Counsel([best, *others], f"{member.name} {line}.", best)
 
 
 def on_challenge(moment: Moment, brawl: Brawl) -> Counsel:
-    accept, decline = (Offer(kind, orders.Plain(kind=kind)) for kind in ("accept", "decline"))
-    decline = replace(decline, note=f"{brawl.challenger} acts for free")
+    """A decline begins no brawl, but the challenger can ask again.
+
+    So it is valued as the free action, the other's ordinary attack on their own turn, and a brawl after all.
+    """
+    accept = Offer("accept", orders.Plain(kind="accept"))
+    decline = Offer(
+        "decline", orders.Plain(kind="decline"), f"no brawl, but {brawl.challenger} acts for free"
+    )
     if not moment.world.members[brawl.host].foe:
         return Counsel([accept, decline])
     fight, state = moment.fights.at(moment.scenario(brawl))
     found = challenge(fight, brawl.side(brawl.challenger), state)
-    best = decline if found.verdict == "decline" else accept
-    chance, fatal = 1 - found.accept if found.side else found.accept, found.free.fatal
-    wins = _wins(moment.world, brawl.pair, fight.scenario, chance)
-    line = f"{brawl.host} should accept, and {wins}."
-    if best is decline:
-        line = f"{brawl.host} should decline: in a brawl, {brawl.host} {wins}."
-    elif fatal >= 0.5:
-        line += f" Declining is fatal {percent(fatal)} of the time."
-    return Counsel([accept, decline], line, best)
+    wins = _wins(moment.world, fight.scenario, 1 - found.accept if found.side else found.accept)
+    if found.gain <= -SMALL:
+        line = f"{brawl.host} should decline, and attack as usual. Accepting {wins}."
+        return Counsel([accept, decline], line, decline)
+    fatal = f" Declining is fatal {percent(found.free.fatal)} of the time." * (found.free.fatal >= 0.5)
+    return Counsel([accept, decline], f"{brawl.host} should accept, and {wins}.{fatal}", accept)
 
 
-def _meetings(moment: Moment, member: Member, offers: list[Offer]) -> list[tuple[Offer, Scenario, Scenario]]:
-    """Each challenge that can be made, with the fight to compare it by, and the real one."""
-    found = []
+def _best_meeting(moment: Moment, member: Member, offers: list[Offer]) -> tuple[Offer, Scenario] | None:
+    """Of the challenges that can be made, the foe's best, with its fight on the map."""
+    real, plain = list[tuple[Offer, Scenario]](), list[Scenario]()
     for offer in offers[:_MOST_WEIGHED]:
         assert isinstance(offer.order, orders.Challenge)
         try:
             world, brawl = moment.meeting(member, moment.world.members[offer.order.whom])
         except InputError:
             continue
-        found.append((offer, moment.scenario(brawl, world, on_map=False), moment.scenario(brawl, world)))
-    if sum(moment.fights.cost(real) for _, _, real in found) <= _AT_ONCE:
-        return [(offer, real, real) for offer, _, real in found]
-    return found
+        real.append((offer, moment.scenario(brawl, world)))
+        plain.append(moment.scenario(brawl, world, on_map=False))
+    quick = sum(moment.fights.cost(scenario) for _, scenario in real) <= _AT_ONCE
+    worths = [_worth(moment, each) for each in ([scenario for _, scenario in real] if quick else plain)]
+    return real[worths.index(max(worths))] if real else None
 
 
 def _worth(moment: Moment, scenario: Scenario) -> float:
@@ -146,9 +142,10 @@ def _gain(moment: Moment, member: Member, offer: Offer) -> tuple[float, Scale, O
     return found.gain, found.scale, offer
 
 
-def _wins(world: World, pair: tuple[str, str], scenario: Scenario, value: float) -> str:
+def _wins(world: World, scenario: Scenario, value: float) -> str:
     """Says when others are counted, since the match-ups before the fight were each solved as if alone."""
-    said = f"wins {in_ten(value)}" if scenario.score_is_chance else f"scores {Scale(False).show(value)}"
+    pair, shown = scenario.names, Scale(scenario.score_is_chance).show(value)
+    said = f"wins the brawl {shown} of the time" if scenario.score_is_chance else f"scores {shown}"
     sides = {world.members[name].foe for name in pair}
     helped = len(sides) > 1 and any(world.free(foe=foe, besides=pair) for foe in sides)
-    return said + ", counting others' shots" * helped
+    return said + ", counting others' attacks" * helped

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from yomi.advice.temperaments import MASTER, TEMPERAMENTS
 from yomi.app.encounter.muster import enlisted, melee_system, read_entry
 from yomi.app.encounter.party import filed, parties, save_party
-from yomi.app.encounter.plan import Plan, read_plan, with_usual_keys
+from yomi.app.encounter.plan import Plan, read_plan
 from yomi.core.section import Data
 from yomi.core.text import decode
 from yomi.errors import InputError
@@ -83,8 +83,8 @@ def as_file(plan: Plan) -> Data:
 
 
 def _draft(data: Data) -> Data:
-    plan, data = read_plan(data), with_usual_keys(data)
-    data.pop("style", None)
+    plan = read_plan(data)
+    data = {key: value for key, value in plan.keys.items() if key != "style"}
     data["rules"] = plan.setting["rules"]
     for key in ("party", "foes"):
         entries = data[key] if isinstance(data[key], list) else [data[key]]

@@ -118,6 +118,10 @@ def _read_attack(by: Figure, words: str, view: EncounterView, *, at: bool) -> or
 
 
 def _ordinary_attack(by: Figure, whom: Figure, damage: str) -> orders.Order:
+    if by is whom:
+        raise InputError(
+            f"{by.name} needs somebody else to attack. Is it another's turn? Put their name first."
+        )
     if not damage:
         raise InputError(f"Roll it as usual. If it hits, type: attack {whom.name} DAMAGE. If not, Enter.")
     return orders.Wound(kind="hurt", who=whom.name, amount=damage, by=by.name, ends_turn=True)

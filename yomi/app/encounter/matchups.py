@@ -19,8 +19,10 @@ from yomi.core.scale import Scale
 from yomi.core.text import listed
 from yomi.errors import InputError
 
-DEADLY = 0.25
+_DEADLY = 0.25
 """A match-up that is worth less than this to the party."""
+_EVEN = 0.45
+"""The least that reads as 5 in 10. Nobody is sent into a worse one."""
 _WALKOVER = 0.95
 
 
@@ -44,7 +46,7 @@ class Matchups:
     title: str
     matchups: list[Matchup]
     pairs: list[Matchup]
-    """Who should take on whom: one to one, and never in a deadly match-up."""
+    """Who should take on whom: one to one, and never against the odds."""
     kinds: dict[str, str]
     """Of each set of foes who are alike, the first, with a name for them all: "Thug 1-3"."""
     noun: str
@@ -71,7 +73,7 @@ def matchups(plan: Plan, progress: Progress = silent, *, exact: bool = False) ->
     found: dict[tuple[str, str], Matchup] = {}
     chance, fights = True, [(own, group) for own in party for group in alike.values()]
     for done, (own, group) in enumerate(fights):
-        judged = Matchup(own.name, "", 0.0, "-", f"{own.name} is down.", ("deadly",), "")
+        judged = Matchup(own.name, "", 0.0, "down", f"{own.name} is down.", (), "")
         if own.hp:
             corners = Corner(own.now, squares[0]), Corner(group[0].now, squares[1])
             scenario = melee().pair(plan.setting, corners, {}).with_source(plan.source)
@@ -104,11 +106,13 @@ def _judged(scenario: Scenario, progress: Progress, exact: bool) -> Matchup:
     fight, judge = scenario.solve(progress, exact=exact), scenario.ruleset.designing().judge
     assert judge is not None
     value, judgement = fight.value(fight.start), judge(fight)
-    flags = {"deadly": value < DEADLY, "walkover": value > _WALKOVER, "dull": judgement.dull}
+    flags = {"deadly": value < _DEADLY, "walkover": value > _WALKOVER}
+    flags["dull"] = judgement.dull and not any(flags.values())  # Nobody expects a foregone one to be lively.
     shown = in_ten(value) if scenario.score_is_chance else Scale(False).show(value)
-    why = judgement.verdict * judgement.dull
+    why = judgement.verdict * flags["dull"]
     marked = tuple(flag for flag, holds in flags.items() if holds)
-    return Matchup(*fight.names, value, shown, judgement.forecast, marked, why, fight.caveat(fight.start))
+    forecast = scenario.ruleset.report(fight).answer().headline
+    return Matchup(*fight.names, value, shown, forecast, marked, why, fight.caveat(fight.start))
 
 
 def _pairing(rows: list[list[Matchup]]) -> list[Matchup]:
@@ -118,8 +122,8 @@ def _pairing(rows: list[list[Matchup]]) -> list[Matchup]:
     if not rows:
         return []
     values = np.array([[each.value for each in row] for row in rows])
-    chosen = linear_sum_assignment(values * (values >= DEADLY) * (1.01 - values.mean(axis=0)), maximize=True)
-    return [rows[r][c] for r, c in zip(*chosen, strict=True) if values[r, c] >= DEADLY]
+    chosen = linear_sum_assignment(values * (values >= _EVEN) * (1.01 - values.mean(axis=0)), maximize=True)
+    return [rows[r][c] for r, c in zip(*chosen, strict=True) if values[r, c] >= _EVEN]
 
 
 def _together(group: list[Member]) -> str:
@@ -131,7 +135,7 @@ def _notes(every: list[Matchup], kinds: dict[str, str], pairs: list[Matchup]) ->
     if spare := [
         name for name in dict.fromkeys(e.a for e in every if e.value) if all(p.a != name for p in pairs)
     ]:
-        notes.append(f"That leaves {listed(spare)} free to shoot.")
+        notes.append(f"That leaves {listed(spare)} free to attack as usual.")
     for foe, called in kinds.items():
         if names := [each.a for each in distinct if each.b == foe and "deadly" in each.flags]:
             notes.append(f"Deadly: {listed(names)} should keep away from {called.rpartition(' × ')[2]}.")

@@ -5,13 +5,13 @@ from yomi.app.encounter.moment import Moment
 from yomi.app.encounter.muster import enlisted, melee, read_entry
 from yomi.app.encounter.places import beside, check_room, named, placed
 from yomi.app.encounter.turns import end_turn, read_initiative, rolled_for
-from yomi.app.encounter.world import Member, World
+from yomi.app.encounter.world import Member
 from yomi.app.table.corrections import added
 from yomi.app.table.phrases import read_square
 from yomi.core.dice import Dice
 from yomi.core.fields import read_whole
 from yomi.core.text import listed
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 
 
 def scores(moment: Moment, member: Member) -> dict[str, str]:
@@ -26,10 +26,9 @@ def wound(moment: Moment, order: orders.Wound) -> None:
     member = moment.world.member(order.who)
     rolled = moment.roll(_dice(order.amount, "amount"), order.kind)
     if order.kind == "hurt":
-        felt = melee().felt(member.keys, rolled)
+        felt, told, seen = melee().hurt(member.keys | {"name": member.name}, rolled)
         attack = f"{moment.standing(order.by).name} attacks; " if order.by else ""
-        told = f"{attack}{member.name} takes {felt or 'nothing'}{f' (half of {rolled})' * (felt < rolled)}."
-        moment.tell(told, seen=f"{attack}{member.name} is hit for {rolled}.")
+        moment.tell(f"{attack}{told}.", seen=f"{attack}{seen}.")
         _set_hp(moment, member, max(member.hp - felt, 0))
     elif member.hp == member.most:
         raise InputError(f"{member.name} is not hurt.")
@@ -56,10 +55,9 @@ def rest(moment: Moment) -> None:
 def move(moment: Moment, order: orders.Move) -> None:
     member, square, world = moment.standing(order.who), read_square(order.square), moment.world
     check_room(moment.ground, world.taken(), square)
-    if (brawl := world.brawl_of(member.name)) and world.members[
-        brawl.other(member.name)
-    ].square not in beside(square):
-        raise InputError(f"{member.name} must stay next to {brawl.other(member.name)}. Part them first.")
+    brawl = world.brawl_of(member.name)
+    if brawl and (other := world.members[brawl.other(member.name)]).square not in beside(square):
+        raise InputError(f"{member.name} must stay next to {other.name}. Part them first.")
     moment.world = world.having(member.but(square=square))
     moment.tell(f"{member.name} moves to {named(square)}.", seen=True)
 
@@ -138,7 +136,7 @@ def _set_hp(moment: Moment, member: Member, hp: int) -> None:
 
 def _return(moment: Moment, name: str) -> None:
     """To where they were, if that is free."""
-    world: World = moment.world
+    world = moment.world
     member = world.members[name]
     square = None if member.square in world.taken() else member.square
     moment.world = placed(moment.ground, world, [member.but(fate=None, square=square)])
@@ -148,14 +146,10 @@ def _return(moment: Moment, name: str) -> None:
 def _read_hp(typed: str, given: dict[str, str], member: Member) -> int:
     """Healing by a sign stops at full."""
     signed = any(value.strip().startswith("+") for key, value in given.items() if key.casefold() == "hp")
-    try:
+    with blaming(key="hp"):
         return min(read_whole(typed, 0, 10**7 if signed else member.most), member.most)
-    except InputError as error:
-        raise InputError(error.problem, key="hp") from None
 
 
 def _dice(typed: str, key: str) -> Dice:
-    try:
+    with blaming(key=key):
         return Dice.parse(typed)
-    except InputError as error:
-        raise InputError(error.problem, key=key) from None

@@ -48,7 +48,7 @@ class Plan:
     party: str | None
     """The saved party that takes part."""
     keys: Data
-    """What it was read from."""
+    """What it was read from, in their usual spelling."""
     source: str = ""
 
     def side(self, *, foe: bool) -> list[Member]:
@@ -74,17 +74,14 @@ def load_plan(source: str, changes: Mapping[str, object] | None = None, temperam
 
 
 def read_plan(data: Data, source: str = "", temperament: str = MASTER) -> Plan:
-    keys, rules = _Keys.read(data), melee()
-    given = {"terrain": _with_terrain(_Keys.fold(data)).get("terrain", {}), "rules": keys.rules or {}}
+    keys, data, rules = _Keys.read(data), _Keys.fold(data), melee()
+    given = {"terrain": _with_terrain(data).get("terrain", {}), "rules": keys.rules or {}}
     setting = merged({"rules": {"style": keys.style or "lively"}}, rules.setting.fold(given))
     setting = rules.setting.read(setting).data()
     if isinstance(keys.party, str):
         with _under("party"):
             saved = read_party(keys.party)
-        party, name = (
-            [each if each.hp else each.but(fate="knocked out") for each in saved.members],
-            saved.name,
-        )
+        party, name = [m if m.hp else m.but(fate="knocked out") for m in saved.members], saved.name
     else:
         party, name = _read_side(keys.party, "party", temperament), None
     foes, ground = _read_side(keys.foes, "foes", temperament), rules.ground(setting)
@@ -95,10 +92,6 @@ def read_plan(data: Data, source: str = "", temperament: str = MASTER) -> Plan:
     return Plan(
         keys.title or f"{name or 'The party'} against {_summary(foes)}", setting, world, name, data, source
     )
-
-
-def with_usual_keys(data: Data) -> Data:
-    return _Keys.fold(data)
 
 
 def _with_terrain(data: Data) -> Data:

@@ -246,7 +246,7 @@ def _reply(moment: Moment, brawl: Brawl, *, accepts: bool) -> None:
     moment.world = world = moment.world.but(challenge=None)
     if accepts:
         moment.fights.at(moment.scenario(brawl, on_map=False))  # One too large to solve must not begin.
-        moment.tell(f"{brawl.host} accepts. They will fight on {brawl.host}'s turn.", seen=True)
+        moment.tell(f"{brawl.host} accepts. They fight on {brawl.host}'s turns.", seen=True)
         moment.world = world.with_brawl(brawl)
     else:
         moment.tell(f"{brawl.host} declines.", seen=True)

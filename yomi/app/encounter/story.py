@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from yomi.app.encounter.referee import Situation
 from yomi.app.encounter.world import Member
+from yomi.app.table.view import OPENED_SEAL
 from yomi.core.text import printable
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~&#$@!]|^[-+=]|:(?=//|\w+:)|(?<=www)\.")
 _NUMBERED = re.compile(r"^(\d+)([.)])")
-_SEAL = re.compile(r' \(The seal was "[^"]*"\.\)$')
 
 
 def markdown(now: Situation) -> str:
@@ -19,7 +19,7 @@ def markdown(now: Situation) -> str:
         if line.kind == "round":
             lines += [*[""] * bool(lines[-1]), f"## {line.text}", ""]
         elif line.kind == "story":
-            lines.append(f"- {plain(_SEAL.sub('', line.text))}")
+            lines.append(f"- {plain(OPENED_SEAL.sub('', line.text))}")
     ending = "At the end" if now.world.over else "So far"
     return "\n".join(
         (*lines, *[""] * bool(lines[-1]), f"## {ending}", "", *_table(now.world.members.values()), "")

@@ -6,16 +6,14 @@ from yomi.app.encounter.moment import Moment
 from yomi.app.encounter.world import Member, World
 from yomi.core.dice import Dice
 from yomi.core.fields import read_whole
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 
 _D20 = Dice(((1, 20),))
 
 
 def read_initiative(typed: str, key: str = "initiative") -> int:
-    try:
+    with blaming(key=key):
         return read_whole(typed, -20, 99)
-    except InputError as error:
-        raise InputError(error.problem, key=key) from None
 
 
 def rolled_for(moment: Moment, member: Member) -> Member:

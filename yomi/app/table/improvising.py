@@ -13,7 +13,7 @@ from yomi.app.table.phrases import SQUARE, read_square
 from yomi.core.dice import Dice
 from yomi.core.fields import MAX_NAME
 from yomi.core.protocol import interventions_of
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 
 NO_WIN = "Something else is for whoever has just won an exchange. Play one first."
 
@@ -75,10 +75,8 @@ def stunt(words: str, damage: str = "", square: str = "", *, own_move: bool, dis
     words = " ".join(words.encode(errors="replace").decode().split()).rstrip(".")
     if not 0 < len(words) <= MAX_NAME:
         raise InputError(f"needs a few words, up to {MAX_NAME} letters, like: hurls a stool.", key="words")
-    try:
+    with blaming(key="damage"):
         dice = Dice.parse(damage) if damage.strip() else Dice()
-    except InputError as error:
-        raise InputError(error.problem, key="damage") from None
     to = read_square(square) if square.strip() else None
     return Improvised(words=words, damage=str(dice), square=to, own_move=own_move, disarms=disarms)
 

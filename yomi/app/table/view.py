@@ -1,5 +1,6 @@
 """What the game master is shown of a table."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -17,6 +18,8 @@ from yomi.app.table.record import Record, Settings
 from yomi.core.scale import Scale
 from yomi.core.scene import Scene
 
+OPENED_SEAL = re.compile(r' \(The seal was "[^"]*"\.\)$')
+"""The end of a line of the story that shows two moves."""
 _OPENINGS = {"move": "Tap the move that the player declares.", "roll": "Roll, and tap the result."}
 
 
@@ -94,7 +97,9 @@ def view_of(
     name: str, record: Record, game: Changing, match: Match, news: tuple[str, ...], warning: str
 ) -> TableView:
     (fight, state), decision = game.at(match.state), match.decision
-    seen, win = match_view(match)
+    (seen, win), scene, facts = match_view(match), fight.scene(state), fight.facts(state)
+    if decision and decision.secret and f"{decision.prompt}." in scene.notes:  # It need not be said twice.
+        seen = replace(seen, prompt=replace(seen.prompt, text=f"{fight.names[match.side]}'s move"))
     return TableView(
         **vars(seen),
         id=name,
@@ -102,12 +107,12 @@ def view_of(
         names=fight.names,
         settings=record.settings,
         real_dice=record.real_dice,
-        scene=fight.scene(state),
+        scene=scene,
         position=record.position,
         value=fight.value(state),
         scale=Scale(fight.scenario.score_is_chance),
-        facts=fight.facts(state),
-        labels={key: label(game.first, key) for key in fight.facts(state)},
+        facts=facts,
+        labels={key: label(game.first, key) for key in facts},
         scores=scores(fight),
         improviser=win,
         news=news,

@@ -15,6 +15,10 @@ PLUNGE = 2**20
 """Stands for going into a drop, among amounts of damage. It is more than anyone can take."""
 
 
+def felt(rolled: int, *, resists: bool) -> int:
+    return rolled // 2 if resists else rolled
+
+
 class Bodies(NamedTuple):
     """How the two fighters take damage. Pairs are indexed by `Side`."""
 
@@ -25,7 +29,7 @@ class Bodies(NamedTuple):
 
     def felt(self, side: Side, rolled: int) -> int:
         """What all the rolls of one action or attack take off `side`."""
-        return rolled // 2 if self.resists[side] else rolled
+        return felt(rolled, resists=self.resists[side])
 
     def stamina(self, hp: Sequence[int]) -> tuple[int, int]:
         """The damage that would make each lose."""

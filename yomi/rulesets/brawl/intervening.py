@@ -108,7 +108,7 @@ class Intervening:
             if succeeds(f"{name}'s return attack", HIT_OR_MISS, hit, roll):
                 after, hurt = strike(rules, step.state.position, back, roll, named=False)
                 step = replace(step, state=State(after, ending=defeat(rules, after)))
-                step = hurting(followed(step, f". {name} hits back"), hurt)
+                step = hurting(followed(step, f". {name} strikes back"), hurt)
             else:
                 step = followed(step, f". {name} swings back and misses")
         return go_on(rules, step, roll)

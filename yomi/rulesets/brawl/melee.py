@@ -12,13 +12,15 @@ from yomi.core.melee import Corner, Fate, Ground, Sheet, Square, Standoff
 from yomi.core.section import Data, Section
 from yomi.core.text import closest, listed
 from yomi.errors import InputError
+from yomi.rulesets.brawl.harm import felt
 from yomi.rulesets.brawl.keys.fighter import MAX_ALLIES, Fighter, chance_to_hit
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario, Rulings
 from yomi.rulesets.brawl.keys.terrain import Terrain
 from yomi.rulesets.brawl.position import DISARMED
 from yomi.rulesets.brawl.rules import Rules
-from yomi.rulesets.brawl.scene import SPENT
+from yomi.rulesets.brawl.scene import SPENT, arms, marked, repeated
 from yomi.rulesets.brawl.state import State, item_holder, spent_props
+from yomi.rulesets.brawl.words import damage_words
 
 _FATES: Mapping[str, Fate] = {
     "knocked out": "knocked out",
@@ -78,7 +80,7 @@ class Brawls:
             for c, mark in enumerate(row)
         }
         return Ground(
-            _marked(terrain.rows, dict.fromkeys(spent, SPENT)),
+            marked(terrain.rows, dict.fromkeys(spent, SPENT)),
             terrain.key_lines(),
             {mark: each.data() for mark, each in terrain.features.items()},
             frozenset(square for square, kind in kinds.items() if kind in ("floor", "exit", "hazard")),
@@ -91,20 +93,16 @@ class Brawls:
         fighter = rulings.fitted(Fighter.read(keys))
         weapon = f"{fighter.weapon.name} {fighter.weapon.damage}" if fighter.weapon else ""
         item = f"has the {fighter.item.name}" if fighter.item and not fighter.item.dropped else ""
-        notes = (
-            weapon and ("disarmed" if fighter.disarmed else weapon),
-            "takes half damage" * fighter.resists,
-            item,
-        )
-        seen = ("disarmed" if fighter.disarmed else fighter.weapon.name) if fighter.weapon else "", item
+        held, seen = arms(fighter, disarmed=fighter.disarmed)
+        damage = fighter.weapon.damage if fighter.weapon and not fighter.disarmed else fighter.punch
         values = fighter.model_dump(mode="json", by_alias=True) | {"weapon": weapon}
         return Sheet(
-            fighter.full_hp,
             rulings.modifier(fighter.dexterity),
-            fighter.weapon.damage if fighter.weapon and not fighter.disarmed else fighter.punch,
-            tuple(filter(None, notes)),
+            damage,
+            ("" if fighter.attack is None else f"{fighter.attack:+} to hit, ") + repeated(fighter, damage),
+            tuple(filter(None, (held, "takes half damage" * fighter.resists, item))),
             {key: _written(values[key]) for key in _SCORES},
-            tuple(filter(None, seen)),
+            tuple(filter(None, (seen, item))),
         )
 
     def changed(self, keys: Data, changes: Mapping[str, str]) -> Data:
@@ -136,8 +134,9 @@ class Brawls:
                 said.append(f"{name}'s {noun} goes from {old or 'none'} to {new or 'none'}.")
         return said
 
-    def felt(self, keys: Data, rolled: int) -> int:
-        return rolled // 2 if Fighter.read(keys).resists else rolled
+    def hurt(self, keys: Data, rolled: int) -> tuple[int, str, str]:
+        taken = felt(rolled, resists=Fighter.read(keys).resists)
+        return taken, *damage_words([keys["name"]], [rolled], [taken], [[""]])
 
     def aim(self, shooter: Data, target: Data) -> float:
         own, armour = Fighter.read(shooter), Fighter.read(target).ac
@@ -155,7 +154,7 @@ class Brawls:
         for side, own, other in zip(Side, corners, reversed(corners), strict=True):
             shots = sorted(own.friends, key=lambda shot: (1 - 2 * shot[0]) * shot[1].mean)
             allies = [{"hit": hit, "damage": damage} for hit, damage in shots[:MAX_ALLIES]]
-            changes: Data = {"allies": allies, "height": None}
+            changes: Data = {"allies": allies, "height": None, "hit": self.aim(own.keys, other.keys)}
             changes |= {} if own.limit is None else {"gives_up_at": own.limit}
             changes |= {"item": None} if "item" in other.keys else {}  # A brawl is over one at most.
             data[side.key] = merged(own.keys, changes)
@@ -168,7 +167,7 @@ class Brawls:
         for side, fighter in zip(Side, scenario.fighters, strict=True):
             fixed = {"max_hp": fighter.full_hp, "gives_up_at": fighter.gives_up_at}
             data[side.key] = merged(data[side.key], fixed | dict.fromkeys(("hp", "disarmed", "height")))
-        data["terrain"]["map"] = _marked(scenario.terrain.rows, {})
+        data["terrain"]["map"] = marked(scenario.terrain.rows, {})
         return json.dumps(data, sort_keys=True)
 
     def start(self, scenario: BrawlScenario) -> State:
@@ -209,15 +208,7 @@ def _terrain(
     mark = next(each for each in map(chr, range(0x2500, 0x5000)) if each not in terrain.legend)
     marks = dict.fromkeys(spent, SPENT) | dict.fromkeys(crowd, mark) | {a: "A", b: "B"}
     legend = {mark: {"kind": "wall", "name": "crowd"}}
-    return merged(terrain.data(), {"map": "\n".join(_marked(terrain.rows, marks)), "legend": legend})
-
-
-def _marked(rows: tuple[str, ...], marks: Mapping[Square, str]) -> tuple[str, ...]:
-    """`rows` with these marks, and no other A or B."""
-    return tuple(
-        "".join(marks.get((r, c), "." if mark in "AB" else mark) for c, mark in enumerate(row))
-        for r, row in enumerate(rows)
-    )
+    return merged(terrain.data(), {"map": "\n".join(marked(terrain.rows, marks)), "legend": legend})
 
 
 def _written(value: object) -> str:

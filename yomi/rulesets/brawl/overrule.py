@@ -5,7 +5,7 @@ import re
 from trainer.game import Side
 from yomi.core.fields import read_flag, read_whole, read_word
 from yomi.core.text import closest, listed
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 from yomi.rulesets.brawl.keys.scenario import MAX_ROUNDS
 from yomi.rulesets.brawl.keys.terrain import Square
 from yomi.rulesets.brawl.position import DISARMED, HOLDS_ITEM, ITEM_HELD, Gear, Position
@@ -46,15 +46,13 @@ def overrule(rules: Rules, state: State, key: str, value: str) -> State:
         guess = closest(key, known)
         mend = f"Did you mean `{guess}`?" if guess else f"You can change {listed(list(known)[:12])}."
         raise InputError(f"is not something to change here. {mend}", key=key[:80])
-    try:
+    with blaming(key=key):
         if key == "over":
             ending = (state.ending or Ending("interrupted")) if read_flag(value) else None
             changed = _ended(state, ending)
         else:
             changed = _moved_to(rules, state, _changed(rules, state.position, key, value.strip()))
         check_state(rules, changed)
-    except InputError as error:
-        raise InputError(error.problem, key=key) from None
     return changed
 
 

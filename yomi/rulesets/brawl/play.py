@@ -61,7 +61,9 @@ def fire(rules: Rules, position: Position, shot: Shot, roll: Roller) -> Step[Sta
     hits = succeeds(attack, HIT_OR_MISS, shot.hit, roll)
     after, hurt = strike(rules, position, [shot.blow(hits)], roll, named=False)
     story = f"{attack} {'hits' if hits else 'misses'}"
-    return hurting(openly(State(after, ending=defeat(rules, after)), story), hurt)
+    seen = f"{shot.name or 'Somebody'} attacks" if hits else story
+    step = hurting(Step(State(after, ending=defeat(rules, after)), story, seen=seen), hurt)
+    return step if hits else followed(step, "", " instead")
 
 
 def openly(state: State, story: str) -> Step[State]:

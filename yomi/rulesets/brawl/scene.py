@@ -1,8 +1,13 @@
 """How a brawl looks from outside: the map, each fighter's state, and what a player may be reacting to."""
 
+from collections.abc import Mapping
+
 from trainer.game import Side
 from trainer.wording import counted
+from yomi.core.dice import Dice
 from yomi.core.scene import Scene, Standing
+from yomi.rulesets.brawl.keys.fighter import Fighter
+from yomi.rulesets.brawl.keys.terrain import Square
 from yomi.rulesets.brawl.moves import Deed
 from yomi.rulesets.brawl.position import DISARMED, HOLDS_ITEM, Action, Position
 from yomi.rulesets.brawl.rules import Rules
@@ -32,27 +37,42 @@ def drawn_map(rules: Rules, state: State) -> tuple[str, ...]:
     position = state.position
     if not rules.ground:
         return ()
-    rows = [list(row.replace("A", ".").replace("B", ".")) for row in rules.terrain.rows]
     marks = dict.fromkeys(spent_props(rules, position.gear), SPENT)
     gone = state.ending.who if state.ending and state.ending.reason in ("dropped", "left") else None
     marks |= {position.stance.of(side): side.name for side in Side if side is not gone}
-    for (r, c), mark in marks.items():
-        rows[r][c] = mark
-    return tuple(map("".join, rows))
+    return marked(rules.terrain.rows, marks)
+
+
+def marked(rows: tuple[str, ...], marks: Mapping[Square, str]) -> tuple[str, ...]:
+    """`rows` with these marks, and no other A or B."""
+    return tuple(
+        "".join(marks.get((r, c), "." if mark in "AB" else mark) for c, mark in enumerate(row))
+        for r, row in enumerate(rows)
+    )
+
+
+def arms(fighter: Fighter, *, disarmed: bool) -> tuple[str, str]:
+    """What they strike with, if not a fist: with its dice, and as a foe sees it."""
+    if fighter.weapon is None:
+        return f"{fighter.punch_name} {repeated(fighter, fighter.punch)}" * bool(fighter.punch_name), ""
+    if disarmed:
+        return "disarmed", "disarmed"
+    return f"{fighter.weapon.name} {repeated(fighter, fighter.weapon.damage)}", fighter.weapon.name
+
+
+def repeated(fighter: Fighter, damage: Dice) -> str:
+    return f"{fighter.blows} × {damage}" if fighter.blows > 1 else str(damage)
 
 
 def standing(rules: Rules, position: Position, side: Side) -> Standing:
-    fighter, gear = rules.fighters[side], position.gear
-    seen = []
-    if fighter.weapon:
-        seen.append("disarmed" if gear & DISARMED[side] else fighter.weapon.name)
+    fighter, gear, plain = rules.fighters[side], position.gear, []
     if rules.item and gear & HOLDS_ITEM[side]:
-        seen.append(f"has the {rules.item.name}")
+        plain.append(f"has the {rules.item.name}")
     if side is rules.climber and position.stance.height:
-        seen.append(f"at height {position.stance.height}")
-    notes = seen.copy()
-    if fighter.weapon and not gear & DISARMED[side]:
-        notes[0] += f" {fighter.weapon.damage}"
+        plain.append(f"at height {position.stance.height}")
+    notes, seen = (
+        list(filter(None, (each, *plain))) for each in arms(fighter, disarmed=bool(gear & DISARMED[side]))
+    )
     if limit := rules.bodies.limit[side]:
         notes.append(f"gives up at {limit}")
     summary = f"{position.hp[side]}/{fighter.full_hp} hp"
