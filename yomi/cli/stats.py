@@ -112,4 +112,6 @@ def _show_game(game: Progress, screen: Screen) -> None:
             )
             for run in periods
         ]
-        screen.say("", figures([("bouts", "from", "mistakes", "being read", "reading"), *rows]), game.trend)
+        screen.say("", figures([("bouts", "from", "mistakes", "being read", "reading"), *rows]))
+        if game.trend:
+            screen.say(game.trend)

@@ -16,7 +16,7 @@ export async function home(root, { signal }) {
   const { lessons, today } = await post("standing", { player: player() }, signal);
   const learning = lessons.some(({ passed }) => !passed);
   const [course, daily] = [courseCard(lessons, signal), dailyCard(today, learning, signal)];
-  const rivals = await ladderCard(player(), signal);
+  const rivals = await ladderCard(signal);
   fill(root, trainHeader("train"), h("div.columns", learning ? [course, rivals, daily] : [daily, rivals, course]));
 }
 

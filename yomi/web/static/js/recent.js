@@ -8,31 +8,32 @@ import { player } from "./profile.js";
 
 const IN_SIGHT = 4;
 
-/** @param {Recent[]} items */
-const list = (items) =>
+/** @param {string} when */
+export const day = (when) => new Date(when).toLocaleDateString(undefined, { day: "numeric", month: "short" });
+
+/** A list with all but its first few links folded away. @param {Node[]} links @param {number} inSight */
+export function folded(links, inSight) {
+  const items = links.map((link) => h("li", link));
+  const older = items.slice(inSight);
+  return [
+    h("ul.saved", items.slice(0, inSight)),
+    older.length > 0 && h("details", h("summary", `${older.length} more`), h("ul.saved", older)),
+  ];
+}
+
+/** @param {Recent} recent */
+const link = ({ kind, id, title, about, over, when }) =>
   h(
-    "ul.saved",
-    items.map(({ kind, id, title, about, over, when }) => {
-      const day = new Date(when).toLocaleDateString(undefined, { day: "numeric", month: "short" });
-      const words = [h("b", title), h("small", `${about} · ${day}`)];
-      return h("li", h("a.spread.titled", { href: `#train/${kind}/${id}` }, h("span", words), over ? "Review" : "Carry on"));
-    }),
+    "a.spread.titled",
+    { href: `#train/${kind}/${id}` },
+    h("span", h("b", title), h("small", `${about} · ${day(when)}`)),
+    over ? "Review" : "Carry on",
   );
 
 /** Resolves to nothing if there are none. @param {"bouts" | "drills"} kinds @param {AbortSignal} signal */
 export async function recentCard(kinds, signal) {
   /** @type {{ recent: Recent[] }} */
   const { recent } = await post(`recent/${kinds}`, { player: player() }, signal);
-  const older = recent.slice(IN_SIGHT);
-  return (
-    recent.length > 0 &&
-    card(
-      kinds === "bouts" ? "Your bouts" : "Unfinished drills",
-      h(
-        "div.recent",
-        list(recent.slice(0, IN_SIGHT)),
-        older.length > 0 && h("details", h("summary", `${older.length} more`), list(older)),
-      ),
-    )
-  );
+  const title = kinds === "bouts" ? "Your bouts" : "Unfinished drills";
+  return recent.length > 0 && card(title, h("div.recent", folded(recent.map(link), IN_SIGHT)));
 }

@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { reveal } from "./dock.js";
 import { announce, bullets, button, capital, card, fill, h, percent, primary } from "./dom.js";
 import { actionIcon, bar } from "./mix.js";
+import { day, folded } from "./recent.js";
 
 /**
  * @typedef {{ when: string, position: string, actions: string[], labels: string[], outcome: string, played: string,
@@ -19,9 +20,6 @@ const VERDICTS = new Map([
   ["lost", "You lose"],
   ["tied", "No winner"],
 ]);
-
-const day = (/** @type {string} */ when) =>
-  new Date(when).toLocaleDateString(undefined, { day: "numeric", month: "short" });
 
 /** @param {HTMLElement} root @param {{ signal: AbortSignal, id: string }} context */
 export async function replay(root, { signal, id }) {
@@ -100,17 +98,8 @@ function frameView({ when, position, actions, labels, outcome, played, likely, t
 
 /** Every bout in the history, the latest first. @param {Past[]} past */
 export function pastCard(past) {
-  const list = (/** @type {Past[]} */ bouts) =>
-    h(
-      "ul.saved",
-      bouts.map(({ id, side, heading, started }) =>
-        h("li", h("a", { href: `#train/replay/${id}/${side}` }, h("b", heading), h("small", day(started)))),
-      ),
-    );
-  const older = past.slice(IN_SIGHT);
-  return card(
-    "Replays",
-    list(past.slice(0, IN_SIGHT)),
-    older.length > 0 && h("details", h("summary", `${older.length} more`), list(older)),
+  const links = past.map(({ id, side, heading, started }) =>
+    h("a", { href: `#train/replay/${id}/${side}` }, h("b", heading), h("small", day(started))),
   );
+  return card("Replays", folded(links, IN_SIGHT));
 }
