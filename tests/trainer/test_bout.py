@@ -175,6 +175,7 @@ def test_a_review_blames_only_a_lean_that_could_have_been_seen():
     assert "no read to make yet" in short.read and "too short" in short.leak
     assert "missing 2 of 2 chances" in lessons_after("layer1", "rrrrr").leak
     assert lessons_after("reader", "rpsspprsrp").leak == "No leak showed."
+    assert lessons_after("reader", "rpsrpsrpsr").leak == "Your worst leak was being easy to guess."
 
 
 def test_the_reader_remembers_a_player_between_bouts(history):

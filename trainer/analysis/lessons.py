@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trainer.analysis.evidence import THRESHOLD
 from trainer.analysis.patterns import YOU, beats
 from trainer.analysis.scoring import Scores, edges, score
 from trainer.analysis.tells import Tells
@@ -19,6 +20,7 @@ _WARNINGS = 2
 """How often an opponent must have leant before a player can be expected to have noticed."""
 _SHORT = 8
 """With fewer exchanges, finding no leak says nothing."""
+_MIX = "Practise mixing: when you have no read, roll a d20 on the hint's table."
 UNFINISHED = "Only a finished match is marked, and shows what gave a rival away."
 
 
@@ -27,7 +29,7 @@ class Lessons(NamedTuple):
     leak: str
     practise: str
     leaked: bool = False
-    """Whether the leak is a tell or a mistake, which passing a rung does not mend."""
+    """Whether the leak is a mistake or being readable, which passing a rung does not mend."""
 
     @property
     def sentences(self) -> list[str]:
@@ -139,11 +141,7 @@ def _worst_leak(steps: Sequence[Numbered], tells: Tells, reader: bool) -> tuple[
     if tells.found and any(step.move.decision.secret and not step.move.excused for step in steps):
         tell = tells.found[0]
         share = f"{tell.share:.0%} of the time, where {tell.right_share:.0%} is right"
-        return (
-            f"Your worst leak is a tell: {tell.pattern.words(YOU)} {share}.",
-            "Practise mixing: when you have no read, roll a d20 on the hint's table.",
-            True,
-        )
+        return f"Your worst leak is a tell: {tell.pattern.words(YOU)} {share}.", _MIX, True
     if slips and not blind:
         worst = max(slips, key=lambda step: step.scores.cost)
         return (
@@ -165,6 +163,8 @@ def _worst_leak(steps: Sequence[Numbered], tells: Tells, reader: bool) -> tuple[
             f"Practise {advice}.",
             False,
         )
+    if sum((step.scores for step in steps), Scores()).odds >= THRESHOLD:
+        return "Your worst leak was being easy to guess.", _MIX, True
     if not chances and 0 < sum(step.move.decision.secret for step in steps) < _SHORT:
         return (
             "It was too short for a leak to show.",

@@ -65,7 +65,7 @@ def replay(bout_id: str, side: Side | None = None) -> Replay:
 
 def heading(info: BoutInfo) -> str:
     name = opponent_name(info.opponent)
-    return info.title if name in info.title else f"{info.title}, against {name}"
+    return info.title if name in info.title else f"{info.title} ({name})"
 
 
 def numbered_replay(player: str, number: int) -> Replay:

@@ -76,7 +76,7 @@ def _replay(names: list[str], number: int, as_json: bool) -> None:
         print_json(asdict(found))
         return
     screen = Screen()
-    screen.say(f"{found.heading} ({found.player}, {found.started[:10]})", style="bold")
+    screen.say(f"{found.heading}: {found.player}, {found.started[:10]}", style="bold")
     with player_input() as source:
         show_replay(found.frames, source, screen)
     screen.say("", *filter(None, (found.note, *found.lessons)))
