@@ -239,7 +239,8 @@ def test_a_situation_is_said_once(run):
 
 def test_a_drill_says_whose_moves_are_whose_when_the_sides_share_none(run):
     asked = run("drill", "wake-up", "--seed", 1, input="").stdout
-    assert "Yours   Block beats shimmy, tech beats throw." in asked and "Theirs  Meaty beats" in asked
+    assert "Yours   Block beats shimmy, tech beats throw." in asked
+    assert "Theirs  Throw beats block, meaty beats tech" in asked
 
 
 def test_a_replay_says_what_an_open_choice_was_about(run):
