@@ -108,6 +108,8 @@ def _show_tables(found: Review, mixes: Mixes, sides: Iterable[Side]) -> None:
 
 def _omissions(found: Review) -> Iterator[str]:
     slow = Counter(each.part for each in found.skipped if each.reason == TOO_SLOW)
+    if found.remedies:
+        del slow["remedy"]  # One that works is enough.
     if slow:
         parts = (counted(count, _PARTS[part]) for part, count in slow.items())
         yield f"Skipped, to stay quick: {listed(parts)}. Add --all to try everything."

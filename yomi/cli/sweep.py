@@ -18,7 +18,7 @@ from yomi.core.section import Section
 from yomi.core.text import listed, printable, typed
 from yomi.design.sweep_words import caveats, findings, score_text, what_scores_are
 from yomi.design.sweeping import Stopped, Sweep, sweep
-from yomi.errors import InputError, blaming
+from yomi.errors import InputError
 from yomi.scenario import library
 from yomi.scenario.inline import read_fighter, read_setting, system_of
 from yomi.storage.home import write_file
@@ -154,8 +154,10 @@ def _complete(entry: object, model: type[Section]) -> object:
     """With no scenario there is no fighter to take missing keys from."""
     if not isinstance(entry, str):
         return entry
-    with blaming(entry[:60]):
+    try:
         return model.read(read_fighter(entry, model, {}))
+    except InputError as error:  # A damaged file that the entry names is still named itself.
+        raise type(error)(error.problem, error.source or entry[:60], error.place, error.key) from None
 
 
 def _scenario(request: Request, swapped: Mapping[str, list[object]]) -> tuple[Scenario, dict[str, object]]:

@@ -108,6 +108,11 @@ def test_the_list_begins_with_lively_fights_that_are_so():
         assert not judge(load_scenario(each.name).solve()).dull
 
 
+def test_a_lively_fight_that_cannot_be_won_is_called_one_sided():
+    found = judge(load_scenario("ledge", terrain="open", settings={"a.hp": 4, "b.hp": 60}).solve())
+    assert (found.dull, found.verdict) == (False, "Lively but one-sided: Tamsin hardly ever wins.")
+
+
 def test_the_giant_is_beaten_half_the_time_by_punching_and_holding_on(run_json, no_rulings):
     found = run_json("review", "giant")
     assert found["value"] == pytest.approx(0.5, abs=0.05)
@@ -122,6 +127,7 @@ def test_real_stat_blocks_are_dull_and_need_the_lively_style(run, no_rulings):
     assert "G dodges" in shown
     assert "To mend it, play in the lively style" in shown
     assert ": --style lively" in shown
+    assert "Skipped" not in shown
 
 
 @pytest.mark.parametrize("fight", ["stalemate", "cliff --terrain ledge", "giant --until knock-out"])

@@ -19,6 +19,7 @@ UNFINISHED = 0.05
 EXCHANGES = 12
 COMMONEST = 0.8
 
+_HOPELESS = 0.05
 _BRIEF = 2
 """Fewer exchanges are no fault, but a remedy that leaves more is a better one."""
 
@@ -40,14 +41,11 @@ def judge(brawl: Brawl) -> Judgement:
     found = faults(ending)
     stalemate = ending.unfinished == 1 and find_stalemate(brawl) is not None
     used = {band.action for side in Side for band in bands(opening.actions[side], opening.plan(side).mix)}
-    verdict = f"Dull: {listed(_complaints(ending, brawl.names))}."
-    if stalemate:
-        verdict = "Stalemate: with best play nobody gets hurt."
     return Judgement(
         bool(found),
         sum(found.values()) if found else float(ending.exchanges < _BRIEF),
         ending.sentence(brawl.names),
-        verdict if found else "Lively: it ends soon, and both keep the other guessing.",
+        "Stalemate: with best play nobody gets hurt." if stalemate else _verdict(ending, brawl.names),
         {
             "faults": list(found),
             "outlook": ending.to_json(),
@@ -55,6 +53,14 @@ def judge(brawl: Brawl) -> Judgement:
             "unused": [action.word for action in Action if action.word not in used],
         },
     )
+
+
+def _verdict(ending: Outlook, names: tuple[str, str]) -> str:
+    if faults(ending):
+        return f"Dull: {listed(_complaints(ending, names))}."
+    if min(ending.a_wins, ending.b_wins) < _HOPELESS:
+        return f"Lively but one-sided: {names[ending.b_wins < ending.a_wins]} hardly ever wins."
+    return "Lively: it ends soon, and both keep the other guessing."
 
 
 def _complaints(ending: Outlook, names: tuple[str, str]) -> Iterator[str]:
