@@ -154,7 +154,8 @@ def test_the_bundled_games_have_no_idle_parts(name, run_json):
 
 def test_chip_damage_wins_nothing():
     game = load_scenario("wake-up").solve()
-    meaty, block, tech = 0, 0, 1
+    meaty, shimmy, block, tech = 0, 2, 0, 1
+    assert game.decision(game.start).wins[Side.A, shimmy, tech] == 1  # Under par, but a real hit.
     assert game.decision(game.start).wins[:, meaty, :2].tolist() == [[0, 1], [0, 0]]
     assert [game.play(game.start, meaty, reply, None).winner for reply in (block, tech)] == [None, Side.A]
 

@@ -21,6 +21,8 @@ _SOLUTIONS_HELD = 3
 _DECISIONS_HELD = 8_192
 _CLEAR_GAIN = 0.05
 """Of the range of a turn's payoffs: the least gain that clearly helps one side."""
+_CHIP = 0.25
+"""Of a turn's hardest hit: anything less is light."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -115,25 +117,30 @@ class CustomGame:
     def _wins(self, stage: Stage, rows: Sequence[str], columns: Sequence[str], payoffs: Floats) -> Floats:
         """What beats what. Where nobody is hurt, unlike moves go to the side that they clearly help.
 
-        Chip damage is no victory: nobody wins a pair whose only hits clearly set back their dealer.
+        Chip damage is no victory: nobody wins a pair whose only hits are light and set back their dealer.
         """
-        wins = np.zeros((len(Side), *payoffs.shape))
-        gains, clear = payoffs - solve_zero_sum(payoffs).value, max(_CLEAR_GAIN * np.ptp(payoffs), 1e-5)
+        wins, hits = np.zeros((len(Side), *payoffs.shape)), np.zeros(payoffs.shape)
         for a, b in np.ndindex(payoffs.shape):
             for result in self.rules.results(stage, rows[a], columns[b]):
                 if (winner := self._hurts_less(result)) is not None:
                     wins[winner, a, b] += result.chance
+                    hits[a, b] = max(hits[a, b], np.inf if result.ending else abs(self._lead(result)))
+        light = hits < _CHIP * hits[np.isfinite(hits)].max(initial=0)
+        gains, clear = payoffs - solve_zero_sum(payoffs).value, max(_CLEAR_GAIN * np.ptp(payoffs), 1e-5)
+        for a, b in np.argwhere(abs(gains) > clear).tolist():
             helped = Side(int(gains[a, b] < 0))
-            if abs(gains[a, b]) <= clear or wins[helped, a, b]:
-                continue
-            if wins[helped.other, a, b]:
-                wins[helped.other, a, b] = 0.0
-            elif rows[a] != columns[b]:
+            if not hits[a, b] and rows[a] != columns[b]:
                 wins[helped, a, b] = 1.0
+            elif light[a, b] and not wins[helped, a, b]:
+                wins[helped.other, a, b] = 0.0
         return wins
 
     def _hurts_less(self, result: Result) -> Side | None:
         if result.ending:
             return Side(WON.index(result.ending)) if result.ending in WON else None
-        lead = self.rules.damage(result, Side.B) - self.rules.damage(result, Side.A)
+        lead = self._lead(result)
         return Side(lead < 0) if abs(lead) > 1e-9 else None
+
+    def _lead(self, result: Result) -> float:
+        """How much more damage B takes than A."""
+        return self.rules.damage(result, Side.B) - self.rules.damage(result, Side.A)
