@@ -124,7 +124,7 @@ class CustomGame:
             for result in self.rules.results(stage, rows[a], columns[b]):
                 if (winner := self._hurts_less(result)) is not None:
                     wins[winner, a, b] += result.chance
-                    hits[a, b] = max(hits[a, b], np.inf if result.ending else abs(self._lead(result)))
+                    hits[a, b] = max(float(hits[a, b]), np.inf if result.ending else abs(self._lead(result)))
         light = hits < _CHIP * hits[np.isfinite(hits)].max(initial=0)
         gains, clear = payoffs - solve_zero_sum(payoffs).value, max(_CLEAR_GAIN * np.ptp(payoffs), 1e-5)
         for a, b in np.argwhere(abs(gains) > clear).tolist():
