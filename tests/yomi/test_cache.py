@@ -21,6 +21,7 @@ def solves(name="idol", **settings):
 def test_any_solution_that_holds_a_position_serves_it():
     _, value = solves()
     assert solves() == (False, value)
+    assert solves(terrain__legend__z={"kind": "hazard", "damage": "d6"}) == (False, value)
     moved = "#sAB.f\n#.....\n~~~~~~"
     fetched, served = solves(a__hp=4, a__disarmed=True, a__name="Zed", terrain__map=moved)
     assert not fetched
@@ -68,6 +69,7 @@ def test_a_damaged_solution_is_rebuilt(damage, caplog):
     assert solves() == (True, value)
     assert "damaged" in caplog.text
     assert solves() == (False, value)
+    assert solves(terrain__legend__z={"kind": "hazard", "damage": "d6"}) == (False, value)
 
 
 def test_the_least_recently_used_go_first_to_keep_the_cap(monkeypatch):

@@ -8,3 +8,8 @@ Progress = Callable[[float], None]
 
 def silent(done: float) -> None:
     """The `Progress` for callers who are not watching."""
+
+
+def span(progress: Progress, start: float, end: float) -> Progress:
+    """For a part of a job, which takes it from the share `start` to `end`."""
+    return lambda done: progress(start + done * (end - start))

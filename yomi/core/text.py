@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
+from trainer.wording import listed as listed
 from trainer.wording import points as points
 from trainer.wording import score as score
 from yomi.errors import InputError, TooLargeError
@@ -90,12 +91,6 @@ def closest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` is most likely a slip for."""
     found = difflib.get_close_matches(word.casefold()[:100], list(known), n=1)
     return found[0] if found else None
-
-
-def listed(words: Iterable[str], joiner: str = "and") -> str:
-    """Words as a phrase: "punch, dodge and grab"."""
-    *first, last = list(words) or [""]
-    return f"{', '.join(first)} {joiner} {last}" if first else last
 
 
 def percent(chance: float) -> str:

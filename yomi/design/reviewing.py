@@ -6,11 +6,11 @@ from typing import Any
 
 from trainer.game import Decision
 from yomi.core.designing import Judgement, Tweak
-from yomi.core.progress import Progress, silent
+from yomi.core.progress import Progress, silent, span
 from yomi.core.protocol import Fight, Scenario
 from yomi.design.cells import Cell, Mixes, mixes, opening_cell
 from yomi.design.rulings import Check, check
-from yomi.design.trials import Skipped, Trials, how, span
+from yomi.design.trials import Skipped, Trials, how
 from yomi.errors import InputError
 from yomi.scenario.inline import as_flags
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from yomi.core.designing import Settings, Tweak
-from yomi.core.progress import Progress
+from yomi.core.progress import Progress, span
 from yomi.core.protocol import Fight, Scenario
 from yomi.errors import InputError
 from yomi.scenario.inline import as_flags, read_setting
@@ -70,7 +70,3 @@ def varied(scenario: Scenario, settings: Settings) -> Scenario:
 
 def how(tweak: Tweak) -> str:
     return tweak.edit or as_flags(tweak.settings)
-
-
-def span(progress: Progress, start: float, end: float) -> Progress:
-    return lambda done: progress(start + done * (end - start))

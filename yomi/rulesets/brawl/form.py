@@ -98,7 +98,7 @@ FORM = Form(
         "b": {"name": "Bruiser", "hp": 32, "str": 15, "dex": 11, "con": 18},
     },
     settled=_settled,
-    idle=("ac", "attack"),
+    idle=("ac", "attack", "punch_name"),
     stays=("item", "allies", "height"),
     largest_map=MAX_SIDE,
     imports=True,

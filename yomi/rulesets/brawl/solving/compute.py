@@ -10,7 +10,7 @@ from solver.arrays import Floats, Ints
 from solver.stochastic import solve as stochastic
 from solver.stochastic.alike import merged
 from solver.stochastic.game import Graph
-from yomi.core.progress import Progress, silent
+from yomi.core.progress import Progress, silent, span
 from yomi.errors import TooLargeError
 from yomi.rulesets.brawl.solving.budget import Size, allowance, finest_side
 from yomi.rulesets.brawl.solving.builder import build_graph
@@ -39,9 +39,9 @@ def compute(
     try:
         if extent.cost <= extent.most(exact=exact):
             scope = extent.whole()
-            graph = build_graph(scope.region, _part(progress, 0, 0.1))
+            graph = build_graph(scope.region, span(progress, 0, 0.1))
             nodes = np.arange(len(graph.settlement), dtype=np.int32)
-            return _solved(scope, (graph, nodes), _part(progress, 0.1, 0.99))
+            return _solved(scope, (graph, nodes), span(progress, 0.1, 0.99))
         return _too_large(extent, progress, exact, int(share * allowance(extent)))
     except MemoryError:
         raise TooLargeError(
@@ -64,21 +64,21 @@ def _too_large(extent: Extent, progress: Progress, exact: bool, cost: int) -> So
     needed = size and (size.placements, size.pools) == full
     if needed or extent.graph_cost(*full) <= _WORTH_MERGING * most:
         scope = extent.whole()
-        graph, _ = boards(scope, _part(progress, 0, 0.1))
+        graph, _ = boards(scope, span(progress, 0, 0.1))
         if len(graph.settlement) * extent.node_cost(extent.gauges.counts) <= most:
-            return _solved(scope, built[scope.region], _part(progress, 0.1, 0.99))
+            return _solved(scope, built[scope.region], span(progress, 0.1, 0.99))
     if size is None:
         raise extent.refusal("is too large to solve exactly")
     scope = size.scope(extent)
-    graph, _ = boards(scope, _part(progress, 0.1, 0.2))
+    graph, _ = boards(scope, span(progress, 0.1, 0.2))
     spare = cost - extent.graph_cost(size.placements, size.pools)
     size = size._replace(side=max(size.side, finest_side(extent, len(graph.settlement), spare)))
     scope = replace(scope, gauges=extent.gauges.coarsened(extent.rules, size.side))
     check = size.rougher(extent, scope).scope(extent)
-    rough = _solved(check, boards(check, _part(progress, 0.2, 0.25)), _part(progress, 0.25, 0.4))
+    rough = _solved(check, boards(check, span(progress, 0.2, 0.25)), span(progress, 0.25, 0.4))
     doubtful = rough.payoffs(extent.position)
     del rough
-    solution = _solved(scope, built[scope.region], _part(progress, 0.4, 0.99))
+    solution = _solved(scope, built[scope.region], span(progress, 0.4, 0.99))
     return replace(solution, estimate=_estimate(solution.payoffs(extent.position), doubtful))
 
 
@@ -96,7 +96,3 @@ def _estimate(payoffs: Floats, rougher: Floats) -> float:
     advice = recommend(payoffs)
     moved = float(advice.row.mix @ np.abs(payoffs - rougher) @ advice.column.mix)
     return math.ceil(100 * (moved + _UNSEEN_ERROR)) / 100
-
-
-def _part(progress: Progress, start: float, end: float) -> Progress:
-    return lambda done: progress(start + (end - start) * done)

@@ -45,6 +45,7 @@ def cost_of(scenario: BrawlScenario, *, exact: bool) -> int:
 def _key(rules: Rules) -> str:
     """Everything that values depend on, and nothing that is only a name or a part of the position."""
     terrain, rulings = rules.terrain, rules.rulings
+    painted = {mark: each for mark, each in terrain.legend.items() if mark in "".join(terrain.rows)}
     return cache.cache_key(
         "brawl",
         VERSION,
@@ -55,7 +56,7 @@ def _key(rules: Rules) -> str:
         rules.item.worth if rules.item else None,
         rules.reach,
         [row.replace("A", ".").replace("B", ".") for row in terrain.rows],
-        {mark: (each.kind, each.damage, each.reusable) for mark, each in terrain.legend.items()},
+        {mark: (each.kind, each.damage, each.reusable) for mark, each in painted.items()},
         (terrain.landing, terrain.slam, rulings.fall),
         (rules.stop, bool(rulings.rounds), rulings.on_break_up),
         (rulings.equal_stats, rulings.climber_wins_ties, rulings.small_wins_grabs),
