@@ -58,6 +58,18 @@ def tie_ground(rules: Rules, action: Action, height: int) -> str:
     return "the coin toss" if rules.tie_owner(action, height) is None else f"on {STATS[action]}"
 
 
+def tie_owners(rules: Rules, height: int, *, grounds: bool) -> str:
+    """Who wins when both pick the same action: "punch and grab to Mara; dodge to a coin"."""
+    owners: dict[Side | None, list[str]] = {}
+    for action in Action:
+        ground = "size" if rules.size_wins_tie(action, height) else STATS[action][:3]
+        owners.setdefault(rules.tie_owner(action, height), []).append(action.word + f" ({ground})" * grounds)
+    level = "a coin" if rules.rulings.equal_stats == "coin" else "nobody"
+    return "; ".join(
+        f"{listed(won)} to {level if side is None else rules.names[side]}" for side, won in owners.items()
+    )
+
+
 def with_dice(words: str, move: Move) -> str:
     """`words`, followed by the damage that the move deals: "Mara punches (d3 + d4 damage)"."""
     if move.catch:

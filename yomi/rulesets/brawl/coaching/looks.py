@@ -2,7 +2,6 @@
 
 from trainer.game import Side
 from yomi.core.coaching import Look
-from yomi.core.text import listed
 from yomi.rulesets.brawl import words
 from yomi.rulesets.brawl.keys.terrain import Square
 from yomi.rulesets.brawl.moves import Deed, Move
@@ -66,13 +65,7 @@ def _distance(square: Square, others: list[Square]) -> int:
 
 def ties(rules: Rules) -> str:
     """Who wins when both pick the same action, on the ground and from above."""
-    names, level = rules.scenario.names, "a coin" if rules.rulings.equal_stats == "coin" else "nobody"
-    owners: dict[Side | None, list[str]] = {}
-    for action in Action:
-        owners.setdefault(rules.tie_owner(action, 0), []).append(action.word)
-    ground = "; ".join(
-        f"{listed(won)} to {level if who is None else names[who]}" for who, won in owners.items()
-    )
+    ground = words.tie_owners(rules, 0, grounds=False)
     if rules.climber is None or not rules.rulings.climber_wins_ties:
         return f"Ties: {ground}."
-    return f"Ties on the ground: {ground}. From height 1 up, {names[rules.climber]} wins them all."
+    return f"Ties on the ground: {ground}. From height 1 up, {rules.names[rules.climber]} wins them all."

@@ -6,9 +6,8 @@ from trainer.game import Side
 from trainer.wording import counted
 from yomi.core.text import listed, percent
 from yomi.rulesets.brawl.keys.scenario import Rulings
-from yomi.rulesets.brawl.position import Action
 from yomi.rulesets.brawl.rules import Rules
-from yomi.rulesets.brawl.words import STATS
+from yomi.rulesets.brawl.words import tie_owners
 
 
 def fighter_line(rules: Rules, side: Side) -> str:
@@ -19,16 +18,9 @@ def fighter_line(rules: Rules, side: Side) -> str:
 
 def ties_line(rules: Rules, height: int) -> str:
     """Who wins when both pick the same action."""
-    names = rules.names
     if height and rules.rulings.climber_wins_ties and rules.climber is not None:
-        return f"Ties: {names[rules.climber]} wins them all while climbing."
-    owners: dict[Side | None, list[str]] = {}
-    for action in Action:
-        ground = "size" if rules.size_wins_tie(action, height) else STATS[action][:3]
-        owners.setdefault(rules.tie_owner(action, height), []).append(f"{action.word} ({ground})")
-    level = "a coin" if rules.rulings.equal_stats == "coin" else "nobody"
-    parts = (f"{listed(won)} to {level if side is None else names[side]}" for side, won in owners.items())
-    return f"Ties: {'; '.join(parts)}."
+        return f"Ties: {rules.names[rules.climber]} wins them all while climbing."
+    return f"Ties: {tie_owners(rules, height, grounds=True)}."
 
 
 def ally_lines(rules: Rules) -> list[str]:
