@@ -30,8 +30,6 @@ def show_matchups(found: Matchups) -> None:
 class Screen(Scroll[EncounterView]):
     """Everybody is listed once a round, and in between only those who have changed."""
 
-    WON = "brawl"
-
     def __init__(self, view: EncounterView, resumed: bool) -> None:
         super().__init__((*HELP, ("save story FILE", "write it as Markdown")))
         self._round = -1
@@ -78,7 +76,8 @@ class Screen(Scroll[EncounterView]):
         elif view.round:
             for note in view.notes * (view.prompt.kind != "choice"):
                 say(note, style="dim")
-            self._ask_of_match(view, view.asked)
+            begun = any(each.against for each in view.fighters if each.name in view.asked)
+            self._ask_of_match(view, view.asked, "the brawl" if begun else "a brawl after that")
         else:
             example = f"{view.fighters[0].name} 15"
             say(

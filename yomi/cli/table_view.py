@@ -29,9 +29,6 @@ V = TypeVar("V", TableView, EncounterView)
 class Scroll(Generic[V]):
     """What a table and an encounter print alike. It scrolls, so the last few exchanges stay in sight."""
 
-    WON = "fight"
-    """What the chances in a list of choices are chances to win."""
-
     def __init__(self, help_lines: Sequence[tuple[str, str]] = ()) -> None:
         self._help_lines = help_lines
         self._all_choices = False
@@ -89,8 +86,8 @@ class Scroll(Generic[V]):
     def _question(self, view: V) -> None:
         raise NotImplementedError
 
-    def _ask_of_match(self, view: V, names: tuple[str, str]) -> None:
-        """For a roll, a secret move or an open choice."""
+    def _ask_of_match(self, view: V, names: tuple[str, str], stake: str) -> None:
+        """For a roll, a secret move or an open choice, whose chances are to win `stake`."""
         prompt = view.prompt
         if prompt.roll:
             say(_roll_question(prompt.roll), style="bold")
@@ -102,7 +99,7 @@ class Scroll(Generic[V]):
             actions, scale = [each.action for each in prompt.choices], view.scale
             shown = self._head(view, str(actions.index(prompt.default) + 1) if prompt.default else None)
             scores = [scale.show(each.score or 0, fine=True) for each in prompt.choices[:shown]]
-            scores[0] = f"{scores[0]} to win the {self.WON}" if scale.chance else f"{scores[0]} score"
+            scores[0] = f"{scores[0]} to win {stake}" if scale.chance else f"{scores[0]} expected score"
             say(grid((f"{i + 1:3}", prompt.choices[i].label, score) for i, score in enumerate(scores)))
             if view.improviser is not None:
                 say("     Or something else: else WORDS, DAMAGE", style="dim")
@@ -150,7 +147,7 @@ class Screen(Scroll[TableView]):
 
     def _question(self, view: TableView) -> None:
         if view.prompt.kind != "over":
-            self._ask_of_match(view, view.names)
+            self._ask_of_match(view, view.names, "the fight")
         elif view.carry_on:
             say("Type `on` to carry on anyway, or Enter to end it here.", style="bold")
         else:

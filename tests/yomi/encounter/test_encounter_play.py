@@ -140,9 +140,11 @@ def test_a_foe_that_no_brawl_favours_is_reminded_of_its_attack(begin):
     assert game["Rat"].notes == ("teeth 2 × d2",)
 
 
-@pytest.mark.parametrize(("attack", "advice"), [(-9, "accept"), (20, "decline")])
-def test_whether_to_accept_counts_the_foes_own_attack(begin, keys, attack, advice):
-    foe = f"Brute hp 40 str 10 dex 3 con 3 attack {attack} punch 10"
+@pytest.mark.parametrize(
+    ("hp", "attack", "advice"), [(16, -9, "accept"), (16, 20, "decline"), (200, 20, "accept")]
+)
+def test_a_foe_declines_only_if_its_own_attack_gains_much(begin, keys, hp, attack, advice):
+    foe = f"Brute hp {hp} str 10 dex 3 con 3 attack {attack} punch 10"
     game = begin("brakka 20 brute 1", party=keys["party"][:1], foes=[foe])
     assert game("challenge brute").prompt.default == advice
 
@@ -234,6 +236,8 @@ def test_undo_brings_back_the_sealed_move_and_says_so(begin):
     view = game("punch", "undo")
     assert view.prompt.seal == seal == game.reopened().view.prompt.seal and "keeps" in view.prompt.note
     assert game("redraw").prompt.seal != seal
+    caught_up = game("npc grab", "punch", "next").stage(())
+    assert "Brakka: punch. Thug 1: grab." in caught_up.lines
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,8 @@ from yomi.errors import InputError, TooLargeError
 
 _AT_ONCE = 8_000_000
 """Choices are compared on the map if that takes no more positions than this. Otherwise on open ground."""
+_WORTH_DECLINING = 0.1
+"""Less is not: the challenger need not ask again, and others may take a free action before the foe's turn."""
 _MOST_WEIGHED = 8
 """Of the fighters to challenge, the nearest."""
 
@@ -87,10 +89,7 @@ def _advised(moment: Moment, member: Member, firing: list[Offer], calling: list[
 
 
 def on_challenge(moment: Moment, brawl: Brawl) -> Counsel:
-    """A decline begins no brawl, but the challenger can ask again.
-
-    So it is valued as the free action, the other's ordinary attack on their own turn, and a brawl after all.
-    """
+    """A decline is valued as the free action, the foe's own ordinary attack, and a second challenge."""
     accept = Offer("accept", orders.Plain(kind="accept"))
     decline = Offer(
         "decline", orders.Plain(kind="decline"), f"no brawl, but {brawl.challenger} acts for free"
@@ -99,10 +98,10 @@ def on_challenge(moment: Moment, brawl: Brawl) -> Counsel:
         return Counsel([accept, decline])
     fight, state = moment.fights.at(moment.scenario(brawl))
     found = challenge(fight, brawl.side(brawl.challenger), state)
-    wins = _wins(moment.world, fight.scenario, 1 - found.accept if found.side else found.accept)
-    if found.gain <= -SMALL:
-        line = f"{brawl.host} should decline, and attack as usual. Accepting {wins}."
+    if found.gain <= -_WORTH_DECLINING:
+        line = f"{brawl.host} should decline, and attack as usual: it gains {found.scale.gap(found.gain)}."
         return Counsel([accept, decline], line, decline)
+    wins = _wins(moment.world, fight.scenario, 1 - found.accept if found.side else found.accept)
     fatal = f" Declining is fatal {percent(found.free.fatal)} of the time." * (found.free.fatal >= 0.5)
     return Counsel([accept, decline], f"{brawl.host} should accept, and {wins}.{fatal}", accept)
 

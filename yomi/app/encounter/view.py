@@ -15,7 +15,7 @@ from yomi.app.encounter.muster import melee
 from yomi.app.encounter.referee import Situation
 from yomi.app.encounter.world import Member, World
 from yomi.app.stage import Button, Stage, asking, stage
-from yomi.app.table.view import match_view, prompt_json
+from yomi.app.table.view import OPENED_SEAL, match_view, prompt_json
 from yomi.core.melee import Ground, Square
 from yomi.core.scale import Scale
 
@@ -89,7 +89,11 @@ class EncounterView(View):
         if self.offers:
             buttons = tuple(Button(each.label, each.label, each.note) for each in self.offers)
             asked = replace(asked, buttons=buttons, caption="")
-        return stage(self, self.names, Side.B, asked, news, _OPENING)
+        shown = stage(self, self.names, Side.B, asked, news, _OPENING)
+        earlier, lines = (
+            tuple(OPENED_SEAL.sub("", x) for x in each) for each in (shown.earlier, shown.lines)
+        )
+        return replace(shown, earlier=earlier, lines=lines)
 
     def to_json(self) -> dict[str, Any]:
         plain = "id revision title round turn position advice improviser notes log news steps"
