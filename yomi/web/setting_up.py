@@ -7,7 +7,6 @@ from flask import Blueprint
 from trainer.bouts.opponents import LADDER
 from trainer.bouts.setup import DEFAULT_PLAYER
 from trainer.drills.sets import KINDS
-from yomi.advice.motives import motives
 from yomi.advice.temperaments import TEMPERAMENTS
 from yomi.app.setup import checking, shelves
 from yomi.app.setup.importing import fighters_in
@@ -28,7 +27,6 @@ def menus() -> Json:
         "questions": KINDS,
         "player": DEFAULT_PLAYER,
         "temperaments": {name: each.blurb for name, each in TEMPERAMENTS.items()},
-        "motives": motives(),
     }
 
 

@@ -101,11 +101,13 @@ def given_stunt() -> Improvised:
 
 
 def _shown(view: TableView, news: tuple[str, ...]) -> Json:
-    more: Json = {
+    return view.to_json() | {
         "role": view.role,
         "intervenes": view.intervenes,
         "forcible": list(map(asdict, view.forcible)),
+        "labels": view.labels,
+        "scores": view.scores,
+        "improviser": None if view.improviser is None else view.names[view.improviser],
+        "news": news,
+        "stage": asdict(view.stage(news)),
     }
-    more |= {"labels": view.labels, "scores": view.scores}
-    more |= {"improviser": None if view.improviser is None else view.names[view.improviser]}
-    return {**view.to_json(), **more, "news": news, "stage": asdict(view.stage(news))}

@@ -284,6 +284,7 @@ def test_odd_requests_are_refused_politely(call):
         "paste",
         "keep",
         "advise",
+        "prepare/delete",
         "ask/shoot",
         "tables",
         "progress",
@@ -309,7 +310,7 @@ def test_odd_requests_are_refused_politely(call):
     for _ in range(300):
         body = {
             "scenario": cliff,
-            "fighter": cliff["a"],
+            "fighters": rng.choice(([cliff["a"]], odd)),
             "name": "x",
             "text": GOBLIN,
             "habit": "punch 1",

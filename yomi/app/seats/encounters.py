@@ -72,13 +72,15 @@ class InEncounter:
             return Question("wait", f"{' against '.join(whole.asked)}.")
         if (asked := world.challenge.host if world.challenge else world.turn) != who:
             return Question("wait", f"Waiting for {asked or 'initiative'}.")
-        deeds = tuple(Button(each.label, each.label) for each in whole.offers if each is not NEXT)
+        deeds = tuple(
+            Button(each.label, each.label, "a miss hits your friend" * isinstance(each.order, orders.Shoot))
+            for each in whole.offers
+            if each is not NEXT
+        )
         if world.challenge:
             return Question("choice", f"{world.challenge.challenger} challenges you", deeds, listed=True)
-        text = "Your turn. For an ordinary attack, tell the game master."
-        return Question(
-            "choice", text, (*deeds, Button(NEXT.label, "end my turn")), listed=True, passing=True
-        )
+        text, end = "Your turn. For anything else, tell the game master.", "end my turn"
+        return Question("choice", text, (*deeds, Button(NEXT.label, end)), listed=True, passing=True)
 
     def _reveal(self, who: str, own: View | None, story: tuple[str, ...]) -> Reveal | None:
         shown: Exchange | None = own.exchange if own else None
@@ -94,10 +96,8 @@ class InEncounter:
     def _figure(self, whole: referees.Figure, who: str, shows: Shows) -> Figure:
         now, you = self.encounter.now, whole.name == who
         doing = (whole.fate,) if whole.fate else (f"against {whole.against}",) * bool(whole.against)
-        notes, seen = whole.notes, now.moment().sheet(now.world.members[whole.name]).seen
+        seen = () if whole.fate else now.moment().sheet(now.world.members[whole.name]).seen
         health, summary = whole.hp / whole.most, f"{whole.hp}/{whole.most} hp"
-        standing = Standing(
-            whole.name, health, summary, (*doing, *notes), doing if whole.fate else (*doing, *seen)
-        )
+        standing = Standing(whole.name, health, summary, (*doing, *whole.notes), (*doing, *seen))
         found = sight.figure(standing, whole.mark, whole.side, "nothing" if whole.fate else shows, you=you)
         return replace(found, square=whole.square, acting=whole.acting, near=you or whole.against == who)

@@ -104,7 +104,10 @@ export function gridsField({ key, label }, editor) {
   function outcomesView(outcomes, path, id, redraw) {
     const evenOut = () => outcomes.forEach((each) => (each.chance = `1/${outcomes.length}`));
     const one = (/** @type {Outcome} */ outcome, /** @type {number} */ k) => {
-      const pick = (/** @type {() => unknown} */ change) => reshape(change, () => {})();
+      const set = (/** @type {Partial<Outcome>} */ given) => {
+        Object.assign(outcome, given);
+        save();
+      };
       const changes = [HP, ...game.counters].flatMap((gauge, g) =>
         ROLES.map((role) =>
           amountField(
@@ -125,10 +128,10 @@ export function gridsField({ key, label }, editor) {
         changes,
         situationMenu(`${id}-${k}-next`, "Next", outcome.next, (next) => (outcome.next = next), "The same"),
         choiceField(`${id}-${k}-wins`, "Result", ENDINGS, outcome.wins, {
-          onchange: (/** @type {Typing} */ { target }) => pick(() => (outcome.wins = target.value)),
+          onchange: (/** @type {Typing} */ { target }) => set({ wins: target.value }),
         }),
         flagField(`${id}-${k}-swap`, "The two swap roles", outcome.swap, {
-          onchange: (/** @type {Typing} */ { target }) => pick(() => (outcome.swap = target.checked)),
+          onchange: (/** @type {Typing} */ { target }) => set({ swap: target.checked }),
         }),
       );
       const drop = reshape(() => outcomes.splice(k, 1), redraw);
@@ -224,7 +227,8 @@ export function gridsField({ key, label }, editor) {
       const index = situation[role].push(newMove(unused("move", situation[role]))) - 1;
       if (role === "attacker") cells.push(defender.map(() => [nothing()]));
       else for (const row of cells) row.push([nothing()]);
-      reshape(() => {})();
+      save();
+      draw();
       document.getElementById(`${id}-${role}-${index}`)?.click();
       /** @type {HTMLInputElement} */ (document.getElementById(`${id}-${role}-${index}-name`)).select();
     };

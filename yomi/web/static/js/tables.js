@@ -78,8 +78,8 @@ export async function tables(root, { menus, signal }) {
       h(
         "div.stack",
         h("a.button", { href: "#setup/encounter" }, "Run a whole party against its foes"),
-        saved,
         await versusCard(signal),
+        saved,
         intervenes &&
           card(
             "Before it starts",
