@@ -296,6 +296,7 @@ def test_what_is_solved_ahead_is_not_solved_again(begin, monkeypatch):
     monkeypatch.setattr(Fights, "_hold", lambda *given: (waited.append(fights._worker is None), hold(*given)))
     for line in ("1", "accept", "next", "punch", ""):
         game.encounter.look_ahead()
-        fights.wait()
+        if worker := fights._worker:
+            worker.join()
         game(line)
     assert waited and not any(waited)

@@ -162,6 +162,8 @@ def test_a_fighter_is_named_as_in_an_encounter(start):
     table = start(a__name="Sir Bors", **STEADY)
     facts = typed(table, "set bors hp 3", "heal sir 2", "hit thi 4", "set b hp -1").facts
     assert (facts["a.hp"], facts["b.hp"]) == ("5", "4")
+    with pytest.raises(InputError, match="like: heal a 5"):
+        obey(table, "heal bors 2d4")
 
 
 def test_a_situation_that_the_scene_names_is_not_asked_again(start):

@@ -1,5 +1,6 @@
 """What can be done on a turn, and for a foe, one line on what is best."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from yomi.advice.challenge import challenge
@@ -108,18 +109,16 @@ def on_challenge(moment: Moment, brawl: Brawl) -> Counsel:
 
 def _best_meeting(moment: Moment, member: Member, offers: list[Offer]) -> tuple[Offer, Scenario] | None:
     """Of the challenges that can be made, the foe's best, with its fight on the map."""
-    real, plain = list[tuple[Offer, Scenario]](), list[Scenario]()
+    met = []
     for offer in offers[:_MOST_WEIGHED]:
         assert isinstance(offer.order, orders.Challenge)
-        try:
-            world, brawl = moment.meeting(member, moment.world.members[offer.order.whom])
-        except InputError:
-            continue
-        real.append((offer, moment.scenario(brawl, world)))
-        plain.append(moment.scenario(brawl, world, on_map=False))
-    quick = sum(moment.fights.cost(scenario) for _, scenario in real) <= _AT_ONCE
-    worths = [_worth(moment, each) for each in ([scenario for _, scenario in real] if quick else plain)]
-    return real[worths.index(max(worths))] if real else None
+        with suppress(InputError):
+            met.append((offer, *moment.meeting(member, moment.world.members[offer.order.whom])))
+    compared = real = [moment.scenario(brawl, world) for _, world, brawl in met]
+    if sum(map(moment.fights.cost, real)) > _AT_ONCE:
+        compared = [moment.scenario(brawl, world, on_map=False) for _, world, brawl in met]
+    best = max(range(len(met)), key=lambda n: _worth(moment, compared[n]), default=None)
+    return None if best is None else (met[best][0], real[best])
 
 
 def _worth(moment: Moment, scenario: Scenario) -> float:

@@ -64,11 +64,6 @@ class Fights:
                 self._worker = threading.Thread(target=self._work, name="yomi-ahead")
                 self._worker.start()
 
-    def wait(self) -> None:
-        """Until nothing is being solved ahead."""
-        if worker := self._worker:
-            worker.join()
-
     def _hold(self, key: str, fight: Fight[Any]) -> None:
         cost = self.cost(fight.scenario)
         with self._changed:

@@ -67,6 +67,8 @@ def obey(table: Table, line: str, ticket: Ticket = UNCHECKED) -> TableView:
             return table.improvise(read_stunt(rest), ticket)
         if word in ("wield", "heal", *melee.knacks):
             side, rest = _fighter(rest, table)
+            if word == "heal" and not rest.isdecimal():
+                raise InputError(f"Give the number that was rolled, like: heal {side.key} 5")
             given = {"wield": {"weapon": rest or "chair"}, "heal": {"hp": f"+{rest}"}, **melee.knacks}
             return table.correct(_own(side, given[word]), ticket)
     if word == "npc":

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import ClassVar
 
 from pydantic import Field
@@ -139,7 +140,7 @@ class Brawls:
         return taken, *damage_words([keys["name"]], [rolled], [taken], [[""]])
 
     def aim(self, shooter: Data, target: Data) -> float:
-        own, armour = Fighter.read(shooter), Fighter.read(target).ac
+        own, armour = _fighter(json.dumps(shooter)), _fighter(json.dumps(target)).ac
         return own.hit if own.attack is None or armour is None else chance_to_hit(own.attack, armour)
 
     def pair(
@@ -196,6 +197,12 @@ class Brawls:
             (a, b),
             stance.height > 0,
         )
+
+
+@lru_cache(maxsize=256)
+def _fighter(keys: str) -> Fighter:
+    """Every step aims everybody at everybody, and their keys seldom change."""
+    return Fighter.read(json.loads(keys))
 
 
 def _terrain(
