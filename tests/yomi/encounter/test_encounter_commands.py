@@ -6,6 +6,7 @@ import pytest
 import tomli_w
 from markdown_it import MarkdownIt
 
+from yomi.app.encounter.muster import read_entry
 from yomi.app.encounter.party import read_party
 from yomi.app.encounter.plan import load_plan
 from yomi.app.encounter.story import markdown
@@ -134,3 +135,10 @@ def test_a_story_replaces_only_an_earlier_one_of_itself(write, run):
     Path("tale.md").write_text(edited := Path("tale.md").read_text() + "My notes.\n")
     assert "already exists" in run("table", write(), input="save story tale\n", status=2).stderr
     assert "- Pip takes 3." in edited == Path("tale.md").read_text()
+
+
+def test_a_line_takes_what_an_encounter_adds_to_a_fighter():
+    line = "2 thugs, shot d8 + 3, init 12, weapon sling shot d4 temperament brute"
+    first, _ = read_entry(line, foe=True)
+    assert (first.shot, first.initiative, first.temperament) == ("d8+3", 12, "brute")
+    assert first.keys["weapon"] == {"name": "sling shot", "damage": "d4"}

@@ -18,10 +18,17 @@ from yomi.core.section import Data, Section
 from yomi.errors import InputError, TooLargeError
 from yomi.scenario import library
 from yomi.scenario.inline import read_fighter
+from yomi.scenario.toml_text import MAX_LINE
 
 MAX_FIGHTERS = 60
 
 _COUNTED = re.compile(r"\s*(\d{1,6}) *[x×]? +(.+)", re.DOTALL)
+_EXTRA = re.compile(
+    r"\bweapon\D*+"  # Passed over, as it may be a sling shot.
+    r"|,? (?P<key>(?:shot|init|initiative)(?=[ :=]+[-d]?\d)|temperament)"
+    r"[ :=]+(?P<value>[^\s,]+(?: [-+] \d+)?)",
+    re.IGNORECASE,
+)
 
 
 class _Extras(Section):
@@ -52,9 +59,8 @@ def read_entry(entry: object, *, foe: bool, temperament: str = MASTER) -> list[M
     """They have neither marks nor numbers yet: see `enlisted`."""
     model, given = melee().fighter, Data()
     if isinstance(entry, str):
-        counted = _COUNTED.fullmatch(entry)
-        given, entry = ({"count": counted[1]}, counted[2]) if counted else ({}, entry)
-        keys = read_fighter(_singular(entry), model, {})
+        given, line = _extras_in(entry)
+        keys = read_fighter(_singular(line), model, {})
     elif isinstance(entry, Mapping):
         given = {key: value for key, value in entry.items() if _Extras.spelling(key) in _Extras.annotations()}
         keys = model.fold({key: value for key, value in entry.items() if key not in given})
@@ -78,6 +84,20 @@ def read_entry(entry: object, *, foe: bool, temperament: str = MASTER) -> list[M
         initiative=extras.initiative,
     )
     return [member, *[member.but(square=None)] * (extras.count - 1)]
+
+
+def _extras_in(line: str) -> tuple[Data, str]:
+    """Those that a line gives, as in "3 thugs initiative 12", and what is left of it."""
+    counted = _COUNTED.fullmatch(line)
+    given, line = (Data(count=counted[1]), counted[2]) if counted else (Data(), line)
+
+    def take(found: re.Match[str]) -> str:
+        if not found["key"]:
+            return found[0]
+        given[found["key"]] = found["value"]
+        return ""
+
+    return given, _EXTRA.sub(take, line) if len(line) <= MAX_LINE else line
 
 
 def enlisted(present: Collection[Member], new: Iterable[Member]) -> list[Member]:
@@ -113,7 +133,7 @@ def _singular(line: str) -> str:
     """`line`, with any plural of a saved fighter's name at its start put right."""
     words, known = line.split(), library.entries("fighter")
     for length in range(min(len(words), 8), 0, -1):
-        name = " ".join(words[:length])
+        name = " ".join(words[:length]).rstrip(",")
         for plural, single in PLURALS:
             one = name[: len(name) - len(plural)] + single
             if name.casefold().endswith(plural) and library.slug(one) in known:
