@@ -114,16 +114,18 @@ def delete(kind: library.Kind, name: str) -> Moved:
     return Moved("", library.slug(name) in library.entries(kind))
 
 
-def keep_fighters(fighters: list[Data], system: str) -> list[Saved]:
+def keep_fighters(fighters: list[object], system: str) -> list[Saved]:
     if not layout(system).imports:
         raise InputError("This rule set's fighters are kept with their fights. Save the fight.")
     return save_fighters([_table(system, "a", each) for each in fighters])
 
 
-def _table(system: str, key: str, data: Data) -> Any:
+def _table(system: str, key: str, data: object) -> Any:
     model = scenario_type(system).table(key)
     if model is None:
         raise InputError(f"This rule set has no {key}.")
+    if not isinstance(data, dict):
+        raise InputError("That is not a table of keys. Reload the page.")
     return model.read(data)
 
 
