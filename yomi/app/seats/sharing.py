@@ -17,7 +17,7 @@ from yomi.app.table.lines import obey
 from yomi.app.table.table import Table
 from yomi.errors import InputError
 
-_REFUSED = "That cannot be done now. Only the game master's view says why."
+_REFUSED = "That cannot be done now. Type one of the choices. Only the game master's view says why."
 
 
 @dataclass(frozen=True)
