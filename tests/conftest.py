@@ -1,3 +1,4 @@
+import gc
 import json
 
 import pytest
@@ -14,6 +15,17 @@ settings.load_profile("seeded")
 def _never_the_real_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("YOMI_HOME", str(tmp_path_factory.mktemp("shared-home")))
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_needless_work():
+    """The collector need not search what was imported, nor each child process compile the source again."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(50_000)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
 
 
