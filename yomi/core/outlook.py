@@ -1,7 +1,7 @@
 """How a fight tends to end, and how to say so in a sentence."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from trainer.wording import counted
@@ -32,6 +32,10 @@ class Outlook:
     @property
     def finishes(self) -> bool:
         return self.unfinished < _WORTH_SAYING
+
+    def given(self, chance: float) -> "Outlook":
+        """With A's solved chance to win, which is exact where the simulated one is not."""
+        return replace(self, a_wins=chance, b_wins=1 - chance, unfinished=0.0)
 
     def sentence(self, names: tuple[str, str]) -> str:
         a, b = names

@@ -74,13 +74,11 @@ def _finding(swept: Grid, dimension: int) -> str:
     steps = np.diff(means) * np.sign(means[-1] - means[0])
     if not axis.fighters and steps.min() > -SMALL and np.ptp(means) - steps.sum() < SMALL:
         labels, k = [axis.labels[i] for i in solved], int(steps.argmax())
-        leap = steps[k] > max(2 * steps.mean(), _LEAP)
+        leap = f" The largest step is from {labels[k]} to {labels[k + 1]}."
         return (
             f"{axis.key} from {labels[0]} to {labels[-1]} takes {swept.names[0]} "
             f"from {show(means[0])} to {show(means[-1])}{average}."
-            + f" The largest step is from {labels[k]} to {labels[k + 1]}."
-            * int(leap)
-        )
+        ) + (leap if steps[k] > max(2 * steps.mean(), _LEAP) else "")
     high, low = (f"{axis.naming(solved[i])} ({show(means[i])})" for i in (means.argmax(), means.argmin()))
     if axis.key == "b":
         return f"Hardest opponent{average}: {low}. Easiest: {high}."

@@ -69,10 +69,8 @@ def again(name: str) -> Json:
 
 @routes.post("/ladder")
 def ladder() -> Json:
-    place, unfinished = (
-        standing(practice.open_history(), named_player()),
-        KeptBout.unfinished_matches(named_player()),
-    )
+    player = named_player()
+    place, unfinished = standing(practice.open_history(), player), KeptBout.unfinished_matches(player)
     rungs = [
         {name: getattr(rung.rival, name) for name in ("key", "name", "rung", "about", "hello")}
         | {"state": rung.state, "record": rung.record, "unfinished": unfinished.get(rung.rival)}

@@ -111,8 +111,7 @@ def _judged(scenario: Scenario, progress: Progress, exact: bool) -> Matchup:
     shown = in_ten(value) if scenario.score_is_chance else Scale(False).show(value)
     why = judgement.verdict * flags["dull"]
     marked = tuple(flag for flag, holds in flags.items() if holds)
-    forecast = scenario.ruleset.report(fight).answer().headline
-    return Matchup(*fight.names, value, shown, forecast, marked, why, fight.caveat(fight.start))
+    return Matchup(*fight.names, value, shown, judgement.forecast, marked, why, fight.caveat(fight.start))
 
 
 def _pairing(rows: list[list[Matchup]]) -> list[Matchup]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from trainer.wording import capital
 from yomi.app.setup.layout import layout
 from yomi.core.section import Data
 from yomi.errors import InputError
@@ -38,12 +39,11 @@ def fighters_in(given: str | bytes, system: str, source: str = "") -> Reading:
     keys = {key for each in plain.fighters for key in each.guessable}
     guessed = import_fighters(given, source, guess=True).fighters if keys else ()
     offers = ["count Multiattack"] * ("blows" in keys) + ["guess missing scores"] * bool(keys - {"blows"})
-    words = ", and ".join(offers)
     labels = {field.key: field.label for group in layout(system).fighter for field in group.fields}
     return Reading(
         [_found(each, labels) for each in plain.fighters],
         [_found(each, labels) for each in guessed],
-        words[:1].upper() + words[1:],
+        capital(", and ".join(offers)),
         list(map(str, plain.unread)),
     )
 

@@ -41,10 +41,11 @@ def judge(brawl: Brawl) -> Judgement:
     found = faults(ending)
     stalemate = ending.unfinished == 1 and find_stalemate(brawl) is not None
     used = {band.action for side in Side for band in bands(opening.actions[side], opening.plan(side).mix)}
+    told = ending.given(opening.best.value) if brawl.scenario.score_is_chance and ending.finishes else ending
     return Judgement(
         bool(found),
         sum(found.values()) if found else float(ending.exchanges < _BRIEF),
-        ending.sentence(brawl.names),
+        told.sentence(brawl.names),
         "Stalemate: with best play nobody gets hurt." if stalemate else _verdict(ending, brawl.names),
         {
             "faults": list(found),

@@ -1,6 +1,6 @@
 """Everything that `yomi solve` says about one exchange of a brawl."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from trainer.game import Decision, Side
@@ -75,9 +75,7 @@ class Report:
 
     def answer(self) -> Answer:
         names, mix = self.names, self.mix
-        outlook = self.outlook
-        if outlook and self.chance:  # The solved chance is exact, and the simulated one is not.
-            outlook = replace(outlook, a_wins=self.value, b_wins=1 - self.value, unfinished=0.0)
+        outlook = self.outlook.given(self.value) if self.outlook and self.chance else self.outlook
         plain = f"{names[0]} wins {in_ten(self.value)}." * self.chance
         return Answer(
             self.title,
