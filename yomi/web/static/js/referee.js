@@ -36,7 +36,7 @@ const tapped = (live, given) => () => {
 /** @param {string} label @param {string} note @param {() => unknown} act */
 const item = (label, note, act) => button([h("span", label), h("small", note)], act);
 
-const amountField = () => textField("amount", "Hit points, like 7 or 2d4", "", { inputmode: "numeric" });
+const amountField = () => textField("amount", "Hit points, like 7", "", { inputmode: "numeric" });
 
 /** @param {Controller} live @param {Figure} figure */
 export function figureSheet(live, { name: who, hp, most, fate, against, notes, scores, offers }) {
