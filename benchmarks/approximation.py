@@ -1,9 +1,6 @@
 """How wrong is an approximate answer? Solve seeded random fights both exactly and roughly, and compare.
 
-The first fights are too large for the real budget. The rest are a tenth of the size, so that their exact
-answers come quickly, and get a tenth of the budget.
-
-    python benchmarks/approximation.py [--real 6] [--small 40] [--seed 1] [--keep FOLDER]
+python benchmarks/approximation.py [--fights 40] [--seed 1] [--keep FOLDER]
 """
 
 import argparse
@@ -21,13 +18,11 @@ from solver.arrays import Floats
 from solver.stochastic import solve
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.rules import Rules
-from yomi.rulesets.brawl.solving import budget, extent
+from yomi.rulesets.brawl.solving import extent
 from yomi.rulesets.brawl.solving.compute import compute
 from yomi.rulesets.brawl.solving.extent import Extent
 from yomi.storage.cache import cache_key
 
-SMALL = 0.1
-"""The share of the real budget that the smaller fights get."""
 TOO_LARGE = 1.5, 8
 """The least and the most that a fight costs, over the most that is solved exactly."""
 EXACT_TO = 0.001
@@ -131,10 +126,10 @@ def compare(name: str, fight: Extent, folder: Path | None) -> Result:
     return found
 
 
-def summarise(name: str, results: list[Result]) -> None:
+def summarise(results: list[Result]) -> None:
     score, mix, estimate = np.array(results).T
     print(
-        f"{name}, {len(results)} fights. Score: median {np.median(score):.4f}, worst {score.max():.4f}. "
+        f"{len(results)} fights. Score: median {np.median(score):.4f}, worst {score.max():.4f}. "
         f"Mix: median {np.median(mix):.4f}, worst {mix.max():.4f}. "
         f"Estimate: median {np.median(estimate):.2f}, held in {(score <= estimate).sum()}."
     )
@@ -142,20 +137,12 @@ def summarise(name: str, results: list[Result]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--real", type=int, default=6)
-    parser.add_argument("--small", type=int, default=40)
+    parser.add_argument("--fights", type=int, default=40)
     parser.add_argument("--seed", default="1")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the exact answers")
     given = parser.parse_args()
     print("fight                 positions    exact    error mix loss estimate")
-    for name, count, share in (("real budget", given.real, 1.0), ("small budget", given.small, SMALL)):
-        with (
-            patch.object(extent, "EXACT_COST", int(share * extent.EXACT_COST)),
-            patch.object(budget, "ROUGH_COST", int(share * budget.ROUGH_COST)),
-        ):
-            chosen = itertools.islice(fights(f"{given.seed} {name}"), count)
-            if results := [compare(*each, given.keep) for each in chosen]:
-                summarise(name, results)
+    summarise([compare(*each, given.keep) for each in itertools.islice(fights(given.seed), given.fights)])
 
 
 if __name__ == "__main__":
