@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Final
 
 from yomi.core.dotted import merged, nested, option_for
-from yomi.core.protocol import Scenario, scenario_type
+from yomi.core.fields import read_word
+from yomi.core.protocol import SYSTEMS, Scenario, scenario_type
 from yomi.core.text import read_file
-from yomi.errors import EncounterError, InputError
+from yomi.errors import EncounterError, InputError, blaming
 from yomi.scenario import library
 from yomi.scenario.inline import read_fighter, system_of
 from yomi.scenario.toml_text import line_of, parse_toml
@@ -63,7 +64,9 @@ def parse_scenario(
     blame = _Blame(text, source)
     with blame.explaining():
         systems = [value for key, value in (*raw.items(), *settings.items()) if key.casefold() == "system"]
-        model = scenario_type(systems[-1] if systems else "brawl" if raw else system_of(a, b))
+        given = systems[-1] if systems else "brawl" if raw else system_of(a, b)
+        with blaming(key="system"):
+            model = scenario_type(read_word(given, (*SYSTEMS, ENCOUNTER)))
         data = model.fold(raw, written=blame.written)
     for side, line in (("a", a), ("b", b)):
         if line is not None:

@@ -88,7 +88,8 @@ def test_loose_spellings_read_as_the_clean_file(clean, written):
         ("0.05", "5", 'a percentage like "5%"'),
         ("0.05", "0.05\nlanding = 0", "belongs under [terrain]"),
         ("[rules]", "[terrain.legend]\nA = 'wall'\n[rules]", "terrain.legend.A: cannot be in the legend"),
-        ("title", "system = 'chess'\ntitle", 'line 1, system: is \'chess\'. Write "brawl", "fisticuffs" or'),
+        ("title", "system = 'chess'\ntitle", 'line 1, system: is \'chess\'. Write "brawl", "fisticuffs", '),
+        ("title", "system = 'encounters'\ntitle", 'Did you mean "encounter"?'),
     ],
 )
 def test_a_mistake_gets_the_file_the_place_and_the_mend(run, tmp_path, clean, written, said):
