@@ -151,9 +151,8 @@ def best_choice(spot: Spot, rng: np.random.Generator) -> Question | None:
 
 def past_mistake(mistake: PastMistake, subject: str) -> Question:
     move, info, decision = mistake.move, mistake.info, mistake.move.decision
-    setting = (
-        f"From your bout “{info.title}”, as the {('first', 'second')[move.side]} named. {move.position}."
-    )
+    which = ("first", "second")[move.side]
+    setting = f"From your bout “{info.title}”: {move.position}. You are the {which} of the two."
     wanted = "a move that best play uses" if decision.secret else "the best"
     in_words = decision.secret and decision.wins is not None and info.unit is Unit.SHARE
     return Question(

@@ -37,7 +37,8 @@ def new_drill(training: Training, arena: Arena, kinds: Sequence[str] = (), count
         offered = [f"{KINDS[kind]} ({kind})" for kind in kinds_in(found, rng)]
         mend = f"It has: {listed(offered)}." if offered else "Try another game."
         raise InputError(f"This game has no such question. {mend}", key="kind")
-    return drill_of(training, arena.game.title, [each.dealt(rng) for each in made])
+    title = "Past mistakes" if only_mistakes else arena.game.title  # They come from any game.
+    return drill_of(training, title, [each.dealt(rng) for each in made])
 
 
 def drill_of(training: Training, title: str, questions: Sequence[Question]) -> Drill:

@@ -76,6 +76,7 @@ def test_wrong_answers_come_back_until_they_are_right_twice():
     for question in drill.questions:
         drill.answer(pick(question, False))
     assert not drill_on("cliff", "mistake", player="Zed").questions
+    assert drill_on("cliff", "mistake").title == "Past mistakes"
     assert player_stats("Ann").drill_sentences == [
         "Right in drills: 0 of 5.",
         "5 past mistakes to fix in drills.",
@@ -120,7 +121,7 @@ def test_one_slip_made_at_several_hit_points_is_one_question(run):
     assert (player_stats("Ann").unfixed, player_stats("Ann").waiting) == (3, 1)
     for _ in range(2):
         retry = drill_on("cliff", "mistake")
-        assert len(retry.questions) == 1 and "as the second named" in retry.question.setting
+        assert len(retry.questions) == 1 and "the second of the two" in retry.question.setting
         retry.answer(pick(retry.question, True))
     assert not drill_on("cliff", "mistake").questions
 
