@@ -177,3 +177,10 @@ def test_the_solver(frozen):
         ],
     }
     frozen("solver results", results)
+
+
+def test_a_duel_s_report_says_what_it_is_of():
+    found = yomi.report(yomi.load_scenario("mook").solve())
+    assert (found.title, found.names, found.mixed) == ("A mook at the door", ("Wei", "Guard"), False)
+    assert found.aim == found.to_json()["aim"] and found.meaning and found.rulings == ("aim = capture",)
+    assert len(found.summaries) == len(found.scene.fighters) == 2

@@ -13,7 +13,7 @@ import pytest
 from trainer.game import Side, draw, random_roller
 from yomi.errors import InputError, TooLargeError
 from yomi.rulesets.fisticuffs import backward
-from yomi.rulesets.fisticuffs.report import Turn
+from yomi.rulesets.fisticuffs.report import report
 from yomi.scenario.load import load_scenario
 
 REFERENCE = Path(__file__).with_name("reference")
@@ -33,7 +33,7 @@ def scripted(*dice):
 
 @pytest.mark.parametrize("name", ANSWERS)
 def test_reference_answers(name):
-    got, want = Turn(solved(name)).to_json(), ANSWERS[name]
+    got, want = report(solved(name)).to_json(), ANSWERS[name]
     assert (got["to_act"], list(got["payoffs"])) == (want["to_act"], list(want["payoffs"]))
     assert got["value"] == pytest.approx(want["value"], abs=1e-9)
     for action, row in want["payoffs"].items():
@@ -196,7 +196,7 @@ def test_every_state_of_a_wild_table_can_be_saved_and_shown(scenario):
     rng, dice, state = random.Random(1), random_roller(np.random.default_rng(1)), duel.start
     for _ in range(250):
         if (decision := duel.decision(state)) and rng.random() < 0.6:
-            assert Turn(duel, state).reasons if duel.turn(state) else decision.prompt
+            assert report(duel, state).reasons if duel.turn(state) else decision.prompt
             state = duel.play(state, *(rng.randrange(len(own)) for own in decision.actions), dice).state
         else:
             key = rng.choice(list(duel.facts(state)))

@@ -10,7 +10,7 @@ from yomi.cli.answer_view import show_answer
 from yomi.errors import InputError
 from yomi.rulesets.fisticuffs.fighter import Fighter
 from yomi.rulesets.fisticuffs.odds import odds
-from yomi.rulesets.fisticuffs.report import Turn
+from yomi.rulesets.fisticuffs.report import report
 from yomi.rulesets.fisticuffs.scenario import Rulings
 from yomi.scenario.load import load_scenario, parse_scenario
 from yomi.storage.home import bundled_folder
@@ -91,7 +91,7 @@ def test_odds_refuses_a_brawl(run):
 
 @pytest.mark.parametrize("name", ["alive", "hostage", "mook", "informer"])
 def test_bundled_duels_are_reported(name, capsys):
-    found = Turn(load_scenario(name).solve())
+    found = report(load_scenario(name).solve())
     show_answer(found.answer())
     assert found.headline in " ".join(capsys.readouterr().out.split())
     data = json.loads(json.dumps(found.to_json(), allow_nan=False))
@@ -100,13 +100,13 @@ def test_bundled_duels_are_reported(name, capsys):
 
 
 def test_the_secret_scenario_really_mixes():
-    found = Turn(load_scenario("informer").solve())
+    found = report(load_scenario("informer").solve())
     assert found.best.share < 0.7 and max(found.defence) < 0.7
     assert "must guess" in found.reasons[-1]
 
 
 def test_the_report_looks_from_the_acting_side(scenario):
-    found = Turn(scenario(a={"shot": 1}, b={"shot": 2, "daze": 6}).solve())
+    found = report(scenario(a={"shot": 1}, b={"shot": 2, "daze": 6}).solve())
     assert (found.headline, found.target) == ("Thug should wait.", "Wei")
     assert "clears the daze" in found.reasons[0]
     assert found.own(found.best.worth) == max(found.own(option.worth) for option in found.options)

@@ -1,12 +1,11 @@
 """What `solve` says of a duel: who acts, what each action is worth, whether to defend, and why."""
 
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from trainer.game import Decision
 from trainer.wording import capital
 from yomi.core.answer import Answer, Listing, Mix, Row, rulings_line
+from yomi.core.scene import Scene
 from yomi.core.text import listed, percent, points, score
 from yomi.errors import InputError
 from yomi.rulesets.fisticuffs.duel import ERROR, Duel
@@ -36,59 +35,63 @@ class Option:
     """None for an action that needs no roll."""
 
 
-class Turn:
-    def __init__(self, duel: Duel, state: Position | None = None) -> None:
-        """The turn at `state`, or at the start. An attack that has been announced is taken back."""
-        state = (state or duel.start)._replace(announced=None)
-        actor, decision = duel.rules.actor(state), duel.decision(state)
-        if actor is None or decision is None:
-            raise InputError(f"Nobody is to act, so there is no turn to solve. {duel.describe(state)}.")
-        self._duel, self._state, self.to_act = duel, state, actor
-        self.actor, self.target = duel.words.name(actor), duel.names[actor.side.other]
-        self.shot = duel.rules.shots(state.clock)[actor]
-        self.value = duel.value(state)
-        self.options = tuple(_options(duel, state, actor, decision))
-        self.defence = tuple(decision.plan(actor.side.other).mix.tolist()) if decision.secret else None
-        """In a secret turn with something to guess, how often the target should stand and defend."""
-        self._used = [option for option in self.options if option.share > _SAME]
-        said = (*map(self._what_it_does, self._used), self._margin(), self._guess() or self._defending())
-        self.reasons = tuple(filter(None, said))
+@dataclass(frozen=True)
+class Report:
+    title: str
+    names: tuple[str, str]
+    summaries: tuple[str, str]
+    """Each fighter as the scenario was read."""
+    rulings: tuple[str, ...]
+    """Those that differ from the defaults."""
+    scene: Scene
+    value: float
+    aim: str
+    meaning: str
+    """What the score measures, in a sentence."""
+    to_act: Actor
+    actor: str
+    shot: int
+    options: tuple[Option, ...]
+    defence: tuple[float, float] | None
+    """In a secret turn with something to guess, how often the target should stand and defend."""
+    headline: str
+    reasons: tuple[str, ...]
 
     @property
-    def headline(self) -> str:
-        if self._used[1:]:
-            shares = (f"{option.label} {percent(option.share)}" for option in self._used)
-            return f"{self.actor} should mix {listed(shares)}."
-        special = self.best.action in (Action.SPECIAL, Action.SPECIAL_ESCAPE)
-        return f"{self.actor} should {'use ' * special}{self.best.label}."
+    def target(self) -> str:
+        return self.names[self.to_act.side.other]
 
     @property
     def best(self) -> Option:
         return max(self.options, key=lambda option: option.share)
+
+    @property
+    def mixed(self) -> bool:
+        return self.best.share < 1 - _SAME
 
     def own(self, score: float) -> float:
         """One of A's scores as the acting side sees it, so that higher is better."""
         return 1 - score if self.to_act.side else score
 
     def answer(self) -> Answer:
-        duel, side = self._duel, self.to_act.side
+        side = self.to_act.side
         mixes = [Mix(self.actor, side, {each.label: each.share for each in self.options})]
         if self.defence:
             mixes.append(Mix(self.target, side.other, dict(zip(REPLIES, self.defence, strict=True))))
-        title = f"{duel.names[side]}'s score after each action, by {self.target}'s reply"
+        title = f"{self.names[side]}'s score after each action, by {self.target}'s reply"
         header = ("action", "stand", "defend", "best reply", "worth")
         return Answer(
-            duel.title,
-            duel.names,
+            self.title,
+            self.names,
             self.value,
             f"Shot {self.shot}: {self.headline}",
             mixes,
             self.reasons,
-            duel.scene(self._state),
-            [fighter.summary() for fighter in duel.rules.fighters],
-            rulings_line(duel.rules.rulings.differences()),
-            meaning=duel.scenario.score_meaning,
-            mixed=bool(self._used[1:]) or bool(self.defence and 0 < self.defence[1] < 1),
+            self.scene,
+            self.summaries,
+            rulings_line(self.rulings),
+            meaning=self.meaning,
+            mixed=self.mixed or bool(self.defence and 0 < self.defence[1] < 1),
             listings=[Listing(title, side, [self._row(option) for option in self.options], header)],
         )
 
@@ -107,10 +110,10 @@ class Turn:
             side.other.key: dict(zip(REPLIES, replies, strict=True)),
         }
         return {
-            "system": self._duel.scenario.SYSTEM,
-            "title": self._duel.title,
-            "names": dict(zip("ab", self._duel.names, strict=True)),
-            "aim": self._duel.rules.rulings.aim,
+            "system": "fisticuffs",
+            "title": self.title,
+            "names": dict(zip("ab", self.names, strict=True)),
+            "aim": self.aim,
             "value": self.value,
             "error": ERROR,
             "to_act": self.to_act.key,
@@ -126,9 +129,82 @@ class Turn:
             "reasons": list(self.reasons),
         }
 
+
+def report(duel: Duel, state: Position | None = None) -> Report:
+    """The turn at `state`, or at the start. An attack that has been announced is taken back."""
+    state = (state or duel.start)._replace(announced=None)
+    if not duel.turn(state):
+        raise InputError(f"Nobody is to act, so there is no turn to solve. {duel.describe(state)}.")
+    actor = duel.turn(state)[0][0].actor
+    options, defence = _options(duel, state)
+    first, second = (fighter.summary() for fighter in duel.rules.fighters)
+    return Report(
+        title=duel.title,
+        names=duel.names,
+        summaries=(first, second),
+        rulings=tuple(duel.rules.rulings.differences()),
+        scene=duel.scene(state),
+        value=duel.value(state),
+        aim=duel.rules.rulings.aim,
+        meaning=duel.scenario.score_meaning,
+        to_act=actor,
+        actor=duel.words.name(actor),
+        shot=duel.rules.shots(state.clock)[actor],
+        options=options,
+        defence=defence,
+        headline=_headline(duel.words.name(actor), options),
+        reasons=tuple(filter(None, _Reasons(duel, state, actor, options, defence).all())),
+    )
+
+
+def _options(duel: Duel, state: Position) -> tuple[tuple[Option, ...], tuple[float, float] | None]:
+    turn, decision, payoffs = duel.turn(state), duel.decision(state), duel.payoffs(state)
+    assert decision is not None
+    actor = turn[0][0].actor
+    side = actor.side
+    theirs = decision.plan(side.other).mix
+    worths = (decision.payoffs.T if side else decision.payoffs) @ theirs
+    chances = {line.action: line for line in lines(duel.rules, state, actor)}
+    options = []
+    for moves, (stand, defend), worth, share in zip(
+        turn, payoffs.tolist(), worths, decision.plan(side).mix, strict=True
+    ):
+        action = moves[0].action
+        reply = REPLIES[side.sign * (stand - defend) > 2 * ERROR] if len(moves) > 1 else None
+        label = duel.words.action(actor, action)
+        options.append(
+            Option(str(action), label, stand, defend, reply, float(worth), float(share), chances.get(action))
+        )
+    return tuple(options), (float(theirs[0]), float(theirs[1])) if decision.secret else None
+
+
+def _headline(actor: str, options: tuple[Option, ...]) -> str:
+    used = [option for option in options if option.share > _SAME]
+    if len(used) > 1:
+        return f"{actor} should mix {listed(f'{option.label} {percent(option.share)}' for option in used)}."
+    special = used[0].action in (Action.SPECIAL, Action.SPECIAL_ESCAPE)
+    return f"{actor} should {'use ' * special}{used[0].label}."
+
+
+@dataclass(frozen=True)
+class _Reasons:
+    duel: Duel
+    state: Position
+    actor: Actor
+    options: tuple[Option, ...]
+    defence: tuple[float, float] | None
+
+    def all(self) -> list[str]:
+        used = [option for option in self.options if option.share > _SAME]
+        return [*map(self._what_it_does, used), self._margin(used), self._guess(used) or self._defending()]
+
+    @property
+    def _target(self) -> str:
+        return self.duel.names[self.actor.side.other]
+
     def _what_it_does(self, option: Option) -> str:
         if option.odds is None:
-            return self._pause(Attempt(self.to_act, Action(option.action), self._state.holder))
+            return self._pause(Attempt(self.actor, Action(option.action), self.state.holder))
         chances, when = option.odds.passive, ""
         if option.odds.defended and self.defence:
             when = " if undefended"
@@ -138,25 +214,26 @@ class Turn:
 
     def _pause(self, move: Attempt) -> str:
         """Why one would wait or release, and the first thing that happens afterwards with best play."""
-        rules, before = self._duel.rules, self._state
+        rules, before = self.duel.rules, self.state
         after = applied(rules, before, move, Effect())
-        side, own = self.to_act.side, not self.to_act.is_partner
+        side, own = self.actor.side, not self.actor.is_partner
         gains = {
             "clears the daze": before.conditions[side].daze > after.conditions[side].daze,
             "keeps the hold": own and after.holder is side,
             "frees both hands to attack or dodge": move.action is Action.RELEASE,
             "costs only 1 shot": own,
-            f"spares {self._duel.names[side]}, the hostage": rules.into_hostage(move),
+            f"spares {self.duel.names[side]}, the hostage": rules.into_hostage(move),
         }
         verb = "Letting go" if move.action is Action.RELEASE else "Waiting"
         why = listed(gain for gain, applies in gains.items() if applies) or "leaves things as they are"
         return f"{verb} {why}. {self._next_deed(after)}".strip()
 
     def _next_deed(self, state: Position) -> str:
-        duel = self._duel
-        while (actor := duel.rules.actor(state)) is not None and (decision := duel.decision(state)):
+        duel = self.duel
+        while (turn := duel.turn(state)) and (decision := duel.decision(state)):
+            actor = turn[0][0].actor
             mix = decision.plan(actor.side).mix
-            move = duel.turn(state)[int(mix.argmax())][0]
+            move = turn[int(mix.argmax())][0]
             shot = duel.rules.shots(state.clock)[actor]
             if mix.max() < 1 - _SAME:
                 return f"The guessing starts on shot {shot}."
@@ -165,28 +242,28 @@ class Turn:
             state = applied(duel.rules, state, move, Effect())
         return "With best play, nobody does more in this sequence."
 
-    def _margin(self) -> str:
-        sign = self.to_act.side.sign
-        rest = [option for option in self.options if option not in self._used]
+    def _margin(self, used: list[Option]) -> str:
+        sign = self.actor.side.sign
+        rest = [option for option in self.options if option not in used]
         if not rest:
             return ""
         second = max(rest, key=lambda option: sign * option.worth)
-        loss = sign * (self._used[0].worth - second.worth)
+        loss = sign * (used[0].worth - second.worth)
         if loss < _SAME:
             return f"There is a choice: {second.label} scores the same."
         if loss < _CLOSE:
             return f"It is close: {second.label} would cost {points(loss)}."
         return f"Next best is {second.label}, which would cost {points(loss)}."
 
-    def _guess(self) -> str:
+    def _guess(self, used: list[Option]) -> str:
         if self.defence is None:
             return ""
         if max(self.defence) > 1 - _SAME:
             reply = REPLIES[self.defence[1] > 0.5]
-            return f"{self.target} must choose blind, and does best to {reply} every time."
-        answers = [f"{option.label} is best met by {option.reply or 'either'}" for option in self._used]
+            return f"{self._target} must choose blind, and does best to {reply} every time."
+        answers = [f"{option.label} is best met by {option.reply or 'either'}" for option in used]
         return (
-            f"{self.target} must guess: {listed(answers)}, so defend {percent(self.defence[1])} of the time."
+            f"{self._target} must guess: {listed(answers)}, so defend {percent(self.defence[1])} of the time."
         )
 
     def _defending(self) -> str:
@@ -194,25 +271,8 @@ class Turn:
             [option.label for option in self.options if option.reply == reply] for reply in REPLIES
         )
         if not (stand or defend):
-            return f"{self.target} has no active defence here."
+            return f"{self._target} has no active defence here."
         if not defend:
-            return f"{self.target} should not defend: it gains no more than the shot is worth."
+            return f"{self._target} should not defend: it gains no more than the shot is worth."
         but = f", but not against {listed(stand, 'or')}" if stand else ""
-        return f"{self.target} should spend a shot defending against {listed(defend, 'or')}{but}."
-
-
-def _options(duel: Duel, state: Position, actor: Actor, decision: Decision) -> Iterator[Option]:
-    side = actor.side
-    worths = (decision.payoffs.T if side else decision.payoffs) @ decision.plan(side.other).mix
-    chances = {line.action: line for line in lines(duel.rules, state, actor)}
-    for moves, (stand, defend), worth, share in zip(
-        duel.turn(state),
-        duel.payoffs(state).tolist(),
-        worths.tolist(),
-        decision.plan(side).mix.tolist(),
-        strict=True,
-    ):
-        action = moves[0].action
-        reply = REPLIES[side.sign * (stand - defend) > 2 * ERROR] if len(moves) > 1 else None
-        label = duel.words.action(actor, action)
-        yield Option(str(action), label, stand, defend, reply, worth, share, chances.get(action))
+        return f"{self._target} should spend a shot defending against {listed(defend, 'or')}{but}."

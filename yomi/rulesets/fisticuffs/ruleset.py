@@ -49,9 +49,9 @@ class _Fisticuffs(RuleSet[DuelScenario, "Duel"]):
         return odds(scenario)
 
     def report(self, fight: "Duel", state: Any = None, *, simulate: bool = True, seed: int = 0) -> Report:
-        from yomi.rulesets.fisticuffs.report import Turn
+        from yomi.rulesets.fisticuffs.report import report
 
-        return Turn(fight, state)
+        return report(fight, state)
 
 
 RULESET = _Fisticuffs()
