@@ -11,6 +11,7 @@ from yomi.importers.creature.weapon_names import held_by_name
 DEFAULT_PUNCH = "no melee attack that deals damage, so the default punch (d3)"
 
 _A_PUNCH = re.compile(r"punch(es)?|fists?|unarmed.*|(melee )?(attack|strike)|melee|.{41,}|")
+"""Names that tell no more than "punch" does, are too long for a sentence, or are empty."""
 _LIVING_WEAPON = re.compile(r"\b(flying|animated|dancing|living) (\w+)$")
 
 
