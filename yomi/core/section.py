@@ -25,6 +25,8 @@ class Section(BaseModel):
     """Other names that people use for keys, in lower case with underscores."""
     FOREIGN: ClassVar[Mapping[str, str]] = {}
     """Keys that belong somewhere else, each with the rest of a sentence that says so."""
+    STAND_INS: ClassVar[Mapping[str, str]] = {}
+    """For a required key, another that will do in its place."""
     AFTER_NAME: ClassVar[str] = ""
     """The key whose value follows the name when the table is written as words: "broken bottle d4+1"."""
 
@@ -90,6 +92,11 @@ class Section(BaseModel):
     @classmethod
     def required(cls) -> list[str]:
         return [field.alias or name for name, field in cls.model_fields.items() if field.is_required()]
+
+    @classmethod
+    def missing(cls, given: Container[str]) -> list[str]:
+        """The required keys that `given` lacks, and has no stand-in for."""
+        return [key for key in cls.required() if key not in given and cls.STAND_INS.get(key) not in given]
 
     @classmethod
     def spelling(cls, written: str) -> str:

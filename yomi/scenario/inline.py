@@ -72,7 +72,7 @@ def read_fighter(line: str, model: type[Section], current: Data) -> Data:
     line = typed(line)
     is_name = library.slug(line) in library.entries("fighter")
     name, keys = (line.strip(), Data()) if is_name else _split(line, model)
-    missing = [key for key in model.required() if key not in keys]
+    missing = model.missing(keys)
     if not missing:
         return merged({"name": name} if name else {}, keys)
     if not name or (library.slug(name) == library.slug(str(current.get("name", ""))) and keys):

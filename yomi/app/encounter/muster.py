@@ -65,7 +65,7 @@ def read_entry(entry: object, *, foe: bool, temperament: str = MASTER) -> list[M
         given = {key: value for key, value in entry.items() if _Extras.spelling(key) in _Extras.annotations()}
         keys = model.fold({key: value for key, value in entry.items() if key not in given})
         saved = _singular(str(keys.get("name", "")))
-        if set(model.required()) - set(keys) and library.slug(saved) in library.entries("fighter"):
+        if model.missing(keys) and library.slug(saved) in library.entries("fighter"):
             keys = merged(model.fold(library.read_entry("fighter", saved)), merged(keys, {"name": None}))
     else:
         raise InputError(f'is {shown(entry)}. Write a name like "3 thugs", or a table of a fighter\'s keys.')

@@ -29,6 +29,14 @@ class Draft:
     hit_dice: float | None = None
     traits: str = ""
     """Its traits and actions in words, each starting with its name."""
+    kind: str = ""
+    """Its type and tags in words: "swarm of Tiny beasts", "undead, incorporeal"."""
+    speed: str = ""
+    """How it moves, in words: "20 ft., fly 40 ft."."""
+    resistances: str = ""
+    """The damage that it resists, in words: "cold; bludgeoning from nonmagical attacks", "physical 5"."""
+    immunities: str = ""
+    """The damage and the conditions that it ignores, in words: "poison; grappled, prone"."""
 
     def take_modifiers(self, modifiers: Mapping[str, str | int]) -> None:
         """Set the scores from a source that gives only their modifiers."""

@@ -5,7 +5,14 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Annotated, ClassVar, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ModelWrapValidatorHandler,
+    PlainValidator,
+    model_validator,
+)
 
 from yomi.core.dice import Dice
 from yomi.core.fields import Chance, Damage, Flag, Metres, Name, one_of, read_chance, read_whole, shown, whole
@@ -103,6 +110,8 @@ class Fighter(Section):
         "strength": "str",
         "dexterity": "dex",
         "constitution": "con",
+        "will": "wil",
+        "willpower": "wil",
         "hit_points": "hp",
         "hitpoints": "hp",
         "maxhp": "max_hp",
@@ -114,6 +123,9 @@ class Fighter(Section):
         "multiattack": "blows",
         "rage": "resists",
         "raging": "resists",
+        "fly": "flies",
+        "flying": "flies",
+        "incorporeal": "formless",
         "ally": "allies",
         **_ATTACK_ALIASES,
     }
@@ -139,12 +151,14 @@ class Fighter(Section):
         ),
         "damage": "is not a key here. Give it as `punch`, or as the `damage` of a `weapon`.",
     }
+    STAND_INS: ClassVar[Mapping[str, str]] = {"con": "wil"}
 
     name: Name | None = None
     hp: HitPoints
     max_hp: HitPoints | None = None
     strength: Score = Field(alias="str")
     dexterity: Score = Field(alias="dex")
+    wil: Score | None = None
     constitution: Score = Field(alias="con")
     size: Annotated[str, one_of(*SIZE_RANKS, titanic="colossal")] = "medium"
     punch: Damage = Dice(((1, 3),))
@@ -160,6 +174,11 @@ class Fighter(Section):
     wrench: Damage = Dice()
     blows: Annotated[int, whole(1, 4)] = 1
     resists: Flag = False
+    may_resist: Annotated[str, one_of("rage", "regeneration")] | None = None
+    """What comes and goes, and is played as `resists` while it lasts."""
+    soak: Annotated[int, whole(0, MAX_HP)] = 0
+    flies: Flag = False
+    formless: Flag = False
     keeps_weapon: Flag = False
     catch: Chance = 0.0
     ac: Annotated[int, whole(0, 50)] | None = None
@@ -209,12 +228,25 @@ class Fighter(Section):
             f"{self.blows} blows" * (self.blows > 1),
             f"trick {self.trick}" * bool(self.trick),
             f"wrench {self.wrench}" * bool(self.wrench),
-            "takes half damage" * self.resists,
+            "takes half damage" if self.resists else "",
+            f"soaks {self.soak}" if self.soak else "",
+            "flies" if self.flies else "",
+            "cannot be held" if self.formless else "",
             "cannot be disarmed" * bool(self.keeps_weapon and self.weapon),
             f"catches an edge {self.catch:.0%}" * bool(self.catch),
             f"gives up at {self.gives_up_at}" * bool(self.gives_up_at),
         ]
         return ", ".join(filter(None, parts))
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _wil_for_con(cls, data: object, check: ModelWrapValidatorHandler[Self]) -> Self:
+        """The `con` that it stands in for counts as not given, so that it follows a later change of `wil`."""
+        if not isinstance(data, Mapping) or data.get("wil") is None or data.get("con") is not None:
+            return check(data)
+        fighter = check({**data, "con": data["wil"]})
+        fighter.model_fields_set.discard("constitution")
+        return fighter
 
     @model_validator(mode="after")
     def _check(self) -> Self:
