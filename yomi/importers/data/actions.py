@@ -23,7 +23,10 @@ from yomi.importers.text.strikes import strikes_in
 MAX_ACTIONS = 200
 
 _LINES = ("melee", "attack", "attacks", "atk", "att", "noattacks", "weapon", "weapons")
-_TRAITS = ("traits", "trait", "special_abilities", "bonus_actions", "bonusactions", "bonus", "features")
+_TRAITS = re.compile(
+    r"traits?|(?:special|defensive)_?(?:abilities|attacks|qualities)(?:_json)?|bonus(?:_?actions)?(?:_json)?"
+    r"|features|specials?|sq|abilities_(?:top|mid|bot)|regeneration"
+)
 _ELSEWHERE = re.compile(r"attack|weapon|melee|strike|damage|dmg")
 _SHORT = re.compile(r"(?:\([a-z/ ]+\) )?[-+]?\d+ \(\d*d\d")
 """An action that is only its numbers: `(near) +5 (1d8)`."""
@@ -33,13 +36,14 @@ _NO_BLOW = re.compile(r"\b(?:ranged?|dc|saves?|saving|recharge)\b", re.IGNORECAS
 
 
 def read_actions(draft: Draft, record: dict[str, Any]) -> None:
+    traits = [line for key, value in record.items() if _TRAITS.fullmatch(key) for line in _traits(key, value)]
     if OPENING.search(text := words(record, "actions")) and not is_json(text):
-        draft.traits = "\n".join(map(plain_line, split_breaks(text[:MAX_BLOCK])))
-        draft.attacks = attacks_in(draft.traits)
+        lines = _lines(text)
+        draft.traits = "\n".join([*lines, *traits])
+        draft.attacks = attacks_in("\n".join(lines))
         return
     actions = [*map(_named, _actions(record))]
-    traits = [_named(each) for path in _TRAITS for each in members(record, path)[:MAX_ACTIONS]]
-    draft.traits = "\n".join(f"{_name(each)[:80]}. {_text(each)[:300]}" for each in (*actions, *traits))
+    draft.traits = "\n".join([*map(_told, actions), *traits])
     read = [*map(_attack, actions)]
     draft.attacks = [*filter(None, read)] or _listed_attacks(record)
     skipped = [action for action, attack in zip(actions, read, strict=True) if not attack]
@@ -49,6 +53,26 @@ def read_actions(draft: Draft, record: dict[str, Any]) -> None:
         )
     elif place := next(_unread(record, actions), ""):
         draft.doubts.append(f"it has dice under `{place[:40]}`, which were not read as a blow")
+
+
+def _traits(key: str, value: object) -> list[str]:
+    """A line for each, from a list, from a list as JSON in a string, or from a run of text."""
+    if isinstance(value, str) and is_json(value):
+        value = load_json(value)[0]
+    if isinstance(value, dict):
+        value = [each if isinstance(each, dict) else [name, each] for name, each in value.items()]
+    if isinstance(value, list):
+        return [_told(_named(each)) for each in value[:MAX_ACTIONS]]
+    text = words({key: value}, key)
+    return _lines(f"Regeneration {text}" if text and key == "regeneration" else text)
+
+
+def _lines(text: str) -> list[str]:
+    return [*map(plain_line, split_breaks(text[:MAX_BLOCK]))]
+
+
+def _told(action: object) -> str:
+    return f"{_name(action)[:80]}. {flat(_text(action)[:600])}"
 
 
 def _unread(record: dict[str, Any], actions: list[object]) -> Iterator[str]:

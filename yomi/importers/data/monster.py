@@ -9,6 +9,7 @@ from yomi.errors import InputError
 from yomi.importers.creature.checks import average_doubts, score_doubts
 from yomi.importers.creature.draft import SCORES, Draft, without_remark
 from yomi.importers.data.actions import read_actions
+from yomi.importers.data.description import describe
 from yomi.importers.fighters import Fighter, own_keys
 from yomi.importers.lookup import dig, lower_keys, members, number, words
 from yomi.importers.text.hit_points import hit_dice_count, read_hit_points
@@ -38,7 +39,9 @@ def read_monster(record: object) -> Draft:
     record = lower_keys(record)
     if _is_fighter(record):
         keys = Fighter.fold(own_keys(record))
-        return Draft({key: value for key, value in keys.items() if key != "name" and value is not None})
+        draft = Draft({key: value for key, value in keys.items() if key != "name" and value is not None})
+        describe(draft, {key: value for key, value in record.items() if key not in own_keys(record)})
+        return draft
     if re.search(r"\bHP\b", line := words(record, "stats")):
         return read_block("", flat(line[:2_000]))
     draft = Draft(
@@ -48,6 +51,7 @@ def read_monster(record: object) -> Draft:
     _read_hit_points(draft, record)
     _read_scores(draft, record)
     read_actions(draft, record)
+    describe(draft, record)
     draft.doubts += unread_numbers(draft, "\n".join(islice(_fields(record), MAX_FIELDS)))
     return draft
 
@@ -121,8 +125,11 @@ def _read_scores(draft: Draft, record: dict[str, Any]) -> None:
         holders = (key for key, value in record.items() if _HOLDS_SCORES.search(f"{key} {str(value)[:200]}"))
         draft.doubts += [f"it has scores under `{key[:40]}`, which were not read" for key in holders]
         return
+    will = dig(record, *(holder + name for holder in _HOLDERS for name in ("wil", "willpower")))
+    if will is not None and "con" not in written:
+        written["wil"] = dig(will, "score", "value") if isinstance(will, dict) else will
     for short, long in SCORES.items():
-        if short not in written:
+        if short not in written and not (short == "con" and "wil" in written):
             raise InputError(f"has no {long.title()} score. Add `{long}`.")
     written = {key: flat(str(value)[:40]) for key, value in written.items()}
     others = row or members(record, "stats") or written.values()

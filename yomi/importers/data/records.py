@@ -84,15 +84,15 @@ def _unwrapped(record: object) -> object:
 
 def _without_dump_rows(records: list[object]) -> Iterator[object]:
     """A database dump wraps each row in `fields`, and Open5e v2 keeps actions in rows of their own."""
-    actions = defaultdict(list)
+    parts = defaultdict(list)
     for record in records:
-        if words(record, "model").endswith(".creatureaction"):
-            actions[words(record, "fields.parent")].append(dig(record, "fields"))
+        parts[words(record, "model"), words(record, "fields.parent")].append(dig(record, "fields"))
     for record in records:
         fields, model = dig(record, "fields"), words(record, "model")
         if not isinstance(fields, dict):
             yield record
         elif model.endswith(".creature"):
-            yield {"actions": actions[words(record, "pk")], **fields}
+            own = {f"{part}s": parts[model + part, words(record, "pk")] for part in ("action", "trait")}
+            yield own | fields
         elif model.endswith(".monster") or not model:
             yield fields

@@ -4,6 +4,7 @@ from typing import Any
 
 from yomi.errors import InputError
 from yomi.importers.creature.draft import SCORES, Draft
+from yomi.importers.data.description import speed_words, spoken
 from yomi.importers.foreign import BY_HAND
 from yomi.importers.foundry.effects import enchanted, system_of, why_no_magic
 from yomi.importers.foundry.formulas import read_bonus
@@ -47,7 +48,34 @@ def read_actor(record: object) -> Draft:
         f"{words(item, 'name')[:80]}. {flat(words(system_of(item), 'description.value')[:600])}"
         for item in sheet.items_of("feat", "weapon")
     )
-    return Draft(keys, melee_attacks(sheet), sheet.notes, sheet.doubts, traits="\n".join(features))
+    draft = Draft(keys, melee_attacks(sheet), sheet.notes, sheet.doubts, traits="\n".join(features))
+    _describe(draft, sheet)
+    return draft
+
+
+def _describe(draft: Draft, sheet: Sheet) -> None:
+    kind = dig(sheet.system, "details.type")
+    swarm = "swarm" if dig(kind, "swarm") else ""
+    draft.kind = " ".join(filter(None, (swarm, spoken(dig(kind, "value") or kind), words(kind, "subtype"))))
+    races = [dig(system_of(race), "movement") for race in sheet.items_of("race")]
+    flying = (
+        sheet.formula("attributes.movement.speeds.fly")
+        or sheet.formula("attributes.movement.fly")
+        or next((words(race, "speeds.fly", "fly") for race in races), "")
+    )
+    draft.speed = speed_words({"fly": flying}) or spoken(dig(sheet.system, "attributes.speed"))
+    draft.resistances = _defences(sheet, "dr")
+    draft.immunities = "; ".join(filter(None, (_defences(sheet, "di"), _defences(sheet, "ci"))))
+    if (change := read_bonus([sheet.formula("traits.dm.amount.bludgeoning")], sheet, "con") or 0) < 0:
+        draft.keys["soak"] = -change
+
+
+def _defences(sheet: Sheet, key: str) -> str:
+    """Old versions have one type, `physical`, for all nonmagical weapons."""
+    kinds = spoken(sheet.value(f"traits.{key}.value")).replace("physical", "nonmagical bludgeoning")
+    if "bludgeoning" in kinds and "mgc" in members(sheet.system, f"traits.{key}.bypasses"):
+        kinds += " from nonmagical attacks"
+    return "; ".join(filter(None, (kinds, words(sheet.system, f"traits.{key}.custom")[:200])))
 
 
 def _hit_points(sheet: Sheet) -> dict[str, Any]:
