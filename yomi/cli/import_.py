@@ -19,10 +19,6 @@ from yomi.importers.read import MAX_BYTES, import_file
 
 _STANDARD_INPUT = "standard input"
 _NAMES_SHOWN = 8
-_GUESSES = {
-    "blows": "count several attacks a turn",
-    "str": "take a missing Strength and size from hit dice",
-}
 _FAIR_HP = 32
 """Of a foe worth suggesting to the bundled Tamsin."""
 
@@ -31,7 +27,11 @@ _FAIR_HP = 32
 @click.argument("files", metavar="[FILE]...", nargs=-1)
 @click.option("--only", metavar="NAME", multiple=True, help="Take just this entry. May be repeated.")
 @click.option("--name", metavar="NAME", help="Call the fighter this, if there is just one.")
-@click.option("--guess", is_flag=True, help="Count Multiattack, and guess a missing Strength and size.")
+@click.option(
+    "--guess/--no-guess",
+    default=True,
+    help="Count several attacks, and guess a missing Strength and size. On by default.",
+)
 @click.option("--save", is_flag=True, help="Keep the fighters for use by name: --b ogre.")
 @click.option("--replace", "overwrite", is_flag=True, help="Save over a fighter of the same name.")
 @json_option
@@ -67,7 +67,7 @@ def command(
                 warn(f"Warning: {each.fighter.name}: {'; '.join(each.assumed)}.")
     else:
         _show(imported)
-    for line in (*_to_look_at(imported, saved=bool(saved)), *saved):
+    for line in (*_to_look_at(imported), *saved):
         (warn if as_json else say)(line)
     if not (saved or as_json):
         say(f"Add --save to use {'them' if imported.fighters[1:] else 'it'} by name.", style="dim")
@@ -122,19 +122,16 @@ def _show(imported: Imported) -> None:
     say("", f"Read {counted(len(imported.fighters), 'fighter')}{missed}.")
 
 
-def _to_look_at(imported: Imported, saved: bool) -> Iterator[str]:
+def _to_look_at(imported: Imported) -> Iterator[str]:
     if doubtful := [each.fighter.name or "" for each in imported.fighters if each.doubtful]:
         more = len(doubtful) - _NAMES_SHOWN
         names = doubtful if more <= 0 else [*doubtful[:_NAMES_SHOWN], f"{more} more"]
         yield f"Check {listed(names)} against the source."
-    keys = {key for each in imported.fighters for key in each.guessable}
-    if gains := [words for key, words in _GUESSES.items() if key in keys]:
-        yield f"Add --guess{' --replace' * saved} to {listed(gains)}."
 
 
 def _saved(imported: Imported, overwrite: bool) -> list[str]:
     fighters = [each.fighter for each in imported.fighters]
-    saved = save_fighters(fighters, replace=overwrite)
+    saved = save_fighters(imported.fighters, replace=overwrite)
     pairs = list(zip(fighters, saved, strict=True))
     lines = [f"{fighter.name}: {each.note}." for fighter, each in pairs if each.note]
     if (more := len(lines) - _NAMES_SHOWN) > 1:
@@ -142,4 +139,4 @@ def _saved(imported: Imported, overwrite: bool) -> list[str]:
     names = list(dict.fromkeys(each.name for each in saved))
     shown = listed(names) if len(names) <= _NAMES_SHOWN else f"{len(names)} fighters"
     _, fair = min(pairs, key=lambda pair: abs(pair[0].hp - _FAIR_HP))
-    return [*lines, f"Saved {shown}. Try: yomi solve --a tamsin --b {fair.name} --style lively"]
+    return [*lines, f"Saved {shown}. Try: yomi solve --a tamsin --b {fair.name}"]

@@ -1,7 +1,7 @@
 """The importers' one link to a rule set: every creature becomes a brawler."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from yomi.rulesets.brawl.keys.fighter import SIZE_RANKS, Fighter
@@ -17,8 +17,8 @@ class ImportedFighter:
     fighter: Fighter
     assumed: tuple[str, ...]
     """Each choice or default that the source did not settle, as a phrase. Doubts come first."""
-    guessable: tuple[str, ...] = ()
-    """The keys that `guess` would give it."""
+    guesses: Mapping[str, object] = field(default_factory=dict, hash=False)
+    """The keys that `guess` gave it, or would have."""
 
     @property
     def doubtful(self) -> bool:

@@ -68,11 +68,11 @@ def _mend(name: str, known: list[str]) -> str:
     return f"Did you mean {guess!r}?" if guess else "Import it all to see the names."
 
 
-def import_fighters(text: str | bytes, source: str = "", *, guess: bool = False) -> Imported:
+def import_fighters(text: str | bytes, source: str = "", *, guess: bool = True) -> Imported:
     """Read every creature in `text`, or in the bytes of a file. `source` only labels messages.
 
     An entry with a fault is listed in `unread`. Raises `InputError` if the text as a whole cannot be read or
-    has no entry at all. `guess` counts Multiattack, and takes a missing Strength and size from hit dice.
+    has no entry at all. `guess` counts Multiattack, and fills in a missing Strength and size.
     """
     with blaming(source):
         entries = list(islice(_entries(text), MAX_ENTRIES + 1))
@@ -90,7 +90,7 @@ def import_fighters(text: str | bytes, source: str = "", *, guess: bool = False)
     return Imported(tuple(fighters), tuple(unread))
 
 
-def import_file(path: Path, *, guess: bool = False) -> Imported:
+def import_file(path: Path, *, guess: bool = True) -> Imported:
     """As `import_fighters`, for a file of text or a workbook."""
     try:
         with path.open("rb") as stream:

@@ -1,18 +1,22 @@
 """Keep imported fighters by name, without losing one that is already there."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from yomi.core.section import Data
 from yomi.core.text import read_file
 from yomi.errors import InputError
+from yomi.importers.creature.draft import USUAL_SCORE
 from yomi.importers.creature.weapon_names import held_by_name
-from yomi.importers.fighters import Fighter
+from yomi.importers.fighters import Fighter, ImportedFighter
 from yomi.scenario import library
 from yomi.scenario.toml_text import parse_toml
+from yomi.storage.home import write_file
 
-_INCIDENTAL = ("ac", "attack", "punch_name")
+_FILLED_IN = {"str": USUAL_SCORE, "con": USUAL_SCORE, "size": "medium"}
+"""What an import writes where it has neither a number nor a guess."""
 
 
 @dataclass(frozen=True)
@@ -21,31 +25,31 @@ class Saved:
     """What to ask for it by: `--b NAME`."""
     note: str = ""
     """What became of another fighter of that name, if there was one."""
+    older: str = ""
+    """The new name of a different fighter that had this one."""
 
 
-def save_fighters(fighters: Iterable[Fighter], *, replace: bool = False) -> list[Saved]:
-    """Save each under its name, or under `name-2` and so on if a different fighter has that.
+def save_fighters(fighters: Iterable[Fighter | ImportedFighter], *, replace: bool = False) -> list[Saved]:
+    """Save each under its name. Of two with one name in `fighters`, the second is `name-2`.
 
-    With `replace`, a fighter saved earlier gives way, but two of one name in `fighters` are both kept.
+    The same creature, saved earlier, is brought up to date and keeps what was added to it by hand. A
+    different one becomes `name-old`, or with `replace` is dropped.
     """
     bundled = {name for name, path in library.entries("fighter").items() if library.is_bundled(path)}
     placed: dict[str, Fighter] = {}
     saved = []
-    for fighter in map(as_narrated, fighters):
+    for each in fighters:
+        fighter, guesses = (each, {}) if isinstance(each, Fighter) else (each.fighter, each.guesses)
+        fighter = as_narrated(fighter)
         wanted = library.slug(fighter.name or "") or "fighter"
-        name = next(name for name in _names(wanted) if _is_free(name, fighter, placed, replace))
-        path = library.saved_path("fighter", name)
-        same = path.exists() and _holds(path, fighter, roughly=not replace)
+        name = next(name for name in _names(wanted) if _is_free(name, wanted, fighter, guesses, placed))
+        result = Saved(name) if name in placed else _save(name, fighter, guesses, replace)
         if name != wanted:
-            note = f"saved as {name}, since a different fighter is called {wanted}"
-        elif path.exists() and not same:
-            note = f"replaced the saved fighter {name}"
-        else:
-            note = f"now stands in for the bundled fighter {name}" if name in bundled else ""
-        if not same:
-            library.save("fighter", name, fighter.data())
+            result = Saved(name, f"saved as {name}, since a different fighter is called {wanted}")
+        elif name in bundled:
+            result = Saved(name, f"now stands in for the bundled fighter {name}")
         placed[name] = fighter
-        saved.append(Saved(name, note))
+        saved.append(result)
     return saved
 
 
@@ -57,26 +61,74 @@ def as_narrated(fighter: Fighter) -> Fighter:
     return fighter
 
 
-def _names(wanted: str) -> Iterator[str]:
-    yield wanted
+def _names(wanted: str, ending: str = "") -> Iterator[str]:
     stem = wanted.encode()[:100].decode(errors="ignore").rstrip("-")  # A slug's length is limited.
-    yield from (f"{stem}-{number}" for number in count(2))
+    yield stem + ending if ending else wanted
+    yield from (f"{stem}{ending}-{number}" for number in count(2))
 
 
-def _is_free(name: str, fighter: Fighter, placed: dict[str, Fighter], replace: bool) -> bool:
+def _is_free(
+    name: str, wanted: str, fighter: Fighter, guesses: Mapping[str, object], placed: dict[str, Fighter]
+) -> bool:
     if name in placed:
         return placed[name] == fighter
     path = library.saved_path("fighter", name)
-    only_its_own = replace and name == library.slug(fighter.name or "")
-    return only_its_own or not path.exists() or _holds(path, fighter, roughly=True)
+    return name == wanted or not path.exists() or _updated(_held(path), fighter, guesses) is not None
 
 
-def _holds(path: Path, fighter: Fighter, roughly: bool) -> bool:
-    """`roughly` lets the file lack keys that change nothing in a brawl, as older imports do."""
+def _save(name: str, fighter: Fighter, guesses: Mapping[str, object], replace: bool) -> Saved:
+    path = library.saved_path("fighter", name)
+    held = _held(path)
+    if held == fighter.data():
+        return Saved(name)
+    saved = Saved(name)
+    if path.exists() and replace:
+        saved = Saved(name, f"replaced the saved fighter {name}")
+    elif updated := _updated(held, fighter, guesses):
+        if updated == held:
+            return Saved(name, f"the saved fighter {name} is the same, and keeps what you added to it")
+        _rewrite(path, updated)
+        return Saved(name, f"brought the saved fighter {name} up to date")
+    elif path.exists():
+        older = _set_aside(name)
+        saved = Saved(name, f"the {name} saved before is different, and is now called {older}", older)
+    library.save("fighter", name, fighter.data())
+    return saved
+
+
+def _held(path: Path) -> Data | None:
+    """The keys in a saved fighter's file, if there is one that can be read."""
     try:
-        held = Fighter.read(parse_toml(read_file(path), str(path)))
+        return as_narrated(Fighter.read(parse_toml(read_file(path), str(path)))).data()
     except InputError:
-        return False
-    if roughly:
-        held = as_narrated(held).defaulting({key: getattr(fighter, key) for key in _INCIDENTAL})
-    return held.data() == fighter.data()
+        return None
+
+
+def _updated(held: Data | None, fighter: Fighter, guesses: Mapping[str, object]) -> Data | None:
+    """`fighter`'s keys and those that only `held` has. None if the two disagree on more than a guess."""
+    if held is None:
+        return None
+    new = fighter.data()
+    own = {key: value for key, value in held.items() if value not in (guesses.get(key), _FILLED_IN.get(key))}
+    if any(new.get(key, value) != value for key, value in own.items() if key != "name"):
+        return None
+    return new | {key: value for key, value in own.items() if key not in new}
+
+
+def _rewrite(path: Path, keys: Data) -> None:
+    """Change only the lines that differ, so that comments stay."""
+    import tomlkit
+
+    document = tomlkit.parse(read_file(path))
+    spelt = {Fighter.spelling(key): key for key in document}
+    for key in spelt.keys() - keys.keys():
+        del document[spelt[key]]
+    held = _held(path) or {}
+    document.update({spelt.get(key, key): value for key, value in keys.items() if held.get(key) != value})
+    write_file(path, tomlkit.dumps(document))
+
+
+def _set_aside(name: str) -> str:
+    taken = (each for each in _names(name, "-old") if not library.saved_path("fighter", each).exists())
+    library.rename("fighter", name, older := next(taken))
+    return older

@@ -81,12 +81,12 @@ def save() -> Json:
 
 @routes.post("/paste")
 def paste() -> Json:
-    return asdict(asking.read("text", lambda text: fighters_in(text, asking.system())))
+    return asdict(asking.read("text", fighters_in))
 
 
-@routes.post("/import/<system>")
-def import_file(system: str) -> Json:
-    return asdict(fighters_in(asking.file(), system, "That file"))
+@routes.post("/import")
+def import_file() -> Json:
+    return asdict(fighters_in(asking.file(), "That file"))
 
 
 @routes.post("/keep")

@@ -165,31 +165,29 @@ def test_a_structured_file_is_named_and_never_searched_as_prose(content, named):
 
 
 @pytest.mark.parametrize(
-    ("trait", "key", "hint"),
+    ("trait", "key", "value"),
     [
         (
             "Multiattack. It makes three attacks: one with its bite and two with its claws.",
             "blows",
-            "blows=3",
+            3,
         ),
         (
             "Multiattack. It can roar. It then makes one Bite attack and one Tail attack.",
             "blows",
-            "blows=2",
+            2,
         ),
-        ("Multiattack. It makes two Bite attacks or three Spit attacks.", "blows", "blows=2"),
-        ("Multiattack. It makes six attacks.", "blows", "blows=4"),
-        ("Multiattack. It bites once for each head.", "blows", "blows=2, or its number of attacks"),
-        ("Extra Attack. You can attack twice.", "blows", "blows=2"),
-        ("Rage (3/Day). It has resistance to weapons.", "resists", "resists=true"),
+        ("Multiattack. It makes two Bite attacks or three Spit attacks.", "blows", 2),
+        ("Multiattack. It makes six attacks.", "blows", 4),
+        ("Multiattack. It bites once for each head.", "blows", 2),
+        ("Extra Attack. You can attack twice.", "blows", 2),
+        ("Rage (3/Day). It has resistance to weapons.", "may_resist", "rage"),
     ],
 )
-def test_several_attacks_and_rage_are_pointed_out_and_not_set(trait, key, hint):
+def test_several_attacks_and_rage_are_set(trait, key, value):
     name, _, text = trait.partition(". ")
     for source in (BLOCK + trait, json.dumps(RECORD | {"traits": [{"name": name, "desc": text}]})):
-        read = only(source)
-        assert f"--set b.{hint}" in read.assumed[-1]
-        assert key not in read.fighter.data()
+        assert only(source).fighter.data()[key] == value
 
 
 def test_a_rage_in_passing_is_no_trait():

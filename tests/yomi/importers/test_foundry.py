@@ -138,9 +138,9 @@ def test_effects_on_armour_attack_and_damage_add_up():
     assert (fighter.ac, fighter.attack, str(fighter.weapon.damage)) == (15, 7, "d6+6")
 
 
-def test_rage_and_extra_attack_are_pointed_out():
-    said = "; ".join(read(*({"name": name, "type": "feat"} for name in ("Rage", "Extra Attack"))).assumed)
-    assert "--set b.blows=2" in said and "--set b.resists=true" in said
+def test_rage_and_extra_attack_are_set():
+    fighter = read(*({"name": name, "type": "feat"} for name in ("Rage", "Extra Attack"))).fighter
+    assert (fighter.blows, fighter.may_resist, fighter.resists) == (2, "rage", False)
 
 
 def test_a_formula_may_use_the_spellcasting_modifier():

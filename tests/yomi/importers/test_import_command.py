@@ -19,7 +19,7 @@ def saved_hp(name):
 
 def test_it_shows_what_was_read_and_assumed_and_saves_nothing_unasked(run, home):
     shown = run("import", input=GRUB).stdout
-    assert "Grub: 9 hp, Str 10 Dex 10 Con 10, club d6, AC 12" in shown
+    assert "Grub: 9 hp, Str 13 Dex 10 Con 10, club d6, AC 12" in shown
     assert "scores of 10" in shown
     assert not home.exists()
 
@@ -29,7 +29,7 @@ def test_json_is_a_list_of_fighters_and_warnings_go_aside(run, tmp_path):
     path.write_text(GRUB + "Ghost: AC 3, HP 0, Att 1 × touch (1d6)", encoding="utf-16")
     result = run("import", path, "--json", "--save")
     assert json.loads(result.stdout) == [
-        {"name": "Grub", "hp": 9, "str": 10, "dex": 10, "con": 10, "size": "medium", "ac": 12,
+        {"name": "Grub", "hp": 9, "str": 13, "dex": 10, "con": 10, "size": "medium", "ac": 12,
          "weapon": {"name": "club", "damage": "d6"}}
     ]  # fmt: skip
     assert "scores of 10" in result.stderr
@@ -50,10 +50,10 @@ def test_a_saved_fighter_is_there_by_name_and_saving_again_changes_nothing(run, 
     assert len(list(home.glob("fighters/*"))) == 1
 
 
-def test_a_different_fighter_of_the_same_name_is_kept(run):
+def test_a_different_fighter_takes_the_name_and_the_one_before_is_kept(run):
     run("import", "--save", input=GRUB)
-    assert "saved as grub-2" in run("import", "--save", input=BIG_GRUB).stdout
-    assert (saved_hp("grub"), saved_hp("grub-2")) == (9, 14)
+    assert "now called grub-old" in run("import", "--save", input=BIG_GRUB).stdout
+    assert (saved_hp("grub"), saved_hp("grub-old")) == (14, 9)
 
 
 def test_replace_gives_way_only_where_asked(run):
@@ -67,8 +67,8 @@ def test_a_saved_file_that_no_longer_reads_is_not_overwritten(run):
     path = library.save("fighter", "grub", {})
     path.write_text("half an edit =")
     run("import", "--save", input=GRUB)
-    assert path.read_text() == "half an edit ="
-    assert saved_hp("grub-2") == 9
+    assert path.with_stem("grub-old").read_text() == "half an edit ="
+    assert saved_hp("grub") == 9
 
 
 def test_only_and_name(run, run_json):
@@ -123,34 +123,23 @@ def test_fighters_are_saved_though_nobody_reads_what_is_printed(home):
     assert saved_hp("grub") == 9
 
 
-def test_the_notice_offers_a_guess_and_names_those_to_check(run, run_json):
-    big = GRUB.replace("HD 2", "HD 6")
-    assert "Add --guess" in run("import", input=big).stdout
-    assert "Add --guess" in run("import", "--json", input=big).stderr
-    assert "--guess" not in run("import", "--guess", input=big).stdout
-    assert run_json("import", "--guess", input=big)[0]["size"] == "large"
+def test_the_notice_names_those_to_check(run):
     assert "Check Door against the source." in run("import", input=GRUB + "Door: AC 19, hp 27").stdout
 
 
-def test_multiattack_is_saved_only_when_asked(run):
-    twice = GRUB.replace("1 ×", "2 ×")
-    assert "Add --guess --replace to count several attacks" in run("import", "--save", input=twice).stdout
-    assert load_scenario(a=MARA, b="grub").b.blows == 1
-    run("import", "--guess", "--replace", input=twice)
-    assert load_scenario(a=MARA, b="grub").b.blows == 2
-
-
-def test_a_fighter_saved_without_armour_class_is_the_same_fighter(run):
-    keys = {"name": "Grub", "hp": 9, "str": 10, "dex": 10, "con": 10, "size": "medium"}
-    library.save("fighter", "grub", keys | {"weapon": {"name": "Club", "damage": "d6"}})
-    assert "Saved grub." in run("import", "--save", input=GRUB).stdout
-    run("import", "--replace", input=GRUB)
-    assert load_scenario(a=MARA, b="grub").b.ac == 12
+def test_guessing_is_one_switch_that_is_on(run_json):
+    big = GRUB.replace("HD 2", "HD 6").replace("1 ×", "2 ×")
+    read = [run_json("import", *flag, input=big)[0] for flag in ([], ["--guess"], ["--no-guess"])]
+    assert [(each["size"], each.get("blows")) for each in read] == [
+        ("large", 2),
+        ("large", 2),
+        ("medium", None),
+    ]
 
 
 def test_a_whole_bestiary_suggests_a_fair_foe_and_is_listed_by_name(run):
     bestiary = "name,hp\n" + "".join(f"Beast {hp},{hp}\n" for hp in range(300, 0, -10))
-    assert "--b beast-30 " in run("import", "--save", input=bestiary).stdout
+    assert "--b beast-30\n" in run("import", "--save", input=bestiary).stdout
     assert "beast-100, beast-110" in run("list").stdout
     assert "110 hp" in run("list", "fighters").stdout
     changed = run("import", "--replace", input=bestiary.replace("0\n", "1\n")).stdout

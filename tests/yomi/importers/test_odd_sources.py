@@ -124,15 +124,15 @@ def test_a_trackers_blank_hit_dice_are_no_doubt():
     [
         (
             "three attacks: one with its bite and two with its claws",
-            "=2, the nearest to its 20 damage a turn",
+            "2 blows, the nearest to its 20 damage a turn",
         ),
-        ("one Bite attack and two Claw attacks", "=2, the nearest to its 20 damage a turn"),
+        ("one Bite attack and two Claw attacks", "2 blows, the nearest to its 20 damage a turn"),
         ("two Claw attacks", "counts as one blow, the nearest to its 9 damage a turn"),
-        ("three Bite attacks or two Claw attacks", "--set b.blows=3"),
-        ("two attacks, only one of which can be a claw", "--set b.blows=2"),
+        ("three Bite attacks or two Claw attacks", "3 blows"),
+        ("two attacks, only one of which can be a claw", "2 blows"),
     ],
 )
-def test_the_blows_suggested_come_nearest_to_a_routine(routine, hint):
+def test_the_blows_come_nearest_to_a_routine(routine, hint):
     actions = {"Multiattack": f"It makes {routine}.", "Bite": HIT.format("2d10"), "Claw": HIT.format("1d8")}
     read = only(SCORES | {"actions": [{"name": name, "desc": text} for name, text in actions.items()]})
     assert read.assumed[-1].endswith(hint)
@@ -147,7 +147,6 @@ def test_the_blows_suggested_come_nearest_to_a_routine(routine, hint):
     ],
 )
 def test_a_stat_lines_routine_is_added_up(text):
-    why, counted = "the nearest to its 9.5 damage a turn", import_fighters(text, guess=True).fighters[0]
-    assert only(text).assumed[-1] == f"a turn of 3 attacks is left out: solve with --set b.blows=2, {why}"
+    why, counted = "the nearest to its 9.5 damage a turn", only(text)
     assert counted.assumed[-1] == f"a turn of 3 attacks counts as 2 blows, {why}"
-    assert (only(text).fighter.blows, counted.fighter.blows) == (1, 2)
+    assert (import_fighters(text, guess=False).fighters[0].fighter.blows, counted.fighter.blows) == (1, 2)

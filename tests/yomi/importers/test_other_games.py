@@ -107,21 +107,17 @@ def test_armour_and_attack_count_upwards(written, ac, attack):
         ("20", 28, "gargantuan"),
     ],
 )
-def test_hit_dice_stand_for_strength_and_size_only_when_asked(dice, strength, size):
+def test_hit_dice_stand_for_strength_and_size_unless_told_not_to(dice, strength, size):
     for text in (f"Grub: HD {dice}", f"name,hd\nGrub,{dice}", json.dumps({"name": "Grub", "hd": dice})):
-        plain, guessed = only(text), only(text, guess=True)
-        assert (plain.fighter.strength, plain.fighter.size, plain.guessable) == (
-            10,
-            "medium",
-            ("str", "size"),
-        )
-        assert (guessed.fighter.strength, guessed.fighter.size, guessed.guessable) == (strength, size, ())
+        plain, guessed = only(text, guess=False), only(text)
+        assert (plain.fighter.strength, plain.fighter.size) == (10, "medium")
+        assert (guessed.fighter.strength, guessed.fighter.size) == (strength, size)
         assert f"guessed Str {strength} and size {size} from its hit dice" in guessed.assumed
 
 
 def test_a_guess_never_overrules_the_source():
-    assert only("Grub: HD 9, Str 7", guess=True).fighter.data() == only("Grub: HD 9, Str 7").fighter.data()
-    assert only("Grub: HD 9, SZ S", guess=True).fighter.size == "small"
+    assert only("Grub: HD 9, Str 7", guess=False).fighter.data() == only("Grub: HD 9, Str 7").fighter.data()
+    assert only("Grub: HD 9, SZ S").fighter.size == "small"
 
 
 @pytest.mark.parametrize(

@@ -93,10 +93,10 @@ LINES = {
         "ZEALOT", 9, weapon=("mace", "d6"), str=12, dex=8, ac=14, attack=1
     ),
     "# Fen Wyrm\n\n16 HP, 1 Armor, 13 STR, 18 DEX, 14 WIL, bite (d8), claws (d10+d10)\n- Swims.": line(
-        "Fen Wyrm", 16, "d10", punch_name="claws", str=13, dex=18
+        "Fen Wyrm", 16, "d10", punch_name="claws", str=13, dex=18, con=14, soak=1
     ),
     "Sprig: 4 HP, 8 STR, 14 DEX, 8 WIL, spear (d6) or bow (d8)": line(
-        "Sprig", 4, weapon=("spear", "d6"), str=8, dex=14
+        "Sprig", 4, weapon=("spear", "d6"), str=8, dex=14, con=8
     ),
     "YAPPER: AC 12, HP 8, LVL 2, ATK bite (d6), MOV 60', NA 2d6 (3d6).": line(
         "YAPPER", 8, "d6", punch_name="bite", ac=12
@@ -118,7 +118,7 @@ LINES = {
 
 
 def read(text):
-    imported = import_fighters(text)
+    imported = import_fighters(text, guess=False)
     assert imported.unread == ()
     return [each.fighter.data() for each in imported.fighters]
 
@@ -171,8 +171,8 @@ def test_two_creatures_in_one_sentence():
 
 def test_a_line_with_no_scores_says_so():
     (only,) = import_fighters("HD 2 (9hp), Att 1 × bite (1d6)").fighters
-    assert only.fighter.data() == line("Unnamed", 9, "d6", punch_name="bite")
-    assert "no Str, Dex or Con given, so scores of 10" in only.assumed
+    assert only.fighter.data() == line("Unnamed", 9, "d6", punch_name="bite", str=13)
+    assert "no Dex or Con given, so scores of 10" in only.assumed
 
 
 @pytest.mark.parametrize(
@@ -181,7 +181,7 @@ def test_a_line_with_no_scores_says_so():
 )
 def test_a_broken_block_is_named_and_the_rest_kept(old, new, reason):
     good = BLOCKS["printed"]
-    imported = import_fighters(good + good.replace("Bog", "Torn").replace(old, new) + good)
+    imported = import_fighters(good + good.replace("Bog", "Torn").replace(old, new) + good, guess=False)
     assert [each.fighter.data() for each in imported.fighters] == [LURKER, LURKER]
     (unread,) = imported.unread
     assert (unread.name, unread.place) == ("Torn Lurker", f"line {good.count(chr(10)) + 1}")

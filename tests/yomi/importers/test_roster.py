@@ -28,16 +28,16 @@ ROSTERS = {
 def test_each_style_gives_the_same_party(style):
     imported = import_fighters(ROSTERS[style])
     assert imported.unread == ()
-    named = {"punch_name": "bite"} if style == "markdown" else {}
+    named = {"punch_name": "bite", "blows": 2} if style == "markdown" else {}
     assert [each.fighter.data() for each in imported.fighters] == [PARTY[0], PARTY[1] | named]
 
 
 def test_wounds_hit_dice_and_missing_scores():
     hurt, rolled = import_fighters("name;hp;hd;throw\nA;7/9;;1,5\nB;;2+1").fighters
     assert (hurt.fighter.hp, hurt.fighter.max_hp, hurt.fighter.throw) == (7, 9, 1.5)
-    assert (rolled.fighter.hp, rolled.fighter.stats) == (10, (10, 10, 10))
+    assert (rolled.fighter.hp, rolled.fighter.stats) == (10, (13, 10, 10))
     assert "average" in rolled.assumed[0]
-    assert "scores of 10" in rolled.assumed[1]
+    assert "scores of 10" in rolled.assumed[2]
 
 
 @pytest.mark.parametrize(

@@ -190,22 +190,19 @@ def test_a_workbook_is_imported(call):
         book.active.append(row)
     book.save(stream)
     told = call.client.post(
-        "/page/import/brawl", data=stream.getvalue(), content_type="application/octet-stream"
+        "/page/import", data=stream.getvalue(), content_type="application/octet-stream"
     )
     assert [(each["fighter"]["name"], each["fighter"]["ac"]) for each in told.json["fighters"]] == [
         ("Grik", 15)
     ]
 
 
-def test_an_import_tells_its_doubts_and_offers_its_guess_in_the_forms_words(call):
+def test_an_import_tells_its_doubts_and_guesses_unasked(call):
     block = "Brute\nHit Points 99 (2d6)\nSTR 18 (+4) DEX 10 (+0) CON 10 (+0)\nActions\n"
     block += "Multiattack. The brute makes two fist attacks.\n"
     block += "Fist. Melee Weapon Attack: +6 to hit, reach 5 ft. Hit: 7 (1d6 + 4) bludgeoning damage."
     (brute,) = call("paste", text=block)["fighters"]
     assert "99" in brute["doubts"][0]
-    assert any("set “Blows to a punch” to 2" in note for note in brute["assumed"])
-    offered = call("paste", text=block)
-    assert (offered["guess_words"], offered["guessed"][0]["fighter"]["blows"]) == ("Count Multiattack", 2)
-    troll = call("paste", text="Troll: HD 6+3 (30hp), Att 1 × club (1d10)")
-    assert troll["fighters"][0]["fighter"]["str"] == 10 < troll["guessed"][0]["fighter"]["str"]
-    assert troll["guess_words"] == "Guess missing scores"
+    assert brute["fighter"]["blows"] == 2
+    (troll,) = call("paste", text="Troll: HD 6+3 (30hp), Att 1 × club (1d10)")["fighters"]
+    assert (troll["fighter"]["str"], troll["fighter"]["size"]) == (18, "large")

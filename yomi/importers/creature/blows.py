@@ -22,9 +22,7 @@ class Blows:
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     main: Attack | None = None
-    """The one that hits harder."""
-    struck: Attack | None = None
-    """The one that a winning punch rolls: the weapon, if there is one."""
+    """The one that hits harder, which a winning punch rolls."""
 
 
 def choose_blows(creature: str, attacks: Sequence[Attack]) -> Blows:
@@ -45,7 +43,6 @@ def choose_blows(creature: str, attacks: Sequence[Attack]) -> Blows:
             if best.name and not held and held_by_name(best.name) is None:
                 said = blows.doubts if best.held is None else blows.notes
                 said.append(f"punch is {best.name}, taken to be no held weapon")
-            blows.struck = blows.struck or best
             blows.main = best if blows.main is None or best.mean > blows.main.mean else blows.main
     if blows.main is None:
         blows.notes.append(DEFAULT_PUNCH)

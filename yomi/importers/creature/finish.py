@@ -12,22 +12,25 @@ from yomi.importers.creature.blows import Blows, choose_blows
 from yomi.importers.creature.build import guessed_build, read_size
 from yomi.importers.creature.checks import name_doubts
 from yomi.importers.creature.draft import SCORES, USUAL_SCORE, Draft
-from yomi.importers.creature.hints import rage, several_attacks
+from yomi.importers.creature.multiattack import several_attacks
+from yomi.importers.creature.natures import read_natures
 from yomi.importers.fighters import DOUBT, NO_NAME, Fighter, ImportedFighter
 
 UNNAMED = "Unnamed"
 
 
 def finish(draft: Draft, name: str, guess: bool) -> ImportedFighter:
-    """Raises `InputError`. `guess` counts Multiattack, and takes a missing build from hit dice."""
+    """Raises `InputError`. `guess` counts Multiattack, and fills in a missing Strength and size."""
     name = re.sub(r"^(\*\*|__)(.+)\1$", r"\2", unicodedata.normalize("NFC", name))
     keys = {"name": name or UNNAMED, **draft.keys}
     notes, doubts = [*draft.notes, *[NO_NAME] * (not name)], [*name_doubts(name), *draft.doubts]
-    build = guessed_build(draft)
+    build, guessed = guessed_build(draft, name)
     if guess and build:
         keys |= build
-        guessed = listed(f"{key.replace('str', 'Str')} {value}" for key, value in build.items())
-        notes.append(f"guessed {guessed} from its hit dice")
+        notes.append(guessed)
+    if (wil := keys.pop("wil", None)) is not None and "con" not in keys:
+        keys["con"] = wil
+        notes.append("Con is its WIL")
     if missing := [key for key in SCORES if key not in keys]:
         keys |= dict.fromkeys(missing, USUAL_SCORE)
         each = "scores of" if len(missing) > 1 else "a score of"
@@ -37,12 +40,13 @@ def finish(draft: Draft, name: str, guess: bool) -> ImportedFighter:
     if draft.attacks or not ("punch" in keys or "weapon" in keys):
         blows = choose_blows(name, draft.attacks)
         keys, notes, doubts = blows.keys | keys, notes + blows.notes, doubts + blows.doubts
-    several = several_attacks(draft, blows.struck)
+    several = several_attacks(draft, blows.main)
     more = {"blows": several.blows} if several and several.blows > 1 else {}
-    fighter = _with_aim(draft, keys | (more if guess else {}), blows.main, notes)
     notes += [several.note(counted=guess)] if several else []
-    assumed = dict.fromkeys([*(DOUBT + doubt for doubt in doubts), *notes, *rage(draft)])
-    return ImportedFighter(fighter, tuple(assumed), guessable=() if guess else (*build, *more))
+    natures = read_natures(draft, name)
+    fighter = _with_aim(draft, keys | (more if guess else {}) | natures.keys, blows.main, notes)
+    assumed = [*(DOUBT + doubt for doubt in doubts + natures.doubts), *notes, *natures.notes]
+    return ImportedFighter(fighter, tuple(dict.fromkeys(assumed)), guesses=build | more)
 
 
 def _with_aim(draft: Draft, keys: dict[str, Any], main: Attack | None, notes: list[str]) -> Fighter:

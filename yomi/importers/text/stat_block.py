@@ -3,6 +3,7 @@
 import re
 
 from yomi.importers.creature.draft import SCORES, Draft
+from yomi.importers.text.defences import read_defences
 from yomi.importers.text.hit_points import read_hit_points
 from yomi.importers.text.labels import ARMOUR, HIT_DICE, HIT_POINTS, KIND, SIZE, TYPES
 from yomi.importers.text.leftovers import unread_blows, unread_numbers
@@ -61,6 +62,7 @@ def read_block(head: str, body: str) -> Draft:
     elif size := _SIZE_FIELD.search(stats) or _SIZE_AT_TOP.search(stats[: len(head) + 150]):
         draft.keys["size"] = size[size.lastindex or 0]
     _read_aim(draft, numbers, body)
+    read_defences(draft, head, stats, number_first=cairn)
     if fifth:
         draft.attacks = attacks_in(text)
     else:

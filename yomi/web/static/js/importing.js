@@ -4,11 +4,10 @@ import { post } from "./api.js";
 import { bullets, button, capital, closeSheet, fill, h, notice, primary, sheet, toast } from "./dom.js";
 import { areaField, flagField, form, submit, values } from "./fields.js";
 import { finder } from "./finding.js";
-import { recall, remember } from "./memory.js";
 
 /** @typedef {import("./origins.js").Keys} Keys */
 /** @typedef {{ fighter: Keys, summary: string, assumed: string[], doubts: string[] }} Found */
-/** @typedef {{ fighters: Found[], guessed: Found[], guess_words: string, unread: string[] }} Reading */
+/** @typedef {{ fighters: Found[], unread: string[] }} Reading */
 
 const MOST_UNREAD = 10;
 
@@ -31,8 +30,11 @@ export function importSheet(whom, system, reload, put) {
   async function keep(fighters) {
     const { kept } = await post("keep", { fighters, system });
     await reload();
-    if (kept.length > 1) return `Kept ${kept.length} fighters. Pick from them in any fight.`;
-    return kept[0].note ? `${capital(kept[0].note)}.` : `Kept as ${kept[0].name}.`;
+    if (kept.length === 1) return kept[0].note ? `${capital(kept[0].note)}.` : `Kept as ${kept[0].name}.`;
+    const older = kept.flatMap((/** @type {{ older: string }} */ { older }) => older || []);
+    const others = older.length > 1 ? ` and ${older.length - 1} more` : "";
+    const aside = older.length ? ` What differed from them is still there, as ${older[0]}${others}.` : "";
+    return `Kept ${kept.length} fighters. Pick from them in any fight.${aside}`;
   }
 
   /** @param {Keys} fighter */
@@ -49,18 +51,12 @@ export function importSheet(whom, system, reload, put) {
   }
 
   /** @param {Reading} reading */
-  function show({ fighters, guessed, guess_words: offer, unread }) {
-    const read = () => (offer && recall("guess") ? guessed : fighters);
-    const view = (/** @type {number} */ i) => foundView(read()[i], whom, (fighter) => use(fighter).catch(refused));
-    const { parts, redraw } = finder([...fighters.keys()], (i) => fighters[i].fighter.name, view);
-    const onchange = (/** @type {{ target: HTMLInputElement }} */ { target }) => {
-      remember("guess", target.checked);
-      redraw();
-    };
-    const all = () => keepAll(read().map(({ fighter }) => fighter)).catch(refused);
+  function show({ fighters, unread }) {
+    const view = (/** @type {Found} */ found) => foundView(found, whom, (fighter) => use(fighter).catch(refused));
+    const { parts } = finder(fighters, (found) => found.fighter.name, view);
+    const all = () => keepAll(fighters.map(({ fighter }) => fighter)).catch(refused);
     fill(
       results,
-      offer && flagField("guess", offer, recall("guess"), { onchange }),
       fighters.length > 1 && button(`Keep all ${fighters.length} for other fights`, all),
       parts,
       unread.slice(0, MOST_UNREAD).map((line) => notice(`Could not read ${line}`)),
@@ -74,7 +70,7 @@ export function importSheet(whom, system, reload, put) {
     chooser.value = "";
     fill(results);
     last.reading = null;
-    show((last.reading = await (file ? post(`import/${system}`, file) : post("paste", { text, system }))));
+    show((last.reading = await (file ? post("import", file) : post("paste", { text }))));
     results.querySelector("[name=find], .primary")?.focus();
   }
 

@@ -1,4 +1,4 @@
-"""What a fighter's keys can stand for but import leaves out unless asked: several attacks, and rage."""
+"""Several attacks in a turn, as a number of `blows`."""
 
 import re
 from dataclasses import dataclass
@@ -7,8 +7,6 @@ from yomi.importers.creature.attacks import Attack
 from yomi.importers.creature.draft import Draft
 
 MOST_BLOWS = 4
-SET = "solve with --set b."
-"""What comes before `key=value`."""
 
 _COUNTS = {
     word: count for count, word in enumerate(("one", "two", "three", "four", "five", "six", "seven"), 1)
@@ -19,7 +17,6 @@ _SEVERAL = re.compile(
 )
 _COUNT = re.compile(rf"(?:\b(?:makes?|and|attacks)|[,:(-]) ?(?:up to |either )?\b({'|'.join(_COUNTS)})\b")
 _ANOTHER_WAY = re.compile(rf"\bor (?:it|makes?|uses?|{'|'.join(_COUNTS)})\b|\bonly\b|\breplace")
-_RAGE = re.compile(rf"{_STARTS}(?:Rage|RAGE)(?: ?[.:(]|$)|\brage \(\d|[:,] Rage(?:,| \(|$)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -36,12 +33,7 @@ class Several:
             return f"{self.fact} counts as one blow{self.why}"
         if counted:
             return f"{self.fact} counts as {self.blows} blows{self.why}"
-        return f"{self.fact} is left out: {SET}blows={self.blows}{self.why}"
-
-
-def rage(draft: Draft) -> list[str]:
-    raging = _RAGE.search(draft.traits) and "resists" not in draft.keys
-    return [f"Rage is left out: {SET}resists=true to halve the damage taken"] if raging else []
+        return f"{self.fact} is left out"
 
 
 def several_attacks(draft: Draft, struck: Attack | None) -> Several | None:
@@ -51,7 +43,7 @@ def several_attacks(draft: Draft, struck: Attack | None) -> Several | None:
         name = several["name"].title()
         if routine := _routine(several["text"], draft.attacks, struck.mean if struck else 1):
             return _nearest(name, routine, struck)
-        return Several(name, 2, f", or its number of attacks up to {MOST_BLOWS}" * (name != "Extra Attack"))
+        return Several(name, 2, "" if name == "Extra Attack" else ", as it gives no number")
     if not struck:
         return None
     made = [each for each in draft.attacks if each.routine == struck.routine] if struck.routine else [struck]

@@ -1,0 +1,159 @@
+"""What kind of creature it is: whether it flies, can be held, or shrugs off blows."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from yomi.importers.creature.build import naming_word
+from yomi.importers.creature.draft import Draft
+
+_FLIGHT = re.compile(r"\b(?:fly|flying|flies|flight|fl|hover)\b(?![ :.]*(?:0|none|false)\b)", re.IGNORECASE)
+_IN_A_FORM = re.compile(
+    r"(?:[^,;()]|\((?![^()]*\d))*?\b(?:forms?|as an?|while|when|with|from|via)\b", re.IGNORECASE
+)
+"""What follows a flying speed that it has only sometimes: "60 ft. (bat form only)"."""
+
+_TITLE = r"(?:^|(?<=[.)] )|(?<=Actions ))"
+_ITEM = r"(?:^|(?<=[,;:(.] )|(?<=\()|(?<=\bSQ )|(?<=\bSP )|(?<=\bSD )|(?<=Abilities ))"
+"""The start of a line, or of an item in a list."""
+_ITEM_END = r"(?= ?(?:[,;:.()]|$))"
+_ITSELF = rf"{_TITLE}(?:(?:it|they|he|she|the (?!target|creature|victim)[\w-]+(?: [\w-]+)?) )?"
+"""The start of a sentence about the creature, and not about whom it strikes."""
+
+_SAYS_IT_FLIES = re.compile(
+    rf"{_ITSELF}(?:can fly|flies)\b(?! (?:into a|off))|{_ITEM}(?:flying|flight|flier|flyer){_ITEM_END}",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NO_BODY = re.compile(r"\b(?:incorporeal|swarm)\b", re.IGNORECASE)
+_SAYS_NO_BODY = re.compile(
+    rf"{_ITEM}(?:incorporeal(?: movement| traits|ity)?|insubstantial|intangible|swarm(?: traits)?){_ITEM_END}"
+    rf"|{_ITSELF}(?:(?:is|are) )?(?:an? )?incorporeal\b(?! creatures| undead (?:are|can))"
+    rf"|{_ITSELF}(?:can't|cannot|can not) be (?:\w+, )*(?:\w+ or )?(?:grappled|grabbed)\b"
+    r"(?![^.]*\b(?:while|until|if|when|by)\b)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_HELD = re.compile(r"\b(?:grappled?|grappling|grabbed)\b", re.IGNORECASE)
+
+_ORDINARY = r"(?:non-? ?magic(?:al)?|mundane|normal|ordinary)"
+_BLUNT = re.compile(
+    rf"\b(?:bludgeon(?:ing)?|physical|B/P/S|weapon damage|all(?: damage)?(?= ?(?:\d|\(|$))"
+    rf"|{_ORDINARY} (?:\w+ )?(?:weapons?|attacks?|damage))\b(?: damage)?(?: (?P<amount>\d+))?",
+    re.IGNORECASE,
+)
+_EDGED = re.compile(r"piercing|slashing", re.IGNORECASE)
+_SPECIAL = r"(?:silver|magic|enchanted|\+\d|cold iron)"
+_BLOWS = rf"(?:{_ORDINARY}(?:,? (?:or |and )?non-?\w+)? (?:weapons?|attacks?|damage)|bludgeoning|blunt \w+)"
+_SAYS_IMMUNE = re.compile(
+    rf"\bonly (?:be )?(?:harmed|hit|hurt|damaged|struck|injured|wounded) (?:by|with) [^.;]{{0,40}}?{_SPECIAL}"
+    rf"|\b(?:harmed|hit|hurt|damaged|struck|injured) only (?:by|with) [^.;]{{0,40}}?{_SPECIAL}"
+    rf"|{_SPECIAL}[^.;,]{{0,25}} weapons? (?:(?:is |are )?(?:needed|required) )?to (?:be )?(?:hit|harm)"
+    rf"|\b(?:immun\w+ (?:to|from)|(?:unharmed|unaffected|(?:cannot|can't|not) be (?:harmed|hit|hurt)) by"
+    rf"|no damage from) (?:[\w-]+,? ){{0,4}}?{_BLOWS}|\bmundane damage immunity",
+    re.IGNORECASE,
+)
+_SAYS_HALF = re.compile(
+    rf"\b(?:half(?: damage)?|1/2 damage|resistant|resistance) (?:from|to) (?:[\w-]+,? ){{0,3}}?{_BLOWS}",
+    re.IGNORECASE,
+)
+_SOMETIMES = re.compile(
+    r"\b(?:while|when|whenever|until|if|rag(?:e|es|ing)|gains?|grants?|targets?|ally|allies|wearer|minutes?"
+    r"|becomes?|spells?:|(?:this|that|mist|gaseous) form)\b",
+    re.IGNORECASE,
+)
+_REDUCTION = re.compile(
+    r"\b(?:(?-i:DR)|damage reduction|(?-i:Hardness)|(?<=[,;] )hardness):? (?P<amount>\d+)"
+    r"(?: ?/ ?(?P<unless>[a-z ]+))?",
+    re.IGNORECASE,
+)
+_COMES_AND_GOES = {
+    "rage": re.compile(rf"{_TITLE}(?:Rage|RAGE)(?: ?[.:(]|$)|\brage \(\d|[:,] Rage(?:,| \(|$)", re.MULTILINE),
+    "regeneration": re.compile(
+        rf"{_ITEM}(?:regeneration|regenerates?(?= ?[.:]))(?= ?[,;:.(\d]|$)(?<!Spells: regeneration)"
+        rf"|\bregenerat(?:es?|ing) (?:\d|d\d)|{_ITSELF}regenerates?\b(?! \()",
+        re.IGNORECASE | re.MULTILINE,
+    ),
+}
+
+
+@dataclass
+class Natures:
+    keys: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+def read_natures(draft: Draft, name: str) -> Natures:
+    """`flies`, `formless`, `resists`, `soak` and `may_resist`, where the source has not set them itself."""
+    natures = Natures()
+    if "flies" not in draft.keys:
+        _read_flight(draft, natures)
+    if "formless" not in draft.keys and _is_formless(draft, name):
+        natures.keys["formless"] = True
+    if "soak" not in draft.keys:
+        _read_soak(draft, natures)
+    if "resists" not in draft.keys:
+        _read_resistance(draft, natures)
+    if not (natures.keys | draft.keys).keys() & {"resists", "may_resist"}:
+        cause = next((key for key, said in _COMES_AND_GOES.items() if said.search(draft.traits)), None)
+        if cause:
+            natures.keys["may_resist"] = cause
+            natures.notes.append(f"{cause} is off until you turn it on, and then halves the damage taken")
+    return natures
+
+
+def _read_flight(draft: Draft, natures: Natures) -> None:
+    speeds = list(_FLIGHT.finditer(draft.speed))
+    if any(not _IN_A_FORM.match(draft.speed, speed.end()) for speed in speeds):
+        natures.keys["flies"] = True
+    elif speeds:
+        natures.notes.append("it flies only at times, so not in a brawl")
+    elif not draft.speed and _always(_SAYS_IT_FLIES, draft.traits):
+        natures.keys["flies"] = True
+
+
+def _is_formless(draft: Draft, name: str) -> bool:
+    is_said = _HELD.search(draft.immunities) or _NO_BODY.search(draft.kind) or naming_word(name) == "swarm"
+    return bool(is_said or _always(_SAYS_NO_BODY, draft.traits))
+
+
+def _read_soak(draft: Draft, natures: Natures) -> None:
+    amounts = [int(found["amount"]) for found in _against_blows(draft.resistances) if found["amount"]]
+    for found in _always(_REDUCTION, f"{draft.resistances}\n{draft.traits}"):
+        if re.fullmatch(r"(?:\w+ or )?bludgeoning(?: or \w+)? ?", found["unless"] or "", re.IGNORECASE):
+            natures.notes.append(f"{found[0].strip()} is left out, as a punch gets through it")
+        else:
+            amounts.append(int(found["amount"]))
+    if any(amounts):
+        natures.keys["soak"] = max(amounts)
+
+
+def _read_resistance(draft: Draft, natures: Natures) -> None:
+    if _against_blows(draft.immunities) or _always(_SAYS_IMMUNE, draft.traits):
+        natures.keys["resists"] = True
+        natures.doubts.append("it is immune to ordinary blows, which is played as half damage")
+    elif any(not found["amount"] for found in _against_blows(draft.resistances)) or _always(
+        _SAYS_HALF, draft.traits
+    ):
+        natures.keys["resists"] = True
+
+
+def _against_blows(damage: str) -> list[re.Match[str]]:
+    """The kinds in a list that take in a punch, which "slashing from nonmagical weapons" does not."""
+    found = []
+    for clause in re.split(r"[;\n]", re.sub(r"\((?:except|double)[^()]*\)", "", damage, flags=re.IGNORECASE)):
+        for kind in _BLUNT.finditer(clause):
+            is_qualifier = re.match(_ORDINARY, kind[0], re.IGNORECASE) and _EDGED.search(clause)
+            if not is_qualifier and not re.search(r"\b(?:while|when)\b", clause[kind.end() :]):
+                found.append(kind)
+    return found
+
+
+def _always(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    """The matches whose sentence does not limit them to some times, or give them to somebody else."""
+    found = []
+    for match in pattern.finditer(text):
+        lead = re.split(r"\. |;|\n(?![a-z])", text[max(match.start() - 200, 0) : match.start()])[-1]
+        tail = re.split(r"[.;:,]|\n(?![a-z])", text[match.end() : match.end() + 100])[0]
+        if not _SOMETIMES.search(f"{lead} {tail}"):
+            found.append(match)
+    return found
