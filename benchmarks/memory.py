@@ -32,11 +32,13 @@ def page(edits: int) -> float:
         server = subprocess.Popen(command, env=os.environ | {"YOMI_HOME": home}, stdout=subprocess.PIPE)
         try:
             assert server.stdout is not None
-            connection = HTTPConnection(urlsplit(server.stdout.readline().split()[-1].decode()).netloc)
+            link = urlsplit(server.stdout.readline().split()[-1].decode())
+            connection, key = HTTPConnection(link.netloc), link.query.removeprefix("token=")
+            headers = {"Content-Type": "application/json", "Authorization": f"Bearer {key}"}
             for edit in range(edits):
                 fight = load_scenario("cliff", settings={"a.hp": HP + edit, "b.hp": HP})
                 body = json.dumps({"scenario": fight.data()})
-                connection.request("POST", "/page/preview", body, {"Content-Type": "application/json"})
+                connection.request("POST", "/page/preview", body, headers)
                 reply = connection.getresponse()
                 answer = reply.read()
                 if reply.status != 200:

@@ -5,6 +5,7 @@ import weakref
 
 import pytest
 
+from tests.yomi.web.conftest import game_master
 from yomi.rulesets.brawl.fight import Brawl
 from yomi.scenario.load import load_scenario
 from yomi.web.app import create_app
@@ -54,7 +55,7 @@ def test_a_command_that_solves_many_fights_strands_none(run, command):
 
 @pytest.mark.parametrize("route", ["preview", "solve"])
 def test_the_page_keeps_no_fight_that_it_has_answered_for(route):
-    client = create_app(Access()).test_client()
+    client = game_master(create_app(Access()))
     fight = load_scenario("covering-fire")
     held = fights()
     assert client.post(f"/page/{route}", json={"scenario": fight.data()}).status_code == 200

@@ -76,7 +76,8 @@ class Database:
         except FileNotFoundError:
             if not write:
                 return sqlite3.connect(":memory:", isolation_level=None)
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            self.path.touch(0o600)
             header = b""
         if header:
             ours = header.startswith(b"SQLite format 3\0")

@@ -18,7 +18,7 @@ from trainer.wording import Unit, capital
 from yomi.core.protocol import Fight
 from yomi.core.scene import Scene, cropped
 from yomi.errors import InputError, StorageError, TooLargeError
-from yomi.storage.home import data_folder
+from yomi.storage.home import HISTORY, data_folder
 
 RPS = "rps"
 MAX_ACTIONS = 30
@@ -28,7 +28,7 @@ _LARGEST_PAYOFF = 1e12
 
 def open_history() -> History:
     """Every player's history. Its methods raise `StorageError`; no file is made until something is saved."""
-    return History(data_folder() / "history.sqlite", StorageError)
+    return History(data_folder() / HISTORY, StorageError)
 
 
 def player_name(typed: str) -> str:

@@ -77,5 +77,7 @@ class _Yomi(click.Group):
 def main() -> None:
     """Solve tabletop fist fights, and practise the mind game. Start with: yomi solve ledge"""
     from yomi.cli.screen import show_notices
+    from yomi.storage.home import keep_private
 
     show_notices()
+    keep_private()

@@ -37,14 +37,14 @@ def command(port: int, no_browser: bool, lan: bool) -> None:
         _invite(server)
     click.echo("Press Ctrl-C to stop. Every move is saved as it is made.")
     if not no_browser:  # Opening one can block until it is closed.
-        threading.Thread(target=webbrowser.open, args=(server.link(),), daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=(server.launch_link(),), daemon=True).start()
     server.run()
 
 
 def _invite(server: "Server") -> None:
     first, *others = map(server.link, server.access.addresses)
     code = _qr_code(first)
-    click.echo(f"\nOn a phone on the same network, {'scan this or ' * bool(code)}open {first}\n")
+    click.echo(f"\nOn a phone on the same network, {'scan this or open' if code else 'open'} {first}\n")
     for line in code:
         click.secho(line, fg="bright_white", bg="black")  # Fixed colours: a light theme would invert it.
     for link in others:

@@ -2,12 +2,13 @@
 
 import os
 import secrets
+import stat
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 import platformdirs
 
@@ -16,8 +17,34 @@ from yomi.errors import StorageError
 if sys.platform != "win32":
     import fcntl
 
+HISTORY = "history.sqlite"
+FOLDERS = (
+    "scenarios",
+    "encounters",
+    "terrains",
+    "fighters",
+    "parties",
+    "tables",
+    "profiles",
+    "ladder",
+    "page",
+)
+"""With the history, all that is saved in the data folder."""
+
+_OURS = (*FOLDERS, "cache", HISTORY, f"{HISTORY}-journal")
+_LITTER = (".DS_Store", "desktop.ini", "Thumbs.db")
 _ABANDONED_AFTER = 3_600
 """Seconds."""
+_LOCK_PATIENCE = 30.0
+"""Seconds to wait for another writer."""
+_BUSY_PATIENCE = 3.0 if sys.platform == "win32" else 0.0
+"""Seconds to wait for a file that is open elsewhere. Only Windows minds."""
+
+T = TypeVar("T")
+
+
+class LockError(StorageError):
+    """The folder cannot be written to."""
 
 
 def data_folder() -> Path:
@@ -39,23 +66,95 @@ def bundled_folder() -> Path:
     return package / "data" if (package / "data").is_dir() else package.parent / "data"
 
 
+def keep_private() -> None:
+    """Shut other accounts out of what is already saved. On Windows the user's profile does so.
+
+    YOMI_HOME may name a folder that has other uses. That stays as it is, and only yomi's parts are closed.
+    """
+    if sys.platform == "win32":
+        return
+    folder = data_folder()
+    with suppress(OSError):
+        _close(cache_folder())
+    with suppress(OSError):
+        names = {path.name for path in folder.iterdir()}
+        shared = names - {*_OURS, *_LITTER} or folder.stat().st_mode & stat.S_ISVTX
+        if not (shared and os.environ.get("YOMI_HOME")):
+            _close(folder.resolve())
+        for name in names.intersection(_OURS):
+            with suppress(OSError):  # It is another account's.
+                _close(folder / name)
+
+
+def _close(path: Path) -> None:
+    """What a link leads to is not ours to change."""
+    mode = path.lstat().st_mode
+    if mode & 0o077 and not stat.S_ISLNK(mode):
+        path.chmod(stat.S_IMODE(mode) & ~0o077)
+
+
+def make_folder(folder: Path) -> None:
+    """With its parents. Those that hold saved data are their owner's alone."""
+    if not folder.is_dir():
+        if folder.parent != folder:
+            make_folder(folder.parent)
+        folder.mkdir(0o700 if _is_ours(folder) else 0o777, exist_ok=True)
+
+
+def _is_ours(path: Path) -> bool:
+    return path.is_relative_to(data_folder()) or path.is_relative_to(cache_folder())
+
+
+def patiently(act: Callable[[], T]) -> T:
+    """Windows refuses to replace, delete or read a file while a reader, a writer or a virus scan has it."""
+    give_up = time.monotonic() + _BUSY_PATIENCE
+    while True:
+        try:
+            return act()
+        except PermissionError:
+            if time.monotonic() >= give_up:
+                raise
+            time.sleep(0.01)
+
+
 @contextmanager
-def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other writers out, be they threads or programs. The lock dies with its holder."""
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        try:
+            make_folder(folder)
+            stack.enter_context(FileLock(folder / ".lock", _LOCK_PATIENCE).acquire(poll_interval=0.005))
+        except OSError as error:
+            raise LockError(
+                f"{folder}: cannot be written to ({error.strerror or error}), so nothing was saved. "
+                "Check the folder's permissions and free space (YOMI_HOME moves saved data)."
+            ) from error
+        yield
+
+
+@contextmanager
+def replacing(path: Path, *, durable: bool = True, private: bool = False) -> Iterator[BinaryIO]:
     """A stream whose contents take the place of `path` all at once, or not at all."""
     draft = path.parent / f".{secrets.token_hex(8)}.part"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent)
         with _writing_in(path.parent):
+            draft.touch(0o600 if private or _is_ours(path) else 0o666)
             with draft.open("wb") as stream:
                 yield stream
                 if durable:
                     stream.flush()
                     os.fsync(stream.fileno())
-            draft.replace(path)
+            patiently(lambda: draft.replace(path))
     except OSError as error:
+        mend = (
+            "Close any program that has it open," if isinstance(error, PermissionError) else "Free some space"
+        )
         raise StorageError(
             f"{path}: cannot be written ({error.strerror or error}). "
-            "Free some space or choose another folder (YOMI_HOME moves saved data)."
+            f"{mend} or choose another folder (YOMI_HOME moves saved data)."
         ) from error
     finally:
         with suppress(OSError):

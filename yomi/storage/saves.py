@@ -4,7 +4,7 @@ import itertools
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -16,19 +16,13 @@ from trainer.match.tickets import MOVED_ON
 from trainer.stored import Stored
 from yomi.core.text import closest
 from yomi.errors import InputError, StorageError
-from yomi.storage.home import data_folder, write_file
+from yomi.storage.home import data_folder, locked, patiently, write_file
 
 MAX_BYTES = 50_000_000
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,59}")
-_PATIENCE = 30.0
-"""Seconds to wait for another writer."""
 
 R = TypeVar("R", bound=Stored)
-
-
-class LockError(StorageError):
-    """The folder cannot be written to."""
 
 
 class MissingError(InputError):
@@ -81,7 +75,7 @@ class Store(Generic[R]):
     def delete(self, name: str) -> None:
         with self.locked():
             try:
-                self.path(name).unlink()
+                patiently(self.path(name).unlink)
             except FileNotFoundError:
                 raise self._missing(name) from None
             except OSError as error:
@@ -90,9 +84,9 @@ class Store(Generic[R]):
     def contents(self, name: str) -> bytes:
         path = self.path(name)
         try:
-            if path.stat().st_size > MAX_BYTES:
+            if patiently(path.stat).st_size > MAX_BYTES:
                 raise self.damaged(name, "it is far too large")
-            return path.read_bytes()
+            return patiently(path.read_bytes)
         except FileNotFoundError:
             raise self._missing(name) from None
         except OSError as error:
@@ -130,21 +124,8 @@ class Store(Generic[R]):
             "Restore a backup, or move it away."
         )
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keep other writers out, be they threads or programs. The lock dies with its holder."""
-        from filelock import FileLock
-
-        with ExitStack() as stack:
-            try:
-                self.folder.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(FileLock(self.folder / ".lock", _PATIENCE).acquire(poll_interval=0.005))
-            except OSError as error:
-                raise LockError(
-                    f"{self.folder}: cannot be written to ({error.strerror or error}), so nothing was saved. "
-                    "Check the folder's permissions and free space (YOMI_HOME moves saved data)."
-                ) from error
-            yield
+    def locked(self) -> AbstractContextManager[None]:
+        return locked(self.folder)
 
     def _missing(self, name: str) -> MissingError:
         guess = None if self.kept else closest(name, self.names())

@@ -1,6 +1,15 @@
-"""Who may use the page, and what the browser may do with it."""
+"""Who may use the page, and what the browser may do with it.
 
+The game master's link carries a token. A browser that shows it is given two passes, which outlast a restart.
+One is a cookie, and opens only the page and its files, since a browser hands a cookie to every port of the
+host, whoever listens there. The other opens the saved data: the page keeps it, and sends it in a header.
+"""
+
+import hashlib
+import re
 import secrets
+import socket
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -10,14 +19,18 @@ from werkzeug import Response
 
 from yomi.app.seats.seating import same, seat_of
 
+LOOPBACK = "127.0.0.1"
 MAX_REQUEST_BYTES = 2_000_000
 SEAT = "seat"
 """The only blueprint that a seat's token opens. Every other route is the game master's."""
 PASS_SECONDS = 12 * 3_600
-"""For how long after a scan the game master's device is let in by a server that has restarted."""
+"""For how long after a scan another device is let in by a server that has restarted."""
 
-_LOOPBACK = ("127.0.0.1", "localhost")
-_COOKIE_SECONDS = 30 * 24 * 3_600
+_ON_A_NETWORK = re.compile(r"\d{1,3}(\.\d{1,3}){3}|[\w-]+\.local")
+"""Addresses, and names that no site on the internet can point at this computer."""
+_HERE = "here"
+"""What the pass of a browser on this computer says."""
+_COOKIE_SECONDS = 365 * 24 * 3_600
 _DOORS = ("index", f"{SEAT}.page")
 """What a link elsewhere may lead to."""
 _HEADERS = {
@@ -35,11 +48,15 @@ _HEADERS = {
 @dataclass(frozen=True)
 class Access:
     addresses: tuple[str, ...] = ()
-    """What this computer may be called besides loopback."""
-    token: str | None = None
-    """If there is one, only a device that has shown it is the game master's."""
+    """Where phones could reach this computer at the start. There are none unless they are let in."""
+    token: str = field(default_factory=lambda: secrets.token_urlsafe(16), repr=False)
+    """The key in the game master's link."""
     key: bytes = field(default_factory=secrets.token_bytes, repr=False)
-    """Signs the pass that such a device is given."""
+    """Signs the passes."""
+    addresses_now: Callable[[], tuple[str, ...]] = tuple
+    """Looks again, as a laptop may have moved to another network."""
+    launched: Callable[[str], bool] = lambda token: False
+    """Whether a token is the one that a browser was started with, coming from that browser."""
 
 
 def guard(app: Flask, access: Access) -> None:
@@ -47,25 +64,33 @@ def guard(app: Flask, access: Access) -> None:
 
     @app.before_request
     def admit() -> Response | None:
-        _check_source(access)
-        if request.blueprint == SEAT:
-            return _check_seat()
-        return None if access.token is None else _check_pass(access.token, TimestampSigner(access.key))
+        if not _is_our_name(access):
+            return _locked("yomi does not answer to that name.", "Use the link that it showed as it started.")
+        _check_source()
+        return _check_seat() if request.blueprint == SEAT else _check_game_master(access)
 
     @app.after_request
     def restrict(response: Response) -> Response:
+        if "page_pass" in g:
+            response.set_cookie(_cookie(), g.page_pass, _COOKIE_SECONDS, httponly=True, samesite="Lax")
         response.headers.update(_HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
         return response
 
 
-def _check_source(access: Access) -> None:
-    """Another site's page can reach this server by its address, or by pointing its own name at it."""
-    host = request.headers.get("Host", "").lower()
-    name, _, port = host.partition(":")
-    if name not in (*_LOOPBACK, *access.addresses) or (port and not port.isdecimal()):
-        abort(403, "yomi does not answer to that name. Use the link that `yomi serve` printed.")
-    foreign = request.headers.get("Origin", f"http://{host}").lower() != f"http://{host}"
+def _is_our_name(access: Access) -> bool:
+    """Another site's page could reach this server by pointing its own name at it."""
+    name, _, port = request.headers.get("Host", "").lower().partition(":")
+    if port and not port.isdecimal():
+        return False
+    if name in (LOOPBACK, "localhost"):
+        return True
+    return bool(access.addresses and (_ON_A_NETWORK.fullmatch(name) or name == socket.gethostname().lower()))
+
+
+def _check_source() -> None:
+    own = f"http://{request.headers['Host']}".lower()
+    foreign = request.headers.get("Origin", own).lower() != own
     embedded = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
     if foreign or (embedded and request.endpoint not in _DOORS):
         abort(403, "yomi answers only its own page.")
@@ -73,26 +98,53 @@ def _check_source(access: Access) -> None:
 
 def _check_seat() -> Response | None:
     g.seat = seat_of((request.view_args or {})["token"])
-    return None if g.seat else _locked("This seat was taken back. Ask the game master for a new code.")
+    return None if g.seat else _locked("This seat is no longer yours.", "Ask the game master for a new code.")
 
 
-def _check_pass(token: str, signer: TimestampSigner) -> Response | None:
-    """The link carries the token once. A cookie takes over, so that it leaves the address bar."""
-    cookie = f"yomi-{urlsplit(request.host_url).port}"  # Ports share cookies, so each server names its own.
-    if request.path == "/" and same(request.args.get("token", ""), token):
-        response = redirect("/", 303)
-        response.set_cookie(
-            cookie, signer.sign(token).decode(), _COOKIE_SECONDS, httponly=True, samesite="Lax"
-        )
-        return response
-    held = request.cookies.get(cookie, "").encode(errors="replace")
-    this_start = same(held.partition(b".")[0].decode(), token)
-    if signer.validate(held, None if this_start else PASS_SECONDS):
+def _check_game_master(access: Access) -> Response | None:
+    given = request.args.get("token", "") if request.endpoint == "index" else ""
+    if given and (same(given, access.token) or access.launched(given)):
+        says = _HERE if request.remote_addr == LOOPBACK else _this_start(access)
+        g.page_pass, g.data_pass = (_signer(access, use).sign(says).decode() for use in ("page", "data"))
         return None
-    return _locked("This link is out of date. Scan the code that `yomi serve --lan` shows now.")
+    sent = request.headers.get("Authorization", "").removeprefix("Bearer ")
+    if same(sent, access.token) or _is_pass(sent, access, "data"):
+        return None
+    if request.endpoint in ("index", "static") and _is_pass(
+        request.cookies.get(_cookie(), ""), access, "page"
+    ):
+        return None
+    if request.endpoint == "index" and request.host.startswith("localhost:"):  # Passes are kept by name.
+        return redirect(f"http://{request.host.replace('localhost', LOOPBACK)}/", 303)
+    return _locked(
+        "This table is private.",
+        "Open the whole link, or scan the code, that yomi showed as it last started. Your fights are saved.",
+    )
 
 
-def _locked(why: str) -> Response:
+def _is_pass(held: str, access: Access, use: str) -> bool:
+    says = held.partition(".")[0]
+    if says == _HERE and request.remote_addr != LOOPBACK:
+        return False
+    lasts = None if says in (_HERE, _this_start(access)) else PASS_SECONDS
+    return _signer(access, use).validate(held.encode(errors="replace"), lasts)
+
+
+def _this_start(access: Access) -> str:
+    """Names this run of the server, without giving its token away."""
+    return hashlib.sha256(access.token.encode()).hexdigest()[:16]
+
+
+def _signer(access: Access, use: str) -> TimestampSigner:
+    return TimestampSigner(access.key, salt=use)
+
+
+def _cookie() -> str:
+    """Ports share cookies, so each server names its own."""
+    return f"yomi-{urlsplit(request.host_url).port}"
+
+
+def _locked(why: str, mend: str) -> Response:
     if request.endpoint not in _DOORS:
-        abort(403, why)
-    return Response(render_template("locked.html", seat=request.blueprint == SEAT), 403, mimetype="text/html")
+        abort(403, f"{why} {mend}")
+    return Response(render_template("locked.html", why=why.rstrip("."), mend=mend), 403, mimetype="text/html")

@@ -30,7 +30,8 @@ def arrange(kind: str, name: str) -> Json:
         game = KINDS[kind].seated(held)
         match, people = game.match_id, game.people
         found = seating.arrange(match, kind, name, people, asking.given("back", str, ""), cast(Shows, shows))
-    addresses, own = current_app.extensions["access"].addresses, urlsplit(request.host_url)
+    access, own = current_app.extensions["access"], urlsplit(request.host_url)
+    addresses = access.addresses_now() or access.addresses
     host = f"{addresses[0]}:{own.port or 80}" if addresses and own.hostname not in addresses else own.netloc
     links = {who: f"http://{host}/seat/{seating.token(match, found, who)}/" for who in people}
     seats = [

@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tests.yomi.web.conftest import game_master
 from yomi import load_scenario
 from yomi.web.app import create_app
 from yomi.web.guard import Access
@@ -47,8 +48,7 @@ class Host:
 
     def __init__(self):
         self.app = create_app(Access(("192.0.2.5",), TOKEN))
-        self.client = self.app.test_client()
-        self.client.get(f"/?token={TOKEN}")
+        self.client = game_master(self.app)
 
     def __call__(self, path, body=None, status=200):
         response = self.client.open(f"/page/{path}", method="GET" if body is None else "POST", json=body)

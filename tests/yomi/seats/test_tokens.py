@@ -113,22 +113,6 @@ def test_a_link_outlasts_the_server_and_names_an_address_that_phones_can_reach(h
     assert later.sight == phone.sight
 
 
-def test_the_game_masters_device_outlasts_a_restart_for_an_evening(monkeypatch):
-    first = guard.Access((), "first")
-    client = create_app(first).test_client()
-    client.get("/?token=first")
-
-    def admitted(access):
-        later = create_app(access).test_client()
-        later.set_cookie("yomi-None", client.get_cookie("yomi-None").value)
-        return later.get("/page/tables").status_code == 200
-
-    restarted = guard.Access((), "second", first.key)
-    assert admitted(restarted) and not admitted(guard.Access((), "second"))
-    monkeypatch.setattr(guard, "PASS_SECONDS", -1)
-    assert admitted(first) and not admitted(restarted)
-
-
 @pytest.mark.parametrize("body", [[], {}, {"turn": 1}, {"turn": "", "action": "", "step": "\ud800"}])
 def test_a_malformed_move_is_refused(host, body):
     (phone,) = host.phones(host.table())

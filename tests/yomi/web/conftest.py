@@ -58,11 +58,18 @@ def _seeded(monkeypatch):
     monkeypatch.setattr(secrets, "randbits", random.Random(7).getrandbits)
 
 
+def game_master(app):
+    """A client that sends the link's key with every request."""
+    client = app.test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {app.extensions['access'].token}"
+    return client
+
+
 class Caller:
     """Calls the routes as the page does, and checks the status."""
 
     def __init__(self):
-        self.client = create_app(Access()).test_client()
+        self.client = game_master(create_app(Access()))
 
     def __call__(self, path, status=200, **body):
         response = self.client.post(f"/page/{path}", json=body) if body else self.client.get(f"/page/{path}")
@@ -98,7 +105,8 @@ class Running:
 
     def start(self):
         self.server = Server(self.port)
-        Running.port, self.link = self.server.port, self.server.link()
+        Running.port, self.link = self.server.port, f"http://127.0.0.1:{self.server.port}/"
+        """A bookmark. A new browser, or one whose storage was cleared, must first open `server.link()`."""
         self.thread = threading.Thread(target=self.server.run, daemon=True)
         self.thread.start()
 
@@ -214,7 +222,7 @@ def page(request, running, stored):
         if tab.url != blank:
             tab.goto(blank)
         tab.evaluate("(held) => { localStorage.clear(); Object.assign(localStorage, held); }", held)
-        tab.goto(f"{running.link}#setup")
+        tab.goto(f"{running.server.link()}#setup")
         settle(tab, "body:not(:has(.preview[aria-busy=false]))")
         yield tab
         if not tab.is_closed():

@@ -36,7 +36,7 @@ def test_set_up_solve_train_run_a_table_and_take_a_seat(engine, running, call):
         assert engine.script("return faults") == []
         assert engine.script("return document.documentElement.scrollWidth <= innerWidth")
 
-    arrive(f"{running.link}#setup", ".preview[aria-busy=false]")
+    arrive(f"{running.server.link()}#setup", ".preview[aria-busy=false]")
     assert engine.script("return innerWidth") <= 500, "it should be laid out as on a phone"
     engine.type("[name='a.name']", "Ægir")
     engine.type("[name='b.hp']", "30")

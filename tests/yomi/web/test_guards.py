@@ -14,7 +14,6 @@ import segno
 from click.testing import CliRunner
 
 from yomi.cli import main
-from yomi.errors import InputError
 from yomi.web import files, jobs, server
 from yomi.web.app import PREFIX, create_app
 from yomi.web.guard import MAX_REQUEST_BYTES, Access
@@ -22,10 +21,11 @@ from yomi.web.guard import MAX_REQUEST_BYTES, Access
 PATIENCE = 90
 
 
-def send(port, path, body=None, **headers):
-    """A connection to our own server, on which a request has been sent."""
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
-    headers = {"Content-Type": "application/json"} | {k.replace("_", "-"): v for k, v in headers.items()}
+def send(to, path, body=None, **headers):
+    """A connection to our own server, on which the game master has sent a request."""
+    connection = http.client.HTTPConnection("127.0.0.1", to.port, timeout=PATIENCE)
+    usual = {"Content-Type": "application/json", "Authorization": f"Bearer {to.access.token}"}
+    headers = usual | {k.replace("_", "-"): v for k, v in headers.items()}
     connection.request("GET" if body is None else "POST", path, body and json.dumps(body), headers)
     return connection
 
@@ -39,7 +39,7 @@ def reply(connection):
 
 def test_it_listens_on_loopback_alone(running):
     assert running.server.address == "127.0.0.1"
-    assert reply(send(running.port, "/")).status == 200
+    assert reply(send(running.server, "/")).status == 200
 
 
 @pytest.mark.parametrize("path", ["/", "/page/menus", "/static/js/main.js"])
@@ -73,7 +73,7 @@ def test_what_a_plain_form_could_send_is_refused(call, route):
 
 
 def test_a_large_request_is_refused(running):
-    found = reply(send(running.port, "/page/paste", {"text": "x" * MAX_REQUEST_BYTES}))
+    found = reply(send(running.server, "/page/paste", {"text": "x" * MAX_REQUEST_BYTES}))
     assert found.status == 413
     assert "limit of 2 MB" in found.text
 
@@ -124,23 +124,23 @@ def test_a_request_cannot_name_a_file(call, home, tmp_path, monkeypatch):
 
 
 def test_solves_are_limited_and_block_nothing_else(call, running, slow):
-    cliff, port = call.scenario("cliff"), running.port
+    cliff, own = call.scenario("cliff"), running.server
     call("preview", scenario=cliff)
     body = {"scenario": {**cliff, "title": "Slow"}}
 
     def status(name):
-        return json.loads(reply(send(port, f"/page/jobs/{name}")).text)
+        return json.loads(reply(send(own, f"/page/jobs/{name}")).text)
 
-    solving = [send(port, "/page/preview", body, Yomi_Job=f"s{i}") for i in range(jobs.MAX_SOLVES)]
+    solving = [send(own, "/page/preview", body, Yomi_Job=f"s{i}") for i in range(jobs.MAX_SOLVES)]
     assert all(slow.begun.acquire(timeout=PATIENCE) for _ in solving)
-    waiting = [send(port, "/page/preview", body, Yomi_Job=f"w{i}") for i in range(jobs.MAX_WAITING)]
+    waiting = [send(own, "/page/preview", body, Yomi_Job=f"w{i}") for i in range(jobs.MAX_WAITING)]
     give_up = time.monotonic() + PATIENCE
     while not all(status(f"w{i}")["waiting"] for i in range(jobs.MAX_WAITING)):
         assert time.monotonic() < give_up
     assert status("s0") == {"done": 0.4, "waiting": False, "compiling": False}
     assert not slow.begun.acquire(blocking=False)
-    assert reply(send(port, "/page/preview", body)).status == 429
-    assert reply(send(port, "/page/preview", {"scenario": cliff})).status == 200
+    assert reply(send(own, "/page/preview", body)).status == 429
+    assert reply(send(own, "/page/preview", {"scenario": cliff})).status == 200
 
     solving.pop().close()
     assert slow.cancelled.acquire(timeout=PATIENCE)
@@ -167,7 +167,7 @@ def test_a_live_fight_that_solves_again_is_limited_and_can_be_cancelled(call, mo
 def test_stopping_the_server_gives_up_its_solves(call, slow):
     own = server.Server(0)
     threading.Thread(target=own.run, daemon=True).start()
-    asking = send(own.port, "/page/preview", {"scenario": {**call.scenario("cliff"), "title": "Slow"}})
+    asking = send(own, "/page/preview", {"scenario": {**call.scenario("cliff"), "title": "Slow"}})
     assert slow.begun.acquire(timeout=PATIENCE)
     own.stop()
     assert slow.cancelled.acquire(timeout=PATIENCE)
@@ -184,7 +184,7 @@ def test_moves_sent_at_once_are_played_once(call, running):
     }
     for path, body in moves.items():
         with ThreadPoolExecutor(4) as pool:
-            replies = pool.map(reply, [send(running.port, path, body) for _ in range(4)])
+            replies = pool.map(reply, [send(running.server, path, body) for _ in range(4)])
         first, *rest = sorted(each.status for each in replies)
         assert first == 200
         assert set(rest) <= {409, 423}
@@ -196,25 +196,6 @@ def test_moves_sent_at_once_are_played_once(call, running):
 def lan_on_loopback(monkeypatch):
     monkeypatch.setattr(server, "EVERYWHERE", server.LOOPBACK)
     monkeypatch.setattr(server, "lan_addresses", lambda: ("192.0.2.5",))
-
-
-def test_lan_needs_the_token(lan_on_loopback):
-    shared = server.Server(0, lan=True)
-    threading.Thread(target=shared.run, daemon=True).start()
-    port, token = shared.port, shared.access.token
-    try:
-        for path in ("/", "/?token=wrong", "/?token=%C3%A9", "/page/tables", "/static/js/main.js"):
-            found = reply(send(port, path, Cookie=f"yomi-{port}=wrong"))
-            assert found.status == reply(send(port, path)).status == 403
-            assert token not in found.text
-        entered = reply(send(port, f"/?token={token}"))
-        assert (entered.status, entered.headers["Location"]) == (303, "/")
-        cookie, *limits = entered.headers["Set-Cookie"].split("; ")
-        assert {"HttpOnly", "SameSite=Lax"} <= set(limits)
-        assert reply(send(port, "/page/tables", Cookie=cookie, Host=f"192.0.2.5:{port}")).status == 200
-        assert reply(send(port, "/page/tables", Cookie=cookie, Host=f"192.0.2.6:{port}")).status == 403
-    finally:
-        shared.stop()
 
 
 @pytest.fixture
@@ -242,13 +223,17 @@ def test_a_stream_without_blocks_gets_the_link_alone(lan_on_loopback, stops_at_o
     assert "\\u" not in printed
 
 
-def test_serve_opens_the_browser(run, stops_at_once, monkeypatch):
+def test_serve_opens_the_browser_without_the_links_key_on_its_command_line(run, stops_at_once, monkeypatch):
     links, opened = [], threading.Event()
     monkeypatch.setattr("webbrowser.open", lambda link: (links.append(link), opened.set()))
     run("serve", "--port", 0, "--no-browser")
     printed = run("serve", "--port", 0).stdout
     assert opened.wait(PATIENCE)
-    assert links == [printed.split()[3]]
+    (address, _, launch), (shown, _, key) = (
+        link.partition("?token=") for link in (*links, printed.split()[3])
+    )
+    assert address == shown
+    assert launch != key and min(len(launch), len(key)) >= 20
 
 
 def test_a_busy_port_is_explained(run):
@@ -257,18 +242,6 @@ def test_a_busy_port_is_explained(run):
         assert f"port {port} is in use" in run("serve", "--port", port, "--no-browser", status=2).stderr
 
 
-def test_the_address_that_phones_can_reach_comes_first(monkeypatch):
-    def adapter(name, *ips):
-        return SimpleNamespace(name=name, nice_name=name, ips=[SimpleNamespace(ip=ip) for ip in ips])
-
-    found = [
-        adapter("lo", "127.0.0.1"),
-        adapter("docker0", "172.17.0.1"),
-        adapter("wlan0", ("fe80::1", 0, 2)),
-    ]
-    monkeypatch.setattr(server.ifaddr, "get_adapters", lambda: found)
-    found.append(adapter("wlan0", "10.0.0.7"))
-    assert server.lan_addresses() == ("10.0.0.7", "172.17.0.1")
-    del found[1:]
-    with pytest.raises(InputError, match="not on a network"):
-        server.lan_addresses()
+def test_lan_needs_a_network(run, monkeypatch):
+    monkeypatch.setattr(server.ifaddr, "get_adapters", list)
+    assert "not on a network" in run("serve", "--lan", "--port", 0, status=2).stderr

@@ -15,15 +15,15 @@ LAPTOP, PHONE, PORT = "192.168.77.1", "192.168.77.2", "8420"
 PATIENCE = 90
 ASK = f"""
 import http.client, json, sys
-path, body, cookie = json.load(sys.stdin)
+path, body, held = json.load(sys.stdin)
 connection = http.client.HTTPConnection("{LAPTOP}", {PORT}, timeout={PATIENCE})
-headers = {{"Content-Type": "application/json", "Cookie": cookie}}
+headers = {{"Content-Type": "application/json", "Authorization": f"Bearer {{held}}"}}
 try:
     connection.request(*(("GET", path, None) if body is None else ("POST", path, json.dumps(body))), headers)
 except ConnectionRefusedError:
-    sys.exit(print('[0, "", ""]'))
+    sys.exit(print('[0, ""]'))
 reply = connection.getresponse()
-print(json.dumps([reply.status, reply.read().decode(), reply.headers.get("Set-Cookie", "")]))
+print(json.dumps([reply.status, reply.read().decode()]))
 """
 
 
@@ -45,9 +45,9 @@ class Network:
             finally:
                 server.kill()
 
-    def ask(self, path, body=None, cookie=""):
-        """The status, text and cookie that the phone gets. The status is 0 if nothing listens."""
-        asked = json.dumps([path, body, cookie])
+    def ask(self, path, body=None, held=""):
+        """The status and text that the phone gets. The status is 0 if nothing listens."""
+        asked = json.dumps([path, body, held])
         done = subprocess.run(
             [*self.phone, "-S", "-c", ASK], input=asked, capture_output=True, text=True, check=True
         )
@@ -82,15 +82,15 @@ def test_a_second_host_gets_in_by_link_and_stays_in_through_a_restart(network):
     with network.serving("--lan") as printed:
         link = re.search(rf"http://{LAPTOP}:{PORT}(/\S+)", printed)[1]
         assert network.ask("/")[0] == network.ask("/page/tables")[0] == 403
-        cookie = network.ask(link)[2].partition(";")[0]
+        held = re.search(r'"yomi-pass" content="(.+?)"', network.ask(link)[1])[1]
         players = {"game": "rps", "player-a": "Ana", "player-b": "Ben"}
-        match = json.loads(network.ask("/page/versus", players, cookie)[1])["id"]
-        seats = json.loads(network.ask(f"/page/seats/versus/{match}", {}, cookie)[1])["seats"]
+        match = json.loads(network.ask("/page/versus", players, held)[1])["id"]
+        seats = json.loads(network.ask(f"/page/seats/versus/{match}", {}, held)[1])["seats"]
         ana, ben = (urlsplit(seat["link"]) for seat in seats)
         assert ana.netloc == f"{LAPTOP}:{PORT}"
         turn = json.loads(network.ask(f"{ana.path}view")[1])["turn"]
         assert network.ask(f"{ana.path}move", {"turn": turn, "action": "rock", "step": "1"})[0] == 200
     with network.serving("--lan"):
         assert "Ana's move is in" in network.ask(f"{ben.path}view")[1]
-        assert network.ask(f"/page/versus/{match}", cookie=cookie)[0] == 200
+        assert network.ask(f"/page/versus/{match}", held=held)[0] == 200
         assert network.ask(link)[0] == 403

@@ -51,7 +51,7 @@ def test_each_player_gets_only_their_own_bouts_and_record(page):
 
 def test_a_first_visit_is_playing_in_two_taps_and_comes_once(page, running):
     page.evaluate("localStorage.clear()")
-    page.goto(running.link)
+    page.goto(running.server.link())
     expect(page.get_by_role("link", name="Set up a fight")).to_be_in_viewport()
     press(page, "Play a first fight")
     press(page, "Dodge")
@@ -61,7 +61,7 @@ def test_a_first_visit_is_playing_in_two_taps_and_comes_once(page, running):
     expect(page.locator(".brief")).to_contain_text("going to grab")
 
     page.evaluate("localStorage.clear()")
-    page.goto(running.link)
+    page.goto(running.server.link())
     page.wait_for_selector(".welcome")
     page.goto(running.link)
     page.wait_for_selector(".preview")

@@ -35,7 +35,8 @@ from yomi.core.progress import Progress, silent
 from yomi.core.protocol import Fight, Scenario
 from yomi.errors import InputError, TooLargeError
 from yomi.scenario.load import parse_scenario
-from yomi.storage.saves import LockError, Save
+from yomi.storage.home import LockError
+from yomi.storage.saves import Save
 
 MAX_STEPS = 10_000
 

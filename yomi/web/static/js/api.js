@@ -1,6 +1,7 @@
 // Talks to the server. A slow request shows its progress, and can be cancelled by hanging up.
 
 import { button, h, percent, toast } from "./dom.js";
+import { fetchWithPass } from "./link.js";
 import { behindSolve } from "./underway.js";
 
 const PATIENCE_MS = 700;
@@ -32,7 +33,7 @@ async function call(method, path, body, signal) {
   const stopWatching = watch(job, hangUp);
   const file = body instanceof Blob;
   try {
-    const response = await fetch(`/page/${path}`, {
+    const response = await fetchWithPass(`/page/${path}`, {
       method,
       signal: own.signal,
       headers: { "Content-Type": file ? "application/octet-stream" : "application/json", "Yomi-Job": job },
@@ -67,7 +68,7 @@ function watch(job, cancel) {
   async function look() {
     if (!panel.isConnected)
       (document.querySelector("dialog > div") ?? document.getElementById("floating")).append(panel);
-    const status = await fetch(`/page/jobs/${job}`)
+    const status = await fetchWithPass(`/page/jobs/${job}`)
       .then((response) => response.json())
       .catch(() => ({}));
     const now = doing(status);

@@ -1,10 +1,25 @@
 // Keeps a device in step with the server by asking twice a second, which survives sleep, lost Wi-Fi and restarts.
 
+import { recall, remember } from "./memory.js";
+
 /** @typedef {{ status: number, body: any }} Reply A status of 0 means that nothing came back. */
 
 const EVERY_MS = 500;
 const FIRST_PATIENCE_MS = 4000;
 const MOST_PATIENCE_MS = 32_000;
+
+/** The game master's link brings a pass. It is kept for later visits, and the link's key leaves the address bar. */
+const given = document.querySelector("meta[name=yomi-pass]")?.getAttribute("content");
+if (given) remember("pass", given);
+if (location.search) history.replaceState(null, "", location.pathname + location.hash);
+
+/**
+ * `fetch`, with the pass that every request for saved data needs.
+ * @param {string} address
+ * @param {RequestInit} [options]
+ */
+export const fetchWithPass = (address, options = {}) =>
+  fetch(address, { ...options, headers: { ...options.headers, Authorization: `Bearer ${recall("pass") ?? given}` } });
 
 /** One request at a time, so that replies cannot overtake each other. */
 export class Link {
@@ -65,7 +80,7 @@ export class Link {
       own.abort();
     }, this.#patience);
     try {
-      const response = await fetch(address, { ...options, signal: own.signal });
+      const response = await fetchWithPass(address, { ...options, signal: own.signal });
       const body = response.status === 304 ? null : await response.json();
       if (response.status !== 304) this.#tag = response.headers.get("ETag") ?? "";
       this.#patience = FIRST_PATIENCE_MS;
