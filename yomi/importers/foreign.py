@@ -34,9 +34,7 @@ _TEXTS = (
     ),
 )
 _RECORDS = (
-    (("baseHitPoints", "data.baseHitPoints", "character.baseHitPoints"), "a D&D Beyond character"),
     (("averageHitPoints", "data.averageHitPoints"), "a D&D Beyond monster"),
-    (("build.abilities",), "a Pathbuilder character"),
     (("attribs", "character.attribs"), "a Roll20 character"),
     (("strPoints",), "a file of Tetra-cube's stat block maker"),
     (("stats.numHitDie",), "a CritterDB creature"),
@@ -64,5 +62,7 @@ def refuse_foreign_record(record: object) -> None:
         if dig(record, *paths) is not None:
             raise InputError(f"is {kind}, which yomi cannot read. {BY_HAND}")
     system = words(record, "_stats.systemId", "flags.exportSource.system")
-    if system not in ("", "dnd5e"):
-        raise InputError(f"is from Foundry's {system[:40]} system, and yomi reads only dnd5e. {BY_HAND}")
+    if system not in ("", "dnd5e", "pf2e", "sf2e"):
+        raise InputError(
+            f"is from Foundry's {system[:40]} system, and yomi reads only dnd5e and pf2e. {BY_HAND}"
+        )

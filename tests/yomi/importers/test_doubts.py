@@ -142,9 +142,8 @@ def test_a_sound_creature_raises_no_doubt():
 @pytest.mark.parametrize(
     ("content", "named"),
     [
-        (json.dumps({"data": {"name": "X", "baseHitPoints": 30, "stats": [{"value": 15}]}}), "D&D Beyond"),
-        (json.dumps({"success": True, "build": {"abilities": {"str": 18}}}), "Pathbuilder"),
-        (json.dumps({"name": "X", "system": {}, "_stats": {"systemId": "pf2e"}}), "Foundry's pf2e system"),
+        (json.dumps({"data": {"name": "X", "averageHitPoints": 30}}), "D&D Beyond monster"),
+        (json.dumps({"name": "X", "system": {}, "_stats": {"systemId": "swade"}}), "Foundry's swade system"),
         (json.dumps({"sheet": {"text": "HP 5"}}), "JSON of a kind that yomi does not know"),
         ("sheet:\n  text: AC 12, HP 5\n", "YAML of a kind"),
         ('[sheet]\ntext = "AC 12, HP 5"\n', "TOML of a kind"),

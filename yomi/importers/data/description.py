@@ -5,10 +5,7 @@ from typing import Any
 
 from yomi.importers.creature.draft import Draft
 from yomi.importers.documents import is_json, load_json
-from yomi.importers.lookup import dig, members, number, words
-from yomi.importers.text.markup import flat
-
-MAX_WORDS = 1_000
+from yomi.importers.lookup import dig, members, number, speed_words, spoken
 
 _KIND = re.compile(r"(?:creature_?|size_?|sub_?)?types?|meta|tags|trait_\d+")
 _SPEED = re.compile(r"speeds?(?:_json|_all)?|move(?:ment)?|mv")
@@ -16,7 +13,6 @@ _WAYS = ("walk", "fly", "swim", "climb", "burrow")
 _RESISTED = re.compile(r"(?:damage_?)?resist(?:ances?|s)?")
 _IGNORED = re.compile(r"(?:damage_?|condition_?)?immun(?:e|ity|ities)")
 _REDUCTION = ("dr", "damage_reduction", "damagereduction", "soak")
-_NO_WORDS = ("url", "index", "key", "unit", "units", "source")
 _MOST_ARMOUR = 3
 """Of the kind that takes damage off, as in Cairn. More is an armour class."""
 
@@ -34,21 +30,6 @@ def describe(draft: Draft, record: dict[str, Any]) -> None:
     draft.immunities = _under(record, _IGNORED) or _in_health(record, "Immunities")
     if soak := _soak(draft, record):
         draft.keys.setdefault("soak", soak)
-
-
-def spoken(value: object, levels: int = 4) -> str:
-    """The words in a value of any shape, such as `[{"name": "Grappled"}]` or `{"physical": 5}`."""
-    if isinstance(value, dict) and levels:
-        parts = (
-            f"{key} {each}" if number(each) and key not in ("value", "number") else spoken(each, levels - 1)
-            for key, each in value.items()
-            if key not in _NO_WORDS
-        )
-        return " ".join(filter(None, parts))[:MAX_WORDS]
-    if isinstance(value, list) and levels:
-        between = "; " if any(isinstance(each, dict) for each in value) else ", "
-        return between.join(filter(None, (spoken(each, levels - 1) for each in value[:50])))[:MAX_WORDS]
-    return flat(words({"text": value}, "text")[:MAX_WORDS])
 
 
 def _under(record: dict[str, Any], label: re.Pattern[str]) -> str:
@@ -73,11 +54,6 @@ def _speed(record: dict[str, Any]) -> str:
     speeds = {way: dig(found, way, f"{way}_speed") for way in _WAYS}
     speeds = {way: speeds["walk"] if each is True else each for way, each in speeds.items()}
     return speed_words({way: spoken(each) for way, each in speeds.items()})
-
-
-def speed_words(speeds: dict[str, str]) -> str:
-    """Many files list every way to move, with 0 for those that a creature lacks."""
-    return ", ".join(f"{way} {speed}" for way, speed in speeds.items() if not re.match(r"0\b|$", speed))
 
 
 def _soak(draft: Draft, record: dict[str, Any]) -> int | None:

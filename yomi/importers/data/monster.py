@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from yomi.errors import InputError
+from yomi.importers.characters import set_hit_points
 from yomi.importers.creature.checks import average_doubts, score_doubts
 from yomi.importers.creature.draft import SCORES, Draft, without_remark
 from yomi.importers.data.actions import read_actions
@@ -97,8 +98,7 @@ def _read_hit_points(draft: Draft, record: dict[str, Any]) -> None:
     full = number(dig(record, "max_hp", "maxhp", "hp.max", "hit_points.max")) or number(draft.keys["hp"])
     now = number(dig(record, "current_hp", "hpcurrent")) or number(draft.keys["hp"])
     if now and full and 0 < now < full:
-        draft.keys |= {"hp": now, "max_hp": full}
-        draft.notes.append(f"wounded as on the sheet, at {now} of {full} hit points")
+        set_hit_points(draft, now, full)
 
 
 def _without_points(record: dict[str, Any]) -> str:

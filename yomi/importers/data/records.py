@@ -8,7 +8,9 @@ from functools import partial
 from yomi.core.text import listed
 from yomi.errors import InputError
 from yomi.importers.creature.draft import Draft, Entry
+from yomi.importers.data.beyond import is_beyond, read_beyond
 from yomi.importers.data.monster import HIT_DICE, HIT_POINTS, read_monster
+from yomi.importers.data.pathfinder import is_pathbuilder, is_pf2e, read_pathbuilder, read_pf2e
 from yomi.importers.documents import is_json, load_json, refuse_many_rows
 from yomi.importers.foreign import BY_HAND, refuse_foreign_record
 from yomi.importers.foundry.actor import is_actor, read_actor
@@ -18,6 +20,13 @@ _LISTS = (
     "results", "monsters", "monster", "creatures", "actors", "fighters", "data.monsters", "data",
     "Combatants",
 )  # fmt: skip
+_SHEETS = (
+    (is_beyond, read_beyond),
+    (is_pathbuilder, read_pathbuilder),
+    (is_pf2e, read_pf2e),
+    (is_actor, read_actor),
+)
+"""How each program's character sheet is told, and how it is read."""
 _TRACKED = re.compile(r"(?:ImprovedInitiative\.)?(?:Creatures|PersistentCharacters|PlayerCharacters)\..")
 
 
@@ -39,12 +48,12 @@ def entries(documents: list[object], language: str = "") -> Iterator[Entry]:
 
 def _read(record: object) -> Draft:
     refuse_foreign_record(record)
-    return read_actor(record) if is_actor(record) else read_monster(record)
+    return next((read for fits, read in _SHEETS if fits(record)), read_monster)(record)
 
 
 def _is_known(record: object) -> bool:
     marks = (*HIT_POINTS, *HIT_DICE, "strength", "str", "stats", "url", "_copy")
-    return is_actor(record) or dig(lower_keys(record, 1), *marks) is not None
+    return any(fits(record) for fits, _ in _SHEETS) or dig(lower_keys(record, 1), *marks) is not None
 
 
 def _listed(document: object) -> list[object]:
@@ -71,7 +80,10 @@ def _listed(document: object) -> list[object]:
 
 
 def _unwrapped(record: object) -> object:
-    """Improved Initiative keeps a character's wounds beside their stat block."""
+    """A site's reply holds a character, and Improved Initiative keeps wounds beside a stat block."""
+    for inner in (dig(record, path) for path in ("data", "character", "build")):
+        if is_beyond(inner) or is_pathbuilder(inner):
+            return inner
     block = dig(record, "StatBlock")
     if not isinstance(block, dict):
         return record

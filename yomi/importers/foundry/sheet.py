@@ -3,10 +3,17 @@
 import re
 from typing import Any
 
+from yomi.importers.characters import modifier, proficiency
 from yomi.importers.creature.draft import USUAL_SCORE
 from yomi.importers.foundry.effects import actor_changes, system_of
 from yomi.importers.lookup import dig, members, number, words
 from yomi.scenario.library import slug
+
+_OLD_PATHS = (
+    (re.compile(r"^rolls\.(attack|damage)\.(\w[ws]ak)\.bonus$"), r"bonuses.\2.\1"),
+    (re.compile(r"^attributes\.movement\.speeds\.(\w+)$"), r"attributes.movement.\1"),
+)
+"""Where things were before version 6. Effects may go on naming those places."""
 
 
 class Sheet:
@@ -22,14 +29,16 @@ class Sheet:
     def items_of(self, *kinds: str) -> list[Any]:
         return [item for item in self.items if words(item, "type") in kinds]
 
-    def value(self, path: str) -> Any:
+    def value(self, path: str, unset: object = None) -> Any:
         """A stored number or formula after the active effects on it."""
-        value = dig(self.system, path)
+        paths = (path, *(pattern.sub(old, path) for pattern, old in _OLD_PATHS))
+        value = dig(self.system, *paths)
+        value = unset if value is None else value
         for change in self._changes:
-            if change.path == path and change.is_clear(value):
+            if change.path in paths and change.is_clear(value):
                 value = change.applied(value)
                 self.notes.append(f"the effect {change.effect} is counted")
-            elif change.path == path:
+            elif change.path in paths:
                 self.doubts.append(f"the effect {change.effect} on {path} could not be worked out")
         return value
 
@@ -38,7 +47,11 @@ class Sheet:
 
     def modifier(self, ability: str) -> int:
         score = number(self.value(f"abilities.{ability}.value"))
-        return ((USUAL_SCORE if score is None else score) - 10) // 2
+        return modifier(USUAL_SCORE if score is None else score)
+
+    @property
+    def levels(self) -> dict[str, int]:
+        return {_identifier(each): _levels(each) for each in self.classes}
 
     @property
     def level(self) -> int:
@@ -46,8 +59,7 @@ class Sheet:
 
     @property
     def proficiency(self) -> int:
-        rank = self.level if self.is_player else number(dig(self.system, "details.cr")) or 0
-        return (max(rank, 1) + 7) // 4
+        return proficiency(self.level if self.is_player else number(dig(self.system, "details.cr")) or 0)
 
     @property
     def spellcasting(self) -> str:

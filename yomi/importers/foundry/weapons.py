@@ -6,15 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from yomi.errors import InputError
+from yomi.importers.characters import STOWED, in_hand
 from yomi.importers.creature.attacks import OUT_OF_TURN, Attack, average, total
-from yomi.importers.creature.weapon_names import held_by_name
 from yomi.importers.foundry.effects import enchanted, why_no_magic
 from yomi.importers.foundry.formulas import read_bonus, read_formula
 from yomi.importers.foundry.sheet import Sheet, die_modifiers
 from yomi.importers.lookup import dig, members, number, words
 from yomi.importers.text.long_attacks import read_attack
-
-_STOWED = "is not equipped"
 
 
 @dataclass(frozen=True)
@@ -29,11 +27,7 @@ class _Roll:
 
 
 def melee_attacks(sheet: Sheet) -> list[Attack]:
-    attacks = [attack for item in sheet.items_of("weapon", "feat") if (attack := _attack(sheet, item))]
-    if any(each.held and held_by_name(each.name) is not False and not each.catch for each in attacks):
-        return attacks
-    # Many players never mark a weapon as equipped.
-    return [replace(each, catch="") if each.catch == _STOWED else each for each in attacks]
+    return in_hand([attack for item in sheet.items_of("weapon", "feat") if (attack := _attack(sheet, item))])
 
 
 def _attack(sheet: Sheet, item: object) -> Attack | None:
@@ -49,7 +43,7 @@ def _attack(sheet: Sheet, item: object) -> Attack | None:
     held = is_weapon and kind != "natural"
     attack = replace(described or read_attack(name, "Melee Attack:") or Attack(name, None), held=held)
     if sheet.is_player and held and dig(system, "equipped") is False:
-        attack = replace(attack, catch=_STOWED)
+        attack = replace(attack, catch=STOWED)
     elif (number(dig(system, "uses.max")) and not held) or dig(system, "recharge.value"):
         attack = replace(attack, catch="has limited uses")
     notes = [f"the enchantment {each} is counted" for each in enchantments]
@@ -61,7 +55,8 @@ def _attack(sheet: Sheet, item: object) -> Attack | None:
     extras = (
         words(system, "damage.bonus", "damageBonus"),
         magic,
-        sheet.formula(f"bonuses.{roll.action}.damage"),
+        sheet.formula(f"rolls.damage.{roll.action}.bonus"),
+        sheet.formula("rolls.damage.bonus"),
     )
     roll = replace(roll, damage=[*roll.damage, *filter(None, extras)])
     attack = _with_damage(attack, sheet, roll, notes, [*_extras(system)])
@@ -130,8 +125,14 @@ def _ability(sheet: Sheet, chosen: str, system: object, *, spell: bool, nimble: 
 def _bonus(sheet: Sheet, system: object, roll: _Roll, magic: str) -> int | None:
     formulas = [words(roll.aim, "bonus")]
     if not dig(roll.aim, "flat"):
-        trained = "@prof" * _is_proficient(sheet, system)
-        formulas += ["@mod", trained, magic, sheet.formula(f"bonuses.{roll.action}.attack")]
+        trained = "@prof" if _is_proficient(sheet, system) else ""
+        formulas += [
+            "@mod",
+            trained,
+            magic,
+            sheet.formula(f"rolls.attack.{roll.action}.bonus"),
+            sheet.formula("rolls.attack.bonus"),
+        ]
     return read_bonus(formulas, sheet, roll.ability)
 
 
