@@ -13,9 +13,9 @@ from yomi.cli.options import json_option
 from yomi.cli.screen import console, print_json, say, text, warn
 from yomi.core.text import listed
 from yomi.errors import InputError, blaming
-from yomi.importers import Imported, import_fighters, save_fighters
+from yomi.importers import Imported, save_fighters
 from yomi.importers.fighters import DOUBT
-from yomi.importers.read import MAX_BYTES, import_file
+from yomi.importers.read import MAX_BYTES, file_bytes, import_files
 
 _STANDARD_INPUT = "standard input"
 _NAMES_SHOWN = 8
@@ -78,16 +78,8 @@ def _sources(files: tuple[str, ...]) -> str:
 
 
 def _gathered(files: tuple[str, ...], only: tuple[str, ...], guess: bool) -> Imported:
-    whole = Imported((), ())
-    for file in files:
-        source = _sources((file,))
-        part = (
-            import_fighters(_pasted(), source, guess=guess)
-            if file == "-"
-            else import_file(Path(file), guess=guess)
-        )
-        unread = (replace(entry, place=f"{source}, {entry.place}") for entry in part.unread)
-        whole = Imported(whole.fighters + part.fighters, (*whole.unread, *unread))
+    given = [(_sources((file,)), _pasted() if file == "-" else file_bytes(Path(file))) for file in files]
+    whole = import_files(given, guess=guess)
     with blaming(_sources(files)):
         return whole.only(only) if only else whole
 

@@ -1,9 +1,9 @@
 """Text from users: how it is read from files, and how it is kept from acting as anything but text."""
 
-import codecs
 import difflib
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,12 +14,9 @@ from yomi.errors import InputError, TooLargeError
 
 MAX_FILE_BYTES = 1_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1250", "cp1251", "cp1252",
+)  # fmt: skip
 _UNDECODED = re.compile("[\udc80-\udcff]+")
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -42,12 +39,12 @@ def read_stream(stream: BinaryIO, source: str, limit: int = MAX_FILE_BYTES) -> s
 
 
 def decode(data: bytes, source: str) -> str:
-    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, with every line ending as a newline."""
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
+    """Unicode, or Windows' Western, Central European or Cyrillic code page, with lines ended by newlines."""
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    with suppress(UnicodeDecodeError):
+        text = data.decode(encoding or "utf-8")  # It names none for text with a terminal's colours in it.
         if "\x00" not in text:
             return tidy(text)
     raise InputError("is not a text file. Save it as plain text (UTF-8).", source)
@@ -63,17 +60,6 @@ def typed(argument: str) -> str:
     return _UNDECODED.sub(
         lambda run: run[0].encode(errors="surrogateescape").decode(errors="replace"), argument
     )
-
-
-def _likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    if data[:1] == b"\x00":
-        return ["utf-16-be"]
-    if data[1:2] == b"\x00":
-        return ["utf-16-le"]
-    return ["utf-8", "cp1252"]
 
 
 def printable(text: str) -> str:

@@ -59,7 +59,10 @@ def read_workbook(file: Path | bytes, source: str) -> list[Sheet]:
         _check_size(data, source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-        sheets = [_sheet(name, book.get_sheet_by_name(name), source) for name in names]
+        # A merged cell has its value in its first corner, which is all that the readers of rows need.
+        sheets = [
+            _sheet(name, book.get_sheet_by_name(name, load_merged_cells=False), source) for name in names
+        ]
     except PasswordError:
         raise InputError("is locked with a password. Save a copy without one.", source) from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):

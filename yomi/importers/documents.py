@@ -23,7 +23,7 @@ _YAML_NESTING = re.compile(
 )
 _TOML_PAIR = re.compile(r"""^[ \t]*[\w."-]+ *= *(?:["'\[{\d]|true|false)""", re.MULTILINE)
 _TOML_MARK = re.compile(r"""^[ \t]*(?:\[\[?[\w.-]+\]\]? *$|[\w.-]+ *= *["'{])""", re.MULTILINE)
-_BETWEEN = re.compile(r"[\s,]*")
+_BETWEEN = re.compile(r"[\s,\ufeff]*")
 
 
 def is_json(text: str) -> bool:

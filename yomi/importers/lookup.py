@@ -44,7 +44,9 @@ def spoken(value: object, levels: int = 4) -> str:
     """The words in a value of any shape, such as `[{"name": "Grappled"}]` or `{"physical": 5}`."""
     if isinstance(value, dict) and levels:
         parts = (
-            f"{key} {each}" if number(each) and key not in ("value", "number") else spoken(each, levels - 1)
+            f"{key} {each}"
+            if number(each) and key not in ("value", "number", "amount")
+            else spoken(each, levels - 1)
             for key, each in value.items()
             if key not in _NO_WORDS
         )

@@ -1,11 +1,12 @@
 """Read every creature in a file or a paste that can be read, and name those that cannot."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from yomi.core.text import closest, decode, tidy
+from yomi.core.text import closest, decode, listed, tidy
 from yomi.core.workbook import is_workbook, read_workbook
 from yomi.errors import InputError, TooLargeError, blaming
 from yomi.importers import formats
@@ -19,6 +20,7 @@ MAX_BYTES = 50_000_000
 """Only JSON and XML come near it."""
 MAX_ENTRIES = 10_000
 
+_OPEN5E_ROW = re.compile(rb'"model": ?"api_v2\.creature')
 _NOTHING = (
     "holds no creature that yomi can find. Give a stat block or line with hit points or hit dice, "
     "monster JSON, a Foundry actor, or a roster with columns name, hp, str, dex and con."
@@ -92,12 +94,31 @@ def import_fighters(text: str | bytes, source: str = "", *, guess: bool = True) 
 
 def import_file(path: Path, *, guess: bool = True) -> Imported:
     """As `import_fighters`, for a file of text or a workbook."""
+    return import_fighters(file_bytes(path), str(path), guess=guess)
+
+
+def import_files(files: Sequence[tuple[str, bytes]], *, guess: bool = True) -> Imported:
+    """As `import_fighters`, for several sources, each with its bytes. Open5e's tables are read as one."""
+    tables = [(source, data) for source, data in files if _OPEN5E_ROW.search(data)]
+    if tables[1:]:
+        joined = (listed(source for source, _ in tables), b"\n".join(data for _, data in tables))
+        files = [joined, *(file for file in files if file not in tables)]
+    fighters: list[ImportedFighter] = []
+    unread: list[Unread] = []
+    for source, data in files:
+        part = import_fighters(data, source, guess=guess)
+        fighters += part.fighters
+        unread += (replace(entry, place=f"{source}, {entry.place}") for entry in part.unread)
+    return Imported(tuple(fighters), tuple(unread))
+
+
+def file_bytes(path: Path) -> bytes:
+    """Up to one past the limit, which is enough to refuse it."""
     try:
         with path.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
+            return stream.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror}). Check the path.", str(path)) from error
-    return import_fighters(data, str(path), guess=guess)
 
 
 def _entries(text: str | bytes) -> Iterable[Entry]:

@@ -32,6 +32,11 @@ _GROUPED = re.compile(
 _VULGAR = re.compile(r"([-+]?)(\d{0,9})([¼-¾⅐-⅞])")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?: .*)?|\d\d:\d\d:\d\d|\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d")
 _ODDS = re.compile(r"(\d{1,9}(?:[.,]\d{1,9})?)%? ?([-:/]) ?(\d{1,9}(?:[.,]\d{1,9})?)%?")
+_SLASHED = (
+    re.compile(r"[(\[]?([-+]?[\d.,]+%?) ?/ ?([-+]?[\d.,]+%?)[)\]]?"),
+    re.compile(r"[(\[]?([-+]?[\d.,/]+%?) / ([-+]?[\d.,/]+%?)[)\]]?"),
+)
+"""`30 / -30`, and two fractions: `1/2 / -1/2`."""
 
 
 def bare(cell: str) -> str:
@@ -66,6 +71,18 @@ def read_odds(cell: str) -> tuple[Fraction, str, Fraction] | None:
     """The two sides of "6-4", "55:45" or "7/3", and the mark between them."""
     found = _ODDS.fullmatch(bare(cell))
     return (_number(found[1]), found[2], _number(found[3])) if found else None
+
+
+def slashed(cell: str) -> tuple[str, str] | None:
+    """What stands on each side of a slash, whether that makes a fraction or a pair."""
+    written = " ".join(bare(cell).split())
+    found = _SLASHED[0].fullmatch(written) or _SLASHED[1].fullmatch(written)
+    return (found[1], found[2]) if found else None
+
+
+def is_fraction(above: str, below: str) -> bool:
+    """Nobody writes a fraction with a sign, a zero or a decimal below the line."""
+    return bool(re.fullmatch(r"[-+]?\d+", above) and re.fullmatch(r"0*[1-9]\d*", below))
 
 
 def read_payoff(written: str, delimiter: str) -> Payoff:

@@ -11,7 +11,7 @@ from solver import GameError
 from solver.exact import write_number
 from solver.normal_form import MAX_ACTIONS
 from yomi.errors import InputError, TooLargeError
-from yomi.matrix.cells import Payoff, bare, is_blank, is_name, read_odds, read_payoff
+from yomi.matrix.cells import Payoff, bare, is_blank, is_fraction, is_name, read_odds, read_payoff, slashed
 
 Spot = tuple[int, int]
 
@@ -41,7 +41,7 @@ class Grid:
         """Every cell as a number, or every cell as a pair. Whatever is assumed is said in a notice."""
         spots = {(i, j): cell for i, row in enumerate(self.cells) for j, cell in enumerate(row)}
         written = {spot: cell for spot, cell in spots.items() if not is_blank(cell.text)}
-        read = self._as_odds(written) or self._as_numbers(written)
+        read = self._as_odds(written) or self._as_slashed(written) or self._as_numbers(written)
         if len(read) < len(spots):
             read |= self._left_out(read)
         if unread := [cell for spot, cell in spots.items() if spot not in read]:
@@ -66,14 +66,9 @@ class Grid:
         total, mark = odds[first][0] + odds[first][2], odds[first][1]
         unlike = [spot for spot, (own, _, other) in odds.items() if own + other != total]
         if mark == "/":
-            if not unlike and total in _SCALES[1:]:
-                self.say(
-                    f"read {written[first].text} as the two sides' shares of {total}, not as a fraction."
-                )
-            else:
-                if any(own >= other for own, _, other in odds.values()):
-                    self.say(f"read {written[first].text} as a fraction. For a pair, write it like (3, -1).")
+            if unlike or total not in _SCALES[1:]:
                 return {}
+            self.say(f"read {written[first].text} as the two sides' shares of {total}, not as a fraction.")
         elif unlike:
             raise self._fault(
                 written[unlike[0]],
@@ -82,14 +77,39 @@ class Grid:
             )
         return {spot: (own, other) for spot, (own, _, other) in odds.items()}
 
+    def _as_slashed(self, written: dict[Spot, Cell]) -> dict[Spot, Payoff]:
+        """One cell that can be no fraction, such as "30 / -30" or "5/0", shows that all are pairs."""
+        sides = {spot: found for spot, cell in written.items() if (found := slashed(cell.text))}
+        pair = next((written[spot] for spot, found in sides.items() if not is_fraction(*found)), None)
+        if pair and len(sides) == len(written):
+            return {
+                spot: self._read(written[spot], f"({own}; {other})") for spot, (own, other) in sides.items()
+            }
+        if unclear := pair or next(
+            (written[spot] for spot in sides if " " in bare(written[spot].text)), None
+        ):
+            raise self._fault(
+                unclear,
+                f"{unclear.text[:40]!r} could be a fraction or a pair. "
+                "Write a fraction like 1/3, or a pair like (3, -1) in every cell.",
+            )
+        if len(sides) == len(written) and any(
+            abs(int(above)) >= int(below) for above, below in sides.values()
+        ):
+            self.say(f"read {written[min(sides)].text} as a fraction. For a pair, write it like (3, -1).")
+        return {}
+
+    def _read(self, cell: Cell, text: str) -> Payoff:
+        try:
+            return read_payoff(text, self.delimiter)
+        except GameError as error:
+            raise self._fault(cell, str(error)) from None
+
     def _as_numbers(self, written: dict[Spot, Cell]) -> dict[Spot, Payoff]:
         read: dict[Spot, Payoff] = {}
         mend = self._commas(list(written.values()))
         for spot, cell in written.items():
-            try:
-                read[spot] = read_payoff(mend(cell.text), self.delimiter)
-            except GameError as error:
-                raise self._fault(cell, str(error)) from None
+            read[spot] = self._read(cell, mend(cell.text))
             if len(read[spot]) != len(next(iter(read.values()))):
                 raise self._fault(
                     cell,

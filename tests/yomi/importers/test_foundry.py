@@ -208,3 +208,58 @@ def test_what_cannot_be_worked_out_is_a_doubt(given):
 
 def test_an_enchantment_that_cannot_be_worked_out_is_a_doubt():
     assert read(enchanted("system.magicalBonus", 4, "@prof")).doubtful
+
+
+SUIT, SHIELD = armour("medium", 14, dex=2), armour("shield", 2)
+USUAL = {"calcs": ["unarmored", "armored"], "formulas": [], "override": None}
+
+
+@pytest.mark.parametrize(
+    ("ac", "items", "effects", "expected"),
+    [
+        (USUAL, [], [], 14),
+        (USUAL, [SUIT, SHIELD], [], 18),
+        (USUAL | {"override": 9}, [SUIT, SHIELD], [], 9),
+        (USUAL | {"calcs": ["natural"], "flat": 17}, [SHIELD], [], 19),
+        (USUAL | {"calcs": [], "flat": 12}, [], [], 12),
+        (USUAL | {"calcs": ["armored", "mage"]}, [SUIT], [], 16),
+        (USUAL | {"formulas": [{"formula": "15 + @abilities.con.mod"}]}, [], [], 16),
+        (USUAL | {"formulas": [{"formula": "20", "shielded": False}]}, [SHIELD], [], 16),
+        (USUAL, [], [effect("system.attributes.ac.calcs", "add", "mage")], 17),
+        (USUAL, [], [effect("system.attributes.ac.formulas", "add", "19")], 19),
+        (USUAL, [], [effect("system.attributes.ac.calc", 5, "unarmoredBarb")], 15),
+        (USUAL, [], [effect("system.attributes.ac.min", 4, "16")], 16),
+    ],
+)
+def test_version_6_takes_the_best_armour_class_that_applies(ac, items, effects, expected):
+    only = read(*items, ac=ac, effects=effects)
+    assert (only.fighter.ac, only.doubtful) == (expected, False)
+
+
+@pytest.mark.parametrize("ac", [{"ways": ["natural"], "flat": 17}, {"calcs": ["armored", "shaman"]}])
+def test_an_unknown_layout_of_armour_class_is_a_doubt(ac):
+    only = read(ac=ac)
+    assert (only.fighter.ac, only.doubtful) == (None, True)
+
+
+@pytest.mark.parametrize("key", ["system.rolls.damage.mwak.bonus", "system.bonuses.mwak.damage"])
+def test_version_6_moved_the_bonuses_to_rolls(key):
+    rolls = {"damage": {"mwak": {"bonus": "2"}}, "attack": {"mwak": {"bonus": "1"}}}
+    fighter = read(club(), rolls=rolls, effects=[effect(key, 2, "1d4")]).fighter
+    assert (str(fighter.weapon.damage), fighter.attack) == ("d6+d4+5", 7)
+
+
+@pytest.mark.parametrize(("levels", "blows"), [(4, 2), (11, 3), (20, 4)])
+def test_extra_attack_follows_the_best_class(levels, blows):
+    fighter = {"name": "Fighter", "type": "class", "system": {"levels": levels}}
+    told = {"description": {"value": "You can attack twice. At level 11 you make three attacks."}}
+    assert (
+        read(club(), fighter, {"name": "Extra Attack", "type": "feat", "system": told}).fighter.blows == blows
+    )
+
+
+def test_an_actor_has_the_natures_of_its_race_features_and_effects():
+    wings = {"name": "Birdfolk", "type": "race", "system": {"movement": {"fly": 30}}}
+    plated = effect("system.traits.dm.amount.bludgeoning", 2, "-@prof")
+    fighter = read(wings, {"name": "Rage", "type": "feat", "system": {}}, effects=[plated]).fighter
+    assert (fighter.flies, fighter.may_resist, fighter.soak) == (True, "rage", 3)

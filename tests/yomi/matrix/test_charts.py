@@ -256,3 +256,24 @@ def test_a_chart_without_a_header_names_its_columns_after_its_rows():
     chart = "Ansa,5,4,3\nBorik,6,5,6\nCato,7,4,5"
     assert read_csv(chart, "").actions[1] == ("Ansa", "Borik", "Cato")
     assert read_csv(chart.replace("7", "9"), "").actions[1] == ("1", "2", "3")
+
+
+@pytest.mark.parametrize(
+    ("cells", "own", "other"),
+    [
+        ("30 / -30,0 / 0", [30, 0], [-30, 0]),
+        ("3/3,5/0", [3, 5], [3, 0]),
+        ("+1.5 / −1.5,(2/1)", [1.5, 2], [-1.5, 1]),
+        ("1/2 / -1/2,1 / 4", [0.5, 1], [-0.5, 4]),
+        ("1/4,-1/2", [0.25, -0.5], [-0.25, 0.5]),
+    ],
+)
+def test_a_slash_parts_a_pair_where_it_can_be_no_fraction(cells, own, other):
+    game = read_csv(f",guard,mash\njab,{cells}\ntoss,{cells}\n", "f")
+    assert (list(game.a[0]), list(game.b[0])) == (own, other)
+
+
+@pytest.mark.parametrize("cells", ["3 / 1,2 / 2", "30 / -30,4", "1 / 3,2"])
+def test_a_slash_that_could_be_either_is_refused(cells):
+    with pytest.raises(InputError, match=r"line 2, column 2: .* could be a fraction or a pair"):
+        read_csv(f",guard,mash\njab,{cells}\ntoss,{cells}\n", "f")

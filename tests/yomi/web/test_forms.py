@@ -189,9 +189,7 @@ def test_a_workbook_is_imported(call):
     for row in (["name", "hp", "str", "dex", "con", "ac"], ["Grik", 7, 8, 14, 10, 15]):
         book.active.append(row)
     book.save(stream)
-    told = call.client.post(
-        "/page/import", data=stream.getvalue(), content_type="application/octet-stream"
-    )
+    told = call.client.post("/page/import", data=stream.getvalue(), content_type="application/octet-stream")
     assert [(each["fighter"]["name"], each["fighter"]["ac"]) for each in told.json["fighters"]] == [
         ("Grik", 15)
     ]

@@ -11,7 +11,7 @@ from yomi.importers.creature.attacks import OUT_OF_TURN, Attack, total
 from yomi.importers.creature.draft import Draft
 from yomi.importers.creature.weapon_names import is_missile
 from yomi.importers.documents import is_json, load_json
-from yomi.importers.lookup import dig, members, number, words
+from yomi.importers.lookup import dig, members, number, spoken, words
 from yomi.importers.text.leftovers import unread_blows
 from yomi.importers.text.long_attacks import OPENING, attacks_in, read_attack
 from yomi.importers.text.markup import flat, plain_line, split_breaks
@@ -22,10 +22,10 @@ from yomi.importers.text.strikes import strikes_in
 
 MAX_ACTIONS = 200
 
-_LINES = ("melee", "attack", "attacks", "atk", "att", "noattacks", "weapon", "weapons")
+_LINES = re.compile(r"melee|at[kt]|weapons?|(?:#|no\.?|num|number)?_?(?:of)?_?attacks?")
 _TRAITS = re.compile(
     r"traits?|(?:special|defensive)_?(?:abilities|attacks|qualities)(?:_json)?|bonus(?:_?actions)?(?:_json)?"
-    r"|features|specials?|sq|abilities_(?:top|mid|bot)|regeneration"
+    r"|features|specials?|sq|abilities_(?:top|mid|bot)|regeneration|multiattack"
 )
 _ELSEWHERE = re.compile(r"attack|weapon|melee|strike|damage|dmg")
 _SHORT = re.compile(r"(?:\([a-z/ ]+\) )?[-+]?\d+ \(\d*d\d")
@@ -64,7 +64,8 @@ def _traits(key: str, value: object) -> list[str]:
     if isinstance(value, list):
         return [_told(_named(each)) for each in value[:MAX_ACTIONS]]
     text = words({key: value}, key)
-    return _lines(f"Regeneration {text}" if text and key == "regeneration" else text)
+    is_titled = key in ("regeneration", "multiattack") and text not in ("", "0")
+    return _lines(f"{key.title()}. {text}" if is_titled else text)
 
 
 def _lines(text: str) -> list[str]:
@@ -79,7 +80,7 @@ def _unread(record: dict[str, Any], actions: list[object]) -> Iterator[str]:
     """The keys and actions that look as if they held a blow."""
     for key, value in record.items():
         parts = value if isinstance(value, list) else [value]
-        unknown = (each for each in parts if key not in _LINES or isinstance(each, dict))
+        unknown = (each for each in parts if not _LINES.fullmatch(key) or isinstance(each, dict))
         rolls = _ELSEWHERE.search(key) and any(
             _DICE.search(str(each)) and _may_be_blow(each) for each in unknown
         )
@@ -162,9 +163,8 @@ def _from_fields(name: str, action: object, bonus: int | None) -> Attack | None:
 def _listed_attacks(record: dict[str, Any]) -> list[Attack]:
     """Attacks as other games list them: `1 claw +4 (1d8)`, or Pathfinder's strikes."""
     attacks: list[Attack] = []
-    damage = flat(words(record, "damage", "dmg")[:500])
-    for key in _LINES:
-        found = record.get(key)
+    damage = spoken(dig(record, "damage", "dmg"))[:500]
+    for found in (value for key, value in record.items() if _LINES.fullmatch(key)):
         for each in found[:MAX_ACTIONS] if isinstance(found, list) else [found] if found else []:
             if isinstance(each, dict) and (attack := _attack(each)):
                 attacks.append(attack)
@@ -173,7 +173,9 @@ def _listed_attacks(record: dict[str, Any]) -> list[Attack]:
             if re.search(r"\bDamage\b", line) or dig(record, "abilitymods"):  # It lists other actions too.
                 attacks += strikes_in(line)
             elif number(line) is None or damage:
-                attacks += line_attacks(f"Attacks: {line}" + f"\nDamage: {damage}" * bool(damage))
+                attacks += line_attacks(
+                    f"Attacks: {line}\nDamage: {damage}" if damage else f"Attacks: {line}"
+                )
     return attacks or line_attacks(f"Damage: {damage}")
 
 

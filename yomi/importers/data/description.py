@@ -5,6 +5,7 @@ from typing import Any
 
 from yomi.importers.creature.draft import Draft
 from yomi.importers.documents import is_json, load_json
+from yomi.importers.fighters import Fighter, own_keys
 from yomi.importers.lookup import dig, members, number, speed_words, spoken
 
 _KIND = re.compile(r"(?:creature_?|size_?|sub_?)?types?|meta|tags|trait_\d+")
@@ -12,13 +13,13 @@ _SPEED = re.compile(r"speeds?(?:_json|_all)?|move(?:ment)?|mv")
 _WAYS = ("walk", "fly", "swim", "climb", "burrow")
 _RESISTED = re.compile(r"(?:damage_?)?resist(?:ances?|s)?")
 _IGNORED = re.compile(r"(?:damage_?|condition_?)?immun(?:e|ity|ities)")
-_REDUCTION = ("dr", "damage_reduction", "damagereduction", "soak")
+_REDUCTION = ("dr", "damage_reduction", "damagereduction")
 _MOST_ARMOUR = 3
 """Of the kind that takes damage off, as in Cairn. More is an armour class."""
 
 
 def describe(draft: Draft, record: dict[str, Any]) -> None:
-    """Fill in all that the natures are told from, but for the traits."""
+    """Fill in all that the natures are told from, once the traits are read."""
     for holder in ("resistances_and_immunities", "defenses"):
         if isinstance(record.get(holder), dict):
             record = record | record[holder]
@@ -28,7 +29,12 @@ def describe(draft: Draft, record: dict[str, Any]) -> None:
     draft.speed = _speed(record)
     draft.resistances = _under(record, _RESISTED) or _in_health(record, "Resistances")
     draft.immunities = _under(record, _IGNORED) or _in_health(record, "Immunities")
-    if soak := _soak(draft, record):
+    if reduction := spoken(dig(record, *_REDUCTION)):
+        draft.traits += f"\nDR {reduction}"
+    for key, value in own_keys(record).items():
+        if value is True and Fighter.spelling(key) in ("flies", "formless"):
+            draft.keys[Fighter.spelling(key)] = True
+    if soak := number(record.get("soak")) or _armour(draft, record):
         draft.keys.setdefault("soak", soak)
 
 
@@ -56,9 +62,7 @@ def _speed(record: dict[str, Any]) -> str:
     return speed_words({way: spoken(each) for way, each in speeds.items()})
 
 
-def _soak(draft: Draft, record: dict[str, Any]) -> int | None:
-    if reduction := re.match(r"\d{1,3}\b(?!d)", spoken(dig(record, *_REDUCTION))):
-        return int(reduction[0])
+def _armour(draft: Draft, record: dict[str, Any]) -> int | None:
     armour = number(dig(record, "armor", "armour", "armor.value", "armour.value"))
     has_class = draft.armour or "ac" in draft.keys
     return armour if armour and 0 < armour <= _MOST_ARMOUR and not has_class else None

@@ -75,6 +75,8 @@ def _is_fighter(record: dict[str, Any]) -> bool:
     own = {Fighter.spelling(key): value for key, value in own_keys(record).items()}
     if dig(record, "actions", "action") or ("attack" in own and number(own["attack"]) is None):
         return False
+    if re.match(r"\d", words(record, "fly")) or " " in words(record, "multiattack"):
+        return False  # A speed and a sentence, where a fighter has a flag and a number.
     plain = not any(re.search(r"[-+(\[]", words(own, key)) for key in ("hp", "ac", *SCORES))
     return plain and (len(own) == len(record) or bool({"punch", "weapon"} & own.keys()))
 
@@ -117,7 +119,8 @@ def _read_scores(draft: Draft, record: dict[str, Any]) -> None:
     for short, long in SCORES.items():
         found = dig(record, *(holder + name for holder in _HOLDERS for name in (long, short)))
         if found is None and short not in written:
-            found, said = dig(dig(record, *_MODIFIER_ROWS), long, short, f"{short}_mod"), True
+            found = dig(dig(record, *_MODIFIER_ROWS), long, short, f"{short}_mod")
+            said = said or found is not None
         if found is not None:
             written[short] = dig(found, "score", "value") if isinstance(found, dict) else found
     is_fifth = dig(record, "actions", "action") and number(dig(record, *HIT_DICE)) is None

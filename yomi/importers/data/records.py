@@ -27,6 +27,7 @@ _SHEETS = (
     (is_actor, read_actor),
 )
 """How each program's character sheet is told, and how it is read."""
+_WHOLE_DUMP = "Give Creature.json, CreatureAction.json and CreatureTrait.json together."
 _TRACKED = re.compile(r"(?:ImprovedInitiative\.)?(?:Creatures|PersistentCharacters|PlayerCharacters)\..")
 
 
@@ -69,14 +70,25 @@ def _listed(document: object) -> list[object]:
     for path in _LISTS:
         if isinstance(found := dig(document, path), list):
             return found
-    for table in (document, *(dig(document, path) for path in _LISTS)):
-        if (
-            isinstance(table, dict)
-            and table
-            and all(dig(lower_keys(each, 1), *HIT_POINTS) for each in table.values())
-        ):
-            return [{"name": key, **each} for key, each in table.items()]
-    return [document]
+    is_wrapped = "fields" in document or _unwrapped(document) is not document
+    if is_wrapped or is_actor(document) or _is_creature(document):
+        return [document]
+    return _nested(dig(document, *_LISTS)) or _nested(document) or [document]
+
+
+def _is_creature(record: object) -> bool:
+    return dig(lower_keys(record, 1), *HIT_POINTS, *HIT_DICE) is not None
+
+
+def _nested(holder: object, levels: int = 3) -> list[object]:
+    """Creatures under their names, or under headings. Tables beside them are kept, to be named as unread."""
+    if not (levels and isinstance(holder, dict | list)) or words(lower_keys(holder, 1), "name"):
+        return []
+    listing = [*holder.items()] if isinstance(holder, dict) else [("", each) for each in holder]
+    named = [{"name": key, **each} if isinstance(each, dict) else each for key, each in listing]
+    if any(map(_is_creature, named)):
+        return [each for each in named if isinstance(each, dict) and not words(each, "name").startswith("_")]
+    return [found for _, each in listing for found in _nested(each, levels - 1)]
 
 
 def _unwrapped(record: object) -> object:
@@ -99,6 +111,7 @@ def _without_dump_rows(records: list[object]) -> Iterator[object]:
     parts = defaultdict(list)
     for record in records:
         parts[words(record, "model"), words(record, "fields.parent")].append(dig(record, "fields"))
+    _refuse_half_a_dump(records, {parent for model, parent in parts if model.endswith(".creatureaction")})
     for record in records:
         fields, model = dig(record, "fields"), words(record, "model")
         if not isinstance(fields, dict):
@@ -108,3 +121,18 @@ def _without_dump_rows(records: list[object]) -> Iterator[object]:
             yield own | fields
         elif model.endswith(".monster") or not model:
             yield fields
+
+
+def _refuse_half_a_dump(records: list[object], acting: set[str]) -> None:
+    """Each of Open5e's books needs both files, or all its creatures would seem to have no attack."""
+    creatures = [record for record in records if words(record, "model").endswith(".creature")]
+    books = {words(each, "fields.document") for each in creatures}
+    armed = {
+        words(each, "fields.document")
+        for each in creatures
+        if words(each, "pk") in acting or dig(each, "fields.actions")
+    }
+    if books - armed:
+        raise InputError(f"has Open5e's creatures without their attacks. {_WHOLE_DUMP}")
+    if not creatures and any(".creature" in words(record, "model") for record in records):
+        raise InputError(f"has parts of Open5e's creatures, but not the creatures. {_WHOLE_DUMP}")

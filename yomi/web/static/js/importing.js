@@ -1,6 +1,6 @@
 // Read fighters from pasted text or from a file, and choose one.
 
-import { post } from "./api.js";
+import { post, Refusal } from "./api.js";
 import { bullets, button, capital, closeSheet, fill, h, notice, primary, sheet, toast } from "./dom.js";
 import { areaField, flagField, form, submit, values } from "./fields.js";
 import { finder } from "./finding.js";
@@ -22,7 +22,8 @@ const last = { text: "", /** @type {Reading | null} */ reading: null };
  */
 export function importSheet(whom, system, reload, put) {
   const results = h("div.stack");
-  const chooser = h("input", { type: "file", hidden: true, onchange: () => chooser.files[0] && node.requestSubmit() });
+  const onchange = () => chooser.files[0] && node.requestSubmit();
+  const chooser = h("input", { type: "file", multiple: true, hidden: true, onchange });
 
   const refused = (/** @type {Error} */ error) => results.prepend(notice(error.message));
 
@@ -66,11 +67,11 @@ export function importSheet(whom, system, reload, put) {
 
   /** @param {{ text: string }} given */
   async function readIt({ text }) {
-    const [file] = chooser.files;
+    const files = [...chooser.files];
     chooser.value = "";
     fill(results);
     last.reading = null;
-    show((last.reading = await (file ? post("import", file) : post("paste", { text }))));
+    show((last.reading = await (files.length ? post("import", joined(files)) : post("paste", { text }))));
     results.querySelector("[name=find], .primary")?.focus();
   }
 
@@ -95,6 +96,14 @@ export function importSheet(whom, system, reload, put) {
   if (last.reading) show(last.reading);
   sheet("Paste a fighter", node, chooser, results);
   (results.querySelector("[name=find]") ?? area).select();
+}
+
+/** JSON files read as one, such as a party's sheets or Open5e's tables. @param {File[]} files */
+function joined(files) {
+  if (files.length > 1 && !files.every((file) => /\.json$/i.test(file.name))) {
+    throw new Refusal({ message: "Choose one file at a time. Only JSON files can be read together." });
+  }
+  return new Blob(files);
 }
 
 /** @param {Found} found @param {string} whom @param {(fighter: Keys) => void} use */
