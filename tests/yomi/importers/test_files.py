@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 FILES = Path(__file__).parent / "files"
-EXPECTED = json.loads((FILES / "expected.json").read_text())
+EXPECTED = json.loads((FILES / "expected.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("name", EXPECTED)
