@@ -201,6 +201,18 @@ def test_every_wrong_field_is_marked_and_can_be_reached(page):
 
 
 @on_desktop
+def test_json_files_are_read_together_and_others_are_not(page, tmp_path):
+    files = [tmp_path / name for name in ("Ada.json", "Odo.json", "Pip.csv")]
+    for file in files:
+        file.write_text(f'{{"name": "{file.stem}", "hp": 9, "str": 9, "dex": 9, "con": 9}}', "utf-8-sig")
+    press(page, "Paste stats")
+    page.locator("dialog [type=file]").set_input_files(files)
+    expect(page.get_by_role("alert")).to_contain_text("Only JSON files")
+    page.locator("dialog [type=file]").set_input_files(files[:2])
+    expect(page.get_by_role("button", name=re.compile("^Use "))).to_have_count(2)
+
+
+@on_desktop
 def test_pasted_text_outlasts_its_dialog_and_a_file_is_read(page, tmp_path):
     press(page, "Paste stats")
     page.get_by_label("The text").fill("Wolf: HD 2")
