@@ -13,7 +13,7 @@ from yomi.importers import documents, roster
 from yomi.importers.creature.draft import Draft, Entry
 from yomi.importers.data import fight_club, notes, records
 from yomi.importers.foreign import refuse_foreign_text
-from yomi.importers.text import paste
+from yomi.importers.text import columns, paste
 from yomi.importers.text.labels import ARMOUR, HIT_DICE, HIT_POINTS
 from yomi.importers.text.long_attacks import OPENING
 from yomi.importers.text.markup import flat
@@ -47,6 +47,7 @@ def text_entries(text: str) -> Iterable[Entry]:
 
 def _written_entries(text: str) -> Iterable[Entry]:
     """A roster, or else stat blocks."""
+    text = columns.one_after_another(text)
     first_rows = _first_rows(text)
     if roster.is_roster(first_rows):
         rows = [*roster.entries(read_rows(text, ""))]

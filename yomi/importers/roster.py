@@ -25,13 +25,26 @@ _COLUMNS = {
     **dict.fromkeys(("unarmed", "unarmed_damage", "punch_damage"), "punch"),
     **dict.fromkeys(("weapon", "weapon_name"), "weapon"),
     **dict.fromkeys(("attack", "atk", "melee"), "attack"),
-    **dict.fromkeys(("attacks", "att", "no_of_attacks"), "attacks"),
+    **dict.fromkeys(
+        ("attacks", "att", "no_of_attacks", "number_of_attacks", "#_attacks", "#at", "#att", "#_at"),
+        "attacks",
+    ),
     **dict.fromkeys(("damage", "dmg", "weapon_damage", "weapon_dmg"), "damage"),
 }
-_AIM_COLUMNS = {
+_LESSER_COLUMNS = {
     **dict.fromkeys(("ac", "aac", "armor_class", "armour_class"), "ac"),
     **dict.fromkeys(("attack_bonus", "atk_bonus", "hit_bonus", "to_hit", "attack_mod", "ab"), "bonus"),
     "thac0": "thac0",
+    **{key: key for key in ("wil", "soak", "flies", "formless", "resists", "may_resist")},
+    **dict.fromkeys(("armor", "armour"), "armour"),
+    **dict.fromkeys(("dr", "damage_reduction", "hardness"), "reduction"),
+    **dict.fromkeys(("speed", "move", "movement", "mv"), "speed"),
+    **dict.fromkeys(("fly_speed", "flying_speed", "flight"), "flies"),
+    **dict.fromkeys(("type", "creature_type", "tags"), "kind"),
+    **dict.fromkeys(("resistances", "resistance", "resist", "damage_resistances"), "resistances"),
+    **dict.fromkeys(("immunities", "immune", "damage_immunities"), "immunities"),
+    "condition_immunities": "conditions",
+    **dict.fromkeys(("traits", "special", "special_abilities", "abilities", "features"), "traits"),
 }
 """These alone make no header, and of two for one thing the first counts."""
 
@@ -82,13 +95,15 @@ class _Column(Row):
 
 def _column(title: str) -> str:
     title = re.sub(r"\(.*\)|[.:]| score$", " ", plain_line(title[:60]), flags=re.IGNORECASE)
-    return (_COLUMNS | _AIM_COLUMNS).get(Fighter.spelling(title), "")
+    if title.strip().casefold() in ("rage", "rages"):  # It comes and goes, unlike a scenario's `rage`.
+        return "rage"
+    return (_COLUMNS | _LESSER_COLUMNS).get(Fighter.spelling(title), "")
 
 
 def _is_header(row: Row) -> bool:
     if sum(cell[:1].isdigit() for cell in row.cells[:200]) > 1:
         return False
-    known = set(map(_column, row.cells[:200])) - {"", *_AIM_COLUMNS.values()}
+    known = set(map(_column, row.cells[:200])) - {"", *_LESSER_COLUMNS.values()}
     vital = bool(known & {"hp", "max_hp", "hd"})
     return (vital or len(known) > 2) if "name" in known else (vital and len(known) > 2)
 
@@ -106,7 +121,7 @@ def _checked_columns(header: Row) -> list[str]:
         if guess and guess[:3] == title[:3].casefold() and _column(guess) not in columns and " " not in title:
             raise InputError(f"has a column {title[:40]!r}. Did you mean {guess}?", place=header.place)
         if key and key in columns[:index]:
-            if key not in ("name", *_AIM_COLUMNS.values()):
+            if key not in ("name", *_LESSER_COLUMNS.values()):
                 raise InputError(f"has two columns for {key}. Keep one.", place=header.place)
             columns[index] = ""
     if not {"hp", "max_hp", "hd"} & set(columns):

@@ -21,6 +21,11 @@ _LETTER = re.compile(r"[^\W\d]")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d")
 _BLANK = re.compile(r"[-–—]*|n/?a|none", re.IGNORECASE)
 _BRACKETED_CHOICE = re.compile(r"^([^()]*d\d[^()]*?) ?\(([^()]*d\d[^()]*)\)", re.IGNORECASE)
+_ATTACK_COUNT = re.compile(r"[x×]?(\d\d?)(?:[.,]0)? ?(?:[x×]|attacks?|/ ?round)?", re.IGNORECASE)
+_YES = re.compile(r"true|yes|y|x|✓|✔|☑|[1-9]\d*(?: ?(?:ft|feet|m|')\.?)?(?: \(hover\))?", re.IGNORECASE)
+_NO = re.compile(r"false|no|n|☐|0(?: ?ft\.?)?", re.IGNORECASE)
+_MOST_SOAK = 3
+"""The most armour that Cairn and Into the Odd allow."""
 _DICE_START = re.compile(r"(?<![^\s(:])(?:\d+ ?\(|\()?\d*[dw]\d|(?<![^\s(:])\(?\d", re.IGNORECASE)
 
 
@@ -38,9 +43,48 @@ def read_row(name: str, cells: dict[str, str], surplus: int) -> Draft:
     _read_aim(draft, {key: plain_line(cell[:60]) for key, cell in cells.items()})
     _read_hit_points(draft, cells)
     _read_blow(draft, cells)
-    if (count := cells.get("attacks", "")) in tuple("23456789") and len(draft.attacks) == 1:
-        draft.attacks = [replace(draft.attacks[0], count=int(count))]
+    _read_natures(draft, cells)
+    _read_armour(draft, cells)
+    if count := _ATTACK_COUNT.fullmatch(cells.get("attacks", "")):
+        draft.attack_count = int(count[1])
     return draft
+
+
+def _read_natures(draft: Draft, cells: dict[str, str]) -> None:
+    words = {key: plain_line(cell[:2_000]) for key, cell in cells.items()}
+    draft.kind, draft.speed, draft.traits = (words.get(key, "") for key in ("kind", "speed", "traits"))
+    draft.resistances = words.get("resistances", "")
+    draft.immunities = f"{words.get('immunities', '')}; {words.get('conditions', '')}"
+    for key in (key for key in ("flies", "formless", "resists") if key in words):
+        if _YES.fullmatch(words[key]):
+            draft.keys[key] = True
+        elif _NO.fullmatch(words[key]):
+            draft.keys[key] = False
+        elif key == "resists":
+            draft.resistances += f"; {words[key]}"
+        else:
+            raise InputError(f"is {words[key][:40]!r}. Write yes or no.", key=key)
+    draft.keys |= {key: words[key] for key in ("soak", "may_resist") if key in words}
+    if "reduction" in words:
+        draft.resistances += f"; DR {words['reduction']}"
+    if "rage" in words and not _NO.fullmatch(words["rage"]):
+        draft.traits += "\nRage."
+    if re.fullmatch(r"\d\d?", wil := str(without_remark(words.get("wil", ""))).strip()):  # "+3" is a save.
+        draft.keys["wil"] = wil
+
+
+def _read_armour(draft: Draft, cells: dict[str, str]) -> None:
+    """A column called Armor takes damage off in some games, and is an armour class or only kit in others."""
+    found = re.match(r"(\d\d?)(?:[.,]0)?(?: |$)", cells.get("armour", ""))
+    if not found or "soak" in draft.keys:
+        return
+    is_old_school = bool(cells.keys() & {"hd", "thac0"})
+    if int(found[1]) <= _MOST_SOAK and ("wil" in draft.keys or not (is_old_school or draft.armour)):
+        draft.keys |= {"soak": found[1]} if int(found[1]) else {}
+    elif not draft.armour and (is_old_school or int(found[1]) >= 10):
+        draft.armour = plain_line(cells["armour"][:60])
+    elif not draft.armour:
+        draft.doubts.append(f"armour {found[1]} is left out. Call its column soak or AC")
 
 
 def _read_aim(draft: Draft, cells: dict[str, str]) -> None:
@@ -97,7 +141,8 @@ def _read_hit_points(draft: Draft, cells: dict[str, str]) -> None:
 def _read_blow(draft: Draft, cells: dict[str, str]) -> None:
     weapon, damage = cells.get("weapon", ""), cells.get("damage", "")
     # Without a letter, it is a bonus to hit or a number of attacks.
-    attack = next((cells[key] for key in ("attack", "attacks") if _LETTER.search(cells.get(key, ""))), "")
+    worded = (cells.get(key, "") for key in ("attack", "attacks"))
+    attack = next((cell for cell in worded if _LETTER.search(cell) and not _ATTACK_COUNT.fullmatch(cell)), "")
     if is_missile(weapon):
         draft.notes.append(f"{weapon[:40]} left out: it is a ranged weapon")
         weapon = damage = ""
@@ -107,6 +152,7 @@ def _read_blow(draft: Draft, cells: dict[str, str]) -> None:
     if not (weapon or damage):
         return
     if not weapon and (attack[:1].isdigit() or ("hd" in cells and not re.fullmatch(r"[-+\dd ]+", damage))):
+        attack = attack or cells.get("attacks", "")
         draft.attacks = line_attacks(
             f"Attacks: {plain_line(attack[:500])}\nDamage: {plain_line(damage[:500])}"
         )

@@ -83,7 +83,7 @@ LINES = {
     "Gnat, Giant\nArmor Class: 13\nHit Dice: ½* (1d4 hit points)\nNo. of Attacks: 1 sting\n"
     "Damage: 1d4 + poison\nNo. Appearing: 5d6": line("Gnat, Giant", 2, "d4", punch_name="sting", ac=13),
     "Hugger\n| Armor Class: | 15 |\n| Hit Dice: | 5 |\n| No. of Attacks: | 2 claws/1 bite + 1 hug |\n"
-    "| Damage: | 1d6/1d6/1d8 + 2d8 |": line("Hugger", 22, "2d8", punch_name="hug", ac=15),
+    "| Damage: | 1d6/1d6/1d8 + 2d8 |": line("Hugger", 22, "d8", punch_name="bite", ac=15),
     "LUMMOX\nFREQUENCY: Rare\nNO. APPEARING: 2-20\nARMOR CLASS: 5\nHIT DICE: 4 + 1\nNO. OF ATTACKS: 1\n"
     "DAMAGE/ATTACK: 1-10 or by weapon\nSIZE: L (9' tall)": line(
         "LUMMOX", 19, weapon=("weapon", "d10"), size="large", ac=14

@@ -21,7 +21,7 @@ _BUILDS = (
 """From so many hit dice up: a Strength and a size."""
 
 _NAMED = {
-    "gargantuan": (28, "titan colossus kraken leviathan roc tarrasque whale behemoth"),
+    "gargantuan": (28, "titan colossus kraken leviathan roc tarrasque whale behemoth purple-worm"),
     "huge": (21, "giant giantess cyclops treant ent dragon hydra mammoth mastodon elephant tyrannosaurus"),
     "large": (
         18,
@@ -74,6 +74,8 @@ def naming_word(name: str) -> str:
     """What it is: the giant of Hill Giant Chief and of Giant, Hill; the rat of Giant Rat."""
     head = re.split(r"[,(]| of | the | - ", name[:200].casefold())[0]
     words = _RANKS.sub("", " ".join(re.findall(r"\w+", head))).split() or [""]
+    if words[-2:] == ["purple", "worm"]:
+        return "purple-worm"
     return words[-1] if words[-1] in _SIZE_OF else words[-1].removesuffix("s")
 
 

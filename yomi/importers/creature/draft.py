@@ -26,6 +26,8 @@ class Draft:
     thac0: str = ""
     bonus: int | None = None
     """An attack bonus that is given apart from any attack."""
+    attack_count: int = 1
+    """How many attacks it makes in a turn, where that is given apart from any attack."""
     hit_dice: float | None = None
     traits: str = ""
     """Its traits and actions in words, each starting with its name."""

@@ -1,6 +1,7 @@
 """Several attacks in a turn, as a number of `blows`."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 from yomi.importers.creature.attacks import Attack
@@ -10,7 +11,7 @@ MOST_BLOWS = 4
 
 _COUNTS = {
     word: count for count, word in enumerate(("one", "two", "three", "four", "five", "six", "seven"), 1)
-} | {"once": 1, "twice": 2, **{str(count): count for count in range(1, 10)}}
+} | {"once": 1, "twice": 2, "thrice": 3, **{str(count): count for count in range(1, 10)}}
 _STARTS = r"(?:^|(?<=[.)] )|(?<=Actions ))"
 _SEVERAL = re.compile(
     rf"(?P<name>{_STARTS}Multi-?attack\b(?!,)|(?-i:Extra Attack))(?P<text>(?s:.{{0,300}}))", re.I | re.M
@@ -37,32 +38,50 @@ class Several:
 
 
 def several_attacks(draft: Draft, struck: Attack | None) -> Several | None:
+    """`struck` is the attack that each blow rolls."""
     if "blows" in draft.keys:
         return None
+    usual = struck.mean if struck else 1
     if several := _SEVERAL.search(draft.traits):
         name = several["name"].title()
-        if routine := _routine(several["text"], draft.attacks, struck.mean if struck else 1):
+        if routine := _routine(several["text"], draft.attacks, usual):
             return _nearest(name, routine, struck)
-        return Several(name, 2, "" if name == "Extra Attack" else ", as it gives no number")
-    if not struck:
-        return None
-    made = [each for each in draft.attacks if each.routine == struck.routine] if struck.routine else [struck]
-    routine = [each.mean for each in made if each.damage for _ in range(each.count)]
+        return Several(name, 2, "" if name == "Extra Attack" else ", as it gives no fixed number")
+    routine = _best_turn(draft.attacks, struck)
+    if len(routine) < draft.attack_count:
+        routine = [usual] * draft.attack_count
     return _nearest(f"a turn of {len(routine)} attacks", routine, struck) if routine[1:] else None
+
+
+def _best_turn(attacks: list[Attack], struck: Attack | None) -> list[float]:
+    """Each attack's average, in a stat line's routine that has `struck` and more, or else in its best."""
+    turns: dict[str | int, list[float]] = defaultdict(list)
+    for at, each in enumerate(attacks):
+        if each.damage and (each is struck or not each.catch):
+            turns[each.routine or at] += [each.mean] * each.count
+    own = turns.get(struck.routine, []) if struck else []
+    return own if own[1:] else max(turns.values(), key=sum, default=[])
 
 
 def _nearest(fact: str, routine: list[float], struck: Attack | None) -> Several:
     """Every blow is the same attack, so a bite and two claws may be worth only two bites."""
-    worth = sum(routine) / max(struck.mean, 0.5) if struck else len(routine)
-    count = min(max(int(worth + 0.5), 1), MOST_BLOWS)
-    why = f", the nearest to its {sum(routine):g} damage a turn"
-    return Several(fact, count, why * (struck is not None and count != worth))
+    worth = max(sum(routine) / max(struck.mean, 0.5) if struck else len(routine), 1)
+    count = min(range(1, MOST_BLOWS + 1), key=lambda count: max(count / worth, worth / count))
+    if struck is None or count == worth == len(routine):
+        return Several(fact, count)
+    return Several(fact, count, f", the nearest to its {sum(routine):g} damage a turn")
 
 
 def _routine(text: str, attacks: list[Attack], usual: float) -> list[float]:
     """Each attack's average in "makes three attacks: one with its bite and two with its claws"."""
     sentences = re.split(r"\.\s", " ".join(text.split()).lstrip(".: ").casefold())
     first = next((each for each in sentences[:2] if _COUNT.search(each)), "")
+    if (
+        sentences[1:]
+        and first == sentences[0]
+        and re.match(r"if (?:that|this|the) attack hits", sentences[1])
+    ):
+        first += f" and {sentences[1]}"
     _, *split = _COUNT.split(_ANOTHER_WAY.split(first)[0])
     parts = [(_COUNTS[count], words) for count, words in zip(split[::2], split[1::2], strict=True)]
     if parts[1:] and re.fullmatch(r" (?:\w+ )?attacks\W*", parts[0][1]) and not _named(parts[0][1], attacks):

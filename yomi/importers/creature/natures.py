@@ -21,13 +21,16 @@ _ITSELF = rf"{_TITLE}(?:(?:it|they|he|she|the (?!target|creature|victim)[\w-]+(?
 """The start of a sentence about the creature, and not about whom it strikes."""
 
 _SAYS_IT_FLIES = re.compile(
-    rf"{_ITSELF}(?:can fly|flies)\b(?! (?:into a|off))|{_ITEM}(?:flying|flight|flier|flyer){_ITEM_END}",
+    rf"{_ITSELF}(?:can )?(?:fly|flies|hovers?|floats?)\b(?! (?:into an?|off)\b| ?[-+,(])"
+    rf"|{_TITLE}(?:flying|floating|hovering)\b|{_ITEM}(?:flying|flight|flier|flyer){_ITEM_END}"
+    r"|\b(?:winged|wings|(?:their|its) (?:\w+ and )?flight)\b",
     re.IGNORECASE | re.MULTILINE,
 )
+_GROUNDED = re.compile(r"\b(?:flightless|vestigial|(?:cannot|can't|can not|unable to) fly)\b", re.IGNORECASE)
 _NO_BODY = re.compile(r"\b(?:incorporeal|swarm)\b", re.IGNORECASE)
 _SAYS_NO_BODY = re.compile(
-    rf"{_ITEM}(?:incorporeal(?: movement| traits|ity)?|insubstantial|intangible|swarm(?: traits)?){_ITEM_END}"
-    rf"|{_ITSELF}(?:(?:is|are) )?(?:an? )?incorporeal\b(?! creatures| undead (?:are|can))"
+    rf"{_ITEM}(?:incorporeal(?: movement| traits|ity)?|non-?corporeal|insubstantial|intangible|swarm(?: traits)?(?!:)){_ITEM_END}"
+    rf"|{_ITSELF}(?:(?:is|are) )?(?:an? )?incorporeal\b(?! (?:creatures|undead) (?!that|with|of))"
     rf"|{_ITSELF}(?:can't|cannot|can not) be (?:\w+, )*(?:\w+ or )?(?:grappled|grabbed)\b"
     r"(?![^.]*\b(?:while|until|if|when|by)\b)",
     re.IGNORECASE | re.MULTILINE,
@@ -41,35 +44,43 @@ _BLUNT = re.compile(
     re.IGNORECASE,
 )
 _EDGED = re.compile(r"piercing|slashing", re.IGNORECASE)
-_SPECIAL = r"(?:silver|magic|enchanted|\+\d|cold iron)"
+_SPECIAL = r"(?:silver|(?<!non-)\bmagic|enchanted|\+\d|cold iron)"
+_HARM = r"(?:harm|hit|hurt|damage|strike|struck|injure|wound|affect)(?:e?d)?"
 _BLOWS = rf"(?:{_ORDINARY}(?:,? (?:or |and )?non-?\w+)? (?:weapons?|attacks?|damage)|bludgeoning|blunt \w+)"
 _SAYS_IMMUNE = re.compile(
-    rf"\bonly (?:be )?(?:harmed|hit|hurt|damaged|struck|injured|wounded) (?:by|with) [^.;]{{0,40}}?{_SPECIAL}"
-    rf"|\b(?:harmed|hit|hurt|damaged|struck|injured) only (?:by|with) [^.;]{{0,40}}?{_SPECIAL}"
-    rf"|{_SPECIAL}[^.;,]{{0,25}} weapons? (?:(?:is |are )?(?:needed|required) )?to (?:be )?(?:hit|harm)"
+    rf"\b(?:only (?:be )?{_HARM}|(?:{_HARM}|vulnerable) only|only vulnerable) (?:by|with|to) "
+    rf"[^.;]{{0,40}}?{_SPECIAL}"
+    rf"|{_SPECIAL}[^.;]{{0,25}} weapons?(?:,[^.;]{{0,25}}| or spells)?(?: is| are)?(?: needed| required)?"
+    rf" to (?:be )?{_HARM}\b|\bonly {_SPECIAL}[^.;]{{0,25}} weapons (?:will|can|may) {_HARM}"
+    rf"|{_BLOWS} (?:cannot|can't|do not|don't) {_HARM}\b"
     rf"|\b(?:immun\w+ (?:to|from)|(?:unharmed|unaffected|(?:cannot|can't|not) be (?:harmed|hit|hurt)) by"
     rf"|no damage from) (?:[\w-]+,? ){{0,4}}?{_BLOWS}|\bmundane damage immunity",
     re.IGNORECASE,
 )
 _SAYS_HALF = re.compile(
-    rf"\b(?:half(?: damage)?|1/2 damage|resistant|resistance) (?:from|to) (?:[\w-]+,? ){{0,3}}?{_BLOWS}",
+    rf"\b(?:half(?: damage)?|1/2 damage|resistant|resistance) (?:from|to) (?:[\w-]+,? ){{0,3}}?{_BLOWS}"
+    rf"|{_BLOWS} (?:against [\w ]{{1,30}} )?(?:are|is) impaired",
     re.IGNORECASE,
 )
+_NEEDS_SILVER = re.compile(r"\((?:s|m)\)|[†‡]")
+"""Basic Fantasy's marks beside an armour class, for what only silver or magic can hit."""
 _SOMETIMES = re.compile(
     r"\b(?:while|when|whenever|until|if|rag(?:e|es|ing)|gains?|grants?|targets?|ally|allies|wearer|minutes?"
-    r"|becomes?|spells?:|(?:this|that|mist|gaseous) form)\b",
+    r"|becomes?|casts?|spellbooks?|spells?(?=:)|at will(?=:)|webs?|webbing|(?:this|that|mist|gaseous) form)\b",
     re.IGNORECASE,
 )
+_AN_OBJECT = re.compile(r"\((?:AC|Armor Class) \d[^()]*\Z")
+"""The numbers of a web or a chain, which a trait gives in brackets."""
 _REDUCTION = re.compile(
-    r"\b(?:(?-i:DR)|damage reduction|(?-i:Hardness)|(?<=[,;] )hardness):? (?P<amount>\d+)"
-    r"(?: ?/ ?(?P<unless>[a-z ]+))?",
-    re.IGNORECASE,
+    rf"{_ITEM}(?:(?-i:DR)|damage reduction|hardness):? (?P<amount>\d+)(?: ?/ ?(?P<unless>[a-z ]+))?"
+    r"(?![^()\n]*\))",  # In brackets, it is a shield's or a web's.
+    re.IGNORECASE | re.MULTILINE,
 )
 _COMES_AND_GOES = {
     "rage": re.compile(rf"{_TITLE}(?:Rage|RAGE)(?: ?[.:(]|$)|\brage \(\d|[:,] Rage(?:,| \(|$)", re.MULTILINE),
     "regeneration": re.compile(
         rf"{_ITEM}(?:regeneration|regenerates?(?= ?[.:]))(?= ?[,;:.(\d]|$)(?<!Spells: regeneration)"
-        rf"|\bregenerat(?:es?|ing) (?:\d|d\d)|{_ITSELF}regenerates?\b(?! \()",
+        rf"|\bregenerat(?:es?|ing) (?:\d|d\d)(?![^.]*\b(?:hour|day|turn|level)s?\b)|{_ITSELF}regenerates?\b(?! \()",
         re.IGNORECASE | re.MULTILINE,
     ),
 }
@@ -107,8 +118,10 @@ def _read_flight(draft: Draft, natures: Natures) -> None:
         natures.keys["flies"] = True
     elif speeds:
         natures.notes.append("it flies only at times, so not in a brawl")
-    elif not draft.speed and _always(_SAYS_IT_FLIES, draft.traits):
-        natures.keys["flies"] = True
+    elif not (draft.speed or _GROUNDED.search(draft.traits)):
+        for said in _always(_SAYS_IT_FLIES, draft.traits)[:1]:
+            natures.keys["flies"] = True
+            natures.notes.append(f"no speed given, but it says {said[0].casefold()!r}, so it flies")
 
 
 def _is_formless(draft: Draft, name: str) -> bool:
@@ -128,7 +141,8 @@ def _read_soak(draft: Draft, natures: Natures) -> None:
 
 
 def _read_resistance(draft: Draft, natures: Natures) -> None:
-    if _against_blows(draft.immunities) or _always(_SAYS_IMMUNE, draft.traits):
+    is_listed = _against_blows(draft.immunities) or _NEEDS_SILVER.search(draft.armour)
+    if is_listed or _always(_SAYS_IMMUNE, draft.traits):
         natures.keys["resists"] = True
         natures.doubts.append("it is immune to ordinary blows, which is played as half damage")
     elif any(not found["amount"] for found in _against_blows(draft.resistances)) or _always(
@@ -152,8 +166,9 @@ def _always(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
     """The matches whose sentence does not limit them to some times, or give them to somebody else."""
     found = []
     for match in pattern.finditer(text):
-        lead = re.split(r"\. |;|\n(?![a-z])", text[max(match.start() - 200, 0) : match.start()])[-1]
+        before = text[max(match.start() - 200, 0) : match.start()]
+        lead = re.split(r"\. |;|\n(?![a-z])", before)[-1]
         tail = re.split(r"[.;:,]|\n(?![a-z])", text[match.end() : match.end() + 100])[0]
-        if not _SOMETIMES.search(f"{lead} {tail}"):
+        if not (_SOMETIMES.search(f"{lead} {tail}") or _AN_OBJECT.search(before)):
             found.append(match)
     return found

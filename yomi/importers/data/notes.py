@@ -88,13 +88,25 @@ def _blocks(text: str) -> list[tuple[int, str]]:
 
 def _from_yaml(block: str, line: int) -> list[Entry]:
     try:
-        return [replace(entry, place=f"line {line}") for entry in records.entries(documents.load_yaml(block))]
+        found = records.entries([*map(_without_summary, documents.load_yaml(block))])
+        return [replace(entry, place=f"line {line}") for entry in found]
     except TooLargeError:
         raise
     except InputError as error:
         name = re.search(r"^name: *(.*)", block, re.MULTILINE)
         line += int(error.place.removeprefix("line ") or 0)
         return [Entry(name[1].strip("\"' ") if name else "", f"line {line}", partial(_refuse, error.problem))]
+
+
+def _without_summary(record: object) -> object:
+    """Old-school layouts use the table of scores for other things: hit dice and armour, or saving throws."""
+    if not isinstance(record, dict) or not isinstance(row := record.get("stats"), list):
+        return record
+    is_old_school = dig(lower_keys(record), "hit_dice", "hd", "thac0", "thaco") is not None
+    is_scores = len(row) in (3, 6) and not any(re.search(r"[\[*/]|\dd\d", str(each)) for each in row)
+    if is_scores or not is_old_school:
+        return record
+    return {key: value for key, value in record.items() if key != "stats"}
 
 
 def _refuse(problem: str) -> Draft:

@@ -32,9 +32,12 @@ _SPEED = re.compile(
 _BY_AIR = re.compile(r'\d+" ?/ ?\d+"')
 """The first edition of AD&D puts a flying speed after one stroke, and a swimming speed after two."""
 _TAGS = re.compile(rf"^(?:\w+ ){{0,3}}{SIZE}\b[\w ,()/-]{{0,120}}$|^traits\b.{{0,120}}$", re.I | re.M)
-_SOAK = re.compile(r"\b(\d) Armou?r\b(?! class)|\bArmou?r:? (\d)\b(?! ?\[)", re.IGNORECASE)
+_SOAK_FIRST = re.compile(r"\b(\d) Armou?r\b(?! \d)", re.IGNORECASE)
+_SOAK_AFTER = re.compile(r"\bArmou?r:? (\d)\b(?! ?\[)", re.IGNORECASE)
 _WIL_FIRST = re.compile(r"\b(\d\d?)\sWILL?\b(?! \d)", re.IGNORECASE)
-_WIL_AFTER = re.compile(r"\b(?:WILL?|Wil|Willpower)[ :=]*(\d\d?)\b")
+_WIL_AFTER = re.compile(r"\b(?:WILL|(?i:wil|willpower))[ :=]*(\d\d?)\b")
+_NUMBERS = re.compile(r"\d ?hp\b|\bhp:? \d|^(?:armou?r|AC|HD|hit|THAC0)\b|\bDEX\b", re.IGNORECASE)
+"""A line of its own numbers, and no remark on what its leader wears."""
 _ARMOUR_CLASS = re.compile(r"\b(?:armou?r class|A?AC|HD|hit dice|THAC0)\b", re.IGNORECASE)
 
 
@@ -51,5 +54,7 @@ def read_defences(draft: Draft, head: str, stats: str, *, number_first: bool) ->
     )
     if wil := (_WIL_FIRST if number_first else _WIL_AFTER).search(stats):
         draft.keys["wil"] = wil[1]
-    if not _ARMOUR_CLASS.search(stats) and (soak := _SOAK.search(top)) and int(soak[1] or soak[2]):
-        draft.keys["soak"] = soak[1] or soak[2]
+    numbers = "\n".join(line for line in stats.split("\n") if _NUMBERS.search(line))
+    soak = _SOAK_AFTER.search(numbers) or _SOAK_FIRST.search(numbers)
+    if soak and int(soak[1]) and not _ARMOUR_CLASS.search(numbers):
+        draft.keys["soak"] = soak[1]

@@ -14,6 +14,7 @@ from yomi.importers.creature.attacks import Attack, average
 from yomi.importers.creature.draft import SCORES, Draft
 from yomi.importers.creature.weapon_names import held_by_name, is_missile
 from yomi.importers.text.labels import HIT_POINTS, SIZE, TYPES
+from yomi.importers.text.short_attacks import NOT_MELEE
 
 _SIZE = re.compile(
     rf"(?:^|(?<=[,;(] )|(?<=\())(?:size|SZ)\b[ :=]+(?!of|and)[\w'].{{0,15}}"
@@ -88,6 +89,8 @@ def unread_blows(attacks: list[Attack], text: str) -> list[str]:
         clause = _lead(text, found.start()) + found[0] + re.split(r"[.,;\n]", text[found.end() :][:40])[0]
         is_aimed = re.search(r"melee|to hit", found[0], re.IGNORECASE) and not is_missile(clause)
         if (held is None and not is_aimed) or _NO_BLOW.search(clause) or found["dice"] in said:
+            continue
+        if NOT_MELEE.search(clause.partition(found[0])[2]):  # In "1d6 bite, 4d6 breath", no bite has 4d6.
             continue
         if _ANOTHER.search(text[max(found.start() - 150, 0) : found.start()]) or found["name"] in harmless:
             continue

@@ -12,13 +12,16 @@ MAX_LINE = 20_000
 _LABEL = rf"(?:{ARMOUR}|{HIT_POINTS}|{HIT_DICE})"
 _TORN = re.compile(
     rf"(?:(?<!\d ){_LABEL}:?|\(\d+d\d+ ?[-+])\n-?\d|\barmou?r\nclass\b|(?<!to )\bhit\n(?:points|dice)\b"
-    rf"|^{SIZE}(?: or(?: {SIZE})?)?\n(?:or )?\w|^\d+\nHP,|^Advancement:?\n\d|\nCreature -?\d+$",
+    rf"|^{SIZE}(?: or(?: {SIZE})?)?\n(?:or )?\w|^\d+\nHP,|^Advancement:?\n\d|\nCreature -?\d+$"
+    r"|[a-z]\n\(\d*d\d",
     re.IGNORECASE,
 )
-"""A line end inside a label, or between a label and its number."""
+"""A line end inside a label, between a label and its number, or before an attack's dice."""
 _NEXT_IN_LINE = re.compile(r"(?<=[).])[,;]? (?=\w[^().;:]{0,60}(?:\(|: )(?:AC|HD) ?\d)")
 """Adventures put several in a sentence: "2 orcs (AC 6; HD 1) and an ogre (AC 5; HD 4+1)"."""
 _INLINE_KIND = re.compile(rf"(?<=\S) (?={KIND.pattern}.{{0,80}}? (?:AC|Armou?r Class):? \d)", re.IGNORECASE)
+_INITIATIVE_FIRST = re.compile(r"\w\W*[:.] Init:? [-+]?\d+[^;]*;\s?(?:At|$)")
+"""The start of a Dungeon Crawl Classics line, whose attacks come before any number that marks a creature."""
 _FIRST_ARMOUR = re.compile(rf"{ARMOUR}[ :=]*-?\d", re.IGNORECASE)
 
 
@@ -63,6 +66,8 @@ def _without_base_statistics(lines: list[Line]) -> list[Line]:
 
 
 def _is_torn(before: Line, after: str) -> bool:
+    if _INITIATIVE_FIRST.search(before.text[:500]) and not _FIRST_ARMOUR.search(before.text):
+        return len(before.text) < 500
     joint = f"{before.text[-30:]}\n{after[:30]}"
     found = len(before.text) < MAX_LINE and _TORN.search(joint)
     if found and re.match(SIZE, found[0], re.IGNORECASE):

@@ -43,7 +43,8 @@ _ODD = re.compile(
 _HAS_KIND = re.compile(rf"\b{SIZE}(?:-size)? (?:{TYPES})$", re.IGNORECASE)
 _RANK = re.compile(
     r"(?: |(?<=[a-z)])(?=C))"  # A page that sets the rank to the right has no space before it.
-    r"(?:Legacy|\(?CR [\d/]+\)?(?:/MR \d+)?|(?i:Creature|Hazard) -?\d+|Level \d+(?: Elite| Solo)? [A-Z]\w+)$"
+    r"(?:Legacy|\(?CR [\d/]+\)?(?:/MR \d+)?|(?i:Creature|Hazard) -?\d+|Level \d+(?: Elite| Solo)? [A-Z]\w+"
+    r"|(?:Solitary|Group|Horde)(?:, \w+)+)$"
 )
 
 
@@ -61,6 +62,7 @@ def name_in(prefix: str) -> str:
     name = re.sub(r" ?\([\dd+-]+\)", "", name).strip(" :;,.-")
     name = re.sub(r"^\d+[.)] |^.*\b(?:\d+(?:d\d+)?x?|an?) (?=[^\W\d])", "", name)
     is_field = (FIELD.match(prefix) and re.search(r"\d|^\w+:", prefix)) or _WHICH_POINTS.fullmatch(prefix)
+    is_field = is_field or re.search(r"d\d[^()]* damage[^()]*\) $", prefix)  # Dungeon World's attack.
     is_label = _FIELDS.fullmatch(prefix) or _LABELS.fullmatch(prefix)
     return "" if is_field or is_label or len(name.split()) > 8 else _LEVEL.sub("", name)
 

@@ -16,7 +16,7 @@ from yomi.importers.text.stat_line import ATTACK_LABEL, FIELD
 _VITALS = {
     "armour": re.compile(rf"{ARMOUR}[ :=]*-?\d", re.IGNORECASE),
     "points": re.compile(
-        rf"{HIT_POINTS}[ :=]*\d|(?:^|(?<=[:-] )|(?<=\d, ))\d+ ?hp\b(?! ?\d)|\b\d+ HP,", re.I
+        rf"{HIT_POINTS}[ :=]*\d|(?:^|(?<=[:-] )|(?<=\d, ))\d+ ?hp\b(?! ?\d)|\b\d+ HP(?:,| \d Armor)", re.I
     ),
     "dice": re.compile(rf"{HIT_DICE}[ :=]*[\d<]|(?:^|(?<=[:(,] )|(?<=\())\d+(?:[-+]\d)? ?HD\b(?! ?\d)", re.I),
 }
@@ -24,6 +24,8 @@ _CREATURE = re.compile(
     rf"{ATTACK_LABEL}|\b(?:str|dex)[ :=]*\d|\d (?:str|dex)\b|\bspeed:? \d|[a-z] \(\d*d\d", re.IGNORECASE
 )
 _TITLE = re.compile(r"[A-Z][^.:;()]{0,40}(?:\(\w+\))?(?::| -) ")
+_OWN_POINTS = re.compile(rf"(?:{HIT_POINTS}|{HIT_DICE})[ :=]*[\d<]|\d ?hp\b", re.IGNORECASE)
+"""As stats have them, and unlike a sentence on a chief "of 4 HD, in plate (AC 18)"."""
 _RUN_ON = re.compile(r"\([^()]*$|\b(?:has|have|with|of|and|is|to|its|an?)$")
 
 
@@ -107,6 +109,8 @@ def _is_stat_line(lines: list[Line], index: int, vitals: set[str], at: int, curr
     nearby = OPENING.split(" ".join(line.text for line in reach)[at : at + 400])[0]
     if _CREATURE.search(nearby) and vitals != {"armour"}:
         return True
+    if at and not (_OWN_POINTS.search(nearby) or _TITLE.fullmatch(text[:at])):
+        return False
     if len(vitals) > 1:
         if "dice" in vitals or _TITLE.fullmatch(text[:at]):
             return True

@@ -14,20 +14,33 @@ ROLL = re.compile(
     r"|(?P<low>\d{1,3}) ?- ?(?P<high>\d{1,3})(?P<bonus> ?\+ ?\d{1,3}\b)?)",
     re.IGNORECASE,
 )
-_NOT_MELEE = re.compile(
-    r"\b(breath|gaze|spit|spittle|spray|squirt|spell|ray|beam|bolt|web|boulder|rock|thrown"
-    r"|missile|ranged)s?\b",
+NOT_MELEE = re.compile(
+    r"\b(breath|gaze|spit|spittle|spray|squirt|spell|ray|beam|bolt|web|boulder|rock|thrown?"
+    r"|missile|ranged|blast|fireball|explosion|aura|shot|jet|cannon)s?\b",
     re.IGNORECASE,
 )
+AFTER_A_HIT = "needs another attack to hit first"
 _FAR = re.compile(r"\((?:near ?/ ?)?far\)|\d ranged\b|\d missile\b", re.IGNORECASE)
 _DRAIN = re.compile(rf" ?(?:points? of )?{ABILITY}(?![\s:]*[-+\d])", re.IGNORECASE)
 _NO_WOUND = re.compile(
     rf"{_DRAIN.pattern}| ?(?:wil|bleed|persistent|rounds?|turns?|(?:negative )?levels?)\b|/r"
-    r"|[^,;()]{0,30}\b(?:per|each|if|vs|save|on an?)\b",
+    r"|(?:(?! plus | and \d)[^,;()]){0,30}\b(?:per|each|if|vs|save|on an?)\b",
     re.IGNORECASE,
 )
 """What follows dice that are not dealt to hit points by every hit."""
-_EXTRA_DICE = re.compile(r"(?: [a-z]+){0,2}? ?(?:\+|plus|and) ?(\d*d\d+(?: ?[-+] ?\d+\b)?)", re.IGNORECASE)
+_ENERGY = (
+    r"(?:acid|cold|electric\w*|fire|force|heat|lightning|sonic|thunder|poison|mental|psychic|necrotic|radiant"
+    r"|negative|positive|void|vitality|spirit|holy|unholy|good|evil|lawful|chaotic|precision"
+    r"|bludgeoning|piercing|slashing|persistent|bleed)\b"
+)
+_DICE = r"\d*d\d+(?: ?[-+] ?\d+\b)?"
+_EXTRA = re.compile(
+    rf"(?: [a-z]+){{0,3}}?(?:,? ?(?:\+|plus|and) ?({_DICE})|(?:,? ?(?:\+|plus|and) ?|, )({_DICE}|\d+)(?= {_ENERGY}))",
+    re.IGNORECASE,
+)
+"""More damage after the first: dice that are added, or any amount of a known kind."""
+_EACH_ROUND = re.compile(r"(?: damage| hp)? ?(?:/ ?|per |each |a )r(?:oun|n)?d\b", re.IGNORECASE)
+_FOLLOWS_A_HIT = re.compile(r"\b(?:hug|squeeze|constrict(?:ion)?|swallow|rend)s?$", re.IGNORECASE)
 _BONUS = re.compile(r"(?<=[a-z)*]) ?([-+]\d\d?)(?![\dd])", re.IGNORECASE)
 _WEAPON_BONUS = re.compile(r"(?:\bby |\bas |\()weapon(?: type| damage)? ?([-+] ?\d\d?)\b", re.IGNORECASE)
 _DIE_SIZES = (2, 3, 4, 6, 8, 10, 12, 20)
@@ -48,15 +61,19 @@ def short_attack(name: str, written: str, keep_highest: bool = False) -> Attack 
     trailing = bare_name(after.replace("(", " ")) if "+" not in after and names_itself(after) else ""
     title = bare_name(name) or bare_name(before) or trailing
     aim = f"{name} {before}".strip()
-    if is_missile(title) or _FAR.search(aim) or (_NOT_MELEE.search(aim) and held_by_name(title) is None):
+    if is_missile(title) or _FAR.search(aim):
+        return None
+    if NOT_MELEE.search(aim) and held_by_name(title) is None and not re.search(r"\d melee\b", aim):
         return None
     bonus, count = _BONUS.search(aim), re.match(r"(\d\d?) ?[x×]? ?[a-z]", aim, re.IGNORECASE)
+    iterated = len(re.findall(r"/ ?[-+]\d", aim))  # "+12/+7" is two attacks.
     attack = Attack(
         title,
         None,
         held=True if by_weapon else None,
         bonus=int(bonus[1]) if bonus else None,
-        count=int(count[1]) if count else 1,
+        count=(int(count[1]) if count else 1) + iterated,
+        catch=_catch(title, after),
     )
     try:
         if roll:
@@ -74,11 +91,21 @@ def short_attack(name: str, written: str, keep_highest: bool = False) -> Attack 
         return replace(attack, notes=("it drains a score, not hit points",))
     if re.match(r",? blast\b", after) and held_by_name(title) is None:
         attack = replace(attack, catch="is a blast")
-    if times := re.match(r" ?[x×*] ?\d+", after):
+    if not damage and damage.groups:
+        damage, notes = Dice((), 1), [f"{damage} is read as 1, the least that a hit deals"]
+    if times := re.match(r" ?\([x×] ?(\d)\)", after):
+        attack = replace(attack, count=int(times[1]))
+    elif times := re.match(r" ?[x×*] ?\d+", after):
         attack = replace(attack, doubts=(f"the {times[0].strip()} after its dice is left out",))
     if rider := re.match(r"(?: [a-z]+){0,2}? ?(?:\+|plus\b|and\b) ?([^()]+)", after):
         notes.append(f"left out {rider[1].strip()[:40]}")
     return replace(attack, damage=damage, notes=tuple(notes))
+
+
+def _catch(title: str, after: str) -> str:
+    if _EACH_ROUND.match(after) or re.search(r"\bblood[ -]?(?:drain|suck)", title, re.IGNORECASE):
+        return "is dealt each round, after a hit"
+    return AFTER_A_HIT if _FOLLOWS_A_HIT.search(title) else ""
 
 
 def _by_weapon(attack: Attack, written: str) -> Attack:
@@ -102,10 +129,18 @@ def _with_extra_dice(roll: re.Match[str], keep_highest: bool) -> tuple[Dice, lis
         roll = ROLL.match(text, roll.start(), roll.start() + last.start()) or roll
     damage, notes = _rolled(roll, keep_highest)
     at = roll.end()
-    while (extra := _EXTRA_DICE.match(text, at)) and not _NO_WOUND.match(text, extra.end()):
-        damage, at = total([damage, Dice.parse(extra[1])]), extra.end()
-        kind = re.match(r" (?!plus|and)[a-z]+", text[at:])
-        notes.append(f"added {extra[1]}{kind[0] if kind else ''}")
+    while extra := _EXTRA.match(text, at):
+        amount = extra[1] or extra[2]
+        kind = re.match(r"(?: persistent)?(?: (?!plus|and)[a-z]+)?", text[extra.end() :])
+        said = amount + (kind[0] if kind else "")
+        if "persistent" in said:
+            notes.append(f"left out {said}")
+        elif _NO_WOUND.match(text, extra.end()):
+            break
+        else:
+            damage = total([damage, Dice.parse(amount)])
+            notes.append(f"added {said}")
+        at = extra.end()
     return damage, notes, text[at:]
 
 
@@ -134,7 +169,9 @@ def _spanning(low: int, high: int) -> Dice:
 def bare_name(written: str) -> str:
     """The words of `2 × claws +3 (`."""
     text = re.sub(r"\(.*?\)|\[.*?\]|[-+]\d+|\b\d+ ?[x×]?(?![a-z])|[×()/:@]", " ", written)
-    text = re.sub(r"\b(or|by|and|each|melee( touch)?|type|at|for|mwk)\b", " ", text, flags=re.IGNORECASE)
+    text = re.sub(
+        r"\b(or|by|and|each|melee( touch)?|type|at|for|to|mwk)\b|\bper \w+$", " ", text, flags=re.IGNORECASE
+    )
     return " ".join(text.split()).strip(" .,-")[:60]
 
 

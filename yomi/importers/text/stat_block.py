@@ -28,10 +28,13 @@ _SIZE_AT_TOP = re.compile(
 )
 _LISTED_ATTACK = re.compile(rf"{ATTACK_LABEL} ?\w", re.IGNORECASE)
 _SCORE_FIRST = re.compile(
-    r"\d\sSTR,\s\d+\sDEX\b|\d\sDEX\s\d+\sWIL\b(?! \d)|(?-i:\d\sHP,\s(?:\d+\s[A-Z]|[a-z ]+\(d\d))", re.I
+    r"\d\sSTR,\s\d+\sDEX\b|\d\sDEX\s\d+\sWIL\b(?! \d)|(?-i:\d\sHP,\s(?:\d+\s[A-Z]|[a-z ]+\(d\d)|\d\sHP\s\d\sArmor)",
+    re.I,
 )
 _LATE_POINTS = re.compile(r"^(?:Hit Points|HIT POINTS|HP)[\s:=]*\d+(?P<dice> ?\(\d+d)?.*", re.MULTILINE)
-_ARMOUR = re.compile(rf"{ARMOUR}[\s:=]*(-?\d+(?:\s?[\[(]\d+[\])])?)", re.IGNORECASE)
+_ARMOUR = re.compile(rf"{ARMOUR}[\s:=]*(-?\d+(?:\s?[\[(]\d+[\])])?(?: ?(?:\([sm]\)|[†‡]))?)", re.IGNORECASE)
+_ACTION_DICE = re.compile(r"\bAct:? (\d)d\d\d(?: ?\+ ?(\d)d\d\d)?")
+_IN_COLUMNS = re.compile(rf"^{HIT_DICE}:? \d[-+\d*]*(?: \d[-+\d*]*)+$", re.IGNORECASE | re.MULTILINE)
 _THAC0 = re.compile(r"\bTHAC[0O][\s:=]*(\d+(?:\s?\[[-+]?\d+\])?)", re.IGNORECASE)
 _BONUS = re.compile(
     r"(?:\b(?:attack bonus|(?-i:AB))|(?:^|(?<=[,;] ))to.hit|(?<=^Hit Dice: )\d+\S* \()[\s:=]*([-+]\d\d?)\b",
@@ -67,6 +70,12 @@ def read_block(head: str, body: str) -> Draft:
         draft.attacks = attacks_in(text)
     else:
         draft.attacks = strikes_in(text) if STRIKE.search(text) else line_attacks(body, keep_highest=cairn)
+    if dice := _ACTION_DICE.search(stats):
+        draft.attack_count = int(dice[1]) + int(dice[2] or 0)
+    if _IN_COLUMNS.search(stats):
+        draft.doubts.append(
+            "it has several hit dice in a row, so creatures side by side may have run together"
+        )
     _doubt_the_rest(draft, text)
     draft.doubts += unread_numbers(draft, stats)
     return draft

@@ -1,0 +1,92 @@
+"""Tables with a stat block down each column: several creatures side by side, or one creature as it grows."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from yomi.importers.creature.build import SIZE_WORDS
+from yomi.importers.creature.draft import SCORES
+from yomi.importers.text.labels import ARMOUR, HIT_DICE, HIT_POINTS
+from yomi.importers.text.markup import plain_line
+
+_MOST_COLUMNS = 20
+_HTML_TABLE = re.compile(r"<table\b[^<>]*>((?:(?!</?table\b).){0,100000}+)</table>", re.I | re.DOTALL)
+_HTML_CELL = re.compile(r"<t[dh]\b([^<>]*)>((?:(?!<t[dh]\b).)*)", re.IGNORECASE | re.DOTALL)
+_VITAL = re.compile(rf"(?:{HIT_DICE}|{HIT_POINTS}):?", re.IGNORECASE)
+_ARMOUR = re.compile(rf"{ARMOUR}:?", re.IGNORECASE)
+_AGE = r"age(?: category| table)?|growth(?: stage)?|life stage"
+_GROWTH = re.compile(
+    rf"^[#*_| ]*(?:[\w' ]{{0,40}} )?(?:{_AGE})[*_: ]*(?:[\s|]+\d\d?\b){{2,}}[-:|\s]*?\n"
+    rf"(?:.*\n){{0,30}}?[*_| ]*{HIT_DICE}\b.*(?:\n(?!.*:).*\d.*|\n\D{{1,30}}(?=\n\d+\S*\n\d))*",
+    re.IGNORECASE | re.MULTILINE,
+)
+"""Its numbers at each age, whether a row or a cell is on each line."""
+_VARIETY = re.compile(
+    rf"{'|'.join(SIZE_WORDS)}|giant|normal|common|greater|lesser|dire|young|adult|black|wild|\d+ ?HD", re.I
+)
+"""A column's title that is no name by itself."""
+
+
+def one_after_another(text: str) -> str:
+    """`text` with the columns of each such table as stat blocks, and every other line where it was."""
+    text = _GROWTH.sub(lambda table: "\n" * table[0].count("\n"), text)
+    text = _HTML_TABLE.sub(_from_html, text)
+    lines: list[str] = []
+    for is_table, group in groupby(text.split("\n"), key=lambda line: len(_cells(line)) > 1):
+        rows = list(group)
+        blocks = _blocks([*map(_cells, rows)], "\n".join(lines[-5:])) if is_table else ""
+        lines += [blocks, *[""] * (len(rows) - 1)] if blocks else rows
+    return "\n".join(lines)
+
+
+def _from_html(table: re.Match[str]) -> str:
+    rows = [[*_html_cells(row)] for row in re.split(r"<tr\b", table[1], flags=re.IGNORECASE)]
+    blocks = _blocks([row for row in rows if row], table.string[max(table.start() - 300, 0) : table.start()])
+    return blocks + "\n" * table[0].count("\n") if blocks else table[0]
+
+
+def _html_cells(row: str) -> Iterator[str]:
+    for attributes, cell in _HTML_CELL.findall(row):
+        span = re.search(r"colspan=\W?(\d)", attributes)
+        yield from [" ".join(cell.split())] * (int(span[1]) if span else 1)
+
+
+def _cells(line: str) -> list[str]:
+    if "|" in line:
+        return line.strip("> ").removeprefix("|").removesuffix("|").split("|")
+    return re.split(r"\t| {2,}", line.rstrip())
+
+
+def _blocks(table: list[list[str]], above: str) -> str:
+    """On one line, with HTML's breaks. Empty if it is not such a table."""
+    if len(table) < 2 or max(map(len, table)) > _MOST_COLUMNS:
+        return ""
+    rows = [row for row in ([plain_line(cell[:2_000]) for cell in row] for row in table) if any(row)]
+    vital, armour = (next((row for row in rows if key.fullmatch(row[0])), []) for key in (_VITAL, _ARMOUR))
+    count = len(vital) - 1
+    is_roster = any(row[0].casefold() in (*SCORES, *SCORES.values()) for row in rows)
+    if count < 2 or not armour or is_roster or not all(re.match(r"\d", cell) for cell in vital[1:]):
+        return ""
+    if len(rows[0]) == count and not rows[0][0].endswith(":"):  # A copy may lose the empty corner.
+        rows[0] = ["", *rows[0]]
+    titled = not (rows[0][0].endswith(":") or rows[0] in (vital, armour))
+    names = _names(rows.pop(0)[1:] if titled else [], count, above)
+    lines = []
+    for column, name in enumerate(names, 1):
+        lines.append(f"# {name}")
+        for label, *cells in rows:
+            shared = not any(cells[1:])  # One cell across all the columns.
+            cell = "".join(cells[:1] if shared else cells[column - 1 : column]).strip("- " if shared else "")
+            lines.append(f"{label.rstrip(':')}: {cell}" if label else cell)
+    return "<br>".join(lines)
+
+
+def _names(titles: list[str], count: int, above: str) -> list[str]:
+    """Under the heading Ant, the columns Giant and Huge are "Ant, Giant" and "Ant, Huge"."""
+    heading = re.split(r"[,(]", plain_line(above.rstrip().rpartition("\n")[2]))[0].strip()
+    heading = heading if len(heading.split()) < 5 else ""
+    if len(titles) < count or not all(titles):
+        return [f"{heading} {number}".strip() for number in range(1, count + 1)]
+    if heading and any(map(_VARIETY.fullmatch, titles)):
+        return [f"{heading}, {title}" for title in titles[:count]]
+    return titles[:count]
