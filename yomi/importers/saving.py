@@ -15,6 +15,10 @@ from yomi.scenario import library
 from yomi.scenario.toml_text import parse_toml
 from yomi.storage.home import write_file
 
+Guesses = Mapping[str, object] | None
+"""The keys that an import guesses for a fighter, if they are known."""
+
+_NEWER_KEYS = ("blows", "flies", "formless", "resists", "soak", "may_resist")
 _FILLED_IN = {"str": USUAL_SCORE, "con": USUAL_SCORE, "size": "medium"}
 """What an import writes where it has neither a number nor a guess."""
 
@@ -27,6 +31,7 @@ class Saved:
     """What became of another fighter of that name, if there was one."""
     older: str = ""
     """The new name of a different fighter that had this one."""
+    updated: bool = False
 
 
 def save_fighters(fighters: Iterable[Fighter | ImportedFighter], *, replace: bool = False) -> list[Saved]:
@@ -39,14 +44,14 @@ def save_fighters(fighters: Iterable[Fighter | ImportedFighter], *, replace: boo
     placed: dict[str, Fighter] = {}
     saved = []
     for each in fighters:
-        fighter, guesses = (each, {}) if isinstance(each, Fighter) else (each.fighter, each.guesses)
+        fighter, guesses = (each, None) if isinstance(each, Fighter) else (each.fighter, each.guesses)
         fighter = as_narrated(fighter)
         wanted = library.slug(fighter.name or "") or "fighter"
         name = next(name for name in _names(wanted) if _is_free(name, wanted, fighter, guesses, placed))
         result = Saved(name) if name in placed else _save(name, fighter, guesses, replace)
         if name != wanted:
             result = Saved(name, f"saved as {name}, since a different fighter is called {wanted}")
-        elif name in bundled:
+        elif name in bundled and not result.note:
             result = Saved(name, f"now stands in for the bundled fighter {name}")
         placed[name] = fighter
         saved.append(result)
@@ -67,16 +72,14 @@ def _names(wanted: str, ending: str = "") -> Iterator[str]:
     yield from (f"{stem}{ending}-{number}" for number in count(2))
 
 
-def _is_free(
-    name: str, wanted: str, fighter: Fighter, guesses: Mapping[str, object], placed: dict[str, Fighter]
-) -> bool:
+def _is_free(name: str, wanted: str, fighter: Fighter, guesses: Guesses, placed: dict[str, Fighter]) -> bool:
     if name in placed:
         return placed[name] == fighter
     path = library.saved_path("fighter", name)
     return name == wanted or not path.exists() or _updated(_held(path), fighter, guesses) is not None
 
 
-def _save(name: str, fighter: Fighter, guesses: Mapping[str, object], replace: bool) -> Saved:
+def _save(name: str, fighter: Fighter, guesses: Guesses, replace: bool) -> Saved:
     path = library.saved_path("fighter", name)
     held = _held(path)
     if held == fighter.data():
@@ -85,10 +88,9 @@ def _save(name: str, fighter: Fighter, guesses: Mapping[str, object], replace: b
     if path.exists() and replace:
         saved = Saved(name, f"replaced the saved fighter {name}")
     elif updated := _updated(held, fighter, guesses):
-        if updated == held:
-            return Saved(name, f"the saved fighter {name} is the same, and keeps what you added to it")
         _rewrite(path, updated)
-        return Saved(name, f"brought the saved fighter {name} up to date")
+        kept = ", keeping what only the saved one had" if updated.keys() - fighter.data().keys() else ""
+        return Saved(name, f"brought the saved fighter {name} up to date{kept}", updated=True)
     elif path.exists():
         older = _set_aside(name)
         saved = Saved(name, f"the {name} saved before is different, and is now called {older}", older)
@@ -104,15 +106,25 @@ def _held(path: Path) -> Data | None:
         return None
 
 
-def _updated(held: Data | None, fighter: Fighter, guesses: Mapping[str, object]) -> Data | None:
+def _updated(held: Data | None, fighter: Fighter, guesses: Guesses) -> Data | None:
     """`fighter`'s keys and those that only `held` has. None if the two disagree on more than a guess."""
     if held is None:
         return None
     new = fighter.data()
-    own = {key: value for key, value in held.items() if value not in (guesses.get(key), _FILLED_IN.get(key))}
+    made_up = [*(guesses or {}).items(), *_filled_in(held, new, guesses)]
+    own = {key: value for key, value in held.items() if (key, value) not in made_up}
     if any(new.get(key, value) != value for key, value in own.items() if key != "name"):
         return None
     return new | {key: value for key, value in own.items() if key not in new}
+
+
+def _filled_in(held: Data, new: Data, guesses: Guesses) -> list[tuple[str, object]]:
+    """The defaults that a guess or WIL now replaces. In a file that has had its guesses, they are edits."""
+    keys = [key for key in _FILLED_IN if guesses is None or key in guesses or key == "con"]
+    guessed = (key for key in (guesses or ()) if key in new and new[key] != _FILLED_IN.get(key))
+    if any(key in held and held[key] == new.get(key) for key in (*guessed, *_NEWER_KEYS)):
+        return []
+    return [(key, _FILLED_IN[key]) for key in keys]
 
 
 def _rewrite(path: Path, keys: Data) -> None:

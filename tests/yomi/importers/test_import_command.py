@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import subprocess
@@ -5,6 +6,7 @@ import sys
 
 import pytest
 
+from yomi.cli import import_
 from yomi.scenario import library
 from yomi.scenario.load import load_scenario
 
@@ -143,4 +145,106 @@ def test_a_whole_bestiary_suggests_a_fair_foe_and_is_listed_by_name(run):
     assert "beast-100, beast-110" in run("list").stdout
     assert "110 hp" in run("list", "fighters").stdout
     changed = run("import", "--replace", input=bestiary.replace("0\n", "1\n")).stdout
-    assert (changed.count("replaced"), "22 more had a namesake too." in changed) == (8, True)
+    assert (changed.count("Replaced"), "22 more had a namesake too." in changed) == (8, True)
+
+
+def test_a_long_import_is_a_line_each_and_ends_in_a_summary(run):
+    bestiary = "name,hd,speed\n" + "".join(f"Beast {n},2,{'fly 30' if n < 5 else 30}\n" for n in range(30))
+    lines = run("import", input=bestiary).stdout.splitlines()
+    end = " ".join(lines[30:])
+    assert all(line.startswith("Beast") for line in lines[:30])
+    assert "5 flying" in end and "30 had a guessed Strength or size" in end and "30 had no Dex or Con" in end
+
+
+TROLL = "Troll: AC 4, HD 6+3 (30hp), Att 2 × Talon (1d6), 1 × Club (1d6), MV 30' flying\n"
+OLD_TROLL = 'name = "Troll"\nhp = 30\nstr = 10\ndex = 10\ncon = 10\nsize = "medium"\npunch = "d6"\n'
+OLD_TROLL += '\n[weapon]\nname = "Club"\ndamage = "d6"\n'
+
+
+def stored(text):
+    path = library.save("fighter", "troll", {})
+    path.write_text(text)
+    return path
+
+
+def test_importing_again_brings_a_fighter_from_an_earlier_release_up_to_date(run):
+    path = stored(OLD_TROLL)
+    assert "up to date" in run("import", "--save", input=TROLL).stdout
+    troll = load_scenario(a=MARA, b="troll").b
+    assert (troll.blows, troll.flies, troll.strength, troll.size, troll.ac) == (3, True, 18, "large", 15)
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_what_was_added_by_hand_outlasts_importing_again(run):
+    path = stored('# Under the bridge.\nGives_Up_At = "25%"\n' + OLD_TROLL)
+    for _ in range(2):
+        run("import", "--save", input=TROLL)
+    troll = load_scenario(a=MARA, b="troll").b
+    assert (troll.blows, troll.gives_up_at) == (3, "25%")
+    assert path.read_text().startswith("# Under the bridge.")
+    assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("edit", ["blows = 4\n", "flies = false\n", "max_hp = 30\nac = 19\n"])
+def test_what_was_changed_by_hand_is_set_aside_and_said(run, edit):
+    path = stored(edit + OLD_TROLL)
+    assert "now called troll-old" in run("import", "--save", input=TROLL).stdout
+    assert path.with_stem("troll-old").read_text() == edit + OLD_TROLL
+    assert load_scenario(a=MARA, b="troll").b.blows == 3
+
+
+def test_a_guess_that_was_corrected_by_hand_is_not_lost(run, home):
+    run("import", "--save", input=TROLL)
+    path = home / "fighters" / "troll.toml"
+    path.write_text(path.read_text().replace('"large"', '"medium"'))
+    assert "now called troll-old" in run("import", "--save", input=TROLL).stdout
+    assert load_scenario(a=MARA, b="troll-old").b.size == "medium"
+
+
+def test_the_same_monster_with_and_without_guesses_is_one_fighter(run, home):
+    for flag, blows in (("--no-guess", 1), ("--guess", 3), ("--no-guess", 1)):
+        run("import", "--save", flag, input=TROLL)
+        assert load_scenario(a=MARA, b="troll").b.blows == blows
+    assert len(list(home.glob("fighters/*"))) == 1
+
+
+def test_namesakes_in_one_bestiary_keep_their_places_when_it_is_imported_again(run, home):
+    for flag in ("--no-guess", "--guess"):
+        run("import", "--save", flag, input=GRUB + BIG_GRUB)
+    assert {path.stem: saved_hp(path.stem) for path in home.glob("fighters/*")} == {"grub": 9, "grub-2": 14}
+
+
+def test_many_that_are_set_aside_are_all_counted(run):
+    bestiary = "name,hp\n" + "".join(f"Beast {hp},{hp}\n" for hp in range(10, 130, 10))
+    run("import", "--save", input=bestiary)
+    shown = " ".join(run("import", "--save", input=bestiary.replace("0\n", "1\n")).stdout.split())
+    assert "now called beast-10-old," in shown and "and 4 more." in shown
+
+
+def test_a_paste_is_read_from_a_console_that_refuses_large_reads(monkeypatch):
+    class Console(io.BytesIO):
+        def readinto(self, buffer):
+            if len(buffer) > 32 << 20:
+                raise ValueError("cannot read more than 33554432 bytes")
+            return super().readinto(buffer)
+
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(Console(GRUB.encode()))))
+    assert import_._pasted() == GRUB.encode()
+
+
+def test_a_line_pasted_into_a_terminal_may_be_longer_than_its_line_editor_takes(home):
+    termios = pytest.importorskip("termios")
+    keyboard, terminal = os.openpty()
+    usual = termios.tcgetattr(terminal)
+    usual[3] &= ~termios.ECHO  # Nobody reads the screen.
+    termios.tcsetattr(terminal, termios.TCSANOW, usual)
+    command = [sys.executable, "-m", "yomi", "import", "--json"]
+    with subprocess.Popen(command, stdin=terminal, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert b"Paste" in process.stderr.readline()
+        with open(keyboard, "wb", closefd=False) as keys:
+            keys.write(b'{"name": "Grux\x7fb",' + b" " * 6_000 + b'"hd": 2}\n\x04')
+        printed, _ = process.communicate(timeout=120)
+    assert json.loads(printed)[0]["name"] == "Grub"
+    assert termios.tcgetattr(terminal)[3] == usual[3]
+    os.close(keyboard)
+    os.close(terminal)

@@ -19,9 +19,9 @@ def fifth(speed="30 ft.", fields="", traits="", kind="Medium monstrosity"):
 
 def third(qualities="Scent", speed="30 ft.", full="Claw +4 melee (1d6+2)", kind="Medium Undead"):
     return (
-        f"Grub\n{kind}\nHit Dice: 2d8 (9 hp)\nSpeed: {speed}\nArmor Class: 14\nAttack: Claw +4 melee (1d6+2)\n"
-        f"Full Attack: {full}\nSpecial Qualities: {qualities}\nAbilities: Str 14, Dex 10, Con 10\n"
-        "Skills: Fly +9, Listen +2\nFeats: Flyby Attack, Multiattack"
+        f"Grub\n{kind}\nHit Dice: 2d8 (9 hp)\nSpeed: {speed}\nArmor Class: 14\n"
+        f"Attack: Claw +4 melee (1d6+2)\nFull Attack: {full}\nSpecial Qualities: {qualities}\n"
+        "Abilities: Str 14, Dex 10, Con 10\nSkills: Fly +9, Listen +2\nFeats: Flyby Attack, Multiattack"
     )
 
 
@@ -57,7 +57,8 @@ def cairn(notes="", armour=""):
 
 
 def dark(attacks="1 bite +2 (1d6)", move="near", notes=""):
-    return f"GRUB\nAC 12, HP 9, ATK {attacks},\nMV {move}, S +1, D +2, C +0, I -2, W +0, Ch -2, AL N, LV 2\n{notes}"
+    scores = "S +1, D +2, C +0, I -2, W +0, Ch -2"
+    return f"GRUB\nAC 12, HP 9, ATK {attacks},\nMV {move}, {scores}, AL N, LV 2\n{notes}"
 
 
 def crawl(move="30'", act="1d20", special="infravision"):
@@ -84,7 +85,10 @@ SET = [
     (fifth("10 ft., fly 40 ft. (hover)"), FLIES),
     (fifth("20 ft., Climb 20 ft.,\nFly 40 ft."), FLIES),
     (fifth("20 ft., fly 40 ft. (20 ft. in rat form; fly 60 ft. in raven form)"), FLIES),
-    (fifth(fields="Damage Resistances cold; bludgeoning, piercing,\nand slashing from nonmagical attacks"), RESISTS),
+    (
+        fifth(fields="Damage Resistances cold; bludgeoning, piercing,\nand slashing from nonmagical attacks"),
+        RESISTS,
+    ),
     (fifth(fields="Resistances Acid, Bludgeoning\nImmunities Poison; Charmed, Grappled"), RESISTS | FORMLESS),
     (fifth(fields="Damage Immunities poison Condition Immunities charmed, grappled, prone"), FORMLESS),
     (fifth(kind="Medium swarm of Tiny beasts"), FORMLESS),
@@ -97,11 +101,20 @@ SET = [
     (third(kind="Medium Undead (Incorporeal)"), FORMLESS),
     (third(full="2 claws +4 melee (1d6+2) and bite -1 melee (1d6+1)"), {"blows": 3}),
     (third(full="Greatclub +16/+11 melee (2d8+10) or rock +8/+3 ranged (2d6+7)"), {"blows": 2}),
-    (pathfinder("DR 5/good or silver; Immune fire; Resist acid 10", "20 ft., fly 50 ft. (perfect)"), {"soak": 5} | FLIES),
+    (
+        pathfinder("DR 5/good or silver; Immune fire; Resist acid 10", "20 ft., fly 50 ft. (perfect)"),
+        {"soak": 5} | FLIES,
+    ),
     (pathfinder("Defensive Abilities channel resistance +2, incorporeal"), FORMLESS),
     (pathfinder("Immune weapon damage"), RESISTS),
     (second("; Immunities poison; Resistances physical 5 (except silver)"), {"soak": 5}),
-    (second("; Resistances all damage 5 (except force; double resistance vs. non-magical)", "Incorporeal Undead"), {"soak": 5} | FORMLESS),
+    (
+        second(
+            "; Resistances all damage 5 (except force; double resistance vs. non-magical)",
+            "Incorporeal Undead",
+        ),
+        {"soak": 5} | FORMLESS,
+    ),
     (second("; Hardness 9; Immunities bleed"), {"soak": 9}),
     (second(", regeneration 20 (deactivated by acid)", speed="fly 25 feet"), FLIES | REGENERATES),
     (line("60' (20') / 150' (50') flying"), FLIES),
@@ -119,8 +132,14 @@ SET = [
     (column(notes="It takes only half damage from blunt weapons."), RESISTS),
     (column(attacks="2", damage="1-6"), {"blows": 2}),
     (column(attacks="2 claws", damage="1d4 claw"), {"blows": 2}),
-    (column(attacks="2 claws, 1 bite or breath, 1 tail", damage="1d8 claw, 2d8 bite or breath, 2d8 tail"), {"blows": 3}),
-    (dark("2 claw +3 (1d6)", "near (fly)", "Impervious. Only damaged by magical sources."), {"blows": 2} | FLIES | RESISTS),
+    (
+        column(attacks="2 claws, 1 bite or breath, 1 tail", damage="1d8 claw, 2d8 bite or breath, 2d8 tail"),
+        {"blows": 3},
+    ),
+    (
+        dark("2 claw +3 (1d6)", "near (fly)", "Impervious. Only damaged by magical sources."),
+        {"blows": 2} | FLIES | RESISTS,
+    ),
     (crawl("10' or fly 40'", "2d20"), {"blows": 2} | FLIES),
     (crawl(special="non-corporeal, immune to non-magical weapons"), FORMLESS | RESISTS),
     ("GRUB: AC 13, HP 12, LVL 3, ATK 2 claws (d6), MOV 20' (fly 50'), MRL 7.", {"blows": 2} | FLIES),
@@ -136,12 +155,12 @@ SET = [
     (roster("flies,formless,soak,resists", "x,Yes,4,TRUE"), FLIES | FORMLESS | RESISTS | {"soak": 4}),
     (roster("fly,resists,DR", "60 ft,nonmagical weapons,5/magic"), FLIES | RESISTS | {"soak": 5}),
     (roster("rage", "3"), {"may_resist": "rage"}),
-]  # fmt: skip
+]
 NOT_SET = [
     fifth("30 ft. (fly 50 ft. in raven form)"),
     fifth("30 ft., Fly 60 ft. (bat form only)"),
     fifth("30 ft., fly 0 ft."),
-    fifth(traits="Flyby. It provokes nothing when it flies out of reach.\nSpellcasting. At will: fly, regenerate"),
+    fifth(traits="Flyby. It is safe when it flies out of reach.\nSpellcasting. At will: fly, regenerate"),
     fifth(traits="Oil. The target can't be grappled for 1 minute."),
     fifth(traits="Slick. The grub can't be grappled while it is wet."),
     fifth(traits="Web. It can be cut (AC 10; hp 5; immunity to bludgeoning damage)."),
@@ -163,7 +182,7 @@ NOT_SET = [
     roster("attacks,flies,resists", "1,no,fire"),
     roster("con,ac,armor", "12,14,2"),
     roster("armor", "chain mail"),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("text", "keys"), SET, ids=range(len(SET)))

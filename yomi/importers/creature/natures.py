@@ -29,7 +29,8 @@ _SAYS_IT_FLIES = re.compile(
 _GROUNDED = re.compile(r"\b(?:flightless|vestigial|(?:cannot|can't|can not|unable to) fly)\b", re.IGNORECASE)
 _NO_BODY = re.compile(r"\b(?:incorporeal|swarm)\b", re.IGNORECASE)
 _SAYS_NO_BODY = re.compile(
-    rf"{_ITEM}(?:incorporeal(?: movement| traits|ity)?|non-?corporeal|insubstantial|intangible|swarm(?: traits)?(?!:)){_ITEM_END}"
+    rf"{_ITEM}(?:incorporeal(?: movement| traits|ity)?|non-?corporeal|insubstantial|intangible"
+    rf"|swarm(?: traits)?(?!:)){_ITEM_END}"
     rf"|{_ITSELF}(?:(?:is|are) )?(?:an? )?incorporeal\b(?! (?:creatures|undead) (?!that|with|of))"
     rf"|{_ITSELF}(?:can't|cannot|can not) be (?:\w+, )*(?:\w+ or )?(?:grappled|grabbed)\b"
     r"(?![^.]*\b(?:while|until|if|when|by)\b)",
@@ -58,7 +59,7 @@ _SAYS_IMMUNE = re.compile(
     re.IGNORECASE,
 )
 _SAYS_HALF = re.compile(
-    rf"\b(?:half(?: damage)?|1/2 damage|resistant|resistance) (?:from|to) (?:[\w-]+,? ){{0,3}}?{_BLOWS}"
+    rf"\b(?:half(?: damage)?|1/2 damage|resistan(?:t|ce)) (?:from|to) (?:[\w-]+,? ){{0,3}}?{_BLOWS}"
     rf"|{_BLOWS} (?:against [\w ]{{1,30}} )?(?:are|is) impaired",
     re.IGNORECASE,
 )
@@ -66,7 +67,8 @@ _NEEDS_SILVER = re.compile(r"\((?:s|m)\)|[†‡]")
 """Basic Fantasy's marks beside an armour class, for what only silver or magic can hit."""
 _SOMETIMES = re.compile(
     r"\b(?:while|when|whenever|until|if|rag(?:e|es|ing)|gains?|grants?|targets?|ally|allies|wearer|minutes?"
-    r"|becomes?|casts?|spellbooks?|spells?(?=:)|at will(?=:)|webs?|webbing|(?:this|that|mist|gaseous) form)\b",
+    r"|becomes?|casts?|spellbooks?|spells?(?=:)|at will(?=:)|webs?|webbing"
+    r"|(?:this|that|mist|gaseous) form)\b",
     re.IGNORECASE,
 )
 _AN_OBJECT = re.compile(r"\((?:AC|Armor Class) \d[^()]*\Z")
@@ -80,7 +82,8 @@ _COMES_AND_GOES = {
     "rage": re.compile(rf"{_TITLE}(?:Rage|RAGE)(?: ?[.:(]|$)|\brage \(\d|[:,] Rage(?:,| \(|$)", re.MULTILINE),
     "regeneration": re.compile(
         rf"{_ITEM}(?:regeneration|regenerates?(?= ?[.:]))(?= ?[,;:.(\d]|$)(?<!Spells: regeneration)"
-        rf"|\bregenerat(?:es?|ing) (?:\d|d\d)(?![^.]*\b(?:hour|day|turn|level)s?\b)|{_ITSELF}regenerates?\b(?! \()",
+        rf"|\bregenerat(?:es?|ing) (?:\d|d\d)(?![^.]*\b(?:hour|day|turn|level)s?\b)"
+        rf"|{_ITSELF}regenerates?\b(?! \()",
         re.IGNORECASE | re.MULTILINE,
     ),
 }

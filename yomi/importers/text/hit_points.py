@@ -12,7 +12,8 @@ from yomi.importers.creature.draft import Draft
 from yomi.importers.text.labels import HIT_DICE, HIT_POINTS
 
 _POINTS = re.compile(
-    rf"{HIT_POINTS}(?! \d Armor\b(?! Class))[\s:=]*(?:(?P<dice>\d*d\d+(?: ?[-+] ?\d+)?)(?: ?\((?P<mean>\d+)\))?"
+    rf"{HIT_POINTS}(?! \d Armor\b(?! Class))[\s:=]*"
+    r"(?:(?P<dice>\d*d\d+(?: ?[-+] ?\d+)?)(?: ?\((?P<mean>\d+)\))?"
     r"|(?P<now>\d{1,2},\d{3}\b|\d+)(?: ?/ ?(?P<full>\d+)(?![\d/]))?(?P<more> ?(?:\+|plus|times) ?\w)?)",
     re.IGNORECASE,
 )

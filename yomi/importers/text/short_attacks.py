@@ -35,7 +35,8 @@ _ENERGY = (
 )
 _DICE = r"\d*d\d+(?: ?[-+] ?\d+\b)?"
 _EXTRA = re.compile(
-    rf"(?: [a-z]+){{0,3}}?(?:,? ?(?:\+|plus|and) ?({_DICE})|(?:,? ?(?:\+|plus|and) ?|, )({_DICE}|\d+)(?= {_ENERGY}))",
+    rf"(?: [a-z]+){{0,3}}?(?:,? ?(?:\+|plus|and) ?({_DICE})"
+    rf"|(?:,? ?(?:\+|plus|and) ?|, )({_DICE}|\d+)(?= {_ENERGY}))",
     re.IGNORECASE,
 )
 """More damage after the first: dice that are added, or any amount of a known kind."""

@@ -28,7 +28,8 @@ _SIZE_AT_TOP = re.compile(
 )
 _LISTED_ATTACK = re.compile(rf"{ATTACK_LABEL} ?\w", re.IGNORECASE)
 _SCORE_FIRST = re.compile(
-    r"\d\sSTR,\s\d+\sDEX\b|\d\sDEX\s\d+\sWIL\b(?! \d)|(?-i:\d\sHP,\s(?:\d+\s[A-Z]|[a-z ]+\(d\d)|\d\sHP\s\d\sArmor)",
+    r"\d\sSTR,\s\d+\sDEX\b|\d\sDEX\s\d+\sWIL\b(?! \d)"
+    r"|(?-i:\d\sHP,\s(?:\d+\s[A-Z]|[a-z ]+\(d\d)|\d\sHP\s\d\sArmor)",
     re.I,
 )
 _LATE_POINTS = re.compile(r"^(?:Hit Points|HIT POINTS|HP)[\s:=]*\d+(?P<dice> ?\(\d+d)?.*", re.MULTILINE)

@@ -65,7 +65,7 @@ def line_attacks(text: str, keep_highest: bool = False) -> list[Attack]:
 
 
 def _fields(text: str) -> dict[str, str]:
-    """The first attack and damage fields, or the Full Attack. Each runs to the next label outside brackets."""
+    """The first attack (or Full Attack) and damage fields. Each runs to the next label outside brackets."""
     hidden = _without_brackets(re.sub(r"\[(?=\d+ ?[x×])|(?<=\))\]", " ", text))
     labels = [label for label in FIELD.finditer(hidden) if _is_label(label)]
     fields: dict[str, str] = {}
@@ -118,7 +118,7 @@ def _pieces(
 
 
 def _with_damage(attack: str, damage: str) -> list[Attack]:
-    """Names from `2 claws/1 bite`, with their damage from `1d4/1d4/1d8`, `1d4/1d8` or `1d8 bite, 1d4 claw`."""
+    """Names from `2 claws/1 bite`, with damage from `1d4/1d4/1d8`, `1d4/1d8` or `1d8 bite, 1d4 claw`."""
     attack = re.sub(r"(?<=[a-z]) ?\+ ?(?=\d [a-z])", " + ", re.sub(r"^- |(?<=\d) to \d+| -$", "", attack))
     marked = zip(_pieces(attack), _routines(attack), strict=False)
     named = [(name, routine) for name, routine in marked if bare_name(name)]
