@@ -121,8 +121,8 @@ def _updated(held: Data | None, fighter: Fighter, guesses: Guesses) -> Data | No
 def _filled_in(held: Data, new: Data, guesses: Guesses) -> list[tuple[str, object]]:
     """The defaults that a guess or WIL now replaces. In a file that has had its guesses, they are edits."""
     keys = [key for key in _FILLED_IN if guesses is None or key in guesses or key == "con"]
-    guessed = (key for key in (guesses or ()) if key in new and new[key] != _FILLED_IN.get(key))
-    if any(key in held and held[key] == new.get(key) for key in (*guessed, *_NEWER_KEYS)):
+    signs = [key for key in (guesses or ()) if key != "size"] or _NEWER_KEYS
+    if any(key in held and held[key] == new.get(key) for key in signs):
         return []
     return [(key, _FILLED_IN[key]) for key in keys]
 
