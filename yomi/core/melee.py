@@ -13,6 +13,15 @@ Fate = Literal["knocked out", "gave up", "fell", "got away", "left"]
 
 
 @dataclass(frozen=True)
+class Switch:
+    """A change to a fighter that comes and goes, such as a rage, and so is kept one tap away."""
+
+    label: str
+    note: str
+    changes: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Sheet:
     """What is needed of a fighter outside a brawl."""
 
@@ -27,6 +36,7 @@ class Sheet:
     """The keys that can change in mid-fight, with their values."""
     seen: tuple[str, ...] = ()
     """Such notes as a foe could make by looking."""
+    switch: Switch | None = None
 
 
 @dataclass(frozen=True)

@@ -107,6 +107,7 @@ def _shown(view: TableView, news: tuple[str, ...]) -> Json:
         "forcible": list(map(asdict, view.forcible)),
         "labels": view.labels,
         "scores": view.scores,
+        "switches": list(map(vars, view.switches)),
         "improviser": None if view.improviser is None else view.names[view.improviser],
         "news": news,
         "stage": asdict(view.stage(news)),

@@ -49,8 +49,8 @@ def declined_by_brute_force(fight, data, by):
         kind, who = special or (None, 0)
         if kind == "leaves":
             return ended(oracle.start, (changes, hurt, special))
-        stays = oracle.who[who].get("catch", 0) if kind else 1
-        landed = oracle.damaged(oracle.start | changes, by, hurt) if stays else []
+        stays = oracle.stays(special)
+        landed = oracle.damaged(oracle.start | changes, by, hurt, special) if stays else []
         return (1 - stays) * who + stays * sum(p * answered(after) for p, after in landed)
 
     options = [each for act in (oracle.punch, oracle.dodge, oracle.grab) for each in act(oracle.start, by)]

@@ -10,6 +10,7 @@ from trainer.game import Side, draw, random_roller
 from yomi.advice.character import Character, Mind
 from yomi.advice.reasons import why
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
+from yomi.rulesets.brawl.words import advised
 from yomi.scenario.load import load_scenario
 
 SMALL = 0.005
@@ -56,16 +57,11 @@ def near(shown, number):
 
 
 def threat(m, reply, order):
-    after = m.fight.decision(
-        m.state._replace(
-            won=(
-                m.side.other,
-                m.fight.rules.actions(m.state.position.stance, m.side.other)[m.replies.index(reply)],
-            )
-        )
-    )
-    scores = after.scores(m.side.other)[:, 0]
-    return scores[after.actions[m.side.other].index(order)] > scores.max() - 1e-5
+    rules, position, side = m.fight.rules, m.state.position, m.side.other
+    action = rules.actions(position.stance, side)[m.replies.index(reply)]
+    scores = m.fight.decision(m.state._replace(won=(side, action))).scores(side)[:, 0]
+    told = [advised(rules, side, move) for move in rules.options(position, side, action)]
+    return scores[told.index(order)] > scores.max() - 1e-5
 
 
 def tie_ground(m, ground):

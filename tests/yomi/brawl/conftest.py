@@ -98,13 +98,30 @@ def _lively(seed):
     return data
 
 
+def _with_natures(seed, data):
+    rng = random.Random(f"natures {seed}")
+    for fighter, other in ((data["a"], data["b"]), (data["b"], data["a"])):
+        extras = {"flies": True, "formless": True, "soak": rng.randint(1, 3), "wil": rng.choice([7, 13, 18])}
+        fighter |= {key: value for key, value in extras.items() if rng.random() < 0.4}
+        if "wil" in fighter and rng.random() < 0.7:
+            del fighter["con"]
+        if "formless" in fighter:
+            other.pop("height", None)
+    return data
+
+
 @pytest.fixture
 def random_data():
     """From a seed, the data of a small scenario. Between them, the seeds use every key.
 
-    Odd seeds add the keys for fights that end.
+    Odd seeds add the keys for fights that end, and every third those for what a creature is.
     """
-    return lambda seed: _lively(seed) if seed % 2 else _scenario(seed)
+
+    def data(seed):
+        plain = _lively(seed) if seed % 2 else _scenario(seed)
+        return plain if seed % 3 else _with_natures(seed, plain)
+
+    return data
 
 
 @pytest.fixture

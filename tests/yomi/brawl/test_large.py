@@ -85,8 +85,8 @@ def test_the_limits_hold_for_every_move(seed, random_data):
     most = np.array([(loss_at(graph, i).taken % PLUNGE).max(axis=0) for i in range(len(graph.both_out))])
     own = len(most) - len(rules.shots)
     for side, gauge in zip(Side, Gauges.least(rules, rules.start), strict=True):
-        assert most[:own, side].max() + most[own:, side].sum() <= rules.bodies.felt(
-            side, most_rolled(rules, side)
+        assert most[:own, side].max() + most[own:, side].sum() <= rules.bodies.guard(side).felt(
+            most_rolled(rules, side)
         )
         assert not (graph.taken[:, side] % PLUNGE % gauge.step).any()
     for placement in region.placements:
@@ -285,8 +285,10 @@ def test_a_cancelled_solve_caches_nothing(home):
 
 @pytest.mark.parametrize("slower", [{"terrain.square": 0.05}, {"rules.break_up": 0.001}])
 def test_a_fight_that_takes_longer_per_position_gets_fewer(slower):
+    classic = {"rules.style": "classic", "terrain.map": field(100)}
+
     def placements(settings):
-        scenario = yomi.load_scenario(a="mara", b="thief", settings={"terrain.map": field(100), **settings})
+        scenario = yomi.load_scenario(a="mara", b="thief", settings={**classic, **settings})
         found = Extent.around(rules := Rules(scenario), rules.start)
         return Size.within(found, allowance(found)).placements
 

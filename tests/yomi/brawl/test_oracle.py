@@ -36,7 +36,10 @@ def rolled(hurt):
 
 
 class Oracle:
-    """A state is a dict; an option is (changes, [(victim, dice), ...], special)."""
+    """A state is a dict; an option is (changes, [(victim, dice), ...], special).
+
+    The special is None, or what else happens and to whom: "falls", "leaves", or "struck" for a punch.
+    """
 
     def __init__(self, data):
         self.terrain, self.rules = data["terrain"], {"until": "knock-out"} | data["rules"]
@@ -92,7 +95,8 @@ class Oracle:
             blows.append(self.who[i]["weapon"]["damage"])
         bonus = [0, "d4", "d6", "d8", "d10"][state["height"] if i == self.small else 0]
         return [
-            ({}, [(1 - i, blow)] * self.who[i].get("blows", 1) + [(1 - i, bonus)], None) for blow in blows
+            ({}, [(1 - i, blow)] * self.who[i].get("blows", 1) + [(1 - i, bonus)], ("struck", 1 - i))
+            for blow in blows
         ]
 
     def dodge(self, state, i):
@@ -149,6 +153,8 @@ class Oracle:
     def grab(self, state, i):
         wrench = (1 - i, self.who[i].get("wrench", 0))
         options = [({}, [], None), ({}, [wrench], None)]
+        if self.who[1 - i].get("formless"):
+            return options
         if not self.who[1 - i].get("keeps_weapon"):
             options.append(({("armed", 1 - i): False}, [], None))
         if state["holder"] == 1 - i:
@@ -170,9 +176,13 @@ class Oracle:
         worth = self.item["worth"] if self.item else 0
         return (1 - worth) * base + worth * {0: 1, 1: 0, None: 0.5}[state["holder"]]
 
-    def damaged(self, state, i, hurt):
+    def damaged(self, state, i, hurt, special):
         """Each (chance, score) where somebody is beaten, and (chance, state) where nobody is."""
-        for taken, p in rolled(tuple(hurt)).items():
+        for dealt, p in rolled(tuple(hurt)).items():
+            taken = [
+                max(dealt[j] - (self.who[j].get("soak", 0) if special == ("struck", j) else 0), 0)
+                for j in (0, 1)
+            ]
             hp = [state["hp", j] - taken[j] // (2 if self.who[j].get("resists") else 1) for j in (0, 1)]
             out = [j for j in (i, 1 - i) if hp[j] <= self.limit[j]]
             yield p, float(out[0]) if out else state | {("hp", 0): hp[0], ("hp", 1): hp[1]}
@@ -188,13 +198,18 @@ class Oracle:
         stop = 1 if after["left"] == 0 else stop
         return [(stop, self.settled(after)), (1 - stop, after)]
 
+    def stays(self, special):
+        """The chance that nobody goes into a drop."""
+        kind, who = special or (None, None)
+        return self.who[who].get("catch", 0) if kind == "falls" and not self.who[who].get("flies") else 1
+
     def result(self, state, i, option):
         """[(chance, a score or the next state), ...]"""
         changes, hurt, special = option
         kind, who = special or (None, None)
-        stays = self.who[who].get("catch", 0) if kind == "falls" else 1
+        stays = self.stays(special)
         found = [(1 - stays, float(who or 0))]
-        for p, after in self.damaged(state | changes, i, hurt):
+        for p, after in self.damaged(state | changes, i, hurt, special):
             if kind == "leaves" and isinstance(after, dict):
                 after = float(self.settled(after))
             found += [(stays * p * q, end) for q, end in self.onward(after, 0)]
@@ -207,7 +222,7 @@ class Oracle:
         fired = [
             (share * p * q, end)
             for share, victim in ((hit, 1 - i), (1 - hit, i))
-            for p, after in self.damaged(state, i, [(victim, ally["damage"])])
+            for p, after in self.damaged(state, i, [(victim, ally["damage"])], ("struck", victim))
             for q, end in self.onward(after, state["ally"] + 1)
         ]
         return [self.onward(state, state["ally"] + 1), fired]
@@ -219,7 +234,7 @@ class Oracle:
             return [self.small]
         if row == 2 and self.rules.get("small_wins_grabs") and self.rank[0] != self.rank[1]:
             return [self.small]
-        a, b = (fighter[("str", "dex", "con")[row]] for fighter in self.who)
+        a, b = (({"con": fighter.get("wil")} | fighter)[("str", "dex", "con")[row]] for fighter in self.who)
         return [int(b > a)] if a != b else [0, 1] if self.rules["equal_stats"] == "coin" else [None]
 
     def first_payoffs(self):
@@ -264,7 +279,7 @@ class Oracle:
         return payoffs[0, : len(allowed[0][0]), : len(allowed[0][1])]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", [*range(60), *range(60, 150, 3)])
 def test_payoffs_are_within_the_proven_bound_of_the_oracle(random_data, seed):
     data = random_data(seed)
     fight = BrawlScenario.read(data).solve()

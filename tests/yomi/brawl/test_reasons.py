@@ -58,6 +58,29 @@ def flat(fight):
     assert np.ptp(Seen(fight, "A").scores) < 0.005
 
 
+@claim(r"(.) has nothing to hold, so . cannot throw, climb or disarm it\.")
+def formless(fight, name):
+    grabs = Seen(fight, name).options(Action.GRAB, theirs=True)
+    assert {move.deed for move in grabs} <= {Deed.WRENCH, Deed.NOTHING}
+
+
+@claim(r"(.) flies, so . cannot win by a throw over the edge\.")
+def flying(fight, name):
+    seen = Seen(fight, name)
+    assert not any(move.plunge(seen.side.other, seen.side) for move in seen.options(Action.GRAB, theirs=True))
+    assert fight.rules.fighters[seen.side].flies
+
+
+@claim(r"(.)'s armour takes (\d+) off each punch(, but nothing off a trick or a wrench)?\.")
+def armoured(fight, name, soak, spared):
+    seen = Seen(fight, name)
+    for action in Action if spared else [Action.PUNCH]:
+        for move in seen.options(action, theirs=True):
+            assert fight.rules.bodies.guard(seen.side, move.blows).soak == int(soak) * (
+                action is Action.PUNCH
+            )
+
+
 @claim(r"(.) cannot dodge: there is no square to step to\.")
 def cornered(fight, name):
     assert "dodge" not in Seen(fight, name).own
@@ -83,9 +106,9 @@ def unused(seen, move, gap):
     assert is_gap(gap, cost) if gap else cost < 0.0101
 
 
-@claim(rf"(.) never {MOVE}: it goes badly when . {MOVE}( too,)?.*?\.{COST}")
+@claim(rf"(.) never {MOVE}: it goes badly when . (?:{MOVE}|strikes with)( too,)?.*?\.{COST}")
 def punished(fight, name, move, reply, tie, gap):
-    seen = Seen(fight, name)
+    seen, reply = Seen(fight, name), reply or "punch"
     unused(seen, move, gap)
     picks = [Action[each.upper()] for each in (move, reply)][:: seen.side.sign]
     assert fight.rules.win_chances(*picks, seen.position.stance.height)[seen.side.other] == 1
@@ -106,7 +129,8 @@ def outdone(fight, name, move, reply, better, tie, gap):
 @claim(rf"Most is at stake when (?:both {MOVE}|A {MOVE} and B {MOVE}): .*, which gains (.) {GAP}\.")
 def stakes(fight, both, a, b, name, gap):
     seen = Seen(fight, "A")
-    swings = (seen.scores - seen.value) * np.outer(seen.plan.mix > 1e-4, seen.their_mix > 1e-4)
+    mixes = seen.plan.mix, seen.their_mix
+    swings = (seen.scores - seen.value) * np.outer(*(np.sign(face_counts(each)) for each in mixes))
     swing = swings[seen.own.index(a or both), seen.theirs.index(b or both)] * Side[name].sign
     assert is_gap(gap, swing)
     assert swing == pytest.approx(np.abs(swings).max(), abs=2e-5)

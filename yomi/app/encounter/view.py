@@ -200,6 +200,10 @@ def _offers(moment: Moment, member: Member) -> list[Offer]:
     if member.fate:
         return [Offer("back into the fight", orders.Personal(kind="rally", who=name))] * bool(member.hp)
     found = [Offer("leave the fight", orders.Personal(kind="leave", who=name))]
+    if switch := moment.sheet(member).switch:
+        found.insert(
+            0, Offer(switch.label, orders.Change(who=name, changes=dict(switch.changes)), switch.note)
+        )
     if brawl := world.brawl_of(name):
         return [Offer(f"part from {brawl.other(name)}", orders.Personal(kind="part", who=name)), *found]
     if world.turn not in (None, name) and world.turn and not (world.brawl_of(world.turn) or world.over):

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from trainer.game import Side
 from yomi.app.table.changing import Changing
+from yomi.core.melee import Switch
 from yomi.core.protocol import Fight
 from yomi.errors import InputError
 
@@ -31,6 +33,18 @@ def scores(fight: Fight[Any]) -> dict[str, str]:
         for key, value in melee.sheet(data[side.key], data).scores.items()
         if key != "disarmed"
     }
+
+
+def switches(fight: Fight[Any]) -> list[Switch]:
+    """What comes and goes for either fighter, with their name in its label and their letter in its keys."""
+    if (melee := fight.scenario.ruleset.melee()) is None:
+        return []
+    data, found = fight.scenario.data(), []
+    for side, name in zip(Side, fight.names, strict=True):
+        if switch := melee.sheet(data[side.key], data).switch:
+            changes = {f"{side.key}.{key}": value for key, value in switch.changes.items()}
+            found.append(replace(switch, label=f"{name}: {switch.label}", changes=changes))
+    return found
 
 
 def label(fight: Fight[Any], key: str) -> str:

@@ -17,7 +17,7 @@ SQUARE = r"(\d{1,3}) ?[, ] ?(\d{1,3})"
 UNDO_HELP = ("undo, u", "take back the last thing that you typed")
 IMPROVISING_HELP = (
     ("else bites, d6", "use the latest win for that; add `, to 3,4` or `, disarm`"),
-    ("wield NAME chair d6", "a new weapon; `rage NAME` halves damage until `calm NAME`"),
+    ("wield NAME chair d6", "a new weapon; `rage NAME` or `regenerate NAME` halves damage until `calm NAME`"),
 )
 DICE_HELP = ("dice real", "be asked for each roll; `dice auto` rolls them")
 

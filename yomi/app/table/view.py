@@ -12,9 +12,10 @@ from trainer.match.tickets import Ticket
 from trainer.match.view import View, view
 from yomi.app.stage import Stage, asking, stage
 from yomi.app.table.changing import Changing
-from yomi.app.table.corrections import label, scores
+from yomi.app.table.corrections import label, scores, switches
 from yomi.app.table.improvising import latest_win
 from yomi.app.table.record import Record, Settings
+from yomi.core.melee import Switch
 from yomi.core.scale import Scale
 from yomi.core.scene import Scene
 
@@ -41,6 +42,7 @@ class TableView(View):
     """What people call each of those."""
     scores: Mapping[str, str]
     """What it can change of the fighters."""
+    switches: list[Switch]
     improviser: Side | None
     """Who has just won an exchange, and so could do something else."""
     news: tuple[str, ...]
@@ -114,6 +116,7 @@ def view_of(
         facts=facts,
         labels={key: label(game.first, key) for key in facts},
         scores=scores(fight),
+        switches=switches(fight),
         improviser=win,
         news=news,
         can_undo=any(entry.typed for entry in record.entries[1:]),

@@ -8,15 +8,23 @@ import numpy as np
 
 from solver.stochastic.game import Loss
 from trainer.game import Side
-from yomi.core.dice import Dice
 from yomi.rulesets.brawl.moves import Blow, Move, Shot
 
 PLUNGE = 2**20
 """Stands for going into a drop, among amounts of damage. It is more than anyone can take."""
 
 
-def felt(rolled: int, *, resists: bool) -> int:
-    return rolled // 2 if resists else rolled
+class Guard(NamedTuple):
+    """What lessens the damage of one action or attack."""
+
+    soak: int = 0
+    resists: bool = False
+
+    def unsoaked(self, rolled: int) -> int:
+        return max(rolled - self.soak, 0)
+
+    def felt(self, rolled: int) -> int:
+        return self.unsoaked(rolled) // (2 if self.resists else 1)
 
 
 class Bodies(NamedTuple):
@@ -25,11 +33,12 @@ class Bodies(NamedTuple):
     full: tuple[int, int]
     limit: tuple[int, int]
     """The hit points at which each has lost."""
-    resists: tuple[bool, bool]
+    guards: tuple[Guard, Guard]
 
-    def felt(self, side: Side, rolled: int) -> int:
-        """What all the rolls of one action or attack take off `side`."""
-        return felt(rolled, resists=self.resists[side])
+    def guard(self, side: Side, blows: Iterable[Blow] = ()) -> Guard:
+        """What `side` has against the blows of one action or attack."""
+        guard = self.guards[side]
+        return guard if any(b.soakable and b.victim == side for b in blows) else guard._replace(soak=0)
 
     def stamina(self, hp: Sequence[int]) -> tuple[int, int]:
         """The damage that would make each lose."""
@@ -59,18 +68,18 @@ class Bodies(NamedTuple):
 
 @lru_cache(maxsize=4_096)
 def _loss(bodies: Bodies, blows: tuple[Blow, ...], actor: Side) -> Loss:
-    a, b = (_damage(bodies, side, [blow.dice for blow in blows if blow.victim == side]) for side in Side)
+    a, b = (_damage(bodies, side, blows) for side in Side)
     taken = tuple((x, y) for x in a for y in b)
     return Loss(taken, tuple(p * q for p in a.values() for q in b.values()), float(actor is Side.B))
 
 
-def _damage(bodies: Bodies, side: Side, rolls: list[Dice]) -> dict[int, float]:
-    total, most = np.ones(1), bodies.full[side]
-    for dice in rolls:
+def _damage(bodies: Bodies, side: Side, blows: tuple[Blow, ...]) -> dict[int, float]:
+    total, most, guard = np.ones(1), bodies.full[side], bodies.guard(side, blows)
+    for dice in (blow.dice for blow in blows if blow.victim == side):
         chances = np.zeros(max(dice.chances) + 1)
         chances[list(dice.chances)] = [float(chance) for chance in dice.chances.values()]
         total = np.convolve(total, chances)
-    amounts = [min(bodies.felt(side, rolled), most) for rolled in range(len(total))]
+    amounts = [min(guard.felt(rolled), most) for rolled in range(len(total))]
     return {
         amount: chance for amount, chance in enumerate(np.bincount(amounts, total).tolist()) if chance > 0
     }

@@ -27,13 +27,17 @@ def improvise(rules: Rules, position: Position, by: Side, stunt: Stunt, roll: Ro
             raise InputError("This brawl has no map to move on. Leave the square out.")
         if feature is None:
             raise InputError(f"There is no room at {square_name(stunt.square)}. Pick an open square.")
-        if feature.kind == "drop":
+        if feature.kind == "drop" and not rules.fighters[mover].flies:
             fallen = State(position, ending=Ending("dropped", mover))
             return go_on(
                 rules, openly(fallen, "; ".join((*told, f"{names[mover]} goes over the edge"))), roll
             )
-        position = position._replace(stance=_moved(rules, position.stance, mover, stunt.square))
-        told.append(f"{names[mover]} ends up at {square_name(stunt.square)}")
+        if feature.kind == "drop":
+            position = position._replace(stance=position.stance._replace(height=0))
+            told.append(f"{names[mover]} takes to the air")
+        else:
+            position = position._replace(stance=_moved(rules, position.stance, mover, stunt.square))
+            told.append(f"{names[mover]} ends up at {square_name(stunt.square)}")
         blows += [Blow(mover, feature.damage, f"the {feature.label}")] * (feature.kind == "hazard")
     blows = [blow for blow in blows if blow.dice]
     after, hurt = strike(rules, position, blows, roll, named=any(b.cause != "the blow" for b in blows))

@@ -69,7 +69,10 @@ class Intervening:
 
     def _free_action(self, position: Position, by: Side, action: Action, move: Move) -> FreeAction[State]:
         order, worth = words.order(self.rules, by, move), self.solution(position).worth
-        how, loss = words.with_dice(order, move), self.rules.bodies.loss(move, by)
+        how, loss = (
+            words.with_dice(words.advised(self.rules, by, move), move),
+            self.rules.bodies.loss(move, by),
+        )
         if move.dropped(by) is not None or move.deed is Deed.LEAVE:
             score, fatal = worth(position, by, move), float(move.dropped(by) is by.other)
         else:
@@ -90,11 +93,7 @@ class Intervening:
             how if move.deed is Deed.PUNCH else f"{action.word}, to {how}",
             score,
             fatal,
-            "goes over the edge"
-            if move.deed is Deed.THROW_OFF
-            else "is beaten"
-            if limit
-            else "is knocked out",
+            "goes over the edge" if move.plunge(by, by.other) else "is beaten" if limit else "is knocked out",
             partial(self._play_free_action, position, by, move),
             move in telltale(self.rules.options(position, by, action)),
         )

@@ -9,12 +9,12 @@ from pydantic import Field
 
 from trainer.game import Side
 from yomi.core.dotted import merged, nested
-from yomi.core.melee import Corner, Fate, Ground, Sheet, Square, Standoff
+from yomi.core.melee import Corner, Fate, Ground, Sheet, Square, Standoff, Switch
 from yomi.core.section import Data, Section
 from yomi.core.text import closest, listed
 from yomi.errors import InputError
-from yomi.rulesets.brawl.harm import felt
-from yomi.rulesets.brawl.keys.fighter import MAX_ALLIES, Fighter, chance_to_hit
+from yomi.rulesets.brawl.harm import Guard
+from yomi.rulesets.brawl.keys.fighter import MAX_ALLIES, RESISTING, Fighter, chance_to_hit
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario, Rulings
 from yomi.rulesets.brawl.keys.terrain import Terrain
 from yomi.rulesets.brawl.position import DISARMED
@@ -41,7 +41,10 @@ _SCORES = {
     "size": "size",
     "ac": "armour class",
     "attack": "attack bonus",
+    "soak": "armour",
     "resists": "",
+    "flies": "",
+    "formless": "",
     "keeps_weapon": "",
     "disarmed": "",
 }
@@ -49,6 +52,8 @@ _FOLLOW = {"disarmed": ("weapon",), "punch": ("str", "size"), "wrench": ("str", 
 """Keys that change with others, and so need no sentence of their own."""
 _FLAG_WORDS = {
     "resists": ("no longer takes half damage", "takes half damage from now on"),
+    "flies": ("can no longer fly", "can fly from now on"),
+    "formless": ("can be held again", "cannot be held from now on"),
     "keeps_weapon": ("can be disarmed again", "cannot be disarmed from now on"),
     "disarmed": ("has their weapon again", "drops their weapon"),
 }
@@ -71,7 +76,10 @@ class _AmongOthers(BrawlScenario):
 class Brawls:
     fighter = Fighter
     setting = _Setting
-    knacks: Mapping[str, Mapping[str, str]] = {"rage": {"resists": "true"}, "calm": {"resists": "false"}}
+    knacks: Mapping[str, Mapping[str, str]] = {
+        **{each.verb: {"resists": "true"} for each in RESISTING.values()},
+        "calm": {"resists": "false"},
+    }
 
     def ground(self, setting: Data, spent: Collection[Square] = ()) -> Ground:
         terrain = _Setting.read(setting).terrain
@@ -101,9 +109,10 @@ class Brawls:
             rulings.modifier(fighter.dexterity),
             damage,
             ("" if fighter.attack is None else f"{fighter.attack:+} to hit, ") + repeated(fighter, damage),
-            tuple(filter(None, (held, "takes half damage" * fighter.resists, item))),
+            tuple(filter(None, (held, *fighter.natures(), item))),
             {key: _written(values[key]) for key in _SCORES},
             tuple(filter(None, (seen, item))),
+            _switch(fighter),
         )
 
     def changed(self, keys: Data, changes: Mapping[str, str]) -> Data:
@@ -136,8 +145,9 @@ class Brawls:
         return said
 
     def hurt(self, keys: Data, rolled: int) -> tuple[int, str, str]:
-        taken = felt(rolled, resists=Fighter.read(keys).resists)
-        return taken, *damage_words([keys["name"]], [rolled], [taken], [[""]])
+        fighter = Fighter.read(keys)
+        guard = Guard(fighter.soak, fighter.resists)
+        return guard.felt(rolled), *damage_words([keys["name"]], [rolled], [guard], [[""]])
 
     def aim(self, shooter: Data, target: Data) -> float:
         own, armour = _fighter(json.dumps(shooter)), _fighter(json.dumps(target)).ac
@@ -197,6 +207,15 @@ class Brawls:
             (a, b),
             stance.height > 0,
         )
+
+
+def _switch(fighter: Fighter) -> Switch | None:
+    if fighter.may_resist is None:
+        return None
+    start, stop = RESISTING[fighter.may_resist]
+    if fighter.resists:
+        return Switch(stop, "takes full damage again", {"resists": "false"})
+    return Switch(start, "takes half damage", {"resists": "true"})
 
 
 @lru_cache(maxsize=256)

@@ -53,6 +53,8 @@ class Blow(NamedTuple):
     victim: Side
     dice: Dice
     cause: str
+    soakable: bool = False
+    """Whether it is a punch's or an attack's. No action mixes these with blows of the other kind."""
 
 
 class Move(NamedTuple):
@@ -75,6 +77,10 @@ class Move(NamedTuple):
             return actor
         return actor.other if self.deed is Deed.THROW_OFF else None
 
+    def plunge(self, actor: Side, victim: Side) -> float:
+        """The chance that it sends `victim` into a drop."""
+        return 1 - self.catch if self.teetering(actor) is victim else 0.0
+
     def dropped(self, actor: Side) -> Side | None:
         """Who is sure to go into a drop."""
         return None if self.catch else self.teetering(actor)
@@ -95,4 +101,4 @@ class Shot(NamedTuple):
     damage: Dice
 
     def blow(self, hits: bool) -> Blow:
-        return Blow(self.side.other if hits else self.side, self.damage, "the attack")
+        return Blow(self.side.other if hits else self.side, self.damage, "the attack", soakable=True)

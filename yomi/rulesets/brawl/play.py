@@ -44,11 +44,13 @@ def act(rules: Rules, position: Position, actor: Side, move: Move, roll: Roller)
             f"{name} grabs for the edge, with a {move.catch:.0%} chance", CAUGHT_OR_FELL, move.catch, roll
         ):
             return openly(State(position, ending=Ending("dropped", teetering)), story)
-        story += f", but {name} catches hold"
+        story += words.saved_from_drop(rules, actor, move)
     after = position._replace(stance=move.stance, gear=move.change.apply(position.gear))
     story += words.shaken_off(rules, position.stance, move)
     blows = [blow for blow in move.blows if blow.dice]
     named = len({blow.cause for blow in blows}) > 1 or move.deed not in _OBVIOUS
+    if teetering is not None and rules.fighters[teetering].flies:
+        named = False  # It is hurt as by a slam, but hits nothing.
     after, hurt = strike(rules, after, blows, roll, named=named)
     left = Ending("left", actor) if move.deed is Deed.LEAVE else None
     return hurting(openly(State(after, ending=defeat(rules, after, actor) or left), story), hurt)
@@ -93,7 +95,7 @@ def strike(
     rolled = [0, 0]
     causes: tuple[list[str], list[str]] = ([], [])
     asked = [number for number, blow in enumerate(blows) if len(blow.dice.chances) > 1]
-    for number, (victim, dice, cause) in enumerate(blows):
+    for number, (victim, dice, cause, _) in enumerate(blows):
         chances = {total: float(chance) for total, chance in dice.chances.items()}
         label = f"Damage to {names[victim]} from {cause}"
         if len(asked) > 1 and number in asked:
@@ -102,9 +104,10 @@ def strike(
         wanted = Roll(label, str(dice), chances)
         rolled[victim] += roll(wanted) if len(chances) > 1 else next(iter(chances))
         causes[victim].append(cause if named else "")
-    taken = [rules.bodies.felt(side, rolled[side]) for side in Side]
+    guards = [rules.bodies.guard(side, blows) for side in Side]
+    taken = [guards[side].felt(rolled[side]) for side in Side]
     hp = max(position.hp[0] - taken[0], 0), max(position.hp[1] - taken[1], 0)
-    return position._replace(hp=hp), words.damage_words(names, rolled, taken, causes)
+    return position._replace(hp=hp), words.damage_words(names, rolled, guards, causes)
 
 
 def go_on(rules: Rules, step: Step[State], roll: Roller, ally: int = 0) -> Step[State]:

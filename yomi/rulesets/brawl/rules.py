@@ -9,7 +9,7 @@ from solver.arrays import Floats
 from trainer.game import Side
 from yomi.core.dice import Dice
 from yomi.errors import InputError
-from yomi.rulesets.brawl.harm import Bodies
+from yomi.rulesets.brawl.harm import Bodies, Guard
 from yomi.rulesets.brawl.keys.fighter import Ally, chance_to_hit
 from yomi.rulesets.brawl.keys.scenario import LEAST_BREAK_UP, BrawlScenario
 from yomi.rulesets.brawl.keys.terrain import Feature, Square, neighbours
@@ -57,13 +57,15 @@ class Rules:
         a, b = self.fighters
         self.item = a.item or b.item
         self._weapon_is_better = [bool(f.weapon and f.weapon.damage.outdoes(f.punch)) for f in self.fighters]
-        self.top = abs(a.rank - b.rank)
+        self.smaller = None if a.rank == b.rank else Side(b.rank < a.rank)
+        self.climber = None if max(a, b, key=lambda each: each.rank).formless else self.smaller
+        self.top = 0 if self.climber is None else abs(a.rank - b.rank)
         """The greatest height."""
-        self.climber = None if a.rank == b.rank else Side(b.rank < a.rank)
         self.reach = self._reach(Side.A), self._reach(Side.B)
         """How many squares each side can throw the other."""
         until = self.rulings.until
-        self.bodies = Bodies((a.full_hp, b.full_hp), (a.limit(until), b.limit(until)), (a.resists, b.resists))
+        guards = Guard(a.soak, a.resists), Guard(b.soak, b.resists)
+        self.bodies = Bodies((a.full_hp, b.full_hp), (a.limit(until), b.limit(until)), guards)
         self.shots = tuple(
             self._shot(side, number, ally)
             for side in Side
@@ -82,9 +84,13 @@ class Rules:
         stance = Stance(squares[0], squares[1], a.height + b.height)
         return Position(stance, gear, (a.hp, b.hp), self.rulings.rounds or 0)
 
+    def throwable(self, side: Side) -> bool:
+        """Whether the other fighter could throw `side`, given the strength."""
+        return side.other is not self.smaller and not self.fighters[side].formless
+
     def _reach(self, side: Side) -> int:
         fighter = self.fighters[side]
-        if side is self.climber:
+        if not self.throwable(side.other):
             return 0
         metres = Fraction(self.rulings.modifier(fighter.strength) if fighter.throw is None else fighter.throw)
         return max(self.rulings.min_throw, int(metres / Fraction(self.terrain.square)))
@@ -112,13 +118,13 @@ class Rules:
     def tie_owner(self, action: Action, height: int) -> Side | None:
         """Who wins when both pick `action`; None if their stats are equal."""
         if self.size_wins_tie(action, height):
-            return self.climber
+            return self.smaller
         a, b = (fighter.stats[action] for fighter in self.fighters)
         return None if a == b else Side(b > a)
 
     def size_wins_tie(self, action: Action, height: int) -> bool:
         """Whether the tie goes to the smaller fighter, whatever the stats."""
-        grabs = action is Action.GRAB and self.rulings.small_wins_grabs and self.climber is not None
+        grabs = action is Action.GRAB and self.rulings.small_wins_grabs and self.smaller is not None
         return grabs or (height > 0 and self.rulings.climber_wins_ties)
 
     def win_chances(self, a: Action, b: Action, height: int) -> tuple[float, float]:
@@ -154,13 +160,15 @@ class Rules:
     def _punches(self, stance: Stance, side: Side) -> Iterator[Move]:
         fighter = self.fighters[side]
         above = stance.height and side is self.climber
-        extra = (Blow(side.other, CLIMBING_DICE[stance.height], "the height"),) if above else ()
+        extra = (
+            (Blow(side.other, CLIMBING_DICE[stance.height], "the height", soakable=True),) if above else ()
+        )
         if weapon := fighter.weapon:
-            blow = Blow(side.other, weapon.damage, f"the {weapon.name}")
+            blow = Blow(side.other, weapon.damage, f"the {weapon.name}", soakable=True)
             yield Move(Deed.WEAPON, stance, (blow,) * fighter.blows + extra, Change(DISARMED[side]))
         # More damage never lowers a score, so a punch that the weapon outdoes is no choice while armed.
         unarmed = DISARMED[side] if self._weapon_is_better[side] else 0
-        blow = Blow(side.other, fighter.punch, f"the {fighter.punch_name or 'punch'}")
+        blow = Blow(side.other, fighter.punch, f"the {fighter.punch_name or 'punch'}", soakable=True)
         yield Move(Deed.PUNCH, stance, (blow,) * fighter.blows + extra, Change(unarmed, unarmed, unarmed))
 
     def steps(self, stance: Stance, side: Side) -> Iterator[tuple[Heading, Square]]:
@@ -215,14 +223,15 @@ class Rules:
             yield Move(Deed.STEP, stance, blows, heading=heading)
 
     def _grabs(self, stance: Stance, side: Side) -> Iterator[Move]:
-        other, wrench = side.other, self._wrench(side)
+        other, victim, wrench = side.other, self.fighters[side.other], self._wrench(side)
         if self.reach[side]:
             throws = list(self._throws(stance, side))
-            yield from self._distinct([move for move in throws if move.deed is Deed.THROW_OFF])
-            yield from (move for move in throws if move.deed is not Deed.THROW_OFF)
-        if self.fighters[other].weapon and not self.fighters[other].keeps_weapon:
+            at_edge = self._distinct([move for move in throws if move.deed is Deed.THROW_OFF])
+            plain = [move for move in throws if move.deed is not Deed.THROW_OFF]
+            yield from (*plain, *at_edge) if victim.flies else (*at_edge, *plain)
+        if victim.weapon and not victim.holds_fast:
             yield Move(Deed.DISARM, stance, change=Change(DISARMED[other], 0, DISARMED[other]))
-        if self.item:
+        if self.item and not victim.formless:
             yield Move(Deed.KNOCK_ITEM, stance, change=Change(ITEM_HELD, HOLDS_ITEM[other]))
         if side is self.climber and stance.height < self.top:
             yield Move(Deed.CLIMB, stance._replace(height=stance.height + 1), wrench)
@@ -267,7 +276,7 @@ class Rules:
         heading: Heading,
         drop: Square,
     ) -> Move:
-        catch = self.fighters[victim].catch
+        catch = self.fighters[victim].safe_at_edge
         after, blows = caught if catch else (stance, ())
         return Move(deed, after, blows, heading=heading, subject=drop, catch=catch)
 

@@ -73,6 +73,7 @@ def standing(rules: Rules, position: Position, side: Side) -> Standing:
     notes, seen = (
         list(filter(None, (each, *plain))) for each in arms(fighter, disarmed=bool(gear & DISARMED[side]))
     )
+    notes += fighter.natures()
     if limit := rules.bodies.limit[side]:
         notes.append(f"gives up at {limit}")
     summary = f"{position.hp[side]}/{fighter.full_hp} hp"
@@ -94,13 +95,14 @@ def situation(rules: Rules, position: Position, side: Side) -> tuple[str, ...]:
     stance, gear = position.stance, position.gear
     lead = _health(rules, position, side) - _health(rules, position, side.other)
     threats = rules.options(position, side.other, Action.GRAB)
-    steps = rules.steps(stance, side)
+    at_edge = any(move.deed is Deed.THROW_OFF for move in threats) or any(
+        rules.open[square].kind == "drop" for _, square in rules.steps(stance, side)
+    )
     tags = {
         "disarmed": gear & DISARMED[side],
         "losing": lead <= -_CLEAR_LEAD,
         "ahead": lead >= _CLEAR_LEAD,
-        "near a drop": any(move.deed is Deed.THROW_OFF for move in threats)
-        or any(rules.open[square].kind == "drop" for _, square in steps),
+        "near a drop": at_edge and not rules.fighters[side].flies,
         "cornered": Action.DODGE not in rules.actions(stance, side),
         "climbing": side is rules.climber and stance.height,
         "being climbed": side.other is rules.climber and stance.height,

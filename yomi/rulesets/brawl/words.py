@@ -7,6 +7,7 @@ from trainer.game import Side
 from trainer.wording import counted
 from yomi.core.dice import Dice
 from yomi.core.text import listed, percent
+from yomi.rulesets.brawl.harm import Guard
 from yomi.rulesets.brawl.keys.terrain import Square
 from yomi.rulesets.brawl.moves import HEADINGS, Deed, Move, Shot
 from yomi.rulesets.brawl.position import Action, Stance
@@ -24,16 +25,18 @@ _Clause = tuple[str, str]
 
 
 def order(rules: Rules, side: Side, move: Move) -> str:
-    """A move as an instruction: "step north and use the statue". Distinct among a win's options."""
+    """A move's name: "step north and use the statue". Distinct among a win's options, and held in saves."""
     return listed(f"{verb} {rest}".strip() for verb, rest in _clauses(rules, side, move))
+
+
+def advised(rules: Rules, side: Side, move: Move) -> str:
+    """A move as an instruction that suits the creature: a wolf is told to bite."""
+    return listed(f"{verb} {rest}".strip() for verb, rest in _suited(rules, side, move))
 
 
 def deed(rules: Rules, side: Side, move: Move) -> str:
     """A move as narration: "Mara steps north and uses the statue"."""
-    clauses = _clauses(rules, side, move)
-    if move.deed is Deed.PUNCH and (name := rules.fighters[side].punch_name):
-        verb = name.casefold().removesuffix("s")
-        clauses = [(verb, "") if verb in _ALSO_VERBS else ("strike", f"with the {name}")]
+    clauses = _suited(rules, side, move)
     return f"{rules.names[side]} {listed(f'{third_person(verb)} {rest}'.strip() for verb, rest in clauses)}"
 
 
@@ -72,7 +75,7 @@ def tie_owners(rules: Rules, height: int, *, grounds: bool) -> str:
 
 def with_dice(words: str, move: Move) -> str:
     """`words`, followed by the damage that the move deals: "Mara punches (d3 + d4 damage)"."""
-    if move.catch:
+    if 0 < move.catch < 1:
         return f"{words} ({percent(move.catch)} to catch hold)"
     victims = dict.fromkeys(blow.victim for blow in move.blows if blow.dice)
     rolls = [
@@ -92,6 +95,15 @@ def _sum_words(rolls: Sequence[Dice]) -> str:
     return str(Dice(tuple((count, sides) for sides, count in counts.items()), sum(d.bonus for d in rolls)))
 
 
+def saved_from_drop(rules: Rules, actor: Side, move: Move) -> str:
+    """The end of a sentence that tells of a step or a throw towards a drop, if nobody goes in."""
+    side = move.teetering(actor)
+    assert side is not None
+    if not rules.fighters[side].flies:
+        return f", but {rules.names[side]} catches hold"
+    return "" if side is actor else f", but {rules.names[side]} takes to the air"
+
+
 def shaken_off(rules: Rules, before: Stance, move: Move) -> str:
     """The end of a sentence that tells of a climber's fall, if the move brings one."""
     if rules.climber is None or move.stance.height >= before.height:
@@ -105,18 +117,25 @@ def shot_prompt(rules: Rules, shot: Shot) -> str:
 
 
 def damage_words(
-    names: Sequence[str], rolled: Sequence[int], taken: Sequence[int], causes: Sequence[Sequence[str]]
+    names: Sequence[str], rolled: Sequence[int], guards: Sequence[Guard], causes: Sequence[Sequence[str]]
 ) -> tuple[str, str]:
     """What each side lost, and to what: "Bandit takes 4 from the slam". Players hear only what was rolled."""
     hurt, seen = [], []
-    for name, whole, amount, sources in zip(names, rolled, taken, causes, strict=True):
+    for name, whole, guard, sources in zip(names, rolled, guards, causes, strict=True):
         if sources:
             source = f" from {listed(dict.fromkeys(sources))}" if sources[0] else ""
-            hurt.append(
-                f"{name} takes {amount or 'nothing'}{f' (half of {whole})' * (whole > amount)}{source}"
-            )
+            hurt.append(f"{name} takes {guard.felt(whole) or 'nothing'}{_lessened(whole, guard)}{source}")
             seen.append(f"{name} {f'is hit for {whole}' if whole else 'takes nothing'}{source}")
     return listed(hurt), listed(seen)
+
+
+def _lessened(rolled: int, guard: Guard) -> str:
+    """How less was taken than was rolled: " (9 less 2 for armour, halved)"."""
+    through = guard.unsoaked(rolled)
+    halved = guard.felt(rolled) < through
+    if through < rolled:
+        return f" ({rolled} less {guard.soak} for armour{', halved' if halved else ''})"
+    return f" (half of {rolled})" if halved else ""
 
 
 def ending_words(names: Sequence[str], ending: Ending) -> str:
@@ -127,6 +146,20 @@ def ending_words(names: Sequence[str], ending: Ending) -> str:
         return f"{who} gets away"
     fate = {"dropped": "falls", "gave up": "gives up"}.get(ending.reason, "is knocked out")
     return f"{who} {fate}: {other} wins"
+
+
+def _suited(rules: Rules, side: Side, move: Move) -> list[_Clause]:
+    own, them = rules.fighters[side], rules.names[side.other]
+    swaps: dict[_Clause, _Clause] = {}
+    if own.punch_name:
+        verb = own.punch_name.casefold().removesuffix("s")
+        swaps["punch", ""] = (verb, "") if verb in _ALSO_VERBS else ("strike", f"with the {own.punch_name}")
+    if own.formless or (own.punch_name and not own.weapon):  # It has no hands for sand or a stool.
+        swaps["play", "a trick"] = "lash", "out"
+        swaps["wrench", them] = "envelop" if own.formless else "maul", them
+    step = "slip" if own.formless else "swoop" if own.flies else "step"
+    clauses = (swaps.get(each, each) for each in _clauses(rules, side, move))
+    return [(step if verb == "step" else verb, rest) for verb, rest in clauses]
 
 
 def _clauses(rules: Rules, side: Side, move: Move) -> list[_Clause]:
@@ -147,10 +180,18 @@ def _clauses(rules: Rules, side: Side, move: Move) -> list[_Clause]:
             return [("climb", f"to height {move.stance.height}")]
         case Deed.WRENCH if side is rules.climber and move.stance.height:
             return [("hold", "on"), ("wrench", them)]
+        case Deed.WRENCH if other.formless:
+            return [("tear", f"at {them}")]
         case Deed.WRENCH:
             return [("wrench", them)]
+        case Deed.NOTHING if other.formless:
+            return [("find", "nothing to hold")]
         case Deed.NOTHING:
             return [("hold", "on" if side is rules.climber and move.stance.height else "fast, doing no harm")]
+        case Deed.STEP_OFF if own.flies:
+            return [("take", "to the air")]
+        case Deed.THROW_OFF if other.flies and move.subject:
+            return [("throw", f"{them} {way} towards the {rules.ground[move.subject].name or 'edge'}")]
         case Deed.STEP_OFF:
             return [("step", f"{way}, {_into(rules, move.subject)}".removeprefix(", "))]
         case Deed.THROW_OFF | Deed.SLAM:
@@ -178,7 +219,7 @@ def _clauses(rules: Rules, side: Side, move: Move) -> list[_Clause]:
 
 
 def third_person(verb: str) -> str:
-    return verb + ("es" if verb.endswith("ch") else "s")
+    return verb + ("es" if verb.endswith(("ch", "sh")) else "s")
 
 
 def _into(rules: Rules, square: Square | None) -> str:

@@ -34,11 +34,12 @@ class BrawlCoach(Coach[State]):
         move = self._best(state, side, action)
         if anywhere:
             return looks.anywhere(self._rules, state.position, side, move)
-        return words.with_dice(words.order(self._rules, side, move), move)
+        return words.with_dice(words.advised(self._rules, side, move), move)
 
     def threat(self, state: State, side: Side, action: int) -> str:
         move = self._best(state, side, action)
-        return "" if move.deed in _ROUTINE else words.order(self._rules, side, move)
+        routine = move.deed in _ROUTINE or move.catch == 1
+        return "" if routine else words.advised(self._rules, side, move)
 
     def tie_ground(self, state: State, action: int, side: Side) -> str:
         stance = state.position.stance

@@ -13,12 +13,13 @@ from yomi.rulesets.brawl.state import item_holder
 def look(rules: Rules, position: Position) -> Look:
     names, gear, seen = rules.scenario.names, position.gear, []
     for side, name in zip(Side, names, strict=True):
-        deeds = {move.deed for action in Action for move in rules.options(position, side, action)}
+        moves = [move for action in Action for move in rules.options(position, side, action)]
+        deeds = {move.deed for move in moves}
         tags = {
             f"{name} disarmed": gear & DISARMED[side],
             f"{name} at height {position.stance.height}": side is rules.climber and position.stance.height,
             f"{name} cornered": Action.DODGE not in rules.actions(position.stance, side),
-            f"{names[side.other]} can be thrown off": Deed.THROW_OFF in deeds,
+            f"{names[side.other]} can be thrown off": any(move.plunge(side, side.other) for move in moves),
             f"{name} a step from an exit": Deed.LEAVE in deeds,
             f"{name} can reach a prop": Deed.PROP in deeds,
         }
@@ -39,14 +40,19 @@ def _health(rules: Rules, position: Position, side: Side) -> str:
 
 def anywhere(rules: Rules, position: Position, side: Side, move: Move) -> str:
     """An order that can be followed from any square."""
-    order = " ".join(words.order(rules, side, move._replace(heading=None)).split())
+    order = " ".join(words.advised(rules, side, move._replace(heading=None)).split())
     if move.deed is Deed.PROP and move.subject and len({rules.ground[p].label for p in rules.prop_flags}) > 1:
         return order.replace(f"use the {rules.ground[move.subject].label}", "use the best prop in reach")
     drops, exits = (
         [at for at, each in rules.ground.items() if each.kind == kind] for kind in ("drop", "exit")
     )
     props = [at for at, flag in rules.prop_flags.items() if not position.gear & flag]
-    aims = {"away from the edge": (drops, 1), "towards the exit": (exits, -1), "towards a prop": (props, -1)}
+    feared = [[] if fighter.flies else drops for fighter in rules.fighters]
+    aims = {
+        "away from the edge": (feared[side], 1),
+        "towards the exit": (exits, -1),
+        "towards a prop": (props, -1),
+    }
 
     def gained(mover: Side, squares: list[Square]) -> int:
         return _distance(move.stance.of(mover), squares) - _distance(position.stance.of(mover), squares)
@@ -54,7 +60,7 @@ def anywhere(rules: Rules, position: Position, side: Side, move: Move) -> str:
     for aim, (squares, sign) in aims.items() if move.deed in (Deed.STEP, Deed.TRICK) else ():
         if sign * gained(side, squares) > 0:
             order = order.replace("aside", aim, 1)
-    if move.deed is Deed.THROW and gained(side.other, drops) < 0:
+    if move.deed is Deed.THROW and gained(side.other, feared[side.other]) < 0:
         order += " towards the edge"
     return words.with_dice(order, move)
 

@@ -43,7 +43,7 @@ class _Outcome(NamedTuple):
         return 0.0 if falls else self._chance(self.side, lambda taken: taken < stamina)
 
     def drops(self) -> float:
-        return (self.move.teetering(self.actor) is self.side.other) * (1 - self.move.catch)
+        return self.move.plunge(self.actor, self.side.other)
 
     def hurts(self) -> float:
         """Only its hardest blow counts: where every win hurts a little, any harm would be no wish at all."""
@@ -82,7 +82,11 @@ def _squares(rules: Rules, kind: str) -> list[Square]:
 
 
 def _can_be_disarmed(rules: Rules, side: Side) -> bool:
-    return bool(rules.fighters[side].weapon) and not rules.fighters[side].keeps_weapon
+    return bool(rules.fighters[side].weapon) and not rules.fighters[side].holds_fast
+
+
+def _can_lose_item(rules: Rules, side: Side) -> bool:
+    return bool(rules.item) and not rules.fighters[side].formless
 
 
 _MOTIVES = {
@@ -100,20 +104,24 @@ _MOTIVES = {
         "exit",
     ),
     "drop": _Motive(
-        "{other} over the edge", _Outcome.drops, "a drop", lambda rules, side: _squares(rules, "drop"), "drop"
+        "{other} over the edge",
+        _Outcome.drops,
+        "a drop that the other fighter could be thrown into",
+        lambda rules, side: _squares(rules, "drop") and rules.fighters[side.other].safe_at_edge < 1,
+        "drop",
     ),
     "item": _Motive("to hold the {item}", _Outcome.keeps_item, "an item", lambda rules, side: rules.item),
     "disarm": _Motive(
         "to disarm {other}",
         lambda outcome: outcome.does(Deed.DISARM, Deed.KNOCK_ITEM),
         "an item, or a weapon that the other fighter can lose",
-        lambda rules, side: _can_be_disarmed(rules, side.other) or rules.item,
+        lambda rules, side: _can_be_disarmed(rules, side.other) or _can_lose_item(rules, side.other),
     ),
     "hurt": _Motive("to hurt {other}", _Outcome.hurts),
     "climb": _Motive(
         "to climb higher",
         lambda outcome: outcome.does(Deed.CLIMB),
-        "a bigger opponent",
+        "a bigger opponent to get hold of",
         lambda rules, side: rules.climber is side,
     ),
 }
@@ -156,7 +164,8 @@ class BrawlWish:
         ranks = np.column_stack([granted @ best_play, granted.mean(axis=1), nearer, scores @ best_play])
         index = max(range(len(actions)), key=lambda i: ranks[i].round(9).tolist())
         order = words.order(rules, side, moves[index])
-        thens = words.with_dice(order, moves[index]), anywhere(rules, position, side, moves[index])
+        then = words.with_dice(words.advised(rules, side, moves[index]), moves[index])
+        thens = then, anywhere(rules, position, side, moves[index])
         return Pursuit(index, order, *thens, scores[index], granted[index])
 
     def chances(self, state: State) -> Floats:

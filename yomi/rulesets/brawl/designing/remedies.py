@@ -138,7 +138,7 @@ def _weapons(scenario: BrawlScenario) -> Iterator[Tweak]:
         weapon = f"{name}'s {fighter.weapon.name}"
         words = f"start with {weapon} {'in hand' if fighter.disarmed else 'on the floor'}"
         yield Tweak(f"{key} weapon", words, {f"{key}.disarmed": str(not fighter.disarmed).lower()})
-        if fighter.keeps_weapon:
+        if fighter.keeps_weapon and not fighter.formless:
             yield Tweak(f"{key} weapon", f"let {weapon} be knocked away", {f"{key}.keeps_weapon": "false"})
 
 
@@ -155,11 +155,14 @@ def _toughness(scenario: BrawlScenario) -> Iterator[Tweak]:
     for key, fighter, name in _fighters(scenario):
         if fighter.resists:
             yield Tweak(f"{key} resists", f"let {name} take full damage", {f"{key}.resists": "false"})
+        if fighter.soak:
+            yield Tweak(f"{key} soak", f"let {name}'s armour take nothing off", {f"{key}.soak": "0"})
         if fighter.blows > 1:
             yield Tweak(f"{key} blows", f"allow {name} one blow a punch", {f"{key}.blows": "1"})
         if fighter.allies:
             yield Tweak(f"{key} allies", f"keep {name}'s allies out of it", {f"{key}.allies": ""}, size=2)
-    if scenario.terrain.has("drop") and not any(each.catch for each in scenario.fighters):
+    mortal = [each for each in scenario.fighters if not each.flies]
+    if scenario.terrain.has("drop") and mortal and not any(each.catch for each in mortal):
         yield Tweak(
             "catch", "give both an even chance to catch the edge", {"a.catch": "50%", "b.catch": "50%"}
         )
@@ -168,7 +171,7 @@ def _toughness(scenario: BrawlScenario) -> Iterator[Tweak]:
 def _throws(scenario: BrawlScenario) -> Iterator[Tweak]:
     """A grab that is worth more, or less."""
     rules = Rules(scenario)
-    if any(not rules.reach[side] and side is not rules.climber for side in Side):
+    if any(not rules.reach[side] and rules.throwable(side.other) for side in Side):
         yield Tweak("reach", "let anyone throw a square", {"rules.min_throw": "1"})
     if any(rules.reach) and not scenario.terrain.landing:
         yield Tweak("landing", "make a throw do 1 damage", {"terrain.landing": "1"})

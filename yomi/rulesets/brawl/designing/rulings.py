@@ -11,6 +11,8 @@ _WITHOUT = {
     "allies": ("", "allies stay out of it"),
     "gives_up_at": ("", "nobody has their own point of giving up"),
     "resists": ("false", "nobody takes half damage"),
+    "soak": ("0", "armour takes nothing off"),
+    "formless": ("false", "anybody can be held"),
     "blows": ("1", "extra attacks do not count"),
     "keeps_weapon": ("false", "any weapon can be knocked away"),
     "trick": ("0", "a winning dodge does no damage"),
@@ -86,6 +88,8 @@ def _lively(scenario: BrawlScenario) -> Iterator[Ruling]:
         yield Ruling("nobody can catch the edge", {"a.catch": "0", "b.catch": "0"})
     elif scenario.terrain.has("drop") and lively:
         yield Ruling("each has an even chance to catch the edge", {"a.catch": "50%", "b.catch": "50%"})
+    if scenario.terrain.has("drop") and (scenario.a.flies or scenario.b.flies):
+        yield Ruling("nobody can fly", {"a.flies": "false", "b.flies": "false"})
     for key, (off, words) in _WITHOUT.items():
         given = (
             side

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, ClassVar, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -31,6 +31,19 @@ Score = Annotated[int, whole(0, 100)]
 AttackBonus = Annotated[int, whole(-20, 50)]
 
 _ATTACK_ALIASES = dict.fromkeys(("attack_bonus", "to_hit", "atk"), "attack")
+
+
+class Resisting(NamedTuple):
+    """How to start and to stop something that is played as `resists`, as orders."""
+
+    verb: str
+    stop: str
+
+
+RESISTING = {
+    "rage": Resisting("rage", "calm down"),
+    "regeneration": Resisting("regenerate", "stop regenerating"),
+}
 
 
 def chance_to_hit(bonus: int, armour: int) -> float:
@@ -123,6 +136,8 @@ class Fighter(Section):
         "multiattack": "blows",
         "rage": "resists",
         "raging": "resists",
+        "regenerates": "resists",
+        "regenerating": "resists",
         "fly": "flies",
         "flying": "flies",
         "incorporeal": "formless",
@@ -174,7 +189,7 @@ class Fighter(Section):
     wrench: Damage = Dice()
     blows: Annotated[int, whole(1, 4)] = 1
     resists: Flag = False
-    may_resist: Annotated[str, one_of("rage", "regeneration")] | None = None
+    may_resist: Annotated[str, one_of(*RESISTING)] | None = None
     """What comes and goes, and is played as `resists` while it lasts."""
     soak: Annotated[int, whole(0, MAX_HP)] = 0
     flies: Flag = False
@@ -200,6 +215,16 @@ class Fighter(Section):
         return self.strength, self.dexterity, self.constitution
 
     @property
+    def holds_fast(self) -> bool:
+        """Whether their weapon cannot be knocked away."""
+        return self.keeps_weapon or self.formless
+
+    @property
+    def safe_at_edge(self) -> float:
+        """Their chance not to go into a drop that they step or are thrown towards."""
+        return 1.0 if self.flies else self.catch
+
+    @property
     def punch_words(self) -> str:
         return f"punch ({self.punch_name})" if self.punch_name else "punch"
 
@@ -211,6 +236,16 @@ class Fighter(Section):
         elif isinstance(limit, str):
             limit = math.floor(Decimal(limit.removesuffix("%")) * self.full_hp / 100)
         return min(limit, self.hp - 1)
+
+    def natures(self) -> list[str]:
+        """What works less well on them than on others, in a few words each."""
+        said = {
+            "flies": self.flies,
+            "cannot be held": self.formless,
+            f"armour takes off {self.soak}": self.soak,
+            "takes half damage": self.resists,
+        }
+        return [words for words, holds in said.items() if holds]
 
     def summary(self) -> str:
         """Everything but the name, on one line."""
@@ -228,12 +263,10 @@ class Fighter(Section):
             f"{self.blows} blows" * (self.blows > 1),
             f"trick {self.trick}" * bool(self.trick),
             f"wrench {self.wrench}" * bool(self.wrench),
-            "takes half damage" if self.resists else "",
-            f"soaks {self.soak}" if self.soak else "",
-            "flies" if self.flies else "",
-            "cannot be held" if self.formless else "",
+            *self.natures(),
+            f"may {RESISTING[self.may_resist].verb}" if self.may_resist and not self.resists else "",
             "cannot be disarmed" * bool(self.keeps_weapon and self.weapon),
-            f"catches an edge {self.catch:.0%}" * bool(self.catch),
+            f"catches an edge {self.catch:.0%}" if self.catch and not self.flies else "",
             f"gives up at {self.gives_up_at}" * bool(self.gives_up_at),
         ]
         return ", ".join(filter(None, parts))

@@ -122,6 +122,11 @@ class BrawlScenario(Scenario):
             raise InputError("is a second item, and a brawl is over one at most. Remove one.", key="b.item")
         for key, own, other in (("a", self.a, self.b), ("b", self.b, self.a)):
             greatest = max(other.rank - own.rank, 0)
+            if own.height and other.formless:
+                raise InputError(
+                    f"is {own.height}, but the other fighter is formless, with nothing to climb. Remove it.",
+                    key=f"{key}.height",
+                )
             if own.height > greatest:
                 raise InputError(
                     f"is {own.height}, but a {own.size} fighter can climb a {other.size} one "

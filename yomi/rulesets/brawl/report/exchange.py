@@ -145,7 +145,7 @@ def report(brawl: Brawl, state: State | None = None, *, simulate: bool = True, s
         warnings=list(reading.idle_keys(rules)),
         decision=decision,
         follow_ups=tuple(
-            {action.word: words.order(rules, side, move) for action, move in best[side].items()}
+            {action.word: words.advised(rules, side, move) for action, move in best[side].items()}
             for side in Side
         ),
         cells=cells,

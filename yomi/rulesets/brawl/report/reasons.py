@@ -12,7 +12,6 @@ from yomi.core.scale import SMALL, Scale
 from yomi.core.text import listed
 from yomi.rulesets.brawl import words
 from yomi.rulesets.brawl.fight import Brawl
-from yomi.rulesets.brawl.moves import Deed
 from yomi.rulesets.brawl.position import Action, Position
 from yomi.rulesets.brawl.report.stalemate import possible_stall
 
@@ -32,6 +31,8 @@ class Reasons:
     scale: Scale
 
     def all(self, *, stalls: bool) -> Iterator[str]:
+        for side in Side:
+            yield from self._natures(side)
         if np.ptp(self.decision.payoffs) < SMALL:
             yield f"Whatever either fighter picks now, the {self.scale.noun} hardly changes."
         else:
@@ -44,6 +45,18 @@ class Reasons:
         for side in Side:
             yield from (*self._allies(side), *(self._stall(side) if stalls else ()))
 
+    def _natures(self, side: Side) -> Iterator[str]:
+        """What the other fighter cannot do to this one."""
+        rules, (name, other) = self.brawl.rules, (self.brawl.names[each] for each in (side, side.other))
+        fighter = rules.fighters[side]
+        if fighter.formless:
+            yield f"{name} has nothing to hold, so {other} cannot throw, climb or disarm it."
+        elif fighter.flies and rules.terrain.has("drop"):
+            yield f"{name} flies, so {other} cannot win by a throw over the edge."
+        if fighter.soak:
+            spared = ", but nothing off a trick or a wrench" if rules.fighters[side.other].trick else ""
+            yield f"{name}'s armour takes {fighter.soak} off each punch{spared}."
+
     def _unused(self, side: Side) -> Iterator[str]:
         name, other = self.brawl.names[side], self.brawl.names[side.other]
         own, plan = self.decision.actions[side], self.decision.plan(side)
@@ -51,7 +64,7 @@ class Reasons:
         unused = np.flatnonzero(plan.highest < SAME_MIX / 10).tolist()
         if not dodges:
             yield f"{name} cannot dodge: there is no square to step to."
-        elif Action.DODGE in unused and all(move.deed is Deed.STEP_OFF for move in dodges):
+        elif Action.DODGE in unused and all(move.plunge(side, side) for move in dodges):
             unused.remove(Action.DODGE)
             yield f"{name} never dodges: the only step is over the edge."
         if plan.mix.max() > 1 - SAME_MIX / 10 and not plan.several:
@@ -77,6 +90,8 @@ class Reasons:
             if own[action] is theirs[reply]:
                 tie = f"wins the tie {words.tie_ground(rules, own[action], height)}"
                 then = f" too, and {tie}" if plain else f" too, {tie},{then}"
+            elif theirs[reply] is Action.PUNCH:
+                verb, then = deed, ""  # A bite or a sword is plainly the punch.
             cause = f"it goes badly when {other} {verb}{then}"
         else:
             better = own[int(np.where(mix > 0, scores[:, reply], -np.inf).argmax())]
@@ -87,9 +102,9 @@ class Reasons:
         return f"{names[side]} never {_VERBS[own[action].word]}: {cause}.{price}"
 
     def _stakes(self) -> Iterator[str]:
-        """The pair of actions in play that swings the score most."""
+        """The pair of actions on the d20 tables that swings the score most."""
         decision, names = self.decision, self.brawl.names
-        used = np.outer(*(decision.plan(side).mix > SAME_MIX / 10 for side in Side))
+        used = np.outer(*(np.array(face_counts(decision.plan(side).mix)) > 0 for side in Side))
         swings = (decision.payoffs - decision.best.value) * used
         i, j = divmod(int(np.abs(swings).round(5).argmax()), swings.shape[1])
         if abs(swings[i, j]) >= 2 * _NOTICEABLE:

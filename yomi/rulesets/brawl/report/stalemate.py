@@ -77,7 +77,9 @@ def toothless(rules: Rules, position: Position, side: Side) -> str | None:
     if any(harms(move, side) for move in rules.options(position, side, Action.GRAB)):
         return None
     own, other = rules.names[side], rules.names[side.other]
-    if side is rules.climber:
+    if rules.fighters[side.other].formless:
+        return f"{other} cannot be held"
+    if side is rules.smaller:
         return f"{own} is too small to throw {other}"
     return (
         f"{own}'s throws do no damage"
@@ -87,7 +89,7 @@ def toothless(rules: Rules, position: Position, side: Side) -> str | None:
 
 
 def harms(move: Move, actor: Side) -> bool:
-    return (move.teetering(actor) is not None and move.catch < 1) or any(blow.dice for blow in move.blows)
+    return any(move.plunge(actor, side) for side in Side) or any(blow.dice for blow in move.blows)
 
 
 def _shares(brawl: Brawl, position: Position, side: Side) -> dict[Action, float]:
@@ -124,7 +126,7 @@ def _recommended_moves(brawl: Brawl, position: Position) -> Iterator[tuple[Side,
 
 def _teeth(rules: Rules, side: Side) -> Iterator[Setting]:
     """Settings that let a grab by `side` hurt."""
-    if side is not rules.climber:
+    if rules.throwable(side.other):
         if not rules.reach[side]:
             yield "rules.min_throw", "1"
         if not rules.terrain.landing:

@@ -196,10 +196,12 @@ def _moments(dice: Dice) -> tuple[float, float]:
 
 def _least(rules: Rules, position: Position, side: Side) -> Gauge:
     stamina = rules.bodies.stamina(position.hp)[side]
-    step = math.gcd(*(total for dice in dice_against(rules, side) for total in dice.chances)) or 2 * stamina
-    if rules.bodies.resists[side]:
+    totals = (total for dice in dice_against(rules, side) for total in dice.chances)
+    guard = rules.bodies.guards[side]
+    step = math.gcd(guard.soak, *totals) or 2 * stamina
+    if guard.resists:
         step = 1 if step % 2 else step // 2
-    steps, pace = -(-stamina // step), rules.bodies.felt(side, most_rolled(rules, side))
+    steps, pace = -(-stamina // step), rules.bodies.guard(side).felt(most_rolled(rules, side))
     # One exchange more than there are allows for the allies' turn, and for a declined challenge.
     enough = (position.rounds + 1) * pace // step + 1
     if position.rounds and enough < steps:

@@ -23,7 +23,7 @@ EXITS = (0, *HOLDS_ITEM)
 def kits(rules: Rules, gear: Gear) -> tuple[Gear, ...]:
     """Every way that the weapons and the item can come to be held, starting from `gear`."""
     weapons = [
-        (0, flag) if fighter.weapon and (gear & flag or not fighter.keeps_weapon) else (0,)
+        (0, flag) if fighter.weapon and (gear & flag or not fighter.holds_fast) else (0,)
         for fighter, flag in zip(rules.fighters, DISARMED, strict=True)
     ]
     return tuple(sum(flags) for flags in product(*weapons, EXITS if rules.item else (0,)))

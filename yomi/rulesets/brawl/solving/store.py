@@ -51,7 +51,7 @@ def _key(rules: Rules) -> str:
         VERSION,
         rules.bodies,
         [(f.stats, f.rank, f.punch, f.weapon.damage if f.weapon else None) for f in rules.fighters],
-        [(f.trick, f.wrench, f.blows, f.keeps_weapon, f.catch) for f in rules.fighters],
+        [(f.trick, f.wrench, f.blows, f.holds_fast, f.formless, f.safe_at_edge) for f in rules.fighters],
         [(shot.side, shot.hit, shot.damage) for shot in rules.shots],
         rules.item.worth if rules.item else None,
         rules.reach,

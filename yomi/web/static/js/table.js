@@ -1,6 +1,6 @@
 // A live fight at the table.
 
-import { h, primary } from "./dom.js";
+import { button, h, primary } from "./dom.js";
 import { tool } from "./dock.js";
 import { somethingElse } from "./improvising.js";
 import { moreSheet } from "./overrule.js";
@@ -18,7 +18,13 @@ function show(live, before) {
     about: `${view.role}.`,
     warning: view.warning,
     you: view.settings.npc,
-    aside: view.improviser && somethingElse(view.improviser, view.scene, [], (given) => live.change("improvise", given)),
+    aside: [
+      view.improviser && somethingElse(view.improviser, view.scene, [], (given) => live.change("improvise", given)),
+      between &&
+        view.switches.map(({ label, note, changes }) =>
+          button(`${label} (${note})`, () => live.tap("correct", { changes }), { class: "quiet" }),
+        ),
+    ],
     ending: h(
       "div.row.even",
       view.prompt.carry_on && primary("Carry on anyway", () => live.tap("carry-on"), { "data-main": true }),
