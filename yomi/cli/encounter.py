@@ -6,7 +6,7 @@ from pathlib import Path
 from yomi.advice.character import Character
 from yomi.app.encounter.encounter import Encounter, unfinished
 from yomi.app.encounter.lines import read_line
-from yomi.app.encounter.matchups import matchups
+from yomi.app.encounter.matchups import matchups, values_alone
 from yomi.app.encounter.plan import Plan, load_plan
 from yomi.app.encounter.story import markdown
 from yomi.app.seats.sharing import Shared
@@ -25,12 +25,18 @@ _FOR_TWO = "is for a fight of two, and this is an encounter. Leave it out."
 
 def solve(request: Request, character: Character, as_json: bool) -> None:
     refuse_options(("temperament", "against", "side", "export"), _FOR_TWO)
+    plan = plan_of(request, character)
     with progress_bar() as progress:
-        found = matchups(plan_of(request, character), progress, exact=request.exact)
-    if as_json:
-        print_json(found.to_json())
-    else:
+        found = matchups(plan, progress, exact=request.exact)
+    if not as_json:
         show_matchups(found)
+        return
+    with progress_bar() as progress:
+        alone = values_alone(plan, progress, exact=request.exact)
+    answer = found.to_json()
+    for each in answer["matchups"]:
+        each["value"] = alone[each["a"], each["b"]]
+    print_json(answer)
 
 
 def plan_of(request: Request, character: Character) -> Plan:

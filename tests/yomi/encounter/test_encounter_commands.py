@@ -6,10 +6,12 @@ import pytest
 import tomli_w
 from markdown_it import MarkdownIt
 
+from yomi.app.encounter.matchups import matchups, values_alone
 from yomi.app.encounter.muster import read_entry
 from yomi.app.encounter.party import read_party
 from yomi.app.encounter.plan import load_plan
 from yomi.app.encounter.story import markdown
+from yomi.core.outlook import in_ten
 from yomi.scenario import library
 
 
@@ -25,7 +27,7 @@ def write(keys, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("style", ["lively", "classic"])
-def test_each_matchup_is_those_two_alone(write, run_json, style):
+def test_the_value_of_each_matchup_is_of_those_two_alone(write, run_json, style):
     found = run_json("solve", write(terrain="cliff"), *["--style", style] * (style == "classic"))["matchups"]
     assert [(each["a"], each["b"]) for each in found] == [
         (a, f"Thug {n}") for a in ("Brakka", "Pip") for n in (1, 2)
@@ -36,8 +38,9 @@ def test_each_matchup_is_those_two_alone(write, run_json, style):
 
 
 def test_the_strong_take_the_dangerous_and_nobody_is_sent_to_lose(write, keys, run, run_json):
-    found = run_json("solve", write(foes=["goblin", "goblin", "thug", "giant"]))
+    found = run_json("solve", write(foes=["goblin", "goblin", "thug"]))
     assert found["pairs"] == [{"a": "Brakka", "b": "Thug"}, {"a": "Pip", "b": "Goblin 1"}]
+    found = run_json("solve", write(foes=["goblin", "giant"]))
     assert "Deadly: Brakka and Pip should keep away from Giant." in found["notes"]
     uphill = run_json("solve", write(party=[keys["party"][1]], foes=["Tough hp 12 str 12 dex 12 con 12"]))
     assert 0.25 < uphill["matchups"][0]["value"] < 0.45 and not uphill["pairs"]
@@ -142,3 +145,37 @@ def test_a_line_takes_what_an_encounter_adds_to_a_fighter():
     first, _ = read_entry(line, foe=True)
     assert (first.shot, first.initiative, first.temperament) == ("d8+3", 12, "brute")
     assert first.keys["weapon"] == {"name": "sling shot", "damage": "d4"}
+
+
+@pytest.mark.parametrize("ground", [{}, {"terrain": "cliff"}])
+def test_a_brawl_is_forecast_as_the_table_will_have_it(write, begin, keys, run_json, ground):
+    party = [*keys["party"], "Odo hp 12 str 16 dex 10 con 14 ac 18 attack 5 weapon hammer d8+3"]
+    night = {"party": party, "foes": ["giant hp 36", "goblin"], **ground}
+    first = run_json("solve", write(**night))["matchups"][0]
+    game = begin("brakka 20 giant 15 pip 9 odo 8 goblin 7", **night)
+    game("challenge giant", "accept")
+    fight, state = game.encounter.now.fight
+    assert first["with_friends"] == pytest.approx(fight.value(state), abs=1e-6)
+    assert first["value"] < 0.25 < first["with_friends"] and "deadly" not in first["flags"]
+    assert f"wins {in_ten(first['with_friends'])}" in first["forecast"]
+
+
+def test_each_later_challenge_is_forecast_with_the_friends_who_are_left(write):
+    ann = "Ann hp 20 str 17 dex 14 con 16 attack 9 shot 9"
+    found = matchups(load_plan(write(party=[f"2 {ann}"])))
+    assert [(each.a, each.b) for each in found.pairs] == [("Ann 1", "Thug 1"), ("Ann 2", "Thug 2")]
+    assert found.pairs[0] == found.matchups[0]
+    alone = values_alone(load_plan("night.toml"))["Ann 2", "Thug 2"]
+    assert found.pairs[1].with_friends == pytest.approx(alone, abs=1e-6) != found.pairs[0].with_friends
+
+
+def test_armour_and_regeneration_count_against_ordinary_attacks(begin):
+    game = begin(
+        "brakka 20 pip 15 troll 1", foes=["Troll hp 40 str 18 dex 9 con 9 soak 2 may_resist regeneration"]
+    )
+    game("attack troll 8")
+    assert game["Troll"].hp == 34
+    for label, hp in (("regenerate", 31), ("stop regenerating", 25)):
+        game.encounter.take(next(each.order for each in game["Troll"].offers if each.label == label))
+        game("hit troll 8")
+        assert game["Troll"].hp == hp

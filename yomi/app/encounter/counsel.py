@@ -141,7 +141,7 @@ def _gain(moment: Moment, member: Member, offer: Offer) -> tuple[float, Scale, O
 
 
 def _wins(world: World, scenario: Scenario, value: float) -> str:
-    """Says when others are counted, since the match-ups before the fight were each solved as if alone."""
+    """Says when others are counted."""
     pair, shown = scenario.names, Scale(scenario.score_is_chance).show(value)
     said = f"wins the brawl {shown} of the time" if scenario.score_is_chance else f"scores {shown}"
     sides = {world.members[name].foe for name in pair}

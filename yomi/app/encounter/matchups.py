@@ -1,19 +1,22 @@
-"""Before an encounter: how each of the party would fare against each foe, if those two fought alone."""
+"""Before an encounter: how each of the party would fare if they began by challenging each foe."""
 
 import json
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
 from functools import partial
-from typing import Any
+from itertools import product
+from typing import Any, TypeVar
 
 import numpy as np
 
+from yomi.app.encounter.battlefield import Battlefield
 from yomi.app.encounter.muster import melee
 from yomi.app.encounter.places import approach
 from yomi.app.encounter.plan import Plan
 from yomi.app.encounter.world import Member, World
 from yomi.core.melee import Corner, Square
 from yomi.core.outlook import in_ten
-from yomi.core.progress import Progress, silent
+from yomi.core.progress import Progress, silent, span
 from yomi.core.protocol import Scenario
 from yomi.core.scale import Scale
 from yomi.core.text import listed
@@ -25,13 +28,15 @@ _EVEN = 0.45
 """The least that reads as 5 in 10. Nobody is sent into a worse one."""
 _WALKOVER = 0.95
 
+_Job = TypeVar("_Job")
+
 
 @dataclass(frozen=True)
 class Matchup:
     a: str
     b: str
-    value: float
-    """A's score."""
+    with_friends: float
+    """A's score as the table will give it, with the others in the way and free to attack into the brawl."""
     shown: str
     forecast: str
     flags: tuple[str, ...]
@@ -45,8 +50,9 @@ class Matchup:
 class Matchups:
     title: str
     matchups: list[Matchup]
+    """Each as the encounter's first challenge."""
     pairs: list[Matchup]
-    """Who should take on whom: one to one, and never against the odds."""
+    """Who should take on whom: one to one, in this order, and never against the odds."""
     kinds: dict[str, str]
     """Of each set of foes who are alike, the first, with a name for them all: "Thug 1-3"."""
     noun: str
@@ -54,37 +60,88 @@ class Matchups:
 
     @property
     def lines(self) -> list[str]:
-        return [f"{each.a} should take on {each.b}. {each.forecast}" for each in self.pairs]
+        return [
+            f"{'Then ' if number else ''}{each.a} should take on {each.b}. {each.forecast}"
+            for number, each in enumerate(self.pairs)
+        ]
 
     def to_json(self) -> dict[str, Any]:
         return {
             "title": self.title,
-            "matchups": list(map(vars, self.matchups)),
+            "matchups": list(map(asdict, self.matchups)),
             "pairs": [{"a": each.a, "b": each.b} for each in self.pairs],
             **{key: getattr(self, key) for key in ("kinds", "noun", "lines", "notes")},
         }
 
 
 def matchups(plan: Plan, progress: Progress = silent, *, exact: bool = False) -> Matchups:
-    party, foes, squares = plan.side(foe=False), plan.side(foe=True), _meeting_place(plan)
-    alike: dict[str, list[Member]] = {}
-    for foe in foes:
-        alike.setdefault(json.dumps(foe.now | {"name": foe.keys.get("name")}, sort_keys=True), []).append(foe)
-    found: dict[tuple[str, str], Matchup] = {}
-    chance, fights = True, [(own, group) for own in party for group in alike.values()]
-    for done, (own, group) in enumerate(fights):
+    """Foes who are alike differ only in where they stand, so the first is solved for them all."""
+    party, foes, groups = plan.side(foe=False), plan.side(foe=True), _alike(plan)
+    field, found, chance = Battlefield(plan.setting, plan.world), dict[tuple[str, str], Matchup](), True
+    for (own, group), share in _shared_out([*product(party, groups)], span(progress, 0, 0.8)):
         judged = Matchup(own.name, "", 0.0, "down", f"{own.name} is down.", (), "")
         if own.hp:
-            corners = Corner(own.now, squares[0]), Corner(group[0].now, squares[1])
-            scenario = melee().pair(plan.setting, corners, {}).with_source(plan.source)
-            judged = _judged(scenario, partial(_report, progress, done, len(fights)), exact)
+            scenario = _challenged(field, own, group[0])[1].with_source(plan.source)
+            judged = _judged(scenario, share, exact)
             chance &= scenario.score_is_chance
         found |= {(own.name, foe.name): replace(judged, b=foe.name) for foe in group}
+    paired = _pairing([[found[own.name, foe.name] for foe in foes] for own in party if own.hp])
+    waiting = {foe.name: queue for group in groups for queue in [iter(group)] for foe in group}
+    paired = [replace(each, b=next(waiting[each.b]).name) for each in paired]  # Namesakes go first to last.
+    pairs = list(_in_turn(field, paired, span(progress, 0.8, 1), exact))
     progress(1.0)
     ordered = [found[own.name, foe.name] for own in party for foe in foes]
-    kinds = {group[0].name: _together(group) for group in alike.values()}
-    pairs = _pairing([[found[own.name, foe.name] for foe in foes] for own in party if own.hp])
-    return Matchups(plan.title, ordered, pairs, kinds, Scale(chance).noun, _notes(ordered, kinds, pairs))
+    kinds = {group[0].name: _together(group) for group in groups}
+    noun = Scale(chance).noun + (", with friends" if len(plan.world.standing) > 2 else "")
+    return Matchups(plan.title, ordered, pairs, kinds, noun, _notes(ordered, kinds, pairs))
+
+
+def values_alone(
+    plan: Plan, progress: Progress = silent, *, exact: bool = False
+) -> dict[tuple[str, str], float]:
+    """The score of each of the party against each foe, by their names, if nobody else were there."""
+    squares, values = _meeting_place(plan), dict[tuple[str, str], float]()
+    for (own, group), share in _shared_out([*product(plan.side(foe=False), _alike(plan))], progress):
+        value = 0.0
+        if own.hp:
+            corners = Corner(own.now, squares[0]), Corner(group[0].now, squares[1])
+            fight = melee().pair(plan.setting, corners, {}).with_source(plan.source).solve(share, exact=exact)
+            value = fight.value(fight.start)
+        values |= {(own.name, foe.name): value for foe in group}
+    progress(1.0)
+    return values
+
+
+def _alike(plan: Plan) -> list[list[Member]]:
+    groups: dict[str, list[Member]] = {}
+    for foe in plan.side(foe=True):
+        groups.setdefault(json.dumps(foe.now | {"name": foe.keys.get("name")}, sort_keys=True), []).append(
+            foe
+        )
+    return list(groups.values())
+
+
+def _challenged(field: Battlefield, own: Member, foe: Member) -> tuple[Battlefield, Scenario]:
+    """With those two in a brawl, and that brawl. It is on open ground if there is no way to the foe yet."""
+    try:
+        (world, brawl), on_map = field.meeting(own, foe), True
+    except InputError:
+        world, brawl, on_map = field.world, field.brawl(own, foe), False
+    return replace(field, world=world.with_brawl(brawl)), field.scenario(brawl, world, on_map=on_map)
+
+
+def _in_turn(field: Battlefield, pairs: list[Matchup], progress: Progress, exact: bool) -> Iterator[Matchup]:
+    """Each challenge leaves fewer friends for the next. Whoever would then be the underdog stays free."""
+    for pair, share in _shared_out(pairs, progress):
+        after, scenario = _challenged(field, field.world.members[pair.a], field.world.members[pair.b])
+        if (judged := _judged(scenario, share, exact)).with_friends >= _EVEN:
+            field = after
+            yield judged
+
+
+def _shared_out(jobs: list[_Job], progress: Progress) -> Iterator[tuple[_Job, Progress]]:
+    """Each job, with its part of the whole bar."""
+    return ((job, partial(_report, progress, done, len(jobs))) for done, job in enumerate(jobs))
 
 
 def _report(progress: Progress, done: int, count: int, share: float) -> None:
@@ -120,7 +177,7 @@ def _pairing(rows: list[list[Matchup]]) -> list[Matchup]:
 
     if not rows:
         return []
-    values = np.array([[each.value for each in row] for row in rows])
+    values = np.array([[each.with_friends for each in row] for row in rows])
     chosen = linear_sum_assignment(values * (values >= _EVEN) * (1.01 - values.mean(axis=0)), maximize=True)
     return [rows[r][c] for r, c in zip(*chosen, strict=True) if values[r, c] >= _EVEN]
 
@@ -132,7 +189,9 @@ def _together(group: list[Member]) -> str:
 def _notes(every: list[Matchup], kinds: dict[str, str], pairs: list[Matchup]) -> list[str]:
     distinct, notes = [each for each in every if each.b in kinds], []
     if spare := [
-        name for name in dict.fromkeys(e.a for e in every if e.value) if all(p.a != name for p in pairs)
+        name
+        for name in dict.fromkeys(e.a for e in every if e.with_friends)
+        if all(p.a != name for p in pairs)
     ]:
         notes.append(f"That leaves {listed(spare)} free to attack as usual.")
     for foe, called in kinds.items():

@@ -41,7 +41,7 @@ class Situation:
         return self.worlds[-1]
 
     def moment(self) -> Moment:
-        return Moment(self.record, self.world, self.fights)
+        return Moment(self.record.setting, self.world, self.record, self.fights)
 
     @cached_property
     def match(self) -> Match | None:
