@@ -5,7 +5,7 @@
 Six classes at each of levels 1 to 8 meet monsters from the JSON lists in FOLDER. A monster fits a character
 if its challenge rating is from a quarter to a half of the level: a fair to hard fight for one person.
 Each character's monsters are drawn from those with a fixed seed, and fight just as they are imported.
-Nobody has Extra Attack, Multiattack or rage. Exits with status 1 if the lively style misses the target.
+Those with Extra Attack have it from level 5. Exits with status 1 if the lively style misses the target.
 """
 
 import argparse
@@ -37,6 +37,7 @@ CLASSES = {  # Hit die, scores at level 1, the score that attacks, and the weapo
     "rogue": (8, {"str": 8, "dex": 16, "con": 12}, "dex", "d8"),
     "ranger": (10, {"str": 12, "dex": 16, "con": 13}, "dex", "d6"),
 }
+EXTRA_ATTACK = ("barbarian", "fighter", "monk", "ranger")
 
 Keys = dict[str, Any]
 
@@ -51,6 +52,7 @@ def character(name: str, level: int) -> Keys:
         "hp": hp,
         **scores,
         "weapon": f"weapon {dice}+{(scores[main] - 10) // 2}",
+        "blows": 2 if level >= 5 and name in EXTRA_ATTACK else 1,
     }
 
 

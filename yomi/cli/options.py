@@ -71,7 +71,7 @@ def scenario_options(command: Command) -> Command:
     @click.option("--a", metavar="FIGHTER", help='Fighter A: a name, or "Mara hp 9 str 16 dex 12 con 14".')
     @click.option("--b", metavar="FIGHTER", help="Fighter B, in the same way.")
     @click.option("--terrain", metavar="NAME", help="The ground they stand on; see `yomi list`.")
-    @click.option("--style", metavar="NAME", help="lively, where every win hurts and fights end; or classic.")
+    @click.option("--style", metavar="NAME", help="classic for the house rules as written, or lively.")
     @click.option("--until", metavar="WHEN", help="When a fighter has lost: knock-out, half or first-blood.")
     @click.option("--unarmed", is_flag=True, help="Leave both fighters' weapons out.")
     @click.option(

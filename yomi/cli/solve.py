@@ -48,7 +48,7 @@ def command(
     SCENARIO is a file or a name from `yomi list`. For a quick question, leave it out:
 
     \b
-    yomi solve --a "Kess hp 44 str 17 dex 12 con 16" --b ogre --style lively
+    yomi solve --a "Kess hp 44 str 17 dex 12 con 16" --b ogre
 
     With --temperament or --motive, it forecasts the fight against that character.
     For an encounter, it says who should take on whom.

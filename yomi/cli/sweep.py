@@ -52,7 +52,7 @@ def command(
     \b
     yomi sweep ledge --vary a.str=10..18:2 --vary rules.until=half,knock-out
     yomi sweep ledge --vary shift.north=0..1
-    yomi sweep --a tamsin --b bear --style lively --vary terrain=open,cliff,alley
+    yomi sweep --a tamsin --b bear --vary terrain=open,cliff,alley
     yomi sweep --party mara,scout --roster ogre --roster monsters.csv
 
     VALUES is a range or a list: 8..18, 5%..20%:5%, d6..d6+3, small,large. The keys shift.north, .south,
@@ -93,19 +93,8 @@ def command(
         _print(swept, as_json, csv_printed)
     if not solved:
         raise InputError("no cell could be solved.", scenario.source)
-    if not (as_json or csv_printed) and _lively_gives_chances(scenario, swept):
-        say("For chances of winning, add --style lively.", style="dim")
     if files:
         warn(f"Wrote {listed(files)}.")
-
-
-def _lively_gives_chances(scenario: Scenario, swept: Sweep) -> bool:
-    if scenario.score_is_chance or any(axis.key.startswith("rules") for axis in swept.axes):
-        return False
-    try:
-        return scenario.changed({"rules.style": "lively"}).score_is_chance
-    except InputError:  # This rule set has no styles.
-        return False
 
 
 def _axes(vary: tuple[str, ...], sides: Mapping[str, list[str | Path]]) -> dict[str, str | Iterable[object]]:

@@ -8,7 +8,7 @@ from typing import Final
 
 from yomi.core.dotted import merged, nested, option_for
 from yomi.core.fields import read_word
-from yomi.core.protocol import SYSTEMS, Scenario, scenario_type
+from yomi.core.protocol import SYSTEMS, Scenario, ruleset, scenario_type
 from yomi.core.text import read_file
 from yomi.errors import EncounterError, InputError, blaming
 from yomi.scenario import library
@@ -31,7 +31,7 @@ def load_scenario(
 
     `a` and `b` replace a fighter by name or in one line ("Mara hp 9 str 16 dex 12 con 14"), `terrain`
     replaces the ground by name, and `settings` changes dotted keys ({"b.disarmed": True}).
-    With both fighters given, no source is needed.
+    With both fighters given, no source is needed, and the rest is as in any new fight: a brawl is lively.
     """
     if source is None and not (a and b):
         raise InputError("Name a scenario, like `ledge`, or give both fighters, like `--a tamsin --b bear`.")
@@ -67,7 +67,7 @@ def parse_scenario(
         given = systems[-1] if systems else "brawl" if raw else system_of(a, b)
         with blaming(key="system"):
             model = scenario_type(read_word(given, (*SYSTEMS, ENCOUNTER)))
-        data = model.fold(raw, written=blame.written)
+        data = model.fold(raw if text.strip() else ruleset(model.SYSTEM).form().new, written=blame.written)
     for side, line in (("a", a), ("b", b)):
         if line is not None:
             with blame.option(f"--{side}", side):

@@ -48,7 +48,9 @@ def test_a_fight_to_a_finish_leads_with_the_forecast_and_calls_its_value_a_chanc
     assert outlook["a_wins"] == pytest.approx(answer["value"], abs=0.03)
 
 
-@pytest.mark.parametrize("more", [(), ("--set", "rules.break_up=10%"), ("--set", "rules.rounds=4")])
+@pytest.mark.parametrize(
+    "more", [("--style", "classic"), ("--set", "rules.break_up=10%"), ("--set", "rules.rounds=4")]
+)
 def test_a_fight_that_goes_unfinished_says_so_first_with_flags_that_end_it(run, run_json, more):
     flags = re.match(
         r"Brakka against Gladiator Mostly unfinished: .*? Add (.*?) to end it",

@@ -30,7 +30,7 @@ def test_json_has_the_outlook_on_request_and_it_is_seeded(run_json):
 
 
 def test_a_fair_score_can_go_with_almost_no_wins(run_json):
-    answer = run_json("solve", "--a", "veteran", "--b", "ogre", "--outlook")
+    answer = run_json("solve", "--a", "veteran", "--b", "ogre", "--style", "classic", "--outlook")
     assert answer["value"] > 0.3
     assert answer["outlook"]["a_wins"] < 0.02
 
@@ -78,12 +78,16 @@ def test_some_bundled_fights_use_all_three_actions(run_json, name):
 
 
 def test_every_bundled_fighter_and_terrain_solves(run_json):
-    listed = run_json("list")
+    listed, classic = run_json("list"), ("--style", "classic")
     assert len(listed["fighters"]) >= 12
     for entry in listed["fighters"]:
         assert 0 < run_json("solve", "--a", "mara", "--b", entry["name"])["value"] < 1
     for entry in listed["terrains"]:
-        assert 0 < run_json("solve", "--a", "mara", "--b", "thief", "--terrain", entry["name"])["value"] < 1
+        assert (
+            0
+            < run_json("solve", "--a", "mara", "--b", "thief", "--terrain", entry["name"], *classic)["value"]
+            < 1
+        )
 
 
 @pytest.mark.parametrize("name", ["=1+1", "<b>x</b>", "[red]x", "Ægir 龍", ":smile:"])

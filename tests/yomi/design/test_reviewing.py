@@ -122,7 +122,7 @@ def test_the_giant_is_beaten_half_the_time_by_punching_and_holding_on(run_json, 
 
 def test_real_stat_blocks_are_dull_and_need_the_lively_style(run, no_rulings):
     a, b = "B hp 85 str 20 dex 14 con 16 weapon axe d12+5", "G hp 112 str 18 dex 15 con 16 weapon spear 2d6+4"
-    shown = " ".join(run("review", "--a", a, "--b", b).stdout.split())
+    shown = " ".join(run("review", "--a", a, "--b", b, "--style", "classic").stdout.split())
     assert "Dull: it hardly ever has a winner" in shown
     assert "G dodges" in shown
     assert "To mend it, play in the lively style" in shown

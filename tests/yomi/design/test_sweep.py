@@ -200,7 +200,7 @@ def test_party_against_roster(run, run_json, roster):
     shown = run(*args).stdout
     assert "[red]Bo" in shown
     assert "Broken" in shown
-    assert "For chances of winning, add --style lively." in shown
+    assert "The chance that each of the party wins" in shown
 
 
 def test_flags_and_allies_reach_every_fighter_of_a_roster(run_json):
