@@ -22,6 +22,6 @@ export default [
       "prefer-const": "error",
     },
   },
-  { files: ["yomi/**"], languageOptions: { globals: globals.browser } },
+  { files: ["yomi/**", "tests/**"], languageOptions: { globals: globals.browser } },
   { files: ["*.js", ".ci/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -1,4 +1,4 @@
 from tests.yomi.brawl.conftest import brawl, random_data
-from tests.yomi.web.conftest import browser
+from tests.yomi.web.conftest import faultless, tab, watched_scripts
 
-__all__ = ["brawl", "browser", "random_data"]
+__all__ = ["brawl", "faultless", "random_data", "tab", "watched_scripts"]

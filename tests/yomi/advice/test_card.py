@@ -89,10 +89,9 @@ def test_only_an_earlier_card_is_replaced_unasked(run, run_json, tmp_path, monke
     assert "<table>" in (tmp_path / "open-ground-card.html").read_text()
 
 
-def test_it_prints_on_one_sheet_even_with_the_longest_names(browser):
+def test_it_prints_on_one_sheet_even_with_the_longest_names(tab):
     long = dict.fromkeys(("title", "a.name", "b.name", "a.weapon.name", "b.item.name"), "Wm Ægir 龍 " * 19)
     pages = [card_html(made(load_scenario("idol", settings=each).solve())) for each in ({}, long)]
-    tab = browser.new_page()
     for page in pages:
         tab.set_content(page)
         for paper in ("A4", "Letter"):

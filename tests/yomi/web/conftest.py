@@ -2,17 +2,22 @@ import atexit
 import json
 import os
 import random
+import re
 import secrets
 import shutil
 import threading
+import traceback
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 import pytest
+from flask import got_request_exception
 
 from yomi import load_scenario
 from yomi.errors import InputError
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
+from yomi.web import files
 from yomi.web.app import create_app
 from yomi.web.guard import Access
 from yomi.web.server import Server
@@ -48,6 +53,9 @@ WAIT = """async ([selector, seconds]) => {
     return document.documentElement.scrollWidth <= innerWidth;
 }"""
 
+FAULTS = []
+"""What has gone wrong during this test, in any page or in the server."""
+
 
 def settle(page, selector="[aria-busy=true]"):
     assert page.evaluate(WAIT, [selector, PATIENCE]), "the page scrolls sideways"
@@ -63,6 +71,33 @@ def game_master(app):
     client = app.test_client()
     client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {app.extensions['access'].token}"
     return client
+
+
+@pytest.fixture(scope="session")
+def watched_scripts(tmp_path_factory):
+    """A copy of the page's files, in which watch.js is shown every error that is caught. No line moves."""
+    folder = shutil.copytree(files._FOLDER, tmp_path_factory.mktemp("page") / "static")
+    for script in folder.glob("js/*.js"):
+        source = re.sub(r"} catch {", "} catch (unnamed) {", script.read_text("utf-8"))
+        source, watched = re.subn(r"} catch \((\w+)\) {", r"\g<0> caught(\1);", source)
+        assert watched == source.count("} catch "), f"name the error in each catch of {script.name}"
+        script.write_text(f'import "./watch.js"; {source}', "utf-8")
+    shutil.copy(Path(__file__).with_name("watch.js"), folder / "js")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def faultless(watched_scripts, monkeypatch):
+    """Fails the test on a script's error, be it uncaught or shown as a message, and on the server's."""
+
+    def crashed(_app, exception):
+        FAULTS.append("".join(traceback.format_exception(exception)))
+
+    monkeypatch.setattr(files, "_FOLDER", watched_scripts)
+    FAULTS.clear()
+    with got_request_exception.connected_to(crashed):
+        yield
+    assert not FAULTS, "\n".join(FAULTS)
 
 
 class Caller:
@@ -171,14 +206,18 @@ def _chromium():
     return playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
-@pytest.fixture(scope="session")
-def browser():
-    """One for the whole run, whichever folder asks for it."""
-    return _chromium()
+@pytest.fixture
+def tab(faultless):
+    """An empty page, whichever folder asks for it."""
+    with new_device("desktop") as device:
+        yield device.new_page()
 
 
 def new_device(screen):
+    """The only way to a browser, so that every page is watched."""
     context = _chromium().new_context(**SCREENS[screen], reduced_motion="reduce")
+    context.on("weberror", lambda fault: FAULTS.append(fault.error.stack or fault.error.message))
+    context.on("console", lambda line: "Security Policy" in line.text and FAULTS.append(line.text))
     context.set_default_timeout(1000 * PATIENCE)
     context.add_init_script(HURRY)
     return context
@@ -189,21 +228,17 @@ _kept_device = cache(new_device)
 
 @contextmanager
 def watched(device, link):
-    """Its first tab. Any fault, or any request that is not under `link`, fails the test."""
-    faults = []
-    watchers = {
-        "weberror": lambda fault: faults.append(fault.error),
-        "console": lambda line: "Security Policy" in line.text and faults.append(line.text),
-        "request": lambda asked: link in asked.url or faults.append(asked.url),
-    }
-    for event, watcher in watchers.items():
-        device.on(event, watcher)
+    """Its first tab. Any request that is not under `link` fails the test."""
+
+    def check(asked):
+        if link not in asked.url:
+            FAULTS.append(f"asked for {asked.url}")
+
+    device.on("request", check)
     yield next(iter(device.pages), None) or device.new_page()
     for tab in device.pages[1:]:
         tab.close()
-    for event, watcher in watchers.items():
-        device.remove_listener(event, watcher)
-    assert not faults
+    device.remove_listener("request", check)
 
 
 @pytest.fixture

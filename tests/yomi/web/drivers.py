@@ -48,7 +48,18 @@ class Browser:
     def __init__(self, command):
         self.command = command
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._leave()
+
+    def _leave(self):
+        """No page is left without a look at the errors that watch.js has kept."""
+        assert self.script("return window.faults ?? []") == []
+
     def go(self, link):
+        self._leave()
         self.command("Navigate", "url", url=link)
 
     def script(self, source, *args):
@@ -110,7 +121,7 @@ def firefox(program, folder):
         read()
         command("NewSession", "")
         command("SetWindowRect", "", width=500, height=900)
-        yield Browser(command)
+        yield stack.enter_context(Browser(command))
 
 
 @contextmanager
@@ -139,4 +150,5 @@ def webkit(program, folder):
 
         session = until(lambda: post("/session", capabilities={}), program, ConnectionError)["sessionId"]
         post(f"/session/{session}/window/rect", width=390, height=844)
-        yield Browser(lambda _name, path, **body: post(f"/session/{session}/{path}", **body))
+        browser = Browser(lambda _name, path, **body: post(f"/session/{session}/{path}", **body))
+        yield stack.enter_context(browser)

@@ -11,9 +11,6 @@ ENGINES = {
     "firefox": (drivers.firefox, ["firefox-esr"], "firefox-esr"),
     "webkit": (drivers.webkit, ["WebKitWebDriver", "Xvfb"], "webkit2gtk-driver xvfb"),
 }
-WATCH = """window.faults = [];
-    for (const kind of ["error", "unhandledrejection", "securitypolicyviolation"])
-        addEventListener(kind, (event) => faults.push(`${kind}: ${event.message ?? event.reason}`));"""
 
 
 @pytest.fixture(params=ENGINES)
@@ -25,15 +22,13 @@ def engine(request, tmp_path):
         yield browser
 
 
-def test_set_up_solve_train_run_a_table_and_take_a_seat(engine, running, call):
+def test_set_up_solve_train_run_a_table_and_take_a_seat(running, engine, call):
     def arrive(link, landmark):
         engine.go(link)
         engine.find(landmark)
-        engine.script(WATCH)
 
     def all_is_well():
         engine.find("main")
-        assert engine.script("return faults") == []
         assert engine.script("return document.documentElement.scrollWidth <= innerWidth")
 
     arrive(f"{running.server.link()}#setup", ".preview[aria-busy=false]")
