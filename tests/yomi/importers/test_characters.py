@@ -82,7 +82,24 @@ BEYOND_CASES = {
         {"str": 14},
     ),
     "an older race": (grants(STRONGER, group="race") | REVISED, {"str": 14}),
-    "a rise not chosen": (grants(grant("bonus", "choose-an-ability-score", 1)), {"doubtful": True}),
+    "a rise not chosen": (grants(grant("bonus", "choose-an-ability-score", 1)), {"str": 14}),
+    "a rise chosen apart": (
+        grants(grant("bonus", "choose-an-ability-score", 1, id=99))
+        | {
+            "choices": {
+                "class": [{"id": "2-99", "optionValue": 5}],
+                "choiceDefinitions": [{"options": [{"id": 5, "label": "Strength Score"}]}],
+            }
+        },
+        {"str": 15},
+    ),
+    "fixed hit points": (
+        {
+            "preferences": {"hitPointType": 1},
+            "classes": [{"level": 4, "isStartingClass": True, "definition": {"hitDice": 10}}],
+        },
+        {"hp": 32},
+    ),
     "override": ({"overrideStats": scores(s=9), "inventory": [gear("Belt", BELT)]}, {"str": 9}),
     "attuned": ({"inventory": [gear("Belt", BELT, canAttune=True, attuned=True)]}, {"str": 21}),
     "not attuned": ({"inventory": [gear("Belt", BELT, canAttune=True)]}, {"str": 14}),
@@ -181,6 +198,9 @@ PICK = {"name": "Pick", "die": "d6", "str": "", "attack": 13, "damageBonus": 4}
         ({"weapons": [PICK, PICK | {"name": "Longbow", "die": "d8"}]}, {"weapon": "d6+4"}),
         ({"weapons": [PICK | {"name": "Thunderpipe", "damageBonus": 0}]}, {"weapon": None}),
         ({"weapons": [PICK | {"name": "Wolf Stance", "prof": "unarmed"}]}, {"punch": "d6+4", "weapon": None}),
+        ({"weapons": [PICK | {"die": "2d4"}]}, {"weapon": "2d4+4"}),
+        ({"weapons": [PICK | {"die": "varies"}]}, {"weapon": None, "doubtful": True}),
+        ({"specials": ["Powerful Fist"]}, {"punch": "d6+4"}),
         ({"resistances": ["fire 2", "physical 3"]}, {"soak": 3}),
     ],
     ids=str,

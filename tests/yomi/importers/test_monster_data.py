@@ -279,3 +279,23 @@ def test_a_wrong_type_anywhere_never_crashes():
 )
 def test_armour_class_in_each_shape(stored):
     assert read(BITS | stored)["ac"] == 15
+
+
+def test_an_attack_that_only_foundry_could_fill_in_is_a_doubt():
+    actions = [{"name": "Club", "description": "[[/attack extended]]. [[/damage average extended]]."}]
+    eft = {"name": "Eft", "hp": 9, "str": 9, "dex": 9, "con": 9, "creature_size": "small", "actions": actions}
+    (only,) = import_fighters(json.dumps(eft)).fighters
+    assert (only.fighter.size, only.doubtful) == ("small", True)
+
+
+def test_the_words_of_the_book_count_before_their_parsed_form():
+    stats = {"hit_dice": {"raw": "2+1", "value": 2}, "attacks": {"raw": "1 bite"}, "damage": {"raw": "1d8"}}
+    (only,) = import_fighters(json.dumps({"data": [{"name": "Eft", "stats": stats}]})).fighters
+    assert (only.fighter.hp, str(only.fighter.punch)) == (10, "d8")
+
+
+@pytest.mark.parametrize(("written", "doubtful"), [("40", False), ("40 + 10 for each spell level", True)])
+def test_hit_points_that_vary_are_a_doubt(written, doubtful):
+    spirit = {"name": "Spirit", "hp": {"special": written}, "str": 9, "dex": 9, "con": 9, "action": []}
+    (only,) = import_fighters(json.dumps(spirit)).fighters
+    assert (only.fighter.hp, only.doubtful) == (40, doubtful)

@@ -31,7 +31,8 @@ _ELSEWHERE = re.compile(r"attack|weapon|melee|strike|damage|dmg")
 _SHORT = re.compile(r"(?:\([a-z/ ]+\) )?[-+]?\d+ \(\d*d\d")
 """An action that is only its numbers: `(near) +5 (1d8)`."""
 _DICE = re.compile(r"\bd\d|\dd\d")
-_MELEE = re.compile(r"\bMelee (?:\w+ )?Attack(?: Roll)?:")
+_MELEE = re.compile(r"\bMelee (?:\w+ )?Attack(?: Roll)?:|\[\[/attack\b")
+"""The start of an attack, or Foundry's mark for one that it fills in."""
 _NO_BLOW = re.compile(r"\b(?:ranged?|dc|saves?|saving|recharge)\b", re.IGNORECASE)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from yomi.core.dice import Dice
@@ -23,7 +23,9 @@ _NATURAL_ATTACKS = (2, 3)
 _CATEGORIES = {1: "simple-weapons", 2: "martial-weapons"}
 _AC_OVERRIDE, _AC_MAGIC, _AC_OTHER, _AC_BASE = 1, 2, 3, 4
 _DAMAGE_BONUS, _HIT_BONUS, _HIT_OVERRIDE, _OFF_HAND, _PACT_WEAPON, _HEX_WEAPON = 10, 12, 13, 18, 28, 29
+_FIXED_HIT_POINTS = 1
 
+_ANY_SCORE = "choose-an-ability-score"
 _HIGHEST_SCORE = 20
 _RAISED_LIMIT = re.compile(r"maximum(?: is now| of) (\d\d)", re.IGNORECASE)
 _ALWAYS = re.compile(r"|.*\b(?:maximum|already|saving throw proficiency)\b.*", re.IGNORECASE | re.DOTALL)
@@ -58,8 +60,8 @@ def read_beyond(record: object) -> Draft:
     )
     draft.keys |= {"size": _size(sheet), "ac": _armour_class(sheet)}
     draft.attacks = in_hand([*_weapons(sheet), *_unarmed(sheet)])
-    if sheet.granted("bonus", "choose-an-ability-score"):
-        draft.doubts.append("it has a rise in a score that is not chosen yet, which is left out")
+    if sheet.granted("bonus", _ANY_SCORE):
+        draft.notes.append("left out a rise in a score that is not chosen yet")
     _describe(draft, sheet)
     return draft
 
@@ -92,9 +94,22 @@ class _Character:
         for group in ("race", "class", "background", "feat"):
             for stored in members(self.record, f"modifiers.{group}"):
                 each = _modifier(stored)
+                if each.subject == _ANY_SCORE:
+                    each = replace(each, subject=self._chosen_score(group, stored))
                 is_replaced = group == "race" and is_revised and each.subject.endswith("-score")
                 if not is_replaced and not (group == "class" and each.source in lacking):
                     yield each
+
+    def _chosen_score(self, group: str, stored: object) -> str:
+        """A choice is filed under the id of its modifier, and its answer under the id of a label."""
+        for choice in members(self.record, f"choices.{group}"):
+            if words(choice, "id").endswith(f"-{words(stored, 'id')}") and dig(choice, "optionValue"):
+                lists = (choice, *members(self.record, "choices.choiceDefinitions"))
+                for option in (each for holder in lists for each in members(holder, "options")):
+                    if dig(option, "id") == dig(choice, "optionValue"):
+                        return f"{words(option, 'label').partition(' ')[0].lower()}-score"
+                raise InputError("has a rise in a score that cannot be told. Export it again.")
+        return _ANY_SCORE
 
     def _item_modifiers(self) -> Iterator[_Modifier]:
         owned = {_id(item) for item in self.inventory}
@@ -220,11 +235,21 @@ def _modifier(stored: object) -> _Modifier:
 def _hit_points(sheet: _Character) -> int:
     if override := _whole(sheet.record, "overrideHitPoints"):
         return override
-    points = _whole(sheet.record, "baseHitPoints") + _whole(sheet.record, "bonusHitPoints")
+    points = _fixed_hit_points(sheet) or _whole(sheet.record, "baseHitPoints")
+    points += _whole(sheet.record, "bonusHitPoints") + sheet.sum_of("bonus", "hit-points")
     levels = {_id(each): _whole(owner, "level") for owner in sheet.classes for each in _features(owner)}
     for each in sheet.granted("bonus", "hit-points-per-level"):
         points += each.value * levels.get(each.source, sheet.level)
     return max(points + sheet.level * sheet.bonus("constitution"), sheet.level)
+
+
+def _fixed_hit_points(sheet: _Character) -> int:
+    """For a player who does not roll them, and whose stored total may be stale. 0 for any other."""
+    dice = [(_whole(each, "definition.hitDice"), each) for each in sheet.classes]
+    first = next((die for die, each in dice if dig(each, "isStartingClass")), 0)
+    if dig(sheet.record, "preferences.hitPointType") != _FIXED_HIT_POINTS or not first:
+        return 0
+    return sum((die // 2 + 1) * _whole(each, "level") for die, each in dice) + first // 2 - 1
 
 
 def _size(sheet: _Character) -> str | None:
@@ -271,7 +296,9 @@ def _weapons(sheet: _Character) -> Iterator[Attack]:
 
 def _weapon(sheet: _Character, item: object, weapon: object) -> Attack:
     name, kind = _name(item), words(weapon, "type")
+    own = [*sheet.magic_of(item)]
     properties = {words(each, "name") for each in members(weapon, "properties")}
+    properties |= {each.subject.title() for each in own if each.kind == "weapon-property"}
     dice, abilities = Dice.parse(words(weapon, "damage.diceString")), ["strength"]
     is_plain = dig(weapon, "categoryId") == 1 and not properties & {"Two-Handed", "Heavy"}
     if (martial := _martial_die(sheet)) and (dig(weapon, "isMonkWeapon") or is_plain):
@@ -286,7 +313,6 @@ def _weapon(sheet: _Character, item: object, weapon: object) -> Attack:
         abilities.append("intelligence")
     ability = max(map(sheet.bonus, abilities))
 
-    own = [*sheet.magic_of(item)]
     magic = sum(each.value for each in own if (each.kind, each.subject) == ("bonus", "magic"))
     uses = ["weapon-attacks", "melee-attacks", "melee-weapon-attacks"]
     if "Two-Handed" not in properties and not any(sheet.setting(_OFF_HAND, each) for each in sheet.inventory):

@@ -5,7 +5,7 @@ from typing import Any
 
 from yomi.importers.creature.draft import Draft
 from yomi.importers.documents import is_json, load_json
-from yomi.importers.fighters import Fighter, own_keys
+from yomi.importers.fighters import Fighter
 from yomi.importers.lookup import dig, members, number, speed_words, spoken
 
 _KIND = re.compile(r"(?:creature_?|size_?|sub_?)?types?|meta|tags|trait_\d+")
@@ -31,7 +31,7 @@ def describe(draft: Draft, record: dict[str, Any]) -> None:
     draft.immunities = _under(record, _IGNORED) or _in_health(record, "Immunities")
     if reduction := spoken(dig(record, *_REDUCTION)):
         draft.traits += f"\nDR {reduction}"
-    for key, value in own_keys(record).items():
+    for key, value in record.items():
         if value is True and Fighter.spelling(key) in ("flies", "formless"):
             draft.keys[Fighter.spelling(key)] = True
     if soak := number(record.get("soak")) or _armour(draft, record):

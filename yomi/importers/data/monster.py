@@ -22,7 +22,7 @@ from yomi.importers.text.stat_block import FIRST_LEVEL, read_block
 MAX_FIELDS = 200
 HIT_POINTS = (
     "hit_points.average", "hit_points.value", "hit_points.max", "hit_points", "hp.average", "hp.value",
-    "hp.max", "hp", "hitpoints", "max_hp", "maxhp", "avghp",
+    "hp.max", "hp.special", "hp", "hitpoints", "max_hp", "maxhp", "avghp",
 )  # fmt: skip
 HIT_DICE = ("hd", "hit_dice", "hitdice")
 _ROWS = ("stats", "pf1e_stats", "abilities", "attributes")
@@ -37,11 +37,11 @@ _NO_SCORE = re.compile(r"none|null|[-–—]+(?: \(.*)?", re.IGNORECASE)
 def read_monster(record: object) -> Draft:
     if not isinstance(record, dict):
         raise InputError("is not a creature. Each entry is an object with a name, hit points and scores.")
-    record = lower_keys(record)
+    record = _as_written(lower_keys(record))
     if _is_fighter(record):
-        keys = Fighter.fold(own_keys(record))
+        keys = Fighter.fold(own := own_keys(record))
         draft = Draft({key: value for key, value in keys.items() if key != "name" and value is not None})
-        describe(draft, {key: value for key, value in record.items() if key not in own_keys(record)})
+        describe(draft, {key: value for key, value in record.items() if key not in own})
         return draft
     if re.search(r"\bHP\b", line := words(record, "stats")):
         return read_block("", flat(line[:2_000]))
@@ -55,6 +55,13 @@ def read_monster(record: object) -> Draft:
     describe(draft, record)
     draft.doubts += unread_numbers(draft, "\n".join(islice(_fields(record), MAX_FIELDS)))
     return draft
+
+
+def _as_written(record: dict[str, Any]) -> dict[str, Any]:
+    """Some files put every number under `stats`, or keep the book's own words beside their parsed form."""
+    if dig(record, *(f"stats.{path}" for path in (*HIT_POINTS, *HIT_DICE))) is not None:
+        record = record["stats"] | record
+    return {key: words(value, "raw") or value for key, value in record.items()}
 
 
 def _fields(value: object, label: str = "", levels: int = 3) -> Iterator[str]:
@@ -85,12 +92,14 @@ def _read_hit_points(draft: Draft, record: dict[str, Any]) -> None:
     hp, dice = dig(record, *HIT_POINTS), flat(words(record, *HIT_DICE)[:60])
     draft.hit_dice = hit_dice_count(f"HD {dice}")
     hp = next((words(each, "desc") for each in members(record, "health")), None) if hp is None else hp
-    if hp is None and draft.hit_dice is not None and dig(record, "strength", "str", "stats") is None:
+    if hp is None and draft.hit_dice is not None and not _has_scores(record):
         read_hit_points(draft, f"HD {dice}", number_first=False, slack=FIRST_LEVEL)
     elif hp is None:
         raise InputError(f"has no hit points. {_without_points(record)}")
     elif isinstance(hp, str) and re.match(r"\s*\d", hp):
         read_hit_points(draft, f"HP {flat(hp[:200])} HD {dice}", number_first=False, slack=0)
+        if number(hp) is None and dig(record, "hp.special"):
+            draft.doubts.append(f"its hit points vary: {flat(hp[:80])}")
     else:
         draft.keys["hp"] = hp
         roll = words(record, "hit_points_roll", "hp.formula", "hp.notes") or dice * ("+" in dice)
@@ -101,6 +110,13 @@ def _read_hit_points(draft: Draft, record: dict[str, Any]) -> None:
     now = number(dig(record, "current_hp", "hpcurrent")) or number(draft.keys["hp"])
     if now and full and 0 < now < full:
         set_hit_points(draft, now, full)
+
+
+def _has_scores(record: dict[str, Any]) -> bool:
+    return (
+        _is_row(record.get("stats"))
+        or dig(record, "strength", "str", "stats.str", "stats.strength") is not None
+    )
 
 
 def _without_points(record: dict[str, Any]) -> str:
@@ -180,7 +196,7 @@ def _armour(record: dict[str, Any]) -> str:
 
 
 def _size(record: object) -> object:
-    size = dig(record, "size.name", "size.key", "size")
+    size = dig(record, "size.name", "size.key", "size", "creature_size")
     if isinstance(size, list) and all(isinstance(each, str) for each in size):
         return " or ".join(size)
     tags = (each for each in members(record, "traits") if re.fullmatch(SIZE, str(each)[:20], re.IGNORECASE))

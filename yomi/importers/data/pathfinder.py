@@ -24,6 +24,8 @@ _SHOT = re.compile(
     r"|shuriken|repeater|atlatl|flask|alchemist's fire)s?\b",
     re.IGNORECASE,
 )
+_POWERFUL_FIST = {"name": "Fist", "prof": "unarmed", "die": "d6"}
+"""A monk's, which Pathbuilder lists only if the player adds it."""
 _AT_TIMES = re.compile(r"precision|sneak|persistent|splash|crit|rag(?:e|ing)|\bif\b|\bvs\b", re.IGNORECASE)
 _ADJUSTED_HIT_POINTS = {"elite": {-1: 10, 2: 15, 5: 20, 20: 30}, "weak": {1: -10, 3: -15, 6: -20, 21: -30}}
 """From each level up."""
@@ -56,7 +58,9 @@ def read_pathbuilder(build: object) -> Draft:
     if armour := _whole(build, "acTotal.acTotal"):
         draft.keys["ac"] = armour
     strength = modifier(draft.keys["str"])
-    draft.attacks = [*filter(None, (_built_strike(each, strength) for each in members(build, "weapons")))]
+    fists = [_POWERFUL_FIST] if "Powerful Fist" in members(build, "specials") else []
+    weapons = [*members(build, "weapons"), *fists]
+    draft.attacks = [*filter(None, (_built_strike(each, strength) for each in weapons))]
     draft.resistances = "; ".join(map(spoken, members(build, "resistances")))
     if "Rage" in members(build, "specials") or words(build, "class") == "Barbarian":
         draft.traits = "Rage."
@@ -65,17 +69,19 @@ def read_pathbuilder(build: object) -> Draft:
 
 def _built_strike(weapon: object, strength: int) -> Attack | None:
     """Nothing marks a ranged weapon, but for its name and that it does not add all of Strength."""
-    name, faces = words(weapon, "name")[:80], number(words(weapon, "die").removeprefix("d"))
-    stored = number(dig(weapon, "damageBonus"))
-    if not faces or is_missile(name) or _SHOT.search(name):
+    name, stored = words(weapon, "name")[:80], number(dig(weapon, "damageBonus"))
+    if is_missile(name) or _SHOT.search(name):
         return None
+    if not (die := re.fullmatch(r"([1-9]?)d(\d\d?)", words(weapon, "die"))):
+        return Attack(name, None, doubts=(f"its die {words(weapon, 'die')[:20]!r} could not be read",))
+    count, faces = int(die[1] or 1) + _striking(words(weapon, "str")), int(die[2])
     if stored is not None and stored < strength:
         return Attack(name, None, ("it does not add Strength, so it is taken to be shot",))
     notes, doubts = [], []
     if dig(weapon, "increasedDice") and faces < 12:
         doubts.append(f"its die is marked as increased, so d{faces} is taken for d{faces + 2}")
         faces += 2
-    parts = [Dice(((1 + _striking(words(weapon, "str")), faces),), strength if stored is None else stored)]
+    parts = [Dice(((count, faces),), strength if stored is None else stored)]
     for extra in map(spoken, members(weapon, "extraDamage")):
         if (roll := re.match(r"\+?(\d*d\d+|\d+)\b", extra)) and not _AT_TIMES.search(extra):
             parts.append(Dice.parse(roll[1]))
