@@ -293,6 +293,10 @@ PF2E_CASES = {
         ),
         {"weapon": "d8+6", "attack": 13},
     ),
+    "its own rule": (
+        hero(sword(rules=[{"key": "DamageDice", "selector": "{item|id}-damage"}])),
+        {"doubtful": True},
+    ),
     "ranged": (hero(sword(range=60)), {"weapon": None}),
     "fists": (
         hero(
@@ -326,6 +330,7 @@ def test_pf2e(case):
 @pytest.mark.parametrize(
     ("document", "cause"),
     [
+        (BEYOND | {"baseHitPoints": None}, "no number in `baseHitPoints`"),
         (BEYOND | {"classes": []}, "no class"),
         (BEYOND | {"stats": scores(s=10, d=10)}, "no Constitution score"),
         ({"build": BUILD | {"abilities": {}}}, "no Strength score"),

@@ -48,7 +48,7 @@ class _Modifier:
 
 
 def is_beyond(record: object) -> bool:
-    return dig(record, "baseHitPoints") is not None
+    return isinstance(record, dict) and "baseHitPoints" in record
 
 
 def read_beyond(record: object) -> Draft:
@@ -236,6 +236,8 @@ def _hit_points(sheet: _Character) -> int:
     if override := _whole(sheet.record, "overrideHitPoints"):
         return override
     points = _fixed_hit_points(sheet) or _whole(sheet.record, "baseHitPoints")
+    if points <= 0:
+        raise InputError("has no number in `baseHitPoints`. Set its hit points and export it again.")
     points += _whole(sheet.record, "bonusHitPoints") + sheet.sum_of("bonus", "hit-points")
     levels = {_id(each): _whole(owner, "level") for owner in sheet.classes for each in _features(owner)}
     for each in sheet.granted("bonus", "hit-points-per-level"):

@@ -363,6 +363,10 @@ def _strike(actor: _Actor, name: str, weapon: object, runes: object) -> Attack:
         flat += rank * len(actor.names & {"Weapon Specialization", "Greater Weapon Specialization"})
     aim = nimble + actor.training(rank) + _whole(runes, "runes.potency", "potencyRune")
     held = category != "unarmed"
+    own = (rule for rule in members(weapon, "rules") if not dig(rule, "predicate"))
+    is_special = any(
+        re.match(r"\{item.*-damage", words(rule, "selector")) and words(rule, "key") != "Note" for rule in own
+    )
     is_stowed = held and not (dig(weapon, "equipped.carryType") == "held" or dig(weapon, "equipped.value"))
     return Attack(
         name,
@@ -370,6 +374,7 @@ def _strike(actor: _Actor, name: str, weapon: object, runes: object) -> Attack:
         held=held,
         catch=STOWED if is_stowed else "",
         bonus=aim + actor.added("attack", "attack-roll", "strike-attack-roll"),
+        doubts=("it has a rule of its own for damage, which is left out",) if is_special else (),
     )
 
 
