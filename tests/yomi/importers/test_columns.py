@@ -80,3 +80,26 @@ def test_a_stat_line_may_wrap_anywhere_before_its_numbers():
     for at in range(4, len(words)):
         (read,) = import_fighters(f"{' '.join(words[:at])}\n{' '.join(words[at:])}").fighters
         assert (read.fighter.name, str(read.fighter.punch), read.fighter.ac) == ("Gate Crow", "d6", 13), at
+
+
+@pytest.mark.parametrize("corner", ["Age", "Size"])
+def test_nor_is_one_whose_ages_have_names(corner):
+    table = "\n".join(map("\t".join, [[corner, "Young", "Adult", "Old"], *AGES[1:]]))
+    assert len(import_fighters(WYRM.format("1 bite", "2d10") + table).fighters) == 1
+
+
+@pytest.mark.parametrize("corner", ["", "Stat", "Name"])
+def test_columns_may_hold_scores(corner):
+    table = (
+        f"| {corner} | Wolf | Boar |\n|---|---|---|\n| HP | 11 | 37 |\n| STR | 12 | 17 |\n| DEX | 15 | 9 |"
+    )
+    read = [each.fighter for each in import_fighters(table).fighters]
+    assert [(each.name, each.hp, each.strength) for each in read] == [("Wolf", 11, 12), ("Boar", 37, 17)]
+
+
+def test_a_strike_adds_each_kind_of_damage_that_every_hit_deals():
+    strike = (
+        "Melee ◆ jaws +13, Damage 1d8+4 piercing plus 1d6 persistent fire,\n1d4 evil and 2 acid plus Grab"
+    )
+    (read,) = import_fighters(f"Hound\nStr +4, Dex +3, Con +2\nAC 19\nHP 40\n{strike}").fighters
+    assert str(read.fighter.punch) == "d8+d4+6"

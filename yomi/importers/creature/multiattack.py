@@ -44,7 +44,9 @@ def several_attacks(draft: Draft, struck: Attack | None) -> Several | None:
     usual = struck.mean if struck else 1
     if several := _SEVERAL.search(draft.traits):
         name = several["name"].title()
-        if routine := _routine(several["text"], draft.attacks, usual):
+        heads = re.search(rf"\bhas ({'|'.join(_COUNTS)}) heads\b", draft.traits)
+        text = re.sub(r"\bas many\b", heads[1], several["text"]) if heads else several["text"]
+        if routine := _routine(text, draft.attacks, usual):
             return _nearest(name, routine, struck)
         return Several(name, 2, "" if name == "Extra Attack" else ", as it gives no fixed number")
     routine = _best_turn(draft.attacks, struck)

@@ -1,7 +1,7 @@
 """What kind of creature it is: whether it flies, can be held, or shrugs off blows."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from yomi.importers.creature.build import naming_word
@@ -39,15 +39,16 @@ _SAYS_NO_BODY = re.compile(
 _HELD = re.compile(r"\b(?:grappled?|grappling|grabbed)\b", re.IGNORECASE)
 
 _ORDINARY = r"(?:non-? ?magic(?:al)?|mundane|normal|ordinary)"
+_ORDINARY_BLOWS = rf"{_ORDINARY}(?:,? (?:or |and )?non-?\w+| melee)? (?:weapons?|attacks?|damage)"
 _BLUNT = re.compile(
     rf"\b(?:bludgeon(?:ing)?|physical|B/P/S|weapon damage|all(?: damage)?(?= ?(?:\d|\(|$))"
-    rf"|{_ORDINARY} (?:\w+ )?(?:weapons?|attacks?|damage))\b(?: damage)?(?: (?P<amount>\d+))?",
+    rf"|{_ORDINARY_BLOWS})\b(?: damage)?(?: (?P<amount>\d+))?",
     re.IGNORECASE,
 )
 _EDGED = re.compile(r"piercing|slashing", re.IGNORECASE)
 _SPECIAL = r"(?:silver|(?<!non-)\bmagic|enchanted|\+\d|cold iron)"
 _HARM = r"(?:harm|hit|hurt|damage|strike|struck|injure|wound|affect)(?:e?d)?"
-_BLOWS = rf"(?:{_ORDINARY}(?:,? (?:or |and )?non-?\w+)? (?:weapons?|attacks?|damage)|bludgeoning|blunt \w+)"
+_BLOWS = rf"(?:{_ORDINARY_BLOWS}|bludgeoning|blunt \w+)"
 _SAYS_IMMUNE = re.compile(
     rf"\b(?:only (?:be )?{_HARM}|(?:{_HARM}|vulnerable) only|only vulnerable) (?:by|with|to) "
     rf"[^.;]{{0,40}}?{_SPECIAL}"
@@ -99,6 +100,7 @@ class Natures:
 def read_natures(draft: Draft, name: str) -> Natures:
     """`flies`, `formless`, `resists`, `soak` and `may_resist`, where the source has not set them itself."""
     natures = Natures()
+    draft = replace(draft, traits=re.sub(r"\n(?=[a-z])", " ", draft.traits))  # Lines that only wrapped.
     if "flies" not in draft.keys:
         _read_flight(draft, natures)
     if "formless" not in draft.keys and _is_formless(draft, name):
@@ -170,8 +172,8 @@ def _always(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
     found = []
     for match in pattern.finditer(text):
         before = text[max(match.start() - 200, 0) : match.start()]
-        lead = re.split(r"\. |;|\n(?![a-z])", before)[-1]
-        tail = re.split(r"[.;:,]|\n(?![a-z])", text[match.end() : match.end() + 100])[0]
+        lead = re.split(r"\. |;|\n", before)[-1]
+        tail = re.split(r"[.;:,]|\n", text[match.end() : match.end() + 100])[0]
         if not (_SOMETIMES.search(f"{lead} {tail}") or _AN_OBJECT.search(before)):
             found.append(match)
     return found

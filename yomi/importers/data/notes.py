@@ -103,8 +103,7 @@ def _without_summary(record: object) -> object:
     if not isinstance(record, dict) or not isinstance(row := record.get("stats"), list):
         return record
     is_old_school = dig(lower_keys(record), "hit_dice", "hd", "thac0", "thaco") is not None
-    is_scores = len(row) in (3, 6) and not any(re.search(r"[\[*/]|\dd\d", str(each)) for each in row)
-    if is_scores or not is_old_school:
+    if not (is_old_school and len(row) != 6) and not re.search(r"\d ?[\[*]|\dd\d", " ".join(map(str, row))):
         return record
     return {key: value for key, value in record.items() if key != "stats"}
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from yomi.importers.creature.build import SIZE_WORDS
-from yomi.importers.creature.draft import SCORES
 from yomi.importers.text.labels import ARMOUR, HIT_DICE, HIT_POINTS
 from yomi.importers.text.markup import plain_line
 
@@ -13,7 +12,11 @@ _MOST_COLUMNS = 20
 _HTML_TABLE = re.compile(r"<table\b[^<>]*>((?:(?!</?table\b).){0,100000}+)</table>", re.I | re.DOTALL)
 _HTML_CELL = re.compile(r"<t[dh]\b([^<>]*)>((?:(?!<t[dh]\b).)*)", re.IGNORECASE | re.DOTALL)
 _VITAL = re.compile(rf"(?:{HIT_DICE}|{HIT_POINTS}):?", re.IGNORECASE)
-_ARMOUR = re.compile(rf"{ARMOUR}:?", re.IGNORECASE)
+_FIGHTING = re.compile(rf"(?:{ARMOUR}|(?:no\. of )?attacks?|damage|str(?:ength)?):?", re.IGNORECASE)
+_OF_A_BLOCK = re.compile(r"abilities|(?:full|no\. of) attacks?|morale|save as|size/type", re.IGNORECASE)
+"""Rows that a roster does not have."""
+_NAME = re.compile(r"name|character|monster|creature|fighter|n?pc", re.IGNORECASE)
+_STAGE = re.compile(r"size|stage|category|level|length", re.IGNORECASE)
 _AGE = r"age(?: category| table)?|growth(?: stage)?|life stage"
 _GROWTH = re.compile(
     rf"^[#*_| ]*(?:[\w' ]{{0,40}} )?(?:{_AGE})[*_: ]*(?:[\s|]+\d\d?\b){{2,}}[-:|\s]*?\n"
@@ -34,7 +37,7 @@ def one_after_another(text: str) -> str:
     lines: list[str] = []
     for is_table, group in groupby(text.split("\n"), key=lambda line: len(_cells(line)) > 1):
         rows = list(group)
-        blocks = _blocks([*map(_cells, rows)], "\n".join(lines[-5:])) if is_table else ""
+        blocks = _blocks([*map(_cells, rows)], "\n".join(lines[-5:]), "\t" in rows[0]) if is_table else ""
         lines += [blocks, *[""] * (len(rows) - 1)] if blocks else rows
     return "\n".join(lines)
 
@@ -57,19 +60,26 @@ def _cells(line: str) -> list[str]:
     return re.split(r"\t| {2,}", line.rstrip())
 
 
-def _blocks(table: list[list[str]], above: str) -> str:
-    """On one line, with HTML's breaks. Empty if it is not such a table."""
+def _blocks(table: list[list[str]], above: str, is_pasted: bool = False) -> str:
+    """On one line, with HTML's breaks; empty for any other table. `is_pasted` is for a sheet's cells."""
     if len(table) < 2 or max(map(len, table)) > _MOST_COLUMNS:
         return ""
     rows = [row for row in ([plain_line(cell[:2_000]) for cell in row] for row in table) if any(row)]
-    vital, armour = (next((row for row in rows if key.fullmatch(row[0])), []) for key in (_VITAL, _ARMOUR))
+    vital = next((row for row in rows if _VITAL.fullmatch(row[0])), [])
     count = len(vital) - 1
-    is_roster = any(row[0].casefold() in (*SCORES, *SCORES.values()) for row in rows)
-    if count < 2 or not armour or is_roster or not all(re.match(r"\d", cell) for cell in vital[1:]):
+    if count < 2 or not all(re.match(r"\d", cell) for cell in vital[1:]):
         return ""
+    labels = [row[0] for row in rows]
+    is_fighting = any(map(_FIGHTING.fullmatch, labels))
+    if re.fullmatch(f"(?:{_AGE}):?", labels[0], re.I) or (_STAGE.fullmatch(labels[0]) and not is_fighting):
+        return " "  # A growth table.
+    is_block = any(label.endswith(":") or _OF_A_BLOCK.fullmatch(label) for label in labels)
+    is_named = not labels[0] or _NAME.fullmatch(labels[0])
+    if not is_block and (is_pasted if is_named else not is_fighting):
+        return ""  # A sheet's roster, or no creatures at all.
     if len(rows[0]) == count and not rows[0][0].endswith(":"):  # A copy may lose the empty corner.
         rows[0] = ["", *rows[0]]
-    titled = not (rows[0][0].endswith(":") or rows[0] in (vital, armour))
+    titled = not (rows[0][0].endswith(":") or rows[0] == vital or _FIGHTING.fullmatch(rows[0][0]))
     names = _names(rows.pop(0)[1:] if titled else [], count, above)
     lines = []
     for column, name in enumerate(names, 1):

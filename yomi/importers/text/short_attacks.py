@@ -36,7 +36,7 @@ _ENERGY = (
 _DICE = r"\d*d\d+(?: ?[-+] ?\d+\b)?"
 _EXTRA = re.compile(
     rf"(?: [a-z]+){{0,3}}?(?:,? ?(?:\+|plus|and) ?({_DICE})"
-    rf"|(?:,? ?(?:\+|plus|and) ?|, )({_DICE}|\d+)(?= {_ENERGY}))",
+    rf"|(?:,? ?(?:\+|plus|and) ?|(?<!damage), )({_DICE}|\d+)(?= {_ENERGY}))",
     re.IGNORECASE,
 )
 """More damage after the first: dice that are added, or any amount of a known kind."""
@@ -74,7 +74,6 @@ def short_attack(name: str, written: str, keep_highest: bool = False) -> Attack 
         held=True if by_weapon else None,
         bonus=int(bonus[1]) if bonus else None,
         count=(int(count[1]) if count else 1) + iterated,
-        catch=_catch(title, after),
     )
     try:
         if roll:
@@ -87,6 +86,9 @@ def short_attack(name: str, written: str, keep_highest: bool = False) -> Attack 
             return None
     except InputError as error:
         return replace(attack, doubts=(error.problem,))
+    attack = replace(attack, catch=_catch(title, after))
+    if re.search(r"\([bw] ?$", before):  # Dungeon World's b[2d8].
+        attack = replace(attack, name=title[:-2], doubts=("it keeps one of its dice, but all are added",))
     is_drain = _DRAIN.match(after) and not keep_highest  # In Cairn, that is where wounds go.
     if is_drain or re.search(rf"\b{ABILITY} by $", before, re.IGNORECASE):
         return replace(attack, notes=("it drains a score, not hit points",))

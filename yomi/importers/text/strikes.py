@@ -7,7 +7,7 @@ from yomi.importers.text.short_attacks import short_attack
 
 STRIKE = re.compile(
     r"\b(?P<kind>Melee|Ranged):?\s"
-    r"(?:(?:\[[\w -]{1,20}\]|pf2:\w|strike|(?i:(?:single|one|1).action)|[1aA>]\b)\s)*"
+    r"(?:(?:\[[\w -]{1,20}\]|pf2:\w|strike|(?i:(?:single|one|1).action)|[1aA>]\b|[◆◇♦►▶]+)\s)*"
     r"(?P<name>(?:\+\d )?[A-Za-z][^+()\[\].;]{0,60}?)\s(?:\([^()]{0,200}\)\s)?"
     r"(?P<bonus>[-+]\d\d?)\s?(?:\[[-+\d/ ]{1,12}\]\s?)?"
     r"(?:\([^()]{0,20}\)\s?)?(?:\((?:[^()]|\([^()]*\)){0,200}\))?[,;]?\sDamage:?\s"
