@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-import tomli_w
+import tomlkit
 from processes import Run, python, yomi_afresh
 
 from trainer.ahead import prepare
@@ -88,7 +88,7 @@ def allies(cliff: Run) -> None:
             ("open", {}, "cliff", cliff),
             ("tavern", tavern, "rooftop", rooftop),
         ):
-            path.write_text(GIANT + tomli_w.dumps({"terrain": terrain}))
+            path.write_text(GIANT + tomlkit.dumps({"terrain": terrain}))
             for blows in (1, 2):
                 run = median(path, "--set", f"b.blows={blows}", runs=3)
                 exact = "Approximate" not in run.output

@@ -97,9 +97,9 @@ class Scenario(Section):
 
     def to_toml(self) -> str:
         """A scenario file that needs nothing else to be read back."""
-        import tomli_w
+        from yomi.core.toml_writing import toml_of
 
-        return tomli_w.dumps(self.data(), multiline_strings=True)
+        return toml_of(self.data())
 
 
 class Fight(Game[State], Protocol[State]):

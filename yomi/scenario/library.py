@@ -70,10 +70,10 @@ def read_entry(kind: Kind, name: str) -> dict[str, Any]:
 
 def save(kind: Kind, name: str, data: Mapping[str, Any]) -> Path:
     """Keep `data`, which has the scenario file's keys, under `name`. Replaces an entry of that name."""
-    import tomli_w
+    from yomi.core.toml_writing import toml_of
 
     path = saved_path(kind, name)
-    write_file(path, tomli_w.dumps(data, multiline_strings=True))
+    write_file(path, toml_of(data))
     return path
 
 

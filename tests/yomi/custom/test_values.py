@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import tomli_w
+import tomlkit
 
 from solver import solve_stochastic
 from yomi import load_scenario, parse_scenario
@@ -161,7 +161,7 @@ def plain_solution(game):
 @pytest.mark.parametrize("seed", range(16))
 def test_random_games_match_a_plain_reading(seed):
     game = random_game(seed)
-    fight = parse_scenario(tomli_w.dumps(game)).solve()
+    fight = parse_scenario(tomlkit.dumps(game)).solve()
     assert fight.value(fight.start) == pytest.approx(plain_solution(game), abs=2e-6)
 
 

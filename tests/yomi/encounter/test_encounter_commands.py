@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-import tomli_w
+import tomlkit
 from markdown_it import MarkdownIt
 
 from yomi.app.encounter.matchups import matchups, values_alone
@@ -20,7 +20,7 @@ def write(keys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def written(**changes):
-        Path("night.toml").write_text(tomli_w.dumps({"system": "encounter", **keys, **changes}))
+        Path("night.toml").write_text(tomlkit.dumps({"system": "encounter", **keys, **changes}))
         return "night.toml"
 
     return written

@@ -76,9 +76,9 @@ def opened(file: bytes) -> Data:
 
 
 def as_file(plan: Plan) -> Data:
-    import tomli_w
+    from yomi.core.toml_writing import toml_of
 
-    text = tomli_w.dumps({"system": ENCOUNTER} | plan.keys, multiline_strings=True)
+    text = toml_of({"system": ENCOUNTER} | plan.keys)
     return {"name": f"{library.slug(plan.title) or ENCOUNTER}.toml", "text": text}
 
 

@@ -11,7 +11,6 @@ from yomi.core.section import Data, Section, misplaced
 from yomi.errors import InputError, TooLargeError, blaming
 from yomi.rulesets.custom.keys.outcome import HP, MAX_AMOUNT, Outcome
 from yomi.rulesets.custom.keys.situation import ROLES, Situation, check_known, named
-from yomi.rulesets.custom.keys.writing import game_text
 
 MAX_SITUATIONS = 300
 MAX_COUNTERS = 24
@@ -107,6 +106,8 @@ class CustomScenario(Scenario):
         return self.a, self.b
 
     def to_toml(self) -> str:
+        from yomi.rulesets.custom.keys.writing import game_text
+
         return game_text(self.data())
 
     @model_validator(mode="before")
