@@ -52,15 +52,34 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def whole_parts(shares: Iterable[float], whole: int) -> list[int]:
+    """The split of `whole` that is nearest to `shares`, which add up to 1. Ties go to the earlier."""
+    exact = [float(share) * whole for share in shares]
+    parts = [int(each) for each in exact]
+    short = sorted(range(len(parts)), key=lambda i: round(parts[i] - exact[i], 4))
+    for i in short[: round(sum(exact)) - sum(parts)]:
+        parts[i] += 1
+    return parts
+
+
+def percents(shares: Iterable[float]) -> list[str]:
+    """Whole percentages that add up to 100. A real chance is never given as 0% or 100%."""
+    shares = list(shares)
+    return [
+        "<1%" if part == 0 and share > 1e-6 else ">99%" if part == 100 and share < 1 - 1e-6 else f"{part}%"
+        for part, share in zip(whole_parts(shares, 100), shares, strict=True)
+    ]
+
+
 def mix_words(actions: Sequence[str], mix: Iterable[float]) -> str:
     """A mix as "punch 60%, grab 40%", or the one action that it always plays."""
-    used = [(action, share) for action, share in zip(actions, mix, strict=True) if share >= 0.005]
+    used = [(action, part) for action, part in zip(actions, whole_parts(mix, 100), strict=True) if part]
     if len(used) == 1:
         return used[0][0]
     rest = f" and {len(used) - _LISTED} more" if len(used) > _LISTED else ""
     if rest:
         used = sorted(used, key=lambda pair: -pair[1])[:_LISTED]
-    return ", ".join(f"{action} {share:.0%}" for action, share in used) + rest
+    return ", ".join(f"{action} {part}%" for action, part in used) + rest
 
 
 def odds_words(odds: float) -> str:

@@ -10,10 +10,11 @@ import numpy as np
 from solver import safe_exploit, solve_zero_sum
 from solver.arrays import Floats
 from trainer.game import IDLE, Decision, Side
+from trainer.wording import percents
 from yomi.core.d20 import FACES, face_counts, table_line
 from yomi.core.mix_text import read_exact_mix
 from yomi.core.scale import Scale
-from yomi.core.text import listed, percent, points
+from yomi.core.text import listed, points
 from yomi.errors import InputError
 
 DEFAULT_RISK = 0.02
@@ -81,7 +82,8 @@ class HabitReplies:
 
     def summary(self, names: Sequence[str]) -> str:
         """What was read, and what gains and losses are counted from. `names` are A's and B's."""
-        habit = listed(f"{action} {percent(share)}" for action, share in self.habit.items() if share)
+        shares = zip(self.habit.items(), percents(self.habit.values()), strict=True)
+        habit = listed(f"{action} {shown}" for (action, share), shown in shares if share)
         return (
             f"Suppose {names[self.side.other]} plays {habit}. Best play makes {names[self.side]} sure of "
             f"{'a score of ' * (not self.chance)}{self.best.show(self.value)}; "

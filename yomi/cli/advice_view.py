@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from trainer.wording import percents
 from yomi.advice.advise import Advice, Style
 from yomi.advice.challenge import Challenge
 from yomi.advice.outside import Shot
@@ -9,7 +10,6 @@ from yomi.app.advise import verdict
 from yomi.cli.screen import SIDE_STYLES, grid, say, scene_view
 from yomi.core.d20 import bands
 from yomi.core.scale import Scale
-from yomi.core.text import percent
 
 
 def show_advice(advice: Advice) -> None:
@@ -32,7 +32,10 @@ def show_advice(advice: Advice) -> None:
 def _show_d20(advice: Advice) -> None:
     options = advice.options
     faces = {b.action: b.faces for b in bands([o.action for o in options], (o.share for o in options))}
-    rows = [(faces.get(o.action, "-"), o.label, percent(o.share).rjust(5), o.then or "") for o in options]
+    rows = [
+        (faces.get(o.action, "-"), o.label, shown.rjust(5), o.then or "")
+        for o, shown in zip(options, percents(o.share for o in options), strict=True)
+    ]
     say("", grid(rows, ("d20", "move", "share", "if it wins" if options[0].then else "")))
 
 

@@ -13,10 +13,11 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from trainer.wording import percents
 from yomi.core.d20 import bands
 from yomi.core.progress import Progress
 from yomi.core.scene import Scene
-from yomi.core.text import percent, printable
+from yomi.core.text import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -76,8 +77,8 @@ def mix_bars(actions: Sequence[str], mix: Iterable[float], style: str = "", widt
     faces = {band.action: band.faces for band in bands(actions, shares)}
     return grid(
         (
-            (action, bar(share, width, style), percent(share).rjust(4), faces.get(action, "-"))
-            for action, share in zip(actions, shares, strict=True)
+            (action, bar(share, width, style), shown.rjust(4), faces.get(action, "-"))
+            for action, share, shown in zip(actions, shares, percents(shares), strict=True)
         ),
         gap=1,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
+from trainer.wording import whole_parts
 
 FACES = 20
 
@@ -23,11 +23,7 @@ class Band:
 
 def face_counts(mix: Iterable[float]) -> list[int]:
     """How many faces each action gets: the split of twenty that is nearest to `mix`."""
-    exact = np.fromiter(mix, np.float64) * FACES
-    counts = np.floor(exact).astype(int)
-    short = np.argsort(np.round(counts - exact, 4), kind="stable")
-    counts[short[: FACES - counts.sum()]] += 1
-    return [int(count) for count in counts]
+    return whole_parts(mix, FACES)
 
 
 def bands(actions: Sequence[str], mix: Iterable[float]) -> list[Band]:

@@ -6,9 +6,10 @@ from fractions import Fraction
 
 from solver import GameError
 from solver.exact import Mix, read_number
+from trainer.wording import percents
 from yomi.core.d20 import FACES
 from yomi.core.spreadsheet import plain_number
-from yomi.core.text import closest, listed, percent
+from yomi.core.text import closest, listed
 from yomi.errors import InputError
 
 _MAX_LENGTH = 5000
@@ -37,8 +38,11 @@ _PHRASES = (
 
 def write_mix(actions: Sequence[str], mix: Iterable[float]) -> str:
     """The actions that are played: "punch 60%, grab 40%", or "always punch"."""
-    used = [(action, share) for action, share in zip(actions, mix, strict=True) if share]
-    return ", ".join(f"{a} {percent(share)}" for a, share in used) if used[1:] else f"always {used[0][0]}"
+    mix = list(mix)
+    used = [
+        (action, shown) for action, share, shown in zip(actions, mix, percents(mix), strict=True) if share
+    ]
+    return ", ".join(f"{action} {shown}" for action, shown in used) if used[1:] else f"always {used[0][0]}"
 
 
 def read_exact_mix(text: str, actions: Sequence[str], source: str = "") -> Mix:

@@ -17,6 +17,7 @@ from solver import (
     share_ranges,
 )
 from solver.exact import Mix, dot, write_fraction, write_number
+from trainer.wording import percents
 from yomi.core.text import listed, percent
 
 KEYS = ("row", "column")
@@ -181,9 +182,8 @@ def mix_words(actions: Sequence[str], mix: Mix) -> str:
     if len(used) == 1:
         return used[0][0]
     exact = all(len(write_fraction(share)) <= _SHORT for _, share in used)
-    return " + ".join(
-        f"{action} ({share if exact else '~' + percent(float(share))})" for action, share in used
-    )
+    rounded = zip(used, percents(float(share) for _, share in used), strict=True)
+    return " + ".join(f"{action} ({share if exact else '~' + shown})" for (action, share), shown in rounded)
 
 
 def _texts(numbers: Sequence[Fraction]) -> list[str]:

@@ -5,12 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from trainer.game import Side
+from trainer.wording import percents
 from yomi.app import solve
 from yomi.core.answer import Listing
 from yomi.core.d20 import bands
 from yomi.core.protocol import Fight
 from yomi.core.scale import Scale
-from yomi.core.text import percent
 
 Json = dict[str, Any]
 
@@ -28,11 +28,11 @@ def mix(
         {
             "action": action,
             "share": share,
-            "percent": percent(share),
+            "percent": shown,
             "faces": faces.get(action, ""),
             "then": (thens or {}).get(action),
         }
-        for action, share in zip(actions, shares, strict=True)
+        for action, share, shown in zip(actions, shares, percents(shares), strict=True)
     ]
     return {"name": name, "side": side.key, "moves": moves}
 

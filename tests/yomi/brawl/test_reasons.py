@@ -147,9 +147,18 @@ def habit(fight, name, move, reply, gap):
 @claim(r"(.) has a choice of safe mixes \((.*)\); this one does best against random play\.")
 def choice(fight, name, spans):
     seen = Seen(fight, name)
-    for move, low, high in re.findall(rf"{MOVE} (\d+)%-(\d+)%", spans):
-        assert int(low) - 0.5 <= 100 * seen.share(move) <= int(high) + 0.5
-        assert int(high) - int(low) >= 9
+    found = re.findall(rf"{MOVE} (?:from (\d+)%|up) to (\d\d)%", spans)
+    assert found and "100%" not in spans
+    for move, low, high in found:
+        assert int(low or 0) - 0.5 <= 100 * seen.share(move) <= int(high) + 0.5
+        assert int(high) - int(low or 0) >= 9
+
+
+@claim(r"(.) has a choice of safe mixes, and could always (.*); this one does best against random play\.")
+def always_safe(fight, name, moves):
+    seen = Seen(fight, name)
+    for move in re.findall(MOVE, moves):
+        assert seen.scores[seen.own.index(move)].min() >= seen.value - 0.006
 
 
 @claim(rf"A d20 is coarse for (.) here, and can cost {GAP}\. Roll the percentages on a d100\.")

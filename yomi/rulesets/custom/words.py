@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from trainer.game import Side
-from trainer.wording import capital
+from trainer.wording import capital, percents
 from yomi.core.scene import Scene, Standing
-from yomi.core.text import listed, percent
+from yomi.core.text import listed
 from yomi.rulesets.custom.keys.outcome import HP
 from yomi.rulesets.custom.rules import SCORES, Ending, Result, Rules, Stage, State
 
@@ -66,10 +66,10 @@ def result_words(rules: Rules, stage: Stage, result: Result, changes: Iterable[A
 
 def cell_words(rules: Rules, stage: Stage, results: tuple[Result, ...]) -> str:
     said = []
-    for result in results:
+    for result, shown in zip(results, percents(each.chance for each in results), strict=True):
         changes = ((gauge, each.sign, each.dice) for gauge, each in result.changes)
         words = _verdict(rules, result.ending) or result_words(rules, stage, result, changes)
-        chance = f" ({percent(result.chance)})" if len(results) > 1 else ""
+        chance = f" ({shown})" if len(results) > 1 else ""
         said.append((words or "nothing happens") + chance)
     return ", or ".join(said)
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from trainer.wording import capital
+from trainer.wording import capital, percents
 from yomi.core.answer import Answer, Listing, Mix, Row, rulings_line
 from yomi.core.scene import Scene
 from yomi.core.text import listed, percent, points, score
@@ -181,7 +181,8 @@ def _options(duel: Duel, state: Position) -> tuple[tuple[Option, ...], tuple[flo
 def _headline(actor: str, options: tuple[Option, ...]) -> str:
     used = [option for option in options if option.share > _SAME]
     if len(used) > 1:
-        return f"{actor} should mix {listed(f'{option.label} {percent(option.share)}' for option in used)}."
+        shares = zip(used, percents(option.share for option in used), strict=True)
+        return f"{actor} should mix {listed(f'{option.label} {shown}' for option, shown in shares)}."
     special = used[0].action in (Action.SPECIAL, Action.SPECIAL_ESCAPE)
     return f"{actor} should {'use ' * special}{used[0].label}."
 

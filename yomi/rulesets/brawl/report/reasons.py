@@ -134,14 +134,16 @@ class Reasons:
 
     def _choice(self, side: Side) -> Iterator[str]:
         plan = self.decision.plan(side)
-        spans = zip(self.decision.actions[side], plan.lowest, plan.highest, strict=True)
-        if free := [
-            f"{action} {low:.0%}-{high:.0%}" for action, low, high in spans if high - low >= _WIDE_CHOICE
+        spans = list(zip(self.decision.actions[side], plan.lowest, plan.highest, strict=True))
+        name, best = self.brawl.names[side], "this one does best against random play"
+        if alone := [action for action, low, high in spans if high - low >= _WIDE_CHOICE and high > 0.995]:
+            yield f"{name} has a choice of safe mixes, and could always {listed(alone, 'or')}; {best}."
+        elif free := [
+            f"{action} {f'from {low:.0%}' if low >= 0.005 else 'up'} to {high:.0%}"
+            for action, low, high in spans
+            if high - low >= _WIDE_CHOICE
         ]:
-            name = self.brawl.names[side]
-            yield (
-                f"{name} has a choice of safe mixes ({listed(free)}); this one does best against random play."
-            )
+            yield f"{name} has a choice of safe mixes ({listed(free)}); {best}."
 
     def _coarse_die(self, side: Side) -> Iterator[str]:
         rolled = np.array(face_counts(self.decision.plan(side).mix)) / FACES

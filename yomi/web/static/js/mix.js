@@ -77,12 +77,13 @@ export const splitBar = (parts) =>
 
 export function scoreBar({ names: [a, b], value, caveat, chance }) {
   const show = (own) => `${caveat ? "about " : ""}${chance ? percent(own) : score(own, 2)}`;
+  const rounded = Math.round(100 * value) / 100;
   return h(
     "div",
     h("p.label", chance ? "Chance to win with best play" : "Score with best play"),
     splitBar([
-      ["a", [`${a} `, h("b", show(value))], value],
-      ["b", [`${b} `, h("b", show(1 - value))], 1 - value],
+      ["a", [`${a} `, h("b", show(rounded))], value],
+      ["b", [`${b} `, h("b", show(1 - rounded))], 1 - value],
     ]),
   );
 }
