@@ -145,7 +145,7 @@ class Encounter:
             first |= world.members
         members = [first[n].but(hp=each.hp) for n, each in now.world.members.items() if not each.foe]
         party = save_party(name, members, self._id)
-        said = f'Saved the party as {party.name}. In a later encounter, write party = "{party.name}".'
+        said = f"Saved the party as {party.name}. A later encounter can use it by that name, wounds and all."
         return Situation(now.record.model_copy(update={"party": party.name}), now.worlds, self.fights, said)
 
     def _show(self, now: Situation, news: tuple[str, ...]) -> EncounterView:

@@ -24,7 +24,7 @@ class Party(Stored):
         return ", ".join(f"{each.name} {each.hp}/{each.most} hp" for each in self.members)
 
 
-PARTIES = Store("party", "parties", Party, "Save one at the table with `save party NAME`.")
+PARTIES = Store("party", "parties", Party, "Save the party first.")
 
 
 def filed(name: str) -> str:

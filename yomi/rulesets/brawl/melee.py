@@ -19,7 +19,7 @@ from yomi.rulesets.brawl.keys.scenario import BrawlScenario, Rulings
 from yomi.rulesets.brawl.keys.terrain import Terrain
 from yomi.rulesets.brawl.position import DISARMED
 from yomi.rulesets.brawl.rules import Rules
-from yomi.rulesets.brawl.scene import SPENT, arms, marked, repeated
+from yomi.rulesets.brawl.scene import arms, drawn, marked, repeated
 from yomi.rulesets.brawl.state import State, item_holder, spent_props
 from yomi.rulesets.brawl.words import damage_words
 
@@ -89,9 +89,7 @@ class Brawls:
             for c, mark in enumerate(row)
         }
         return Ground(
-            marked(terrain.rows, dict.fromkeys(spent, SPENT)),
-            terrain.key_lines(),
-            {mark: each.data() for mark, each in terrain.features.items()},
+            *drawn(terrain, spent),
             frozenset(square for square, kind in kinds.items() if kind in ("floor", "exit", "hazard")),
             frozenset(square for square, kind in kinds.items() if kind == "floor"),
             (terrain.squares("A"), terrain.squares("B")),
@@ -227,12 +225,12 @@ def _fighter(keys: str) -> Fighter:
 def _terrain(
     setting: Data, corners: tuple[Corner, Corner], crowd: Collection[Square], spent: Collection[Square]
 ) -> Data:
-    """The others block, as walls do."""
+    """The others block, as walls do, and so do the props used up."""
     terrain, (a, b) = _Setting.read(setting).terrain, (each.square for each in corners)
     if a is None or b is None:
         return merged(terrain.data(), {"map": None, "legend": None})
     mark = next(each for each in map(chr, range(0x2500, 0x5000)) if each not in terrain.legend)
-    marks = dict.fromkeys(spent, SPENT) | dict.fromkeys(crowd, mark) | {a: "A", b: "B"}
+    marks = dict.fromkeys(spent, "#") | dict.fromkeys(crowd, mark) | {a: "A", b: "B"}
     legend = {mark: {"kind": "wall", "name": "crowd"}}
     return merged(terrain.data(), {"map": "\n".join(marked(terrain.rows, marks)), "legend": legend})
 

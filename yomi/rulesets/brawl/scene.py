@@ -1,21 +1,22 @@
 """How a brawl looks from outside: the map, each fighter's state, and what a player may be reacting to."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from trainer.game import Side
 from trainer.wording import counted
 from yomi.core.dice import Dice
 from yomi.core.scene import Scene, Standing
+from yomi.core.section import Data
+from yomi.core.text import listed
 from yomi.rulesets.brawl.keys.fighter import Fighter
-from yomi.rulesets.brawl.keys.terrain import Square
+from yomi.rulesets.brawl.keys.terrain import Square, Terrain
 from yomi.rulesets.brawl.moves import Deed
 from yomi.rulesets.brawl.position import DISARMED, HOLDS_ITEM, Action, Position
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import State, item_holder, spent_props
 from yomi.rulesets.brawl.words import ending_words
 
-SPENT = "#"
-"""A prop that has been used only blocks, so it is drawn as a wall."""
+_SPENT_MARKS = "%&+=?!"
 _CLEAR_LEAD = 0.15
 """The lead in share of hit points at which a fighter feels ahead."""
 
@@ -28,19 +29,26 @@ def scene(rules: Rules, state: State, *notes: str) -> Scene:
     if position.rounds and not state.ending:
         general.append("Last exchange." if position.rounds == 1 else f"{position.rounds} exchanges left.")
     fighters = standing(rules, position, Side.A), standing(rules, position, Side.B)
-    features = {mark: each.data() for mark, each in rules.terrain.features.items()}
-    ground = drawn_map(rules, state), rules.terrain.key_lines()
-    return Scene(fighters, *ground, (*general, *notes), features, tuple(general))
+    rows, legend, features = drawn(rules.terrain, spent_props(rules, position.gear))
+    if rules.ground:
+        gone = state.ending.who if state.ending and state.ending.reason in ("dropped", "left") else None
+        rows = marked(rows, {position.stance.of(side): side.name for side in Side if side is not gone})
+    return Scene(fighters, rows if rules.ground else (), legend, (*general, *notes), features, tuple(general))
 
 
-def drawn_map(rules: Rules, state: State) -> tuple[str, ...]:
-    position = state.position
-    if not rules.ground:
-        return ()
-    marks = dict.fromkeys(spent_props(rules, position.gear), SPENT)
-    gone = state.ending.who if state.ending and state.ending.reason in ("dropped", "left") else None
-    marks |= {position.stance.of(side): side.name for side in Side if side is not gone}
-    return marked(rules.terrain.rows, marks)
+def drawn(
+    terrain: Terrain, spent: Collection[Square]
+) -> tuple[tuple[str, ...], tuple[str, ...], dict[str, Data]]:
+    """The rows, legend and features of the ground, with a character of their own for the props used up."""
+    legend, features = terrain.key_lines(), {mark: each.data() for mark, each in terrain.features.items()}
+    mark = next((each for each in _SPENT_MARKS if each not in features), "#")
+    if spent and mark not in features:
+        name = f"spent {listed(sorted({terrain.features[terrain.rows[r][c]].label for r, c in spent}), 'or')}"
+        legend, features = (
+            (*legend, f"{mark} {name} (blocks)"),
+            features | {mark: {"kind": "spent", "name": name}},
+        )
+    return marked(terrain.rows, dict.fromkeys(spent, mark)), legend, features
 
 
 def marked(rows: tuple[str, ...], marks: Mapping[Square, str]) -> tuple[str, ...]:

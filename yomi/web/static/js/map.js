@@ -4,7 +4,7 @@ import { h, icon, percent, score, token } from "./dom.js";
 
 const NEAR = { rows: 8, columns: 10 };
 const NARROWEST_SCALE = 0.05;
-const DRAWN = ["drop", "hazard", "prop", "exit"];
+const DRAWN = ["drop", "hazard", "prop", "spent", "exit"];
 
 export const FLOOR = { kind: "floor" };
 export const WALL = { kind: "wall" };
@@ -26,7 +26,7 @@ export const isFighter = (mark) => mark === "A" || mark === "B";
 export const nameOf = (mark, feature) => (isFighter(mark) ? `fighter ${mark}` : (feature.name ?? feature.kind));
 
 export function square(mark, feature, attributes = {}) {
-  const drawn = isFighter(mark) ? token(mark.toLowerCase()) : DRAWN.includes(feature.kind) && icon(feature.kind);
+  const drawn = isFighter(mark) ? token(mark.toLowerCase()) : DRAWN.includes(feature.kind) && icon(feature.kind === "spent" ? "prop" : feature.kind);
   const letter = !"AB.#~".includes(mark) && h("small", mark);
   return h("span.square", { "data-kind": feature.kind, ...attributes }, drawn, letter);
 }
