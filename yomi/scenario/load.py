@@ -64,6 +64,8 @@ def parse_scenario(
     blame = _Blame(text, source)
     with blame.explaining():
         systems = [value for key, value in (*raw.items(), *settings.items()) if key.casefold() == "system"]
+        if not systems:
+            _refuse_unnamed_system(raw)
         given = systems[-1] if systems else "brawl" if raw else system_of(a, b)
         with blaming(key="system"):
             model = scenario_type(read_word(given, (*SYSTEMS, ENCOUNTER)))
@@ -89,6 +91,19 @@ def parse_scenario(
         data["system"] = model.SYSTEM
     with blame.explaining():
         return model.read(data).with_source(source, blame.options)
+
+
+def _refuse_unnamed_system(raw: Mapping[str, object]) -> None:
+    """A file that names no system is a brawl, unless it has what only another kind of file needs."""
+    brawl = scenario_type("brawl")
+    strange = [key for key in raw if brawl.spelling(key) not in brawl.annotations()]
+    for key in strange:
+        models = map(scenario_type, SYSTEMS)
+        fitting = [model.SYSTEM for model in models if model.spelling(key) in model.required()]
+        fitting += [ENCOUNTER] if key.casefold() in ("party", "foes") else []
+        if fitting:
+            mend = f'Put system = "{fitting[0]}" on the first line.'
+            raise InputError(f"is missing, and a brawl has no `{key[:40]}`. {mend}", key="system")
 
 
 def is_encounter(raw: Mapping[str, object]) -> bool:

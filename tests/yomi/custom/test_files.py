@@ -52,19 +52,23 @@ def said(*pairs):
         ("hp = -10", "metre = 1", "strike.jump.defender.metre: .* mean `meter`"),
         ("{ defender = { hp = -10 } }", "{ hp = -10 }", "strike.jump.hp: belongs to a role"),
         ("{ defender = { hp = -10 } }", '{ next = "conrer" }', "strike.jump.next: .* mean `corner`"),
-        ("{ defender = { hp = -10 } }", "[{ chance = 0.5 }, { chance = 0.4 }]", "strike.jump: .* up to 0.9"),
-        ("{ defender = { hp = -10 } }", "[{ chance = 0.5 }, {}]", "strike.jump: .* each needs a `chance`"),
+        ("{ defender = { hp = -10 } }", "[{ chance = 0.5 }, { chance = 0.4 }]", "strike.jump: .* up to 90%"),
+        ("{ defender = { hp = -10 } }", "[{ chance = 0.5 }, {}]", "strike.jump.2.chance: is missing"),
         ("{ defender = { hp = -10 } }", "10", "strike.jump: is 10. Write an outcome"),
         ('["strike", "throw"]', '["strike", "throw", "strike"]', "corner.attacker: `strike` is there twice"),
-        ('["block", "jump"]', '[{ name = "block", needs = { meter = 1 } }]', "defender: has only moves with"),
+        (
+            '["block", "jump"]',
+            '[{ name = "block", needs = { meter = 1 } }]',
+            "defender: has only moves that need",
+        ),
         ('"jump"]', '{ name = "jump", needs = { mana = 1 } }]', "corner.defender: `mana` is not a counter"),
         (
             ', hp = 20 }\nb = { name = "Ben", hp = 20',
             " }\nb = {",
-            "strike.jump.defender.hp: .* nobody has any",
+            "a.hp: .* nobody has any",
         ),
         ('"Ben", hp = 20', '"Ben"', "b.hp: is missing. Give hit points to both"),
-        ('"Ben", hp = 20', '"Ben", hp = 20, meter = 3', "b.meter: is 3, above its `max` of 2"),
+        ('"Ben", hp = 20', '"Ben", hp = 20, meter = 3', "b.meter: is 3, above its maximum of 2"),
         ('"Ben", hp = 20', '"Ben", hp = 20, str = 3', "b.str: `str` is not a key or a counter"),
         ("meter = {", "max_hp = {", "counters.max_hp: is a key of each side"),
         ('"custom"', '"custom"\nstart = "middle"', "start: `middle` is not a situation"),
@@ -101,11 +105,30 @@ def test_friendlier_spellings():
 def test_too_large_a_game_is_refused_with_what_to_shrink():
     with pytest.raises(TooLargeError, match=r"limit is 30,000,000: .* for hp.* Lower the hit points"):
         edited("hp = 20", "hp = 900000", "hp = 20", "hp = 900000").solve()
-    with pytest.raises(TooLargeError, match=r"Lower rules\.turns"):
+    with pytest.raises(TooLargeError, match=r"Lower the limit on turns"):
         edited("counters", "rules = { turns = 900000 }\ncounters").solve()
     with pytest.raises(TooLargeError, match=r"situations.corner.outcomes: can turn out in"):
         both = '"-50d100" }, attacker = { hp = "-50d100"'
         edited("hp = 20", "hp = 4000", "hp = 20", "hp = 4000", "-10", both).solve()
+
+
+def test_many_small_counters_are_named_as_the_cause():
+    names = [f"c{number}" for number in range(7)]
+    counters, gains = (", ".join(f"{name} = {amount}" for name in names) for amount in (2, 1))
+    with pytest.raises(TooLargeError, match="Use fewer counters"):
+        edited(
+            *("meter = { max = 2 }", counters, "hp = -6 }", f"hp = -6, {gains} }}"),
+            *("hp = -4 }", f"hp = -4, {gains} }}, swap = true"),
+        ).solve()
+
+
+@pytest.mark.parametrize(
+    ("text", "system"),
+    [(GAME.replace('system = "custom"', ""), "custom"), ('party = ["mara"]\nfoes = ["thug"]', "encounter")],
+)
+def test_a_missing_system_is_named_as_the_cause(text, system):
+    with pytest.raises(InputError, match=f'system: is missing, .* Put system = "{system}" on the first line'):
+        parse_scenario(text, "game.toml")
 
 
 def test_damage_in_hundreds_costs_no_more_than_in_ones():

@@ -59,15 +59,17 @@ class Space:
             for name, axis in zip(("turns", *(g.name for g in self.rules.gauges)), self.axes, strict=True):
                 factors[name] *= len(axis)
             counts = [f"{count:,} for {name}" for name, count in factors.items() if count > 1]
-            largest = max(factors, key=factors.__getitem__)
-            keys = {
-                HP: "the hit points, or make them and all damage multiples of 5 or 10",
-                "turns": "rules.turns",
+            counters = {name: count for name, count in factors.items() if name not in (HP, "turns")}
+            longest = max(counters, key=counters.__getitem__, default="")
+            mends = {
+                "Lower the hit points, or make them and all damage multiples of 5 or 10": factors[HP],
+                "Lower the limit on turns": factors["turns"],
+                f"Use fewer counters, or lower the maximum of {longest}": math.prod(counters.values()),
             }
-            mend = keys.get(largest, f"counters.{largest}")
+            mend = max(mends, key=mends.__getitem__)
             raise TooLargeError(
                 f"has {self.size:,} positions, and the limit is {MAX_POSITIONS:,}: "
-                f"{' × '.join(counts)} × {len(self.stages):,} for situations and roles. Lower {mend}.",
+                f"{' × '.join(counts)} × {len(self.stages):,} for situations and roles. {mend}.",
                 self.rules.scenario.source,
             )
         ways = {stage: sum(map(self._ways, self.rules.every_result(stage))) for stage in self.stages}

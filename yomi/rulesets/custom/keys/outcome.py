@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator
 
@@ -19,6 +19,8 @@ from yomi.errors import InputError
 MAX_AMOUNT = 1_000_000
 HP = "hp"
 _SLACK = 1e-6
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,24 @@ class Outcome(Section):
     swap: Flag = False
 
 
+def numbered(read: Callable[[Any], T], entries: Iterable[Any]) -> tuple[T, ...]:
+    """Each entry of a list. A mistake in one is told with its number, from 1."""
+    found = []
+    for number, each in enumerate(entries, 1):
+        try:
+            found.append(read(each))
+        except InputError as error:
+            raise type(error)(error.problem, key=f"{number}.{error.key}".removesuffix(".")) from None
+    return tuple(found)
+
+
+def _read_one_of_several(data: Data) -> Outcome:
+    outcome = Outcome.read(data)
+    if "chance" not in outcome.model_fields_set:
+        raise InputError("is missing. In a list of outcomes, each needs one.", key="chance")
+    return outcome
+
+
 def _read_draw(value: object) -> tuple[Outcome, ...]:
     listed: list[Any] = value if isinstance(value, list) else [value]
     if not listed or not all(isinstance(each, Mapping) for each in listed):
@@ -94,12 +114,11 @@ def _read_draw(value: object) -> tuple[Outcome, ...]:
             f"is {shown(value)}. Write an outcome, like {{ defender = {{ hp = -20 }} }}, "
             "a list of them with chances, or {} if nothing happens."
         )
-    outcomes = tuple(map(Outcome.read, listed))
-    if len(outcomes) > 1 and not all("chance" in each.model_fields_set for each in outcomes):
-        raise InputError("is a list of outcomes, so each needs a `chance`. Add the missing ones.")
+    outcomes = (Outcome.read(listed[0]),) if len(listed) == 1 else numbered(_read_one_of_several, listed)
     total = math.fsum(each.chance for each in outcomes)
     if abs(total - 1) > _SLACK:
-        raise InputError(f'has chances that add up to {total:.7g}. Make them add up to 1; a third is "1/3".')
+        mend = 'Make them add up to 100%; a third is "1/3".'
+        raise InputError(f"has chances that add up to {100 * total:.7g}%. {mend}")
     return outcomes
 
 

@@ -141,8 +141,9 @@ class CustomScenario(Scenario):
                     )
             for move, row in situation.outcomes.items():
                 for reply, draw in row.items():
-                    for outcome in draw:
-                        self._check_outcome(f"situations.{name}.outcomes.{move}.{reply}", outcome)
+                    pair = f"situations.{name}.outcomes.{move}.{reply}"
+                    for number, outcome in enumerate(draw, 1):
+                        self._check_outcome(f"{pair}.{number}" if len(draw) > 1 else pair, outcome)
         return self
 
     def _check_player(self, key: str, player: Player, other: Player) -> None:
@@ -152,7 +153,7 @@ class CustomScenario(Scenario):
             known = [*Player.model_fields, *self.counters]
             check_known(name, known, "a key or a counter", f"{key}.{name}", _ADD_COUNTER)
             if level > (most := self.counters[name].max):
-                raise InputError(f"is {level}, above its `max` of {most}. Lower it.", key=f"{key}.{name}")
+                raise InputError(f"is {level}, above its maximum of {most}. Lower it.", key=f"{key}.{name}")
 
     def _check_outcome(self, key: str, outcome: Outcome) -> None:
         if outcome.next:
@@ -161,5 +162,6 @@ class CustomScenario(Scenario):
             for name in getattr(outcome, role):
                 place = f"{key}.{role}.{name}"
                 if name == HP and not self.a.hp:
-                    raise InputError("changes hit points, and nobody has any. Add a.hp and b.hp.", key=place)
+                    problem = "is missing. Moves change hit points, and nobody has any. Give both sides some."
+                    raise InputError(problem, key="a.hp")
                 check_known(name, [HP, *self.counters], "hit points or a counter", place, _ADD_COUNTER)

@@ -10,7 +10,7 @@ from yomi.core.fields import Name, shown, whole
 from yomi.core.section import Section
 from yomi.core.text import closest, listed
 from yomi.errors import InputError, TooLargeError
-from yomi.rulesets.custom.keys.outcome import MAX_AMOUNT, Draw, Outcome
+from yomi.rulesets.custom.keys.outcome import MAX_AMOUNT, Draw, Outcome, numbered
 
 ROLES = ("attacker", "defender")
 ANY = "*"
@@ -52,14 +52,14 @@ def _read_moves(value: object) -> tuple[Move, ...]:
         raise InputError(f'is {shown(value)} with no moves. Write them like ["strike", "throw"].')
     if len(given) > MAX_MOVES:
         raise TooLargeError(f"has {len(given)} moves, and the limit is {MAX_MOVES}. Leave some out.")
-    moves = tuple(Move.read(each if isinstance(each, Mapping) else {"name": each}) for each in given)
+    moves = numbered(Move.read, (each if isinstance(each, Mapping) else {"name": each} for each in given))
     names = [move.name for move in moves]
     for name in names:
         if name == ANY or names.count(name) > 1:
             problem = "stands for any move" if name == ANY else "is there twice"
             raise InputError(f"`{name}` {problem}. Give each move a name of its own.")
     if all(any(move.needs.values()) for move in moves):
-        raise InputError("has only moves with `needs`, so there may be none to play. Add one without.")
+        raise InputError("has only moves that need a counter, so there may be none to play. Add one without.")
     return moves
 
 
