@@ -1,6 +1,6 @@
 """What a rule set says of its form: only what its models cannot, such as labels and grouping."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,6 +27,15 @@ class Group:
 
 
 @dataclass(frozen=True)
+class Inner:
+    """A field inside a control that edits a whole table."""
+
+    label: str
+    within: str = ""
+    """Where it is, for someone who is not looking at it: "for strike against block"."""
+
+
+@dataclass(frozen=True)
 class Form:
     """A key that no group names still gets a field, in plain sight if it must be given."""
 
@@ -40,6 +49,8 @@ class Form:
     """What a first visit adds to those to have a whole fight. It is typed over, so it sets nothing folded."""
     settled: Callable[[Any], Any] = lambda scenario: scenario
     """A copy of a scenario with the defaults that depend on other keys filled in."""
+    inner: Callable[[Mapping[str, Any], Sequence[str]], Inner | None] = lambda draft, parts: None
+    """The field of a draft's key, given name by name, if it is inside a control of a `Label`'s `kind`."""
     stays: tuple[str, ...] = ()
     """A fighter's keys that belong to the situation, and so stay when another fighter steps in."""
     idle: tuple[str, ...] = ()

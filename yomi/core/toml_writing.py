@@ -52,7 +52,8 @@ def inline(value: Any) -> str:
         return f"[{', '.join(map(inline, value))}]"
     if isinstance(value, str) and "\n" in value:
         return '"""\n' + "\n".join(inline(line)[1:-1] for line in value.split("\n")) + '"""'
-    return tomlkit.item(value).as_string()
+    written: str = tomlkit.item(value).as_string()
+    return written
 
 
 def rewritten(text: str, after: Data, read: Callable[[str], Data], spelled: Mapping[str, str]) -> str:

@@ -42,6 +42,11 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
     return data
 
 
+def plain_toml(text: str) -> str:
+    """The text as `parse_toml` reads it."""
+    return "\n".join(_lines(text))
+
+
 def _lines(text: str) -> list[str]:
     """Without what a copy from a web page or a chat brings along: no-break spaces and a code fence."""
     return ["" if _FENCE.fullmatch(line) else line for line in tidy(text).replace("\xa0", " ").split("\n")]

@@ -14,6 +14,7 @@ from yomi.app.encounter.story import markdown
 from yomi.web import asking
 from yomi.web.jobs import progress
 from yomi.web.live import keep, opened, ticket
+from yomi.web.setting_up import given_origin
 from yomi.web.showing import Json
 from yomi.web.tabling import given_stunt
 
@@ -38,14 +39,9 @@ def open_named() -> Json:
     return drafts.named(asking.given("name", str))
 
 
-@routes.post("/prepare/upload")
-def upload() -> Json:
-    return drafts.opened(asking.file())
-
-
 @routes.post("/prepare/download")
 def download() -> Json:
-    return drafts.as_file(_plan())
+    return drafts.as_file(_plan(), given_origin().file("encounter"))
 
 
 @routes.post("/prepare/fighter")

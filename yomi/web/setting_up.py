@@ -8,7 +8,7 @@ from trainer.bouts.opponents import LADDER
 from trainer.bouts.setup import DEFAULT_PLAYER
 from trainer.drills.sets import KINDS
 from yomi.advice.temperaments import TEMPERAMENTS
-from yomi.app.setup import checking, shelves
+from yomi.app.setup import checking, drafts, shelves
 from yomi.app.setup.importing import fighters_in
 from yomi.app.setup.layout import layout
 from yomi.core.protocol import SYSTEMS
@@ -68,15 +68,35 @@ def from_table() -> Json:
 
 @routes.post("/download")
 def download() -> dict[str, str]:
-    scenario = asking.scenario()
-    return {"name": shelves.file_name(scenario), "text": scenario.to_toml()}
+    name = shelves.file_name(asking.scenario())
+    return {"name": name, "text": shelves.file_text(asking.given("scenario", dict), given_origin())}
 
 
 @routes.post("/save")
 def save() -> Json:
-    scenario, replace = asking.scenario(), asking.given("replace", bool, False)
-    origin = shelves.Origin(asking.given("opened", str, ""), asking.given("was", dict, {}))
-    return asdict(asking.read("name", lambda name: shelves.save(scenario, name, origin, replace=replace)))
+    asking.scenario()  # A mistake in it is told as the form's, and not as the name's.
+    draft, origin = asking.given("scenario", dict), given_origin()
+    replace = asking.given("replace", bool, False)
+    return asdict(asking.read("name", lambda name: shelves.save(draft, name, origin, replace=replace)))
+
+
+def given_origin() -> shelves.Origin:
+    given = asking.given
+    return shelves.Origin(given("opened", str, ""), given("was", dict, {}), given("text", str, ""))
+
+
+@routes.get("/drafts")
+def kept_drafts() -> Json:
+    return {"snapshots": drafts.snapshots()}
+
+
+@routes.post("/drafts")
+def keep_draft() -> Json:
+    given = asking.given
+    drafts.keep_snapshot(
+        given("name", str), given("edited", int), given("draft", dict), given("replaces", list)
+    )
+    return {}
 
 
 @routes.post("/paste")

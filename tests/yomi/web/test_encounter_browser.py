@@ -150,7 +150,7 @@ def test_a_typed_fighter_stays_text_and_a_lost_reply_wounds_once(page):
 def test_a_refusal_goes_once_mended_and_a_foe_picked_twice_is_one_row(page):
     prepare(page)
     press(page, "Start the encounter")
-    expect(page.locator("main .error")).to_contain_text("nobody in it")
+    expect(page.locator("main .error")).to_contain_text("Add somebody to each side")
     pick_fighter(page, "member", "Mara")
     expect(page.locator("main .error")).to_have_count(0)
     foes = page.locator(".listed").filter(has_text="Bear")

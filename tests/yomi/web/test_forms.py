@@ -204,3 +204,26 @@ def test_an_import_tells_its_doubts_and_guesses_unasked(call):
     assert brute["fighter"]["blows"] == 2
     (troll,) = call("paste", text="Troll: HD 6+3 (30hp), Att 1 × club (1d10)")["fighters"]
     assert (troll["fighter"]["str"], troll["fighter"]["size"]) == (18, "large")
+
+
+def game_faults(pair=None, **changes):
+    game = draft("wake-up", **changes)
+    situation = game["situations"]["knockdown"]
+    situation["attacker"] += ["cr", "cr.MK"]
+    situation["outcomes"] |= {"cr.MK": {"block": pair or {}}, "*": {"*": {}}}
+    return {fault.key.removeprefix("situations.knockdown.outcomes."): fault for fault in check(game).faults}
+
+
+def test_each_typo_in_a_grid_is_told_once_and_brings_no_false_one():
+    pair = [{"chance": "half", "attacker": {"hp": "x"}}, {"chance": "50%", "defender": {"meter": "y"}}]
+    faults = game_faults(pair, counters={"meter": {"max": "z"}})
+    assert {"counters.meter.max", "cr.MK.block.1.chance"} <= set(faults)
+    assert all(key.startswith(("counters.meter.max", "cr.MK.block.")) for key in faults)
+    assert faults["counters.meter.max"].message.startswith("Check “At most” for meter. At most is 'z'.")
+
+    faults = game_faults({"attacker": {"hp": "x"}, "defender": {"meter": "y"}})
+    assert [*faults] == ["cr.MK.block.attacker.hp", "cr.MK.block.defender.meter"]
+    (fault,) = game_faults([{"chance": "70%"}, {"chance": "20%"}]).values()
+    assert fault.place == "“This pair” for cr.MK against block in knockdown" and "90%" in fault.sentence
+    assert [*game_faults(a={"hp": None}, b={"hp": None})] == ["a.hp", "b.hp"]
+    assert [*game_faults(b={"meter": "3"})] == ["b.meter"]

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from yomi import load_scenario
 from yomi.app.kept import KeptBout
 from yomi.app.practice import open_history
 from yomi.errors import StorageError
@@ -61,7 +62,7 @@ def test_saved_things_are_known_to_the_commands(call, run_json):
     scenario = call.scenario("cliff")
     scenario["b"] = call("paste", text=GOBLIN)["fighters"][0]["fighter"]
     call("keep", fighters=[scenario["b"]])
-    assert call("save", scenario=scenario, name="My fight") == {"name": "my-fight", "saved": True}
+    assert call("save", scenario=scenario, name="My fight")["name"] == "my-fight"
     assert not call("save", scenario=call.scenario("alive"), name="my fight")["saved"]
     assert run_json("solve", "my-fight")["value"] == run_json("solve", "cliff", "--b", "grik")["value"]
     assert call("save", scenario=call.scenario("alive"), name="my fight", replace=True)["saved"]
@@ -72,9 +73,8 @@ def test_saved_things_are_known_to_the_commands(call, run_json):
 def test_a_downloaded_file_opens_again(call, encoding):
     scenario = {**call.scenario("tavern"), "title": "Ægir's inn"}
     data = call("download", scenario=scenario)["text"].replace("\n", "\r\n").encode(encoding)
-    assert (
-        call.client.post("/page/upload", data=data, content_type="application/octet-stream").json == scenario
-    )
+    opened = call.client.post("/page/upload", data=data, content_type="application/octet-stream").json
+    assert opened["keys"] == scenario
 
 
 @pytest.mark.parametrize("name", ["cliff", "secret"])
@@ -281,6 +281,7 @@ def test_odd_requests_are_refused_politely(call):
         "odds",
         "habit",
         "save",
+        "drafts",
         "paste",
         "keep",
         "advise",
@@ -342,3 +343,18 @@ def test_odd_requests_are_refused_politely(call):
         assert call.client.post(f"/page/{route}", json=body).status_code < 500, (route, body)
     for text in ("[" * 100_000, "9" * 5_000, "[]", ""):
         assert call.client.post("/page/solve", data=text, content_type="application/json").status_code == 400
+
+
+@pytest.mark.parametrize("name", ["cliff", "ledge", "wake-up", "stalemate", "open-ground"])
+def test_shares_add_up_to_a_hundred(call, name):
+    for mix in call("preview", scenario=call.scenario(name))["mixes"]:
+        assert sum(int(move["percent"].rstrip("%")) for move in mix["moves"]) == 100
+
+
+def test_a_spent_prop_is_named_on_the_map():
+    fight = load_scenario("idol").solve()
+    ((r, c),) = fight.scenario.terrain.squares("s")
+    scene = fight.scene(fight.overrule(fight.start, f"spent.{r + 1},{c + 1}", "true"))
+    mark = scene.rows[r][c]
+    assert scene.features[mark] == {"kind": "spent", "name": "spent statue"}
+    assert f"{mark} spent statue (blocks)" in scene.legend

@@ -5,8 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.yomi.web.conftest import new_device, watched
+from tests.yomi.web.drivers import until
 from tests.yomi.web.test_browser import (
     PATIENCE,
+    both_widths,
     downloaded,
     pick_fighter,
     press,
@@ -17,7 +20,9 @@ from tests.yomi.web.test_browser import (
     visit,
 )
 from yomi import load_scenario
+from yomi.app.setup.drafts import snapshots
 from yomi.scenario import library
+from yomi.scenario.catalogue import template
 
 first_visit = pytest.mark.parametrize("stored", [{}])
 on_desktop = pytest.mark.parametrize("page", ["desktop"], indirect=True)
@@ -253,3 +258,153 @@ def test_a_new_name_or_screen_does_not_start_a_solve_again(page, slow):
     expect(page.locator("main .mix").first).to_contain_text("Zed")
     assert not slow.cancelled.acquire(blocking=False)
     visit(page, "Set up", ".glance")
+
+
+def size_is(page, rows, columns):
+    expect(page.get_by_role("gridcell")).to_have_count(rows * columns)
+
+
+def retype(page, label, text):
+    page.get_by_label(label, exact=True).select_text()
+    page.keyboard.type(text)
+
+
+@both_widths
+def test_typing_a_size_loses_neither_the_text_nor_the_paint(page):
+    before = downloaded(page).terrain.rows
+    retype(page, "Rows", "300")
+    page.keyboard.press("Tab")
+    settle(page)
+    expect(page.get_by_label("Rows", exact=True)).to_have_value("300")
+    expect(page.locator(".error")).to_contain_text("squares a side. It is still 4 by 6.")
+    retype(page, "Rows", "3")
+    page.keyboard.press("Tab")
+    size_is(page, 3, 6)
+    page.reload()
+    retype(page, "Rows", "5x7")
+    size_is(page, 5, 7)
+    touch(page, square(page, 1, 1))
+    retype(page, "Columns", "6")
+    touch(page, square(page, 1, 2))
+    expect(page.get_by_label("Rows", exact=True)).to_have_value("5")
+    assert downloaded(page).terrain.rows == ("##....", *before[1:], "......")
+
+
+@on_desktop
+def test_a_fast_drag_straight_after_typing_a_size_leaves_no_gap(page):
+    page.get_by_role("radio", name="Wall").check()
+    retype(page, "Columns", "9")
+    square(page, 1, 1).hover()
+    page.mouse.down()
+    square(page, 1, 9).hover()
+    page.mouse.up()
+    assert downloaded(page).terrain.rows[:2] == ("#" * 9, "." * 9)
+
+
+@both_widths
+def test_solve_and_table_take_the_encounter_that_was_set_up(page):
+    page.get_by_label("Encounter", exact=True).check()
+    page.locator("#open-encounter").select_option(label="Last call")
+    expect(page.get_by_label("Title")).to_have_value("Last call")
+    visit(page, "Solve", ".matchup")
+    expect(page.locator("h1")).to_have_text("Last call")
+    page.reload()
+    visit(page, "Table", "form")
+    expect(page.locator("h1")).to_have_text("Last call")
+    press(page, "Start the encounter")
+    expect(page).to_have_url(re.compile(r"#table/last-call-e1$"))
+
+    visit(page, "Set up", "#open-encounter")
+    page.get_by_label("Brawl", exact=True).check()
+    visit(page, "Solve", ".matrix")
+    expect(page.locator("h1")).to_have_text("On the cliff edge")
+
+
+def test_a_fight_does_not_hide_an_encounter_unasked(page):
+    save_as(page, "Last call")
+    expect(page.get_by_role("dialog")).to_contain_text("There is already an encounter called last-call")
+    assert own_fights() == []
+    press(page, "Save it anyway")
+    assert own_fights() == ["last-call"]
+
+
+@both_widths
+def test_a_commented_file_is_saved_and_downloaded_with_only_its_changes(page, tmp_path):
+    text = template("brawl").read_text("utf-8").replace("square = 1 ", 'square = "5 ft" ')
+    (path := tmp_path / "mine.toml").write_text(text, "utf-8")
+    page.locator("[type=file]").set_input_files(path)
+    expect(field(page, "terrain.square")).to_have_value("5 ft")
+    type_in(page, {"a.str": "18"})
+    page.reload()
+    with page.expect_download() as waiting:
+        press(page, "Download")
+    text = text.replace("str = 16", "str = 18")
+    assert waiting.value.path().read_text("utf-8") == text
+
+    save_as(page, "mine")
+    press(page, "New fight")
+    pick(page, "fight", "mine:")
+    type_in(page, {"b.ac": "14"})
+    save_as(page)
+    assert library.find("scenario", "mine").read_text("utf-8") == text.replace("ac = 12", "ac = 14")
+
+
+def kept_titles(count):
+    """Of the unsaved fights in the data folder, once that many have one."""
+
+    def titles():
+        found = sorted(each["draft"]["title"] for each in snapshots() if "title" in each["draft"])
+        return len(found) == count and found
+
+    return until(titles, f"{count} kept fights")
+
+
+def titled(name, title):
+    """A draft as the second release left it, edited since it was opened."""
+    was = load_scenario(name).data() | {"system": load_scenario(name).SYSTEM}
+    return was | {"title": title, "$origin": {"id": 0.5, "name": "", "was": was}}
+
+
+LEFT_IN_THE_BROWSER = {
+    "system": "fisticuffs",
+    "draft.brawl": titled("cliff", "My brawl"),
+    "draft.fisticuffs": titled("alive", "My duel"),
+    "aside": [titled("idol", "Set aside"), titled("wake-up", "Set aside earlier")],
+    "encounter": {"title": "My night", "party": [], "foes": [load_scenario("cliff").b.data()]},
+}
+
+
+@pytest.mark.parametrize("stored", [LEFT_IN_THE_BROWSER])
+def test_what_a_browser_held_moves_to_the_data_folder_and_outlasts_the_browser(page, running):
+    expect(page.get_by_label("Title")).to_have_value("My duel")
+    assert kept_titles(5) == ["My brawl", "My duel", "My night", "Set aside", "Set aside earlier"]
+    type_in(page, {"a.name": "Newer"})
+    until(lambda: snapshots()[0]["draft"]["a"]["name"] == "Newer", "the edit")
+    page.evaluate("localStorage.clear(); sessionStorage.clear()")
+    page.goto(f"{running.server.link()}#setup")
+    expect(field(page, "a.name")).to_have_value("Newer")
+    page.get_by_label("Brawl", exact=True).check()
+    expect(page.get_by_label("Title")).to_have_value("My brawl")
+    pick(page, "fight", "Set aside, ")
+    assert downloaded(page).data() == load_scenario("idol").data() | {"system": "brawl", "title": "Set aside"}
+    page.get_by_label("Encounter", exact=True).check()
+    expect(page.get_by_label("Title")).to_have_value("My night")
+
+
+@pytest.mark.parametrize("stored", [{"draft.brawl": titled("cliff", "Shared")}])
+def test_two_devices_that_edit_one_fight_both_keep_their_work(page, running):
+    with new_device("desktop") as device, watched(device, running.link[:-1]) as laptop:
+        laptop.goto(f"{running.server.link()}#setup")
+        expect(laptop.get_by_label("Title")).to_have_value("Shared")
+        for tab in (page, laptop):
+            tab.route("**/drafts", lambda route: route.abort())
+        for tab, title in ((page, "On the phone"), (laptop, "On the laptop")):
+            type_in(tab, {"title": title})
+        for tab, title in ((page, "On the phone"), (laptop, "On the laptop")):
+            tab.unroute_all()
+            tab.reload()
+            expect(tab.get_by_label("Title")).to_have_value(title)
+        assert kept_titles(2) == ["On the laptop", "On the phone"]
+        pick(laptop, "fight", "On the phone")
+        type_in(laptop, {"title": "On both"})
+        until(lambda: kept_titles(2) == ["On both", "On the laptop"], "the edit")

@@ -7,12 +7,10 @@ from yomi.app.encounter.muster import enlisted, melee_system, read_entry
 from yomi.app.encounter.party import filed, parties, save_party
 from yomi.app.encounter.plan import Plan, read_plan
 from yomi.core.section import Data
-from yomi.core.text import decode
-from yomi.errors import InputError
 from yomi.scenario import library
 from yomi.scenario.catalogue import Entry, catalogue
-from yomi.scenario.load import ENCOUNTER, is_encounter
-from yomi.scenario.toml_text import parse_toml
+from yomi.scenario.load import ENCOUNTER
+from yomi.scenario.toml_text import parse_toml, plain_toml
 
 
 @dataclass(frozen=True)
@@ -66,23 +64,22 @@ def keep_party(name: str, entries: list[object]) -> str:
 
 
 def named(name: str) -> Data:
-    return _draft(library.read_entry(ENCOUNTER, name))
+    return draft_of(library.read_entry(ENCOUNTER, name))
 
 
-def opened(file: bytes) -> Data:
-    if not is_encounter(data := parse_toml(decode(file, "That file"), "That file")):
-        raise InputError(f'is not an encounter, whose first line is system = "{ENCOUNTER}".', "That file")
-    return _draft(data)
+def as_file(plan: Plan, original: str = "") -> Data:
+    """It keeps the comments and layout of the `original` file."""
+    from yomi.core.toml_writing import rewritten, toml_of
 
-
-def as_file(plan: Plan) -> Data:
-    from yomi.core.toml_writing import toml_of
-
-    text = toml_of({"system": ENCOUNTER} | plan.keys)
+    if original:
+        wanted = draft_of(plan.keys)
+        text = rewritten(plain_toml(original), wanted, lambda each: draft_of(parse_toml(each, "")), {})
+    else:
+        text = toml_of({"system": ENCOUNTER} | plan.keys)
     return {"name": f"{library.slug(plan.title) or ENCOUNTER}.toml", "text": text}
 
 
-def _draft(data: Data) -> Data:
+def draft_of(data: Data) -> Data:
     plan = read_plan(data)
     data = {key: value for key, value in plan.keys.items() if key != "style"}
     data["rules"] = plan.setting["rules"]
@@ -91,4 +88,4 @@ def _draft(data: Data) -> Data:
         data[key] = (key == "party" and plan.party) or [
             whole_entry(each, foe=key == "foes") for each in entries
         ]
-    return data
+    return data | {"system": ENCOUNTER}

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from yomi.app.setup.drafts import model_of, read, value_at, with_key
+from yomi.app.setup.drafts import model_of, parts_of, read, value_at, with_key
 from yomi.app.setup.layout import SIDES, Field, Usual, as_typed, layout
 from yomi.app.setup.wording import Fault, Wording
 from yomi.core.protocol import Scenario, ruleset
@@ -66,24 +66,30 @@ def _errors(draft: Data) -> tuple[list[InputError], Data]:
     sample, draft = layout(model.SYSTEM).sample, {"a": {}, "b": {}, **draft, "system": model.SYSTEM}
     found: list[InputError] = []
     touched: set[str] = set()
+    wording, grids_whole = Wording(draft), True
     for _ in range(_MOST_ROUNDS):
         errors = model.faults(draft)
         for error in errors:
-            if not any(f"{error.key}.".startswith(f"{key}.") for key in touched):
+            made = any(f"{error.key}.".startswith(f"{key}.") for key in touched)
+            if not made and (grids_whole or not wording.in_grids(error.key)):
                 found += [error, *_mirrored(error, draft)]
         for key in reversed([error.key for error in errors]):  # So that a list keeps its numbers.
-            draft = _set_aside(draft, key, sample, touched)
+            in_grids = wording.in_grids(key)
+            if in_grids and (key in touched or not isinstance(value_at(draft, key), str | int | float)):
+                grids_whole = False  # With a table gone, whatever refers to it would seem wrong.
+            draft = _set_aside(draft, key, sample, touched, prune=not in_grids)
         if not errors:
             break
     return found, draft
 
 
-def _set_aside(draft: Data, key: str, sample: Data, touched: set[str]) -> Data:
+def _set_aside(draft: Data, key: str, sample: Data, touched: set[str], *, prune: bool) -> Data:
     """`draft` with the sample's value at `key`, or else with none, or else without the table around it."""
-    while key in touched and "." in key:
-        key = key.rpartition(".")[0]
-    touched.add(key)
-    changed: Data = with_key(draft, key, value_at(sample, key))
+    parts = parts_of(draft, key)
+    while ".".join(parts) in touched and len(parts) > 1:
+        parts.pop()
+    touched.add(key := ".".join(parts))
+    changed: Data = with_key(draft, key, value_at(sample, key), prune=prune)
     return changed
 
 

@@ -1,10 +1,11 @@
 """What there is to start from, and how fights and fighters join it."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from yomi.app.encounter import drafts as encounters
 from yomi.app.encounter.muster import melee_system
 from yomi.app.encounter.party import parties
 from yomi.app.setup import drafts
@@ -18,7 +19,8 @@ from yomi.importers import Saved, save_fighters
 from yomi.matrix.sheet import read_csv
 from yomi.scenario import library
 from yomi.scenario.catalogue import Entry, catalogue
-from yomi.scenario.load import parse_scenario
+from yomi.scenario.load import ENCOUNTER, is_encounter, parse_scenario
+from yomi.scenario.toml_text import parse_toml, plain_toml
 from yomi.storage.home import write_file
 
 
@@ -44,14 +46,27 @@ class Filed:
     name: str
     saved: bool
     """False if another fight has that name."""
+    encounter: bool = False
+    """Whether that other is an encounter, which would be hidden and not replaced."""
 
 
 @dataclass(frozen=True)
 class Origin:
-    """The saved fight that a draft was opened from, as it then was."""
+    """What a draft was opened from."""
 
-    name: str
-    was: Data
+    name: str = ""
+    """The saved fight, if it was one."""
+    was: Data = field(default_factory=dict)
+    """Its keys at that time."""
+    text: str = ""
+    """The file, if one was opened."""
+
+    def file(self, kind: library.Kind) -> str:
+        """The text whose comments and layout are to be kept, if there is any."""
+        path = library.entries(kind).get(self.name)
+        with suppress(InputError):
+            return read_file(path) if path and not library.is_bundled(path) else self.text
+        return self.text
 
 
 @dataclass(frozen=True)
@@ -77,13 +92,20 @@ def shelves() -> Shelves:
 def entry(kind: library.Kind, name: str, system: str) -> Data:
     """A whole draft, or the table of one that a terrain or a fighter fills."""
     if kind == "scenario":
-        return drafts.draft_of(_scenario(library.find(kind, name)))
-    data: Data = _table(system, "a" if kind == "fighter" else kind, library.read_entry(kind, name)).data()
+        path = library.find(kind, name)
+        return _draft(read_file(path), path.name)
+    written = library.read_entry(kind, name)
+    table = _table(system, "a" if kind == "fighter" else kind, written)
+    data: Data = drafts.as_written(table.data(), table.fold(written))
     return data
 
 
 def opened(file: bytes) -> Data:
-    return drafts.draft_of(parse_scenario(decode(file, "That file"), "That file"))
+    """The `keys` of a fight or an encounter, and the file's `text`."""
+    text = decode(file, "That file")
+    if is_encounter(data := parse_toml(text, "That file")):
+        return {"keys": encounters.draft_of(data), "text": text}
+    return {"keys": _draft(text, "That file"), "text": text}
 
 
 def from_table(text: str, system: str) -> Data:
@@ -94,17 +116,38 @@ def file_name(scenario: Scenario) -> str:
     return f"{library.slug(scenario.heading) or 'scenario'}.toml"
 
 
-def save(scenario: Scenario, name: str, origin: Origin, *, replace: bool = False) -> Filed:
+def file_text(draft: Data, origin: Origin) -> str:
+    """The draft as a file: the one that it came from, with only its changes, or else a new one."""
+    scenario = drafts.read(draft)
+    wanted = drafts.draft_of(scenario, draft)
+    with suppress(InputError):
+        if _draft(text := plain_toml(origin.file("scenario")), "")["system"] == scenario.SYSTEM:
+            return _rewritten(text, wanted)
+    return _rewritten(scenario.to_toml(), wanted)
+
+
+def _rewritten(text: str, draft: Data) -> str:
+    from yomi.core.toml_writing import rewritten
+
+    spelled: dict[str, str] = {}
+    drafts.model_of(draft).fold(parse_toml(text, ""), written=spelled)
+    return rewritten(text, draft, lambda each: _draft(each, ""), spelled)
+
+
+def save(draft: Data, name: str, origin: Origin, *, replace: bool = False) -> Filed:
     """Another fight of that name gives way if told to, or if it is the `origin` and has not changed since."""
     there = library.entries("scenario").get(slug := library.slug(name))
     own = there if there and not library.is_bundled(there) else None
-    saved = not there or replace or bool(own and slug == origin.name and _holds(own, origin.was))
+    hides = not there and slug in library.entries(ENCOUNTER)
+    saved = not (there or hides) or replace or bool(own and slug == origin.name and _holds(own, origin.was))
     if saved:
-        write_file(own or library.saved_path("scenario", name), scenario.to_toml())
-    return Filed(slug, saved)
+        write_file(own or library.saved_path("scenario", name), file_text(draft, origin))
+    return Filed(slug, saved, hides)
 
 
 def rename(kind: library.Kind, name: str, to: str) -> Moved:
+    if kind == "scenario" and library.slug(to) in library.entries(ENCOUNTER):
+        raise InputError(f"There is already an encounter called {library.slug(to)}. Choose another name.")
     library.rename(kind, name, to)
     return Moved(library.slug(to), library.slug(name) in library.entries(kind).keys() - {library.slug(to)})
 
@@ -131,6 +174,10 @@ def _table(system: str, key: str, data: object) -> Any:
 
 def _scenario(path: Path) -> Scenario:
     return parse_scenario(read_file(path), path.name)
+
+
+def _draft(text: str, source: str) -> Data:
+    return drafts.draft_of(parse_scenario(text, source), parse_toml(text, source))
 
 
 def _holds(path: Path, draft: Data) -> bool:

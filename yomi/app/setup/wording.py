@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
-from yomi.app.setup.drafts import model_of, value_at
+from yomi.app.setup.drafts import model_of, parts_of, value_at
 from yomi.app.setup.layout import SIDES, Field, layout
+from yomi.core.form import Inner
+from yomi.core.protocol import ruleset
 from yomi.core.section import Data
 from yomi.errors import InputError
 
@@ -33,8 +35,6 @@ class Fault:
     """What to say beside it."""
     missing: bool = False
     """Whether it is only waiting to be filled in."""
-    at: str = ""
-    """The very key at fault, for a field that has controls of its own for the keys under it."""
 
     @property
     def message(self) -> str:
@@ -54,6 +54,14 @@ class Wording:
                     key = f"{each.key}.{number}.{column.key}"
                     self._fields[key] = replace(column, key=key)
 
+    def inner(self, key: str) -> Inner | None:
+        form = ruleset(model_of(self._draft).SYSTEM).form()
+        return form.inner(self._draft, parts_of(self._draft, key))
+
+    def in_grids(self, key: str) -> bool:
+        field = self.field(key)
+        return bool(self.inner(key) or (field and field.kind in ("grids", "in-grids")))
+
     def field(self, key: str) -> Field | None:
         """The field of a key: its own, the first in its table that is filled in, or one that holds it."""
         if key in self._fields:
@@ -66,20 +74,22 @@ class Wording:
         return next(iter(filled + inside + around), None)
 
     def fault(self, error: InputError) -> Fault:
-        field = self.field(error.key)
+        inner = self.inner(error.key)
+        field = Field(error.key, inner.label, "text") if inner else self.field(error.key)
         if field is None:
             return Fault(error.key, "", str(error).replace("`", ""))
-        if missing := error.problem.startswith("is missing."):
+        if missing := error.problem.startswith(("is missing.", "is ''.")):
             problem = "is needed."
         else:
             problem = _KEY.sub(lambda found: self._mention(found[0], error.key), error.problem)
             for pattern, words in _FILE_WORDS.items():
                 problem = re.sub(pattern, words, problem)  # type: ignore[call-overload]
         subject = f"“{field.label}”" if field.kind == "flag" else field.label
+        place = f"“{inner.label}” {inner.within}" if inner else self._place(field)
         if error.key.startswith(f"{field.key}."):
             subject += f", at {error.key.removeprefix(f'{field.key}.')},"
         sentence = f"{subject} {problem}" if problem[:1].islower() else problem
-        return Fault(field.key, self._place(field), sentence.replace("`", ""), missing, error.key)
+        return Fault(field.key, place, sentence.replace("`", ""), missing)
 
     def name(self, side: str) -> str:
         return str(value_at(self._draft, f"{side}.name") or "").strip()[:40] or side.upper()

@@ -1,7 +1,11 @@
 """How the page asks for a custom game."""
 
-from yomi.core.form import Form, Group, Label
-from yomi.rulesets.custom.keys.scenario import CustomScenario
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from yomi.core.form import Form, Group, Inner, Label
+from yomi.rulesets.custom.keys.outcome import HP
+from yomi.rulesets.custom.keys.scenario import CustomScenario, Player
 
 _ON_TIME = {"lead": "More hit points wins", "health": "Scored by health left", "draw": "A draw"}
 _MIX_UP = {
@@ -20,6 +24,33 @@ def _settled(scenario: CustomScenario) -> CustomScenario:
     a, b = (each.defaulting({"max_hp": each.hp}) for each in scenario.fighters)
     rules = scenario.rules.defaulting({"on_time": scenario.rules.scoring})
     return scenario.model_copy(update={"a": a, "b": b, "rules": rules})
+
+
+def _inner(draft: Mapping[str, Any], parts: Sequence[str]) -> Inner | None:
+    """These are the labels that the page's grids.js draws."""
+    match parts:
+        case ["a" | "b" as side, counter] if counter not in Player.model_fields:
+            player = draft.get(side)
+            name = player.get("name") if isinstance(player, dict) else None
+            return Inner(f"{name or side.upper()} starts with", f"for {counter}")
+        case ["counters", counter, "max"]:
+            return Inner("At most", f"for {counter}")
+        case ["situations", situation, "outcomes", move, reply, *inside]:
+            return Inner(_outcome_label(inside), f"for {move} against {reply} in {situation}")
+        case ["situations", situation, "attacker" | "defender" as role, number, "needs", counter]:
+            return Inner(f"Needs {counter}", f"for the {role}'s move {number} in {situation}")
+        case ["situations", situation, "attacker" | "defender" as role]:
+            return Inner(f"The {role}", f"in {situation}")
+    return None
+
+
+def _outcome_label(parts: Sequence[str]) -> str:
+    match parts:
+        case [*_, "attacker" | "defender" as role, gauge]:
+            return f"{role.capitalize()}'s {'hit points' if gauge == HP else gauge}"
+        case [*_, "chance"]:
+            return "Chance"
+    return "This pair"
 
 
 FORM = Form(
@@ -46,4 +77,5 @@ FORM = Form(
     new={"start": "mix-up", "situations": {"mix-up": _MIX_UP}, "a": {"hp": 40}, "b": {"hp": 40}},
     sample={"a": {"name": "Kite"}, "b": {"name": "Boulder"}},
     settled=_settled,
+    inner=_inner,
 )

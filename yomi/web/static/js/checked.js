@@ -1,11 +1,11 @@
 // Shows what the server's check of the draft found: mistakes, what blanks mean, and what is folded and in force.
 
 import { post } from "./api.js";
-import { button, capital, h, notice } from "./dom.js";
+import { button, capital, fill, h, icon, notice } from "./dom.js";
 import { draft, read } from "./draft.js";
 import { clearErrors, showError } from "./fields.js";
 
-/** @typedef {{ key: string, at: string, place: string, sentence: string, missing: boolean }} Fault */
+/** @typedef {{ key: string, place: string, sentence: string, missing: boolean }} Fault */
 /** @typedef {{ key: string, owner: string, words: string }} InForce */
 /** @typedef {{ faults: Fault[], usual: Record<string, string | boolean>, in_force: InForce[] }} Checked */
 
@@ -13,6 +13,15 @@ const MOST_NAMED = 3;
 
 /** @param {HTMLElement} root @param {string} key @returns {HTMLElement | null} */
 const fieldAt = (root, key) => root.querySelector(`[data-field="${CSS.escape(key)}"]`);
+
+/** The button that opens the field of this key, in a grid. @param {HTMLElement} root @param {string} key */
+const openerOf = (root, key) =>
+  [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-opens]"))]
+    .filter(({ dataset }) => `${key}.`.startsWith(`${dataset.opens}.`))
+    .sort((one, other) => String(other.dataset.opens).length - String(one.dataset.opens).length)[0];
+
+/** Mark the last mistakes again, after fields have come or gone. */
+export let markAgain = () => {};
 
 /** @param {HTMLElement} root @param {Checked} checked */
 export function showChecked(root, { faults, usual, in_force: inForce }) {
@@ -26,13 +35,26 @@ export function showChecked(root, { faults, usual, in_force: inForce }) {
 
 /** A field that is only waiting to be filled in is outlined, and not told off. @param {HTMLElement} root @param {Fault[]} faults */
 export function markFaults(root, faults) {
+  markAgain = () => markFaults(root, faults);
   clearErrors(root);
   for (const fault of faults) {
-    const field = fieldAt(root, fault.key);
+    const [field, opener] = [fieldAt(root, fault.key), openerOf(root, fault.key)];
     const input = field?.querySelector("input");
+    if (opener) opener.ariaInvalid = "true";
     if (fault.missing && input && !field?.closest("details")) input.ariaInvalid = "true";
-    else showError(root, fieldAt(root, fault.at) ? { ...fault, key: fault.at } : fault);
+    else if (field) showError(root, fault);
+    else opener?.closest(".scrolls")?.after(h("p.error", icon("warn"), h("span", `Check ${fault.place}.`)));
   }
+}
+
+/**
+ * Say in `slot` why what is typed in `input` was not taken. With no `words`, it was.
+ * @param {HTMLElement} input @param {HTMLElement} slot @param {string} words
+ */
+export function refuse(input, slot, words) {
+  input.ariaInvalid = words ? "true" : null;
+  input.toggleAttribute("data-refused", Boolean(words));
+  fill(slot, words && h("p.error.refusal", { role: "alert" }, icon("warn"), h("span", words)));
 }
 
 /** @param {HTMLElement} root @param {string} key @param {string | boolean} usual */
@@ -57,15 +79,19 @@ function goTo(field) {
 export function faultsView(root, faults) {
   const wrong = faults.filter(({ missing }) => !missing);
   const named = wrong.length ? wrong : faults;
-  const field = fieldAt(root, named[0].key);
-  if (!field) return notice(named[0].sentence);
+  const { key } = named[0];
+  if (!fieldAt(root, key) && !openerOf(root, key)) return notice(named[0].sentence);
+  const showMe = () => {
+    if (!fieldAt(root, key)) openerOf(root, key)?.click();
+    goTo(fieldAt(root, key));
+  };
   const places = named.map(({ place }) => place);
   if (places.length > MOST_NAMED) places.splice(1, Infinity, `${places.length - 1} more`);
   const list = new Intl.ListFormat("en-GB").format(places);
   return h(
     "div.spread.titled",
     wrong.length ? notice(`Check ${list}.`) : h("p.muted", `Fill in ${list}.`),
-    button("Show me", () => goTo(field)),
+    button("Show me", showMe),
   );
 }
 

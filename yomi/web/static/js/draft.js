@@ -1,34 +1,50 @@
 // The fight being set up: a scenario file's keys, holding whatever was typed.
 
-import { recall, remember } from "./memory.js";
-import { keysOf, opened, setAside, takeBack } from "./origins.js";
+import { ENCOUNTER, aside, keepSnapshot, keysOf, latestDrafts, opened, unsaved } from "./origins.js";
 
 const UNDO_STEPS = 100;
 const past = [];
+const held = new Map();
 let forms = {};
 let current = null;
+let inHand = null;
 let lastEdited = null;
 
 export const draft = () => keysOf(current);
 export const origin = () => current.$origin;
 export const canUndo = () => past.length > 0;
+export const encounterInHand = () => inHand === ENCOUNTER;
+export const setAside = () => aside([...held.values()]);
 
-/** Take up the draft as any tab last left it. */
-export function loadDraft(known) {
+/** Take up the drafts as any tab or device last left them. Resolves to whether that changed any. */
+export async function loadDraft(known, signal) {
   forms = known;
-  current = draftOf([recall("system"), ...Object.keys(forms)].find((system) => system in forms));
+  const latest = await latestDrafts(Object.keys(forms), signal);
+  const changed = latest.filter((each) => JSON.stringify(each) !== JSON.stringify(held.get(each.system)));
+  if (changed.some((each) => each.system === current?.system)) checkpoint(null);
+  for (const each of changed) held.set(each.system, each);
+  current = draftOf((latest.find((each) => each.system in forms) ?? current)?.system ?? Object.keys(forms)[0]);
+  inHand = latest[0]?.system ?? inHand ?? current.system;
+  return changed.length > 0;
 }
 
-/** Take up another tab's edits, which the next edit here would overwrite. Returns whether there were any. */
-export function followOtherTabs() {
-  const latest = recall(`draft.${current.system}`, current);
-  if (JSON.stringify(latest) === JSON.stringify(current)) return false;
-  checkpoint(null);
-  current = latest;
-  return true;
+/** Call `redraw` when another tab or device has edited a draft. */
+export function followOthers(redraw, { signal, onReturn }) {
+  const follow = async () => !document.hidden && (await loadDraft(forms, signal).catch(() => false)) && redraw();
+  addEventListener("storage", ({ key }) => key?.endsWith(".unsent") && follow(), { signal });
+  addEventListener("focus", follow, { signal });
+  onReturn(follow);
 }
 
-export const draftOf = (system) => recall(`draft.${system}`) ?? opened(forms[system].sample);
+export function draftOf(system) {
+  if (!held.has(system)) held.set(system, opened(forms[system]?.sample ?? { system, party: [], foes: [] }));
+  return held.get(system);
+}
+
+/** Make it the fight that Solve and Table use. */
+export function takeInHand(system) {
+  if (system !== inHand) keep(draftOf(system));
+}
 
 export function replace(next) {
   checkpoint(null, draftOf(next.system));
@@ -38,28 +54,22 @@ export function replace(next) {
 /** Take up another fight. Returns the unsaved one that it takes the place of, if there is one. */
 export function begin(next) {
   const displaced = draftOf(next.system);
-  const kept = setAside(displaced);
-  takeBack(next);
-  replace(next);
-  return kept && displaced;
+  if (next.system === ENCOUNTER) keep(next);
+  else replace(next);
+  return unsaved(displaced) && displaced;
 }
 
 export function undo() {
   lastEdited = null;
-  for (const each of past.pop()) {
-    const leaving = draftOf(each.system);
-    if (leaving.$origin?.id !== each.$origin?.id) setAside(leaving);
-    takeBack(each);
-    keep(each);
-  }
+  past.pop().forEach(keep);
 }
 
 /** Give a new origin to every draft, present or past, for whose origin `change` returns one. */
 export function refile(change) {
-  const moved = (each) => ({ ...each, $origin: change(each.$origin ?? {}, each) || each.$origin });
+  const moved = (each) => ({ ...each, $origin: change(each.$origin, each) || each.$origin });
   past.forEach((drafts, i) => (past[i] = drafts.map(moved)));
-  for (const system of Object.keys(forms)) remember(`draft.${system}`, moved(draftOf(system)));
-  keep(moved(current));
+  const others = [...held.values()].filter((each) => each !== current && change(each.$origin, each));
+  [...others, current].map(moved).forEach(keep);
 }
 
 export const read = (key) =>
@@ -85,10 +95,10 @@ function checkpoint(step, ...displaced) {
   lastEdited = step;
 }
 
-function keep(next) {
-  current = next;
-  remember("system", next.system);
-  remember(`draft.${next.system}`, next);
+export function keep(next) {
+  keepSnapshot(next, held.get(next.system));
+  held.set((inHand = next.system), next);
+  if (next.system !== ENCOUNTER) current = next;
 }
 
 export function names({ a: first, b: second } = current) {
@@ -96,4 +106,9 @@ export function names({ a: first, b: second } = current) {
   return a === b ? { a: `${a} A`, b: `${b} B` } : { a, b };
 }
 
-export const title = (fight = current) => fight.title || `${names(fight).a} against ${names(fight).b}`;
+export function title(fight = current) {
+  if (fight.title) return fight.title;
+  if (fight.system !== ENCOUNTER) return `${names(fight).a} against ${names(fight).b}`;
+  const foes = new Intl.ListFormat("en-GB").format(fight.foes.map(({ name }) => name));
+  return `${Array.isArray(fight.party) ? "The party" : fight.party} against ${foes || "nobody yet"}`;
+}

@@ -83,8 +83,8 @@ export function picker(id, label, groups) {
 }
 
 export function clearErrors(root) {
-  for (const node of root.querySelectorAll(".error")) node.remove();
-  for (const control of root.querySelectorAll("[aria-invalid]")) {
+  for (const node of root.querySelectorAll(".error:not(.refusal)")) node.remove();
+  for (const control of root.querySelectorAll("[aria-invalid]:not([data-refused])")) {
     control.removeAttribute("aria-invalid");
     control.removeAttribute("aria-describedby");
   }

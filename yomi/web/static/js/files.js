@@ -2,18 +2,48 @@
 
 import { complain, post } from "./api.js";
 import { button, closeSheet, download, fill, h, notice, sheet, toast } from "./dom.js";
-import { begin as takeUp, draft, origin, refile, title } from "./draft.js";
+import { begin as takeUp, draft, origin, refile, setAside, title } from "./draft.js";
 import { form, picker, submit, textField } from "./fields.js";
-import { aside, opened } from "./origins.js";
+import { ENCOUNTER, opened, source } from "./origins.js";
 import { savedSheet } from "./saved.js";
 
+export function resume(fight, redraw) {
+  const displaced = takeUp(fight);
+  const [place, menu] = fight.system === ENCOUNTER ? ["#setup/encounter", "Open"] : ["#setup", "Start from a fight"];
+  if (location.hash === place) redraw();
+  else location.hash = place;
+  if (displaced) toast(`“${title(displaced)}” was not saved. It is kept under ${menu}.`);
+}
+
+export const notSaved = (redraw) => [
+  "Not saved",
+  setAside().map(({ draft: fight, when }) => [`${title(fight)}, ${when}`, () => resume(fight, redraw)]),
+];
+
+export function fileInput(redraw) {
+  const input = h("input", {
+    type: "file",
+    hidden: true,
+    onchange: () => {
+      const [file] = input.files;
+      if (file)
+        post("upload", file).then(
+          ({ keys, text }) => resume(opened(keys, "", text), redraw),
+          (error) =>
+            sheet(
+              `${file.name} was not opened`,
+              notice(error.message.replaceAll("`", "")),
+              h("p", "If it holds monsters and not a fight, tap Paste stats, then Read a file."),
+            ),
+        );
+      input.value = "";
+    },
+  });
+  return input;
+}
+
 export function fileBar(editor) {
-  const resume = (fight) => {
-    const displaced = takeUp(fight);
-    editor.redraw();
-    if (displaced) toast(`“${title(displaced)}” was not saved. It is kept under Start from a fight.`);
-  };
-  const begin = (scenario, name) => resume(opened(scenario, name));
+  const begin = (scenario, name) => resume(opened(scenario, name), editor.redraw);
   const listed = (wanted) =>
     editor.scenarios
       .filter(wanted)
@@ -23,22 +53,8 @@ export function fileBar(editor) {
       ]);
   const bundled = (system) => listed((each) => !each.saved && each.system === system);
   const anySaved = [...editor.scenarios, ...editor.fighters].some((each) => each.saved);
-  const input = h("input", {
-    type: "file",
-    hidden: true,
-    onchange: () => {
-      const [file] = input.files;
-      if (file)
-        post("upload", file).then(begin, (error) =>
-          sheet(
-            `${file.name} was not opened`,
-            notice(error.message),
-            h("p", "If it holds monsters and not a fight, tap Paste stats under a brawler, then Read a file."),
-          ),
-        );
-      input.value = "";
-    },
-  });
+  const input = fileInput(editor.redraw);
+  const asFile = () => post("download", { scenario: draft(), ...source(origin()) }).then(download, complain);
   return h(
     "div.row",
     picker("pick-fight", "Start from a fight", [
@@ -46,14 +62,14 @@ export function fileBar(editor) {
         "Yours",
         [...listed((each) => each.saved), ...(anySaved ? [["Rename or delete…", () => savedSheet(editor)]] : [])],
       ],
-      ["Not saved", aside().map((fight) => [title(fight), () => resume(fight)])],
+      notSaved(editor.redraw),
       ...Object.entries(editor.forms).map(([system, form]) => [form.title, bundled(system)]),
     ]),
     button("New fight", () => begin(editor.form.new), { id: "new" }),
     button("Open a file", () => input.click(), { id: "open" }),
     input,
     button("Save", () => saveSheet(editor), { id: "save" }),
-    button("Download", () => post("download", { scenario: draft() }).then(download, complain), { id: "download" }),
+    button("Download", asFile, { id: "download" }),
   );
 }
 
@@ -64,14 +80,20 @@ function saveSheet(editor) {
     "Save this fight",
     form(
       async (given, pressed) => {
-        const [scenario, from] = [draft(), origin() ?? {}];
+        const [scenario, from] = [draft(), origin()];
         const result = await post("save", {
           scenario,
           name: given.name,
           replace: pressed === "replace",
-          opened: from.name,
-          was: from.was ?? {},
+          ...source(from),
         });
+        if (!result.saved && result.encounter) {
+          return fill(
+            clash,
+            notice(`There is already an encounter called ${result.name}, and this would hide it. Change the name?`),
+            submit("Save it anyway", "replace", ""),
+          );
+        }
         if (!result.saved) {
           return fill(
             clash,

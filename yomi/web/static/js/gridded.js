@@ -6,7 +6,7 @@ import { read, write } from "./draft.js";
 /** @typedef {"attacker" | "defender"} Role */
 /** @typedef {{ name: string, max: Typed, a: Typed, b: Typed }} Counter */
 /** @typedef {Map<{ name: string }, Typed>} Amounts By counter, or by `HP`. */
-/** @typedef {{ name: string, needs: Amounts }} Move */
+/** @typedef {{ name: string, needs: Amounts, otherwise?: Outcome[] }} Move `otherwise` is what a file gives for any reply. */
 /**
  * @typedef {object} Outcome
  * @property {Typed} chance
@@ -16,7 +16,15 @@ import { read, write } from "./draft.js";
  * @property {Situation | undefined} next
  * @property {boolean} swap
  */
-/** @typedef {{ name: string, attacker: Move[], defender: Move[], cells: Outcome[][][] }} Situation */
+/**
+ * @typedef {object} Situation
+ * @property {string} name
+ * @property {Move[]} attacker
+ * @property {Move[]} defender
+ * @property {Outcome[][][]} cells
+ * @property {Outcome[]} [otherwise] What a file gives for any pair.
+ * @property {Set<Outcome[]>} stated The cells that a file gives by name.
+ */
 /** @typedef {{ counters: Counter[], situations: Situation[], start: Situation, stale: string[] }} Game */
 
 /** @type {Role[]} */
@@ -42,6 +50,8 @@ export const newSituation = (name) => ({
   attacker: [newMove("move 1")],
   defender: [newMove("move 1")],
   cells: [[[nothing()]]],
+  otherwise: [nothing()],
+  stated: new Set(),
 });
 
 /** A name may be "constructor". @param {any} table @param {string} key */
@@ -64,22 +74,27 @@ export function readGame() {
   const outcome = (given) => ({
     ...nothing(),
     ...given,
+    chance: typeof given.chance === "number" ? `${Number((100 * given.chance).toPrecision(12))}%` : (given.chance ?? ""),
     attacker: amounts(given.attacker),
     defender: amounts(given.defender),
     next: named(given.next),
   });
+  /** @param {any} given */
+  const outcomes = (given) => given && [given].flat().map(outcome);
   written.forEach(([, given], index) => {
-    const situation = situations[index];
-    for (const role of ROLES)
-      situation[role] = given[role].map((/** @type {any} */ move) => ({
-        name: move.name ?? move,
-        needs: amounts(move.needs),
-      }));
     const at = (/** @type {string} */ move, /** @type {string} */ reply) => own(own(given.outcomes, move), reply);
+    const situation = Object.assign(situations[index], { otherwise: outcomes(at("*", "*")) });
+    for (const role of ROLES)
+      situation[role] = given[role].map((/** @type {any} */ move) => {
+        const name = move.name ?? move;
+        return { name, needs: amounts(move.needs), otherwise: outcomes(role === "attacker" ? at(name, "*") : at("*", name)) };
+      });
     situation.cells = situation.attacker.map(({ name: move }) =>
-      situation.defender.map(({ name: reply }) =>
-        [at(move, reply) ?? at(move, "*") ?? at("*", reply) ?? at("*", "*") ?? {}].flat().map(outcome),
-      ),
+      situation.defender.map(({ name: reply }) => {
+        const cell = outcomes(at(move, reply) ?? at(move, "*") ?? at("*", reply) ?? at("*", "*") ?? {});
+        if (at(move, reply)) situation.stated.add(cell);
+        return cell;
+      }),
     );
   });
   if (!situations.length) situations.push(newSituation("neutral"));
@@ -115,12 +130,25 @@ export function writeGame(game, step) {
   /** @param {Move[]} moves */
   const listed = (moves) =>
     moves.map(({ name, needs }) => (Object.keys(amounts(needs)).length ? { name, needs: amounts(needs) } : name));
-  const situations = game.situations.map(({ name, attacker, defender, cells }) => {
-    const rows = table(
-      attacker.map((move, i) => [move.name, table(defender.map((reply, j) => [reply.name, draw(cells[i][j])]))]),
-    );
-    return [name, { attacker: listed(attacker), defender: listed(defender), outcomes: { ...rows, "*": { "*": {} } } }];
-  });
+  /** A pair is written only if it was, or if it differs from what is given for any move. @param {Situation} situation */
+  const pairs = ({ attacker, defender, cells, otherwise, stated }) => {
+    /** @param {[string, Outcome[] | undefined][]} row */
+    const given = (row) => Object.fromEntries(row.flatMap(([name, cell]) => (cell ? [[name, draw(cell)]] : [])));
+    /** @param {Outcome[]} cell @param {Outcome[] | undefined} usual */
+    const needed = (cell, usual) => stated.has(cell) || !usual || JSON.stringify(draw(cell)) !== JSON.stringify(draw(usual));
+    /** @param {Move} move @param {Outcome[][]} row @returns {[string, Outcome[] | undefined][]} */
+    const named = (move, row) =>
+      defender.map((reply, j) => [reply.name, needed(row[j], move.otherwise ?? reply.otherwise ?? otherwise) ? row[j] : undefined]);
+    /** @type {[string, Outcome[] | undefined][]} */
+    const anyMove = defender.map((reply) => [reply.name, reply.otherwise]);
+    /** @type {[string, unknown][]} */
+    const rows = attacker.map((move, i) => [move.name, given([...named(move, cells[i]), ["*", move.otherwise]])]);
+    return table([...rows, ["*", given([...anyMove, ["*", otherwise]])]]);
+  };
+  const situations = game.situations.map((each) => [
+    each.name,
+    { attacker: listed(each.attacker), defender: listed(each.defender), outcomes: pairs(each) },
+  ]);
   write("situations", Object.fromEntries(situations), step);
   write("start", game.start.name, step);
   const counters = table(game.counters.map(({ name, max }) => [name, { max }]));
@@ -152,8 +180,7 @@ export function summary(outcomes, game) {
       const words = wins
         ? [wins === "draw" ? "a draw" : `${wins} wins`]
         : [...ROLES.flatMap((role) => changes(outcome, role)), ...after.filter(Boolean)];
-      const share = typeof chance === "number" ? `${Math.round(100 * chance)}%` : chance;
-      return `${outcomes.length > 1 ? `${share}: ` : ""}${words.join(outcomes.length > 1 ? "; " : "\n") || "nothing"}`;
+      return `${outcomes.length > 1 ? `${chance}: ` : ""}${words.join(outcomes.length > 1 ? "; " : "\n") || "nothing"}`;
     })
     .join("\n");
 }

@@ -56,18 +56,21 @@ function place(squares, r, c, mark, step) {
   return "";
 }
 
-/** Add or remove the last rows or columns. */
-export function resize(down, across, largest) {
+/** Add or remove the last rows or columns. What is cut off comes back if the map grows again. */
+export function resize(height, width, largest, step) {
   const squares = grid();
-  const [height, width] = [squares.length + down, squares[0].length + across];
   if (Math.max(height, width) > largest) return `A map is at most ${largest} squares a side.`;
   if ([..."AB"].some((mark) => find(squares, mark)[0] >= height || find(squares, mark)[1] >= width)) {
     return "That would leave a fighter off the map. Move them first.";
   }
-  keep(
-    Array.from({ length: height }, (_, r) => Array.from({ length: width }, (_, c) => squares[r]?.[c] ?? ".")),
-    null,
-  );
+  const earlier = (read("$uncut") ?? []).map((row) => [...row]);
+  const drawn = (rows, columns) =>
+    Array.from({ length: rows }, (_, r) =>
+      Array.from({ length: columns }, (_, c) => squares[r]?.[c] ?? earlier[r]?.[c] ?? "."),
+    );
+  const whole = drawn(Math.max(squares.length, earlier.length), Math.max(squares[0].length, earlier[0]?.length ?? 0));
+  write("$uncut", whole.map((row) => row.join("").replace(/[AB]/g, ".")), step);
+  keep(drawn(height, width), step);
   return "";
 }
 
@@ -82,5 +85,6 @@ export function addFeature(kind) {
 export function removeFeature(mark) {
   const step = Symbol();
   write("terrain.map", read("terrain.map").replaceAll(mark, "."), step);
+  write("$uncut", read("$uncut")?.map((row) => row.replaceAll(mark, ".")), step);
   write(`terrain.legend.${mark}`, undefined, step);
 }

@@ -4,7 +4,7 @@ import { Refusal, get, superseded } from "./api.js";
 import { bout } from "./bout.js";
 import { withInForce } from "./checked.js";
 import { button, card, closeSheet, fill, h } from "./dom.js";
-import { loadDraft } from "./draft.js";
+import { encounterInHand, loadDraft } from "./draft.js";
 import { drill } from "./drill.js";
 import { liveEncounter } from "./encounter.js";
 import { explained } from "./fields.js";
@@ -13,7 +13,7 @@ import { lesson } from "./lesson.js";
 import { ladder } from "./ladder.js";
 import { recall, remember } from "./memory.js";
 import { profileChip } from "./profile.js";
-import { prepare } from "./prepare.js";
+import { prepare, solveEncounter } from "./prepare.js";
 import { progress } from "./progress.js";
 import { replay } from "./replay.js";
 import { setup } from "./setup.js";
@@ -27,7 +27,7 @@ import { welcome } from "./welcome.js";
 const SCREENS = [
   [/^setup$/, setup],
   [/^setup\/encounter$/, prepare],
-  [/^solve$/, withInForce(solve)],
+  [/^solve$/, (root, context) => (encounterInHand() ? solveEncounter : withInForce(solve))(root, context)],
   [/^welcome$/, welcome],
   [/^train$/, home],
   [/^train\/lesson\/(\w+)$/, lesson],
@@ -67,7 +67,7 @@ async function route() {
   main.ariaBusy = "true";
   try {
     menus ??= await get("menus", signal);
-    loadDraft(menus.forms);
+    await loadDraft(menus.forms, signal);
     const chip = profileChip(menus.player);
     if (tab === "train") main.append(chip);
     await screen(root, { menus, signal, onReturn, id: place.match(pattern)[1] });

@@ -2,19 +2,23 @@
 
 const held = new Map();
 
-export function recall(key, otherwise = null) {
+export function recall(key, otherwise = null, storage = "localStorage") {
   try {
-    return held.get(key) ?? JSON.parse(localStorage.getItem(`yomi.1.${key}`)) ?? otherwise;
+    return held.get(key) ?? JSON.parse(window[storage].getItem(`yomi.1.${key}`)) ?? otherwise;
   } catch {
     return otherwise;
   }
 }
 
-export function remember(key, value) {
+export function remember(key, value, storage = "localStorage") {
   try {
-    localStorage.setItem(`yomi.1.${key}`, JSON.stringify(value));
+    window[storage].setItem(`yomi.1.${key}`, JSON.stringify(value));
     held.delete(key);
   } catch {
     held.set(key, value);
   }
+}
+
+export function forget(key) {
+  if (recall(key) !== null) localStorage.removeItem(`yomi.1.${key}`);
 }

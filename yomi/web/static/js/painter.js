@@ -6,7 +6,7 @@ import { draftField } from "./editing.js";
 import { picker, segments } from "./fields.js";
 import * as ground from "./ground.js";
 import { WALL, find, isFighter, nameOf, scroller, square } from "./map.js";
-import { scrolledTo, sizeField } from "./sizing.js";
+import { scrolledTo, sizeFields } from "./sizing.js";
 import { swapTerrain } from "./swapping.js";
 
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -73,15 +73,14 @@ function painter(editor) {
     const map = canvas(editor, palette);
     fill(frame, scroller(map, {}, scrolledTo(map)));
   };
-  const size = (label) =>
-    sizeField(label, editor.form.largest_map, () => {
-      draw();
-      editor.changed();
-    });
+  const size = sizeFields(editor.form.largest_map, () => {
+    draw();
+    editor.changed();
+  });
   draw();
   palette.lastChild.append(...Object.keys(ground.NEW_FEATURES).map(add));
   return [
-    h("div.row", size("Rows"), size("Columns")),
+    size,
     palette,
     frame,
     h("p.muted.keys-only", { id: "map-keys" }, "On the map, arrow keys move, Space paints, and 1 to 9 pick a brush."),
@@ -126,7 +125,8 @@ function canvas(editor, palette) {
 
   function paint(place, step = null) {
     if (!place) return;
-    const refusal = ground.paint(...place, brush, step);
+    const path = stroke && !isFighter(brush) ? between(cursor, place) : [place];
+    const refusal = path.map((each) => ground.paint(...each, brush, step)).at(-1);
     if (refusal && !stroke) toast(refusal);
     const [now, features] = [ground.grid(), ground.features()];
     const moved = String(now) !== String(shown);
@@ -139,17 +139,24 @@ function canvas(editor, palette) {
   }
 
   // A mouse paints as it drags. A finger paints by tapping, so that a drag still scrolls the page.
-  let mouse = false;
+  let [mouse, inside] = [false, true];
   map.addEventListener("pointerdown", (event) => {
     mouse = event.pointerType === "mouse";
     if (!mouse || event.button) return;
     event.preventDefault();
     const step = Symbol();
     paint(under(event), step);
-    stroke = step;
+    [stroke, inside] = [step, true];
     addEventListener("pointerup", () => (stroke = null), { once: true });
   });
-  map.addEventListener("pointerover", (event) => stroke && event.buttons && paint(under(event), stroke));
+  map.addEventListener("pointerleave", () => (inside = !stroke));
+  map.addEventListener("pointerover", (event) => {
+    const place = stroke && event.buttons && under(event);
+    if (!place) return;
+    if (!inside) moveTo(place); // A stroke that went round the outside draws no line across the map.
+    inside = true;
+    paint(place, stroke);
+  });
   map.addEventListener("click", (event) => (mouse && event.detail) || paint(under(event)));
   map.addEventListener("keydown", (event) => {
     const [step, chosen] = [STEPS[event.key], /^[1-9]$/.test(event.key) && palette.elements[event.key - 1]];
@@ -163,6 +170,15 @@ function canvas(editor, palette) {
     event.preventDefault();
   });
   return map;
+}
+
+/** A fast drag reports only some of the squares that it crosses. */
+function between([r, c], [row, column]) {
+  const steps = Math.max(Math.abs(row - r), Math.abs(column - c), 1);
+  return Array.from({ length: steps }, (_, i) => [
+    Math.round(r + ((row - r) * (i + 1)) / steps),
+    Math.round(c + ((column - c) * (i + 1)) / steps),
+  ]);
 }
 
 function featureRow(mark, editor) {

@@ -1,10 +1,12 @@
 // Set up an encounter: the party, its foes and the ground, beside who should take on whom.
 
-import { complain, get, post, superseded } from "./api.js";
+import { Refusal, complain, get, post, superseded } from "./api.js";
 import { bullets, button, capital, card, closeSheet, download, fill, h, icon, notice, sheet, table, toast } from "./dom.js";
-import { draftOf } from "./draft.js";
+import { draftOf, followOthers, keep, takeInHand, title } from "./draft.js";
 import { choiceField, clearErrors, flagField, form, picker, segments, submit, textField } from "./fields.js";
+import { fileInput, notSaved, resume } from "./files.js";
 import { recall, remember } from "./memory.js";
+import { ENCOUNTER, keysOf, opened, source } from "./origins.js";
 import { fighterSheet, partySheet, recruiting } from "./recruit.js";
 
 /**
@@ -15,19 +17,23 @@ import { fighterSheet, partySheet, recruiting } from "./recruit.js";
 
 const PAUSE_MS = 400;
 const [OWN_MAP, PAINTED] = ["(its own)", "(painted)"];
-const EMPTY = { party: [], foes: [] };
+const ONE_SIDED = "Add somebody to each side.";
+const EMPTY = { system: ENCOUNTER, party: [], foes: [] };
 
+const encounter = () => keysOf(draftOf(ENCOUNTER));
+const hasBothSides = () => encounter().party.length > 0 && encounter().foes.length > 0;
 const ruling = (/** @type {string} */ key) => key.replace("rules.", "");
 
 /**
  * @param {HTMLElement} root
- * @param {{ menus: { forms: Record<string, any> }, signal: AbortSignal }} context
+ * @param {{ menus: { forms: Record<string, any> }, signal: AbortSignal, onReturn: (act: () => void) => void }} context
  */
-export async function prepare(root, { menus, signal }) {
+export async function prepare(root, { menus, signal, onReturn }) {
   /** @type {import("./recruit.js").Shelf} */
   const shelf = await get("prepare", signal);
+  takeInHand(ENCOUNTER);
   /** @type {Keys} */
-  let draft = recall("encounter") ?? EMPTY;
+  let draft = draftOf(ENCOUNTER);
   /** @type {Keys[]} */
   const past = [];
   const [fields, preview] = [h("div.stack"), h("div.stack", { "aria-live": "polite" })];
@@ -50,12 +56,15 @@ export async function prepare(root, { menus, signal }) {
     show(next);
   }
 
+  const redraw = () => replace(draftOf(ENCOUNTER));
+
   /** @param {Keys} changes */
   const change = (changes) => replace({ ...draft, ...changes });
 
   /** @param {Keys} next */
   function show(next) {
-    remember("encounter", (draft = next));
+    if (next !== draftOf(ENCOUNTER)) keep(next);
+    draft = next;
     fill(fields, header(), partyCard(), sideCard("Foes", "foes"));
     undo.disabled = !past.length;
     clearErrors(root);
@@ -69,8 +78,7 @@ export async function prepare(root, { menus, signal }) {
     try {
       const { usual } = await post("check", { scenario: { system: shelf.system, rules: rules() } }, solving.signal);
       for (const { key } of rulings) fields.querySelector(`[name="${key}"]`).value = rules()[ruling(key)] ?? usual[key];
-      if (!draft.party.length || !draft.foes.length) fill(preview, h("p.muted", "Add somebody to each side."));
-      else fill(preview, matchupsView(await post("prepare/matchups", { encounter: draft }, solving.signal)));
+      fill(preview, await compared(solving.signal));
     } catch (error) {
       if (superseded(error)) return;
       fill(preview, notice(/** @type {Error} */ (error).message.replaceAll("`", "")));
@@ -81,18 +89,16 @@ export async function prepare(root, { menus, signal }) {
   function header() {
     const titles = Object.fromEntries(Object.entries(menus.forms).map(([name, { title }]) => [name, title]));
     const leave = (/** @type {{ target: HTMLInputElement }} */ { target }) => {
-      remember("system", target.value);
+      takeInHand(target.value);
       location.hash = "setup";
     };
-    const chooser = h("input", {
-      type: "file",
-      hidden: true,
-      onchange: () => post("prepare/upload", chooser.files[0], signal).then(replace, complain),
-    });
+    const chooser = fileInput(redraw);
     const known = shelf.encounters.map(({ name, about }) => [
       about || name,
-      () => post("prepare/open", { name }, signal).then(replace, complain),
+      () => post("prepare/open", { name }, signal).then((keys) => resume(opened(keys, name), redraw), complain),
     ]);
+    const asFile = () =>
+      post("prepare/download", { encounter: encounter(), ...source(draft.$origin) }, signal).then(download, complain);
     const own = typeof draft.terrain === "object";
     const grounds = {
       ...(own && { [OWN_MAP]: "Its own map" }),
@@ -112,16 +118,17 @@ export async function prepare(root, { menus, signal }) {
           change({ rules: { ...draft.rules, [ruling(key)]: target.value } }),
       });
     const onTitle = (/** @type {{ target: HTMLInputElement }} */ { target }) =>
-      remember("encounter", (draft = { ...draft, title: target.value }));
+      keep((draft = { ...draft, title: target.value }));
     return card(
       "",
       h(
         "div.row",
         picker("open-encounter", "Open", [
           ["Encounters", known],
-          ["Other", [["An empty one", () => replace(EMPTY)], ["A file", () => chooser.click()]]],
+          notSaved(redraw),
+          ["Other", [["An empty one", () => resume(opened(EMPTY), redraw)], ["A file", () => chooser.click()]]],
         ]),
-        button("Download", () => post("prepare/download", { encounter: draft }, signal).then(download, complain)),
+        button("Download", asFile),
         chooser,
       ),
       segments("system", "Rules", { ...titles, encounter: "Encounter" }, "encounter", /** @type {object} */ ({ onchange: leave })),
@@ -195,20 +202,46 @@ export async function prepare(root, { menus, signal }) {
     change({ party: kept.name });
   }
 
-  const start = async (/** @type {{ real: boolean }} */ { real }) => {
-    remember("table", { ...recall("table"), real });
-    location.hash = `table/${(await post("encounters", { encounter: draft, real }, signal)).id}`;
-  };
   fill(
     root,
     h("header", h("div.spread", h("h1", "An encounter"), undo), h("p.muted", "A whole party against its foes, turn by turn.")),
     h(
       "div.columns",
       fields,
-      card("Who should take on whom", preview, form(start, flagField("real", "We roll our own dice", recall("table")?.real), submit("Start the encounter"))),
+      card("Who should take on whom", preview, startForm(signal)),
     ),
   );
   show(draft);
+  followOthers(redraw, { signal, onReturn });
+}
+
+export const encounterHeader = () =>
+  h(
+    "header.spread.titled",
+    h("h1", title(draftOf(ENCOUNTER))),
+    h("a.button", { href: "#setup/encounter", "aria-label": "Edit the encounter" }, "Edit"),
+  );
+
+/** Solve, while the fight in hand is an encounter. @param {HTMLElement} root @param {{ signal: AbortSignal }} context */
+export async function solveEncounter(root, { signal }) {
+  fill(root, encounterHeader());
+  root.append(card("Who should take on whom", await compared(signal)));
+}
+
+/** @param {AbortSignal} signal */
+export function startForm(signal) {
+  const start = async (/** @type {{ real: boolean }} */ { real }) => {
+    if (!hasBothSides()) throw new Refusal({ message: ONE_SIDED });
+    remember("table", { ...recall("table"), real });
+    location.hash = `table/${(await post("encounters", { encounter: encounter(), real }, signal)).id}`;
+  };
+  return form(start, flagField("real", "We roll our own dice", recall("table")?.real), submit("Start the encounter"));
+}
+
+/** @param {AbortSignal} signal */
+async function compared(signal) {
+  if (!hasBothSides()) return h("p.muted", ONE_SIDED);
+  return matchupsView(await post("prepare/matchups", { encounter: encounter() }, signal));
 }
 
 /**

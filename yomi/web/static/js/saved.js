@@ -5,6 +5,7 @@ import { button, h, sheet } from "./dom.js";
 import { refile } from "./draft.js";
 import { form, submit, textField } from "./fields.js";
 import { finder } from "./finding.js";
+import { ENCOUNTER } from "./origins.js";
 
 /** @typedef {import("./finding.js").Entry} Entry */
 /** @typedef {import("./controls.js").Editor & { scenarios: Entry[], fighters: Entry[] }} Editor */
@@ -27,8 +28,8 @@ function entryRow(kind, { name, about }, editor) {
   const done = async (news, renamed, uncovered) => {
     if (kind === "scenario")
       refile(
-        (/** @type {import("./origins.js").Origin} */ origin) =>
-          origin.name === name && { ...origin, name: renamed, was: renamed ? origin.was : null },
+        (/** @type {import("./origins.js").Origin} */ origin, /** @type {{ system: string }} */ fight) =>
+          origin.name === name && fight.system !== ENCOUNTER && { ...origin, name: renamed, was: renamed ? origin.was : null },
       );
     await editor.reload();
     editor.redraw();

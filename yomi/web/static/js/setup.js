@@ -4,7 +4,7 @@ import { complain, get, post, superseded } from "./api.js";
 import { faultsView, inForceView, markFaults, showChecked } from "./checked.js";
 import { folded, inSight } from "./controls.js";
 import { button, card, fill, h, icon, notice } from "./dom.js";
-import { canUndo, draft, draftOf, followOtherTabs, replace, undo } from "./draft.js";
+import { canUndo, draft, draftOf, followOthers, replace, takeInHand, undo } from "./draft.js";
 import { draftField } from "./editing.js";
 import { segments } from "./fields.js";
 import { fighterCard } from "./fighters.js";
@@ -115,6 +115,7 @@ export async function setup(root, { menus, signal, onReturn }) {
   }
 
   await reload();
+  takeInHand(draft().system);
   fill(preview, h("p.muted", "Solving…"));
   const intro = h("p.muted", "Say who fights, and where. The best play follows every change.");
   fill(
@@ -123,9 +124,7 @@ export async function setup(root, { menus, signal, onReturn }) {
     h("div.setup", fields, preview),
   );
   redraw();
-  const follow = () => document.hidden || (followOtherTabs() && redraw());
-  addEventListener("storage", follow, { signal });
-  onReturn(follow);
+  followOthers(redraw, { signal, onReturn });
 }
 
 /** Fields that stay folded away, or open, across a redraw. */

@@ -50,8 +50,17 @@ function wholeAnswer(answer, mend) {
 }
 
 function habitCard({ names, matrix }) {
-  const example = (matrix.moves[1].length > 2 ? [60, 30, 10] : [60, 40]).map((share, i) => `${matrix.moves[1][i]} ${share}`);
+  const example = (moves) =>
+    [[100], [60, 40], [60, 30, 10]][Math.min(moves.length, 3) - 1].map((share, i) => `${moves[i]} ${share}`).join(", ");
   const result = h("div.stack", { "aria-live": "polite" });
+  const habit = textField("habit", "");
+  const ask = (side) => {
+    const other = side === "a" ? 1 : 0;
+    habit.dataset.label = habit.querySelector("label").textContent = `${names[other]}'s habit`;
+    habit.querySelector("input").placeholder = example(matrix.moves[other]);
+    fill(result);
+  };
+  ask("a");
   return card(
     "Punish a habit",
     form(
@@ -64,8 +73,8 @@ function habitCard({ names, matrix }) {
           replies.map((reply) => [mixView(reply), h("p", reply.summary)]),
         );
       },
-      segments("side", "Find a reply for", sideOptions(names), "a"),
-      textField("habit", "The other's habit", "", { placeholder: example.join(", ") }),
+      segments("side", "Find a reply for", sideOptions(names), "a", { onchange: ({ target }) => ask(target.value) }),
+      habit,
       submit("Find the reply", "", ""),
     ),
     result,

@@ -30,7 +30,9 @@ export function swapTerrain(terrain, editor) {
   const changed = Object.keys(terrain).filter(
     (key) => rulings[key] !== undefined && String(rulings[key]) !== String(terrain[key]),
   );
-  write("terrain", JSON.parse(JSON.stringify({ ...rulings, ...terrain })), null);
+  const step = Symbol();
+  write("terrain", JSON.parse(JSON.stringify({ ...rulings, ...terrain })), step);
+  write("$uncut", undefined, step);
   editor.redraw();
   const keys = changed.map((key) => `terrain.${key}`);
   if (keys.length) toast(`That terrain has its own ${labelsOf(editor.form.fight, keys)}. Undo brings yours back.`);

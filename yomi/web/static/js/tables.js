@@ -2,11 +2,12 @@
 
 import { get, post, remove } from "./api.js";
 import { bullets, button, capital, card, closeSheet, download, fill, h, icon, sheet, table } from "./dom.js";
-import { draft, names } from "./draft.js";
+import { draft, encounterInHand, names } from "./draft.js";
 import { choiceField, flagField, form, segments, submit, textField, values } from "./fields.js";
 import { showForecast } from "./forecast.js";
 import { recall, remember } from "./memory.js";
 import { mixView } from "./mix.js";
+import { encounterHeader, startForm } from "./prepare.js";
 import { attackSheet, challengeSheet } from "./questions.js";
 import { fightHeader } from "./solve.js";
 import { carryOn, playerField, sides } from "./train.js";
@@ -59,7 +60,8 @@ export async function tables(root, { menus, signal }) {
     h("div.row.even", submit("Draw one move", "advise", ""), intervenes && submit("Printable card", "card", "")),
   );
   node.addEventListener("input", () => remember("table", values(node)));
-  showForecast(node, signal);
+  const pair = !encounterInHand();
+  if (pair) showForecast(node, signal);
 
   const asker = { names: names(), path: "ask", body: { scenario: draft() } };
   const list = ({ tables: found }) => {
@@ -70,17 +72,18 @@ export async function tables(root, { menus, signal }) {
   list(listing);
   fill(
     root,
-    fightHeader(),
+    pair ? fightHeader() : encounterHeader(),
     latest,
     h(
       "div.columns",
-      card("Run it at the table", node),
+      card("Run it at the table", pair ? node : startForm(signal)),
       h(
         "div.stack",
-        h("a.button", { href: "#setup/encounter" }, "Run a whole party against its foes"),
+        pair && h("a.button", { href: "#setup/encounter" }, "Run a whole party against its foes"),
         await versusCard(signal),
         saved,
-        intervenes &&
+        pair &&
+          intervenes &&
           card(
             "Before it starts",
             h(

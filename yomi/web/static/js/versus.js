@@ -3,7 +3,7 @@
 import { get, post } from "./api.js";
 import { moveButtons, tool } from "./dock.js";
 import { card, closeSheet, h, sheet } from "./dom.js";
-import { draft, names } from "./draft.js";
+import { draft, encounterInHand, names, title } from "./draft.js";
 import { form, segments, submit, textField } from "./fields.js";
 import { recall, remember } from "./memory.js";
 import { Controller, drawMatch } from "./play.js";
@@ -21,7 +21,7 @@ export async function versusCard(signal) {
   const node = form(
     start,
     h("p.muted", "Each plays on their own phone, and gets their own review."),
-    segments("game", "Game", { fight: "This fight", rps: "Rock-paper-scissors" }, last.game),
+    segments("game", "Game", { fight: encounterInHand() ? title() : "This fight", rps: "Rock-paper-scissors" }, last.game),
     h(
       "div.fields",
       textField("player-a", "", last.a, { list: "players" }),
