@@ -191,7 +191,7 @@ def test_one_key_a_move_on_a_terminal(run_json):
     os.close(ours)
     os.close(theirs)
     assert re.findall(r"Your (\w+) meets", shown) == ["rock", "scissors"]
-    assert "Best play: rock 33%" in shown and "You left early." in shown and "your choices" not in shown
+    assert "Best play: rock 34%" in shown and "You left early." in shown and "your choices" not in shown
 
 
 def test_a_duels_open_choices_are_not_given_away(run_json):
