@@ -23,6 +23,7 @@ FOLDERS = (
     "encounters",
     "terrains",
     "fighters",
+    "drafts",
     "parties",
     "tables",
     "profiles",
