@@ -15,7 +15,6 @@ import numpy as np
 
 from solver import recommend
 from solver.arrays import Floats
-from solver.stochastic import solve
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving import extent
@@ -104,7 +103,7 @@ def exact_payoffs(fight: Extent, folder: Path | None) -> Floats:
     if path and path.exists():
         payoffs = np.load(path)
     else:
-        with patch.object(solve, "TOLERANCE", EXACT_TO):
+        with patch("yomi.rulesets.brawl.solving.compute.TOLERANCE", EXACT_TO):
             payoffs = compute(fight, exact=True).payoffs(fight.position)
         if path:
             np.save(path, payoffs)

@@ -12,11 +12,11 @@ import sys
 import numba
 import numpy as np
 
-import solver.stochastic.callable  # noqa: F401
-from solver import three
+import solver.attrition.callable  # noqa: F401
 from solver.arrays import Floats
-from solver.stochastic.game import ACTIONS, PICKS, Graph, relative_payoffs, run_out_score
-from solver.stochastic.solve import TOLERANCE
+from solver.attrition.game import ACTIONS, PICKS, Graph, relative_payoffs, run_out_score
+from solver.matrix import three
+from solver.stochastic.game import TOLERANCE
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.builder import build_graph

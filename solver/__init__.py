@@ -1,17 +1,26 @@
 """Game theory on arrays. The names in `__all__` are the public interface."""
 
-from solver.dominance import Dominated, dominated_actions
 from solver.errors import GameError, GameFileError, GameTooLargeError
-from solver.exploit import BestResponse, best_response, exploitability, safe_exploit
-from solver.levels import level_k
-from solver.markov.rules import StochasticSolution, solve_stochastic
-from solver.nash import equilibria, one_equilibrium
-from solver.nfg import read_nfg, write_nfg
-from solver.normal_form import NormalForm
-from solver.profile import Equilibrium, Profile
-from solver.quantal import quantal_response
-from solver.recommend import Plan, Recommendation, recommend, share_ranges
-from solver.zero_sum import ZeroSumSolution, solve_zero_sum
+from solver.matrix.best_response import (
+    BestResponse,
+    Dominated,
+    best_response,
+    dominated_actions,
+    exploitability,
+    safe_exploit,
+)
+from solver.matrix.bounded_rationality import Profile, level_k, quantal_response
+from solver.matrix.nash import Equilibrium, equilibria, one_equilibrium
+from solver.matrix.normal_form import NormalForm, read_nfg, write_nfg
+from solver.matrix.zero_sum import (
+    Plan,
+    Recommendation,
+    ZeroSumSolution,
+    recommend,
+    share_ranges,
+    solve_zero_sum,
+)
+from solver.stochastic.rules import StochasticSolution, solve_stochastic
 
 __all__ = [
     "BestResponse",

@@ -20,7 +20,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.extending import register_jitable
 
-from solver import compiling
+from solver import runtime
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -108,7 +108,7 @@ class _Announcer(private("numba.core.event", "Listener") or object):  # type: ig
 
     def on_start(self, _: object) -> None:
         self.depth += 1
-        compiling.under_way.set()
+        runtime.compiling.set()
         if not self.announced:
             self.announced = True
             _log.info(
@@ -118,7 +118,7 @@ class _Announcer(private("numba.core.event", "Listener") or object):  # type: ig
     def on_end(self, _: object) -> None:
         self.depth -= 1
         if not self.depth:
-            compiling.under_way.clear()
+            runtime.compiling.clear()
 
 
 with suppress(Exception):  # Without the event, compiling is only unannounced.

@@ -1,1 +1,1 @@
-"""Zero-sum stochastic games in which two counters run down, solved with a proven error bound."""
+"""Any finite zero-sum game with simultaneous moves, chance and cycles (Shapley 1953)."""

@@ -1,127 +1,125 @@
-"""A war of attrition on a graph.
+"""A game as arrays. Its positions are never listed, so its size is that of its rules.
 
-A position is a node and two counters, one for each player. Both pick one of three actions at once, and
-the pair decides who wins the turn. The winner takes one of their action's options: it leads to a node
-and takes a random amount off the counters. If nobody wins, nothing changes. A player whose counter
-runs out has lost. Then come the shots: each is a further loss that one player may take or pass up.
-Last, the game may stop, and is then scored by the node and the counters.
+A position is a node and a level on each of some axes (hit points, a meter, a clock), numbered
+`node + sum(level * stride)`. A node is a matrix of cells, a cell is a draw among branches, and a branch names
+the next node and shifts some axes, each by a roll of its own. Levels stop at the ends of their axis.
 
-Scores are the row player's, from 0 to 1.
+Values live in a table with one score from 0 to 1 for each position: its worth on arrival, before the chance
+that play stops there.
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+import math
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from solver.arrays import Floats, Ints
-from solver.three import Matrix, Triple
 
-ACTIONS = 3
-PICKS = 2 * ACTIONS
-"""Each node has one list of options for each of the row player's actions, then the column player's."""
+Shift = tuple[int, Mapping[int, float]]
+"""An axis, and the chance of each number of levels that it moves by."""
+Branch = tuple[float, int, Sequence[Shift]]
+"""A chance, the next node and the shifts. A negative node is a position counted from the end of the table."""
 
-
-class Loss(NamedTuple):
-    """A joint distribution of what comes off the two counters."""
-
-    taken: Sequence[Sequence[int]]
-    """For each outcome, what comes off the row player's counter and off the column player's."""
-    chance: Sequence[float]
-    both_out: float
-    """The score if both counters run out at once."""
+TOLERANCE = 1e-6
+"""The most that a solved score may be from the truth."""
 
 
-class Graph(NamedTuple):
-    """The game as flat arrays. Nodes past `len(pattern)` are final: the game stops on reaching one.
-
-    Any node order is correct. Solving is fastest when options that may take nothing off the counters
-    lead to nearby or earlier nodes.
-    """
-
-    pattern: Ints
-    """For each node that is not final, its index into `wins` and `real`."""
-    wins: Floats
-    """[pattern, player, row action, column action]: the chance that the player wins the turn."""
-    real: Floats
-    """[pattern, player, action]: 1, or 0 for a copy of the first action standing in for a missing one."""
-    first_option: Ints
-    """Options `first_option[PICKS * node + pick]` up to the next entry belong to that pick; never none."""
-    target: Ints
-    """Each option's next node."""
-    loss: Ints
-    """Each option's index into `first_outcome` and `both_out`."""
-    first_outcome: Ints
-    taken: Ints
-    """[outcome, player]: how much comes off that counter."""
-    chance: Floats
-    both_out: Floats
-    settlement: Floats
-    """[node]: (c, r, k), for a score of c + r * row counter + k * column counter if the game stops."""
-    shots: Ints = np.zeros((0, 2), np.int32)
-    """[shot]: its loss, and the player who chooses. They follow, in order, each turn that ends on a node
-    that is not final. There are at most 16, and their losses are the last, each used for nothing else."""
+class Game(NamedTuple):
+    axes: Ints
+    """[axis]: levels, stride, and the first and last level that bars no move and cuts no shift short."""
+    nodes: Ints
+    """[node]: rows, columns, first move, first cell. A node's moves are its rows and then its columns."""
+    needs: Ints
+    """[move, axis]: the lowest level at which the move is offered."""
+    cells: Ints
+    """[cell]: first branch. One more entry ends the last cell."""
+    branches: Ints
+    """[branch]: next node, first shift. One more entry ends the last branch."""
+    chances: Floats
+    shifts: Ints
+    """[shift]: axis, first step, end of its steps."""
+    steps: Ints
+    odds: Floats
+    """[step]: its chance."""
+    widest: int
+    """The most outcomes that all the cells of one node have."""
 
 
-class Horizon(NamedTuple):
-    """How much of a game to solve, and how it ends when both counters hold out."""
+class Builder:
+    """Makes a `Game` node by node. The last axis varies fastest."""
 
-    row: int
-    column: int
-    """The highest value of each counter."""
-    stop: float
-    """The chance of stopping after each turn. Must be above 0 if there is no limit on turns."""
-    turns: int = 0
-    """The most turns that are left; 0 for no limit."""
+    def __init__(self, levels: Sequence[int] = ()) -> None:
+        self._levels = levels
+        self._nodes, self._needs, self._cells, self._branches, self._shifts, self._steps = (
+            array("i") for _ in range(6)
+        )
+        self._chances, self._odds = array("d"), array("d")
+        self._moves = self._widest = 0
+        self._furthest = [(0, 0)] * len(levels)
+
+    def add(
+        self, rows: int, columns: int, cells: Iterable[Iterable[Branch]], needs: Iterable[int] = ()
+    ) -> None:
+        """The next node. `cells` go row by row, and `needs` move by move."""
+        self._nodes.extend((rows, columns, self._moves, len(self._cells)))
+        self._needs.extend(needs)
+        self._moves += rows + columns
+        outcomes = 0
+        for cell in cells:
+            self._cells.append(len(self._chances))
+            for chance, node, shifts in cell:
+                self._chances.append(chance)
+                self._branches.extend((node, len(self._shifts) // 3))
+                ways = 1
+                for axis, odds in shifts:
+                    self._shifts.extend((axis, len(self._steps), len(self._steps) + len(odds)))
+                    self._steps.extend(odds)
+                    self._odds.extend(odds.values())
+                    fall, rise = self._furthest[axis]
+                    self._furthest[axis] = min(fall, *odds), max(rise, *odds)
+                    ways *= len(odds)
+                outcomes += ways
+        self._widest = max(self._widest, outcomes)
+
+    def game(self) -> Game:
+        levels, count = self._levels, len(self._nodes) // 4
+        needs = np.array(self._needs, np.int32).reshape(self._moves, len(levels))
+        axes = [
+            (size, count * math.prod(levels[k + 1 :]), max(-fall, needs[:, k].max()), size - 1 - rise)
+            for k, (size, (fall, rise)) in enumerate(zip(levels, self._furthest, strict=True))
+        ]
+        return Game(
+            np.array(axes, np.int32).reshape(-1, 4),
+            np.array(self._nodes, np.int32).reshape(-1, 4),
+            needs,
+            np.array(self._cells + array("i", [len(self._chances)]), np.int32),
+            np.array(self._branches + array("i", [0, len(self._shifts) // 3]), np.int32).reshape(-1, 2),
+            np.array(self._chances),
+            np.array(self._shifts, np.int32).reshape(-1, 3),
+            np.array(self._steps, np.int32),
+            np.array(self._odds),
+            self._widest,
+        )
 
 
-def pack_losses(losses: Sequence[Loss]) -> tuple[Ints, Ints, Floats, Floats]:
-    """`first_outcome`, `taken`, `chance` and `both_out` of a `Graph`."""
-    return (
-        np.cumsum([0, *(len(loss.chance) for loss in losses)], dtype=np.int32),
-        np.array([taken for loss in losses for taken in loss.taken], np.int32),
-        np.array([chance for loss in losses for chance in loss.chance], np.float64),
-        np.array([loss.both_out for loss in losses], np.float64),
-    )
+def payoffs(game: Game, table: Floats, position: int) -> Floats:
+    """The matrix of the moves on offer at one position. It needs no compiler, unlike `turn.spread`."""
+    node = position % len(game.nodes)
+    rows, columns, move, cell = game.nodes[node].tolist()
+    levels = position // game.axes[:, 1] % game.axes[:, 0]
+    offered = np.asarray((game.needs[move : move + rows + columns] <= levels).all(axis=1))
 
+    def worth(branch: int) -> float:
+        (after, first), (_, end) = game.branches[branch : branch + 2].tolist()
+        targets, weights = np.array([after if after < 0 else position - node + after]), game.chances[[branch]]
+        for axis, start, stop in game.shifts[first:end].tolist():
+            level, (size, stride) = levels[axis], game.axes[axis, :2]
+            moved = np.minimum(np.maximum(game.steps[start:stop], -level), size - 1 - level)
+            targets = np.add.outer(targets, moved * stride)
+            weights = np.multiply.outer(weights, game.odds[start:stop])
+        return math.fsum((weights * table[targets]).flat)
 
-def read_only(array: Any) -> Any:
-    """A view that cannot be written. numba compiles a kernel anew for each mix of the two kinds of array."""
-    view = array.view()
-    view.flags.writeable = False
-    return view
-
-
-def loss_at(graph: Graph, index: int) -> Loss:
-    first, end = graph.first_outcome[index], graph.first_outcome[index + 1]
-    taken: Any = graph.taken[first:end]
-    chance: Any = graph.chance[first:end]
-    return Loss(taken, chance, graph.both_out[index])
-
-
-def run_out_score(row: int, column: int, both_out: float) -> float:
-    """The score when at least one counter is at or below 0."""
-    if row <= 0 and column <= 0:
-        return both_out
-    return 0.0 if row <= 0 else 1.0
-
-
-def relative_payoffs(wins: Floats, pattern: int, rows: Triple, columns: Triple, own: float) -> Matrix:
-    """A node's payoff matrix less `own`, the score when nobody wins the turn.
-
-    `rows` and `columns` are what winning with each action is worth, to the row player in both cases.
-    """
-    against = columns[0] - own, columns[1] - own, columns[2] - own
-    return (
-        relative_row(wins, pattern, 0, rows[0] - own, against),
-        relative_row(wins, pattern, 1, rows[1] - own, against),
-        relative_row(wins, pattern, 2, rows[2] - own, against),
-    )
-
-
-def relative_row(wins: Floats, pattern: int, row: int, won: float, lost: Triple) -> Triple:
-    return (
-        wins[pattern, 0, row, 0] * won + wins[pattern, 1, row, 0] * lost[0],
-        wins[pattern, 0, row, 1] * won + wins[pattern, 1, row, 1] * lost[1],
-        wins[pattern, 0, row, 2] * won + wins[pattern, 1, row, 2] * lost[2],
-    )
+    cells = cell + np.add.outer(np.flatnonzero(offered[:rows]) * columns, np.flatnonzero(offered[rows:]))
+    return np.array([[math.fsum(map(worth, range(*game.cells[c : c + 2]))) for c in row] for row in cells])

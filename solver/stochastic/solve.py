@@ -1,146 +1,138 @@
-"""Solve a whole game, on every core, with a proven bound on the error."""
+"""Solve every position that can be reached, on every core, with a proven bound on the error."""
 
-import os
 import threading
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.arrays import Floats
+from solver.arrays import Floats, Ints
 from solver.errors import GameError
-from solver.stochastic.game import Graph, Horizon
-from solver.stochastic.plan import make_plan
-from solver.stochastic.recent import new_recent
-from solver.stochastic.table import LANES, table_size
+from solver.runtime import MOST_THREADS, usable_cores
+from solver.stochastic import settle
+from solver.stochastic.game import TOLERANCE, Game
+from solver.stochastic.parts import Parts, find_parts
+from solver.stochastic.turn import new_work
 
-TOLERANCE = 1e-6
+_SHARED = 20_000
+"""A tier with fewer outcomes than this is done sooner than another thread could be woken."""
+_TASK = 2_000_000
+_SEARCH_SHARE = 0.35
 
-_TASK_NODES = 4_000
-"""Blocks are handed to threads in runs of about this many nodes: a millisecond or two of work."""
-_MOST_THREADS = 8
 
-
-class Solution(NamedTuple):
-    table: Floats
-    """Every position's score on arrival; see `solver.stochastic.table`."""
+class Solved(NamedTuple):
     error: float
-    """No entry of the table is further than this from the truth."""
-    fired: NDArray[np.uint16]
-    """See `Recent.fired`. Empty if the game has no shots."""
+    """No value in the table, and no matrix's value made from them, is further than this from the truth."""
+    reached: NDArray[np.bool_]
+    """[position]: whether it is unfinished, and play can get there from the first start."""
 
 
-class _Task(NamedTuple):
-    """A run of blocks in one strip of eight row counters."""
+class EndlessError(GameError):
+    """A position can recur, and nothing stops play."""
 
-    turns: int
-    strip: int
-    run: int
-    columns: tuple[int, int]
+    def __init__(self, position: int) -> None:
+        super().__init__(position)
+        self.position = position
 
 
 def solve(
-    graph: Graph,
-    horizon: Horizon,
-    tolerance: float = TOLERANCE,
-    progress: Callable[[float], None] | None = None,
-) -> Solution:
-    """Solve every position up to `horizon`. `progress` gets the share done, and may raise to cancel."""
-    if not (horizon.turns or tolerance * horizon.stop > 100 * _rounding(graph)):
-        raise GameError("The tolerance times the chance of stopping is too small for floats. Raise either.")
-    from solver.stochastic.sweep import solve_blocks
-    from solver.stochastic.work import new_work
+    game: Game,
+    table: Floats,
+    over: NDArray[np.bool_],
+    starts: Ints,
+    stop: float,
+    progress: Callable[[float], None] = lambda done: None,
+) -> Solved:
+    """Turn `table` from the score if play ends at each position into the value on arriving there.
 
-    plan = make_plan(graph, horizon)
-    table = np.zeros(table_size(horizon, len(graph.settlement)))
-    length, strips = max(_TASK_NODES // len(graph.settlement), 1), _strips(horizon)
-    recent = new_recent(graph, horizon, len(strips) * length)
-    # Shots are valued from scores that may themselves be out by as much as the residual.
-    doubt = 2 if len(graph.shots) else 1
-    allowed = (tolerance * horizon.stop - _rounding(graph)) / doubt
-    local = threading.local()
-
-    def run(task: _Task) -> float:
-        if not hasattr(local, "work"):
-            local.work = new_work(graph, plan)
-        row = 1 + task.strip * LANES
-        return solve_blocks(
-            graph, plan, horizon, table, recent, local.work, task.turns, row, task.columns, allowed
-        )
-
-    def needs(task: _Task, earlier: _Task) -> bool:
-        overwrites = earlier.turns < task.turns or earlier.run <= task.run - len(strips)
-        return (earlier.strip <= task.strip and earlier.run <= task.run) or (
-            overwrites and bool(len(graph.shots))
-        )
-
-    residual, done = 0.0, 0
-    blocks = (horizon.turns + 1) * sum(len(columns) for columns in strips)
-    for task, worst in _in_parallel(run, _tasks(horizon, length), needs):
-        residual, done = max(residual, worst), done + len(range(*task.columns))
-        if progress:
-            progress(done / blocks)
-    # Each step shrinks errors by 1 - stop, so a residual builds up to a geometric series at most.
-    error = (doubt * residual + _rounding(graph)) * (horizon.turns or 1 / horizon.stop)
-    return Solution(table, error, recent.fired)
-
-
-def _rounding(graph: Graph) -> float:
-    """A bound on the rounding in one step: sums over a loss's outcomes, then a few dozen operations."""
-    outcomes = np.diff(graph.first_outcome)
-    return float(outcomes.max() + 2 * (outcomes[graph.shots[:, 0]] + 4).sum() + 64) * 2.0**-52
-
-
-def _strips(horizon: Horizon) -> list[range]:
-    """For each strip, the columns of its blocks. Lanes run diagonally, so they overhang the table."""
-    rows = range(1, horizon.row + 1, LANES)
-    return [range(1, horizon.column + min(LANES, horizon.row - row + 1)) for row in rows]
-
-
-def _tasks(horizon: Horizon, length: int) -> Iterator[_Task]:
-    """Tasks in waves. Each needs only the run before it in its strip, and its own run in the strip before.
-
-    A run covers the same `length` sums of counters in every strip.
+    Play always ends where `over` is set. Positions that no start leads to become NaN. `progress` gets the
+    share done, and may raise to cancel.
     """
-    strips = _strips(horizon)
-    tasks = []
-    for strip, columns in enumerate(strips):
-        shift = strip * LANES
-        for run in range((columns.start + shift) // length, (columns[-1] + shift) // length + 1):
-            first = run * length - shift
-            tasks.append((strip, run, (max(first, columns.start), min(first + length, columns.stop))))
-    tasks.sort(key=lambda task: task[0] + task[1])
-    return (_Task(turns, *task) for turns in range(horizon.turns + 1) for task in tasks)
+    parts = find_parts(game, over, starts, lambda done: progress(done * _SEARCH_SHARE))
+    if parts.loop >= 0 and not stop:
+        raise EndlessError(parts.loop)
+    # One turn shrinks errors by 1 - stop, so residuals add up to a geometric series at most.
+    turns = 1 / max(stop, 1 / max(len(parts.tiers), 1) if parts.loop < 0 else 0.0)
+    rounding = _rounding(game)
+    allowed = max(min(TOLERANCE / turns / 2 - rounding, 1e-9), rounding / 4)
+    aim = settle.Aim(float(stop), min(allowed / 4, 1e-13), allowed)
+    residual = _solve_tiers(
+        game, table, parts, aim, lambda done: progress(_SEARCH_SHARE + done * (1 - _SEARCH_SHARE))
+    )
+    error = (residual + rounding) * turns + rounding
+    if not error <= TOLERANCE:
+        raise GameError(
+            f"With a chance of stopping of {stop:g}, the answer can only be proven to within {error:.2g} "
+            "of the score's range. Raise that chance."
+        )
+    table[(parts.order.places < 0) & ~over] = np.nan
+    return Solved(error, parts.reached)
 
 
-def _in_parallel(
-    run: Callable[[_Task], float], tasks: Iterator[_Task], needs: Callable[[_Task, _Task], bool]
-) -> Iterator[tuple[_Task, float]]:
-    """Run tasks on threads, each after those it needs, and give the results in order."""
-
-    def after(needed: list[Future[float]], task: _Task) -> float:
-        for future in needed:
-            future.result()
-        return run(task)
-
-    threads = min(usable_cores(), _MOST_THREADS)
-    pending: deque[tuple[_Task, Future[float]]] = deque()
-    pool = ThreadPoolExecutor(threads)
-    try:
-        for task in tasks:
-            needed = [future for earlier, future in pending if needs(task, earlier)]
-            pending.append((task, pool.submit(after, needed, task)))
-            if len(pending) > 4 * threads:
-                oldest, future = pending.popleft()
-                yield oldest, future.result()
-        for oldest, future in pending:
-            yield oldest, future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _rounding(game: Game) -> float:
+    """A bound on the rounding in one residual, from each outcome's chance through to the mixes' sums."""
+    shifts, moves = np.diff(game.branches[:, 1]).max(initial=0), game.nodes[:, :2].max()
+    return float(4 * shifts + 2 * moves + 24) * 2.0**-53
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _solve_tiers(
+    game: Game, table: Floats, parts: Parts, aim: settle.Aim, progress: Callable[[float], None]
+) -> float:
+    """Gives a bound on every residual."""
+    order, local, cancelled = parts.order, threading.local(), threading.Event()
+    caller, done = threading.current_thread(), 0.0
+
+    def alive() -> None:
+        if threading.current_thread() is caller:
+            progress(done)
+        elif cancelled.is_set():
+            raise InterruptedError
+
+    def run(first: int, end: int) -> float:
+        if not hasattr(local, "room"):
+            local.room = new_work(game), settle.new_equations(game), settle.new_dense()
+        work, equations, dense = local.room
+        worst = 0.0
+        while first < end:
+            first, left = settle.solve_parts(game, work, table, order, (first, end), aim, equations, dense)
+            worst = max(worst, left)
+            if first < end:
+                from solver.stochastic.newton import Part
+
+                worst = max(worst, Part(game, work, equations, table, order, first, alive).solve(aim))
+                first = int(order.ends[first])
+        return worst
+
+    threads, residual = min(usable_cores(), MOST_THREADS), 0.0
+    with ThreadPoolExecutor(max(threads - 1, 1)) as pool:
+        try:
+            for cuts in _rounds(parts, game.widest, threads):
+                own, *others = pairwise(cuts)
+                helpers = [pool.submit(run, *span) for span in others]
+                residual = max(residual, run(*own), *(helper.result() for helper in helpers))
+                done = cuts[-1] / len(order.positions)
+                progress(done)
+        finally:
+            cancelled.set()
+    return residual
+
+
+def _rounds(parts: Parts, outcomes: int, threads: int) -> Iterator[list[int]]:
+    """Places that cut the work into spans to run at once: shares of a wide tier, or narrow ones whole."""
+    ends, tiers = parts.order.ends, parts.tiers
+    begins = np.concatenate([[0], tiers[:-1]])[: len(tiers)]
+    wide = tiers - begins >= max(_SHARED // max(outcomes, 1), 2)
+    first, task = 0, max(_TASK // max(outcomes, 1), 1)
+    for begin, end in (
+        *zip(begins[wide].tolist(), tiers[wide].tolist(), strict=True),
+        (len(ends), len(ends)),
+    ):
+        for limit, shares in ((begin, 1), (end, threads)):
+            while first < limit:
+                length = min(limit - first, task * shares)
+                cuts = {int(ends[first + (length * k - 1) // shares]) for k in range(1, shares + 1)}
+                yield [first, *sorted(cuts)]
+                first = max(cuts)

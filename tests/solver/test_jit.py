@@ -13,16 +13,16 @@ import logging
 logging.basicConfig(level=logging.WARNING)
 logging.getLogger("solver").setLevel(logging.INFO)
 import numpy as np
-from solver.compiling import under_way
+from solver.runtime import compiling
 from solver.jit import kernel
-from solver.stochastic.lanes import lane, load, store
+from solver.attrition.lanes import lane, load, store
 
 @kernel
 def double(floats):
     store(floats, 1, 2.0 * load(floats, 8))
     return lane(load(floats, 0), 3)
 
-print(double(np.arange(11.0, 27.0)), under_way.is_set(), "loaded" if double.stats.cache_hits else "compiled")
+print(double(np.arange(11.0, 27.0)), compiling.is_set(), "loaded" if double.stats.cache_hits else "compiled")
 """
 
 # Each changes numba as a release might: numba itself still works, but a private part is not where it was.
@@ -71,7 +71,7 @@ def run_kernel(tmp_path):
 
 
 def edit_another_file(folder):
-    with (folder / "solver" / "three.py").open("a") as file:
+    with (folder / "solver" / "matrix" / "three.py").open("a") as file:
         file.write("# Edited.\n")
 
 

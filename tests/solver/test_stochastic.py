@@ -1,175 +1,221 @@
+"""`solve_stochastic` against published values, linear programs and exact best replies."""
+
+import math
+import random
+from fractions import Fraction
+
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 
-from solver import GameError, solve_zero_sum
-from solver.stochastic import solve as stochastic
-from solver.stochastic.alike import merged
-from solver.stochastic.choices import _fill_values, values_below
-from solver.stochastic.game import PICKS, Graph, Horizon, Loss, pack_losses, read_only
-from solver.stochastic.playouts import _play, play_out
-from solver.stochastic.recent import new_recent
-from solver.stochastic.table import LANES, expected_score, locate, table_size
+from solver import GameError, GameTooLargeError, solve_stochastic
 
-LOSSES = [
-    Loss([(0, 0)], [1.0], 0.0),
-    Loss([(0, 0), (0, 2)], [0.5, 0.5], 0.0),
-    Loss([(1, 0), (9, 0)], [0.75, 0.25], 1.0),
-    Loss([(1, 1), (2, 10), (0, 0)], [0.5, 0.25, 0.25], 1.0),
-]
+ENDS = {"win": 1, "loss": 0}
 
 
-def random_graph(seed, live):
-    """Any node may lead to any other, so there is no order to lean on. The last node is final."""
-    rng = np.random.default_rng(seed)
-    first_option = np.cumsum([0, *rng.integers(1, 4, live * PICKS)], dtype=np.int32)
-    wins = rng.dirichlet([0.3] * 3, (2, 3, 3)).transpose(0, 3, 1, 2)[:, :2].copy()
-    target, loss = (rng.integers(n, size=first_option[-1], dtype=np.int32) for n in (live + 1, len(LOSSES)))
-    settlement = np.c_[rng.uniform(0.3, 0.7, live + 1), np.tile([0.01, -0.01], (live + 1, 1))]
-    pattern = rng.integers(2, size=live, dtype=np.int32)
-    return Graph(
-        pattern, wins, np.ones((2, 2, 3)), first_option, target, loss, *pack_losses(LOSSES), settlement
-    )
+def sure(state):
+    return [(1, state)]
 
 
-def one_step(graph, horizon, table, node, turns, row, column):
-    """Shapley's operator at one position, in the plainest way."""
-
-    def worth(target, loss):
-        return expected_score(
-            table, horizon, len(graph.settlement), target, max(turns - 1, 0), row, column, loss
-        )
-
-    picks = []
-    for pick in range(PICKS):
-        options = range(*graph.first_option[node * PICKS + pick :][:2])
-        picks.append(
-            (max if pick < 3 else min)(worth(graph.target[o], LOSSES[graph.loss[o]]) for o in options)
-        )
-    a, b = graph.wins[graph.pattern[node]]
-    payoffs = a * np.c_[picks[:3]] + b * picks[3:] + (1 - a - b) * worth(node, LOSSES[0])
-    stopped = graph.settlement[node] @ (1, row, column)
-    return (1 - horizon.stop) * solve_zero_sum(payoffs).value + horizon.stop * stopped
+def lp_value(matrix):
+    rows, columns = np.shape(matrix)
+    bounds = [(0, None)] * rows + [(None, None)]
+    limits = np.column_stack([-np.transpose(matrix), np.ones(columns)])
+    return -linprog([0] * rows + [-1], limits, [0] * columns, [[1] * rows + [0]], [1], bounds).fun
 
 
-@pytest.mark.parametrize(("row", "column"), [(1, 1), (1, 12), (12, 1), (8, 8), (9, 20), (20, 9)])
-def test_every_position_has_a_place_of_its_own(row, column):
-    horizon = Horizon(row, column, 0.1, 2)
-    places = [locate(horizon, 3, *at) for at in np.ndindex(3, row + 1, column + 1) if at[1] and at[2]]
-    used = sorted(start + node * step for start, step in places for node in range(3))
-    assert used == list(range(LANES, table_size(horizon, 3) - LANES))
+def random_game(seed, size, *, forwards=False):
+    """Few endings and many sure moves make for ties, traps and long stalls."""
+    rng = random.Random(seed)
+    most, ending, reach = rng.choice([2, 3, 5]), rng.choice([0.03, 0.1, 0.3]), rng.choice([2, size])
+
+    def after(state):
+        step = rng.randint(1, reach) if forwards else rng.randint(-reach, reach)
+        over = rng.random() < ending or (forwards and state + step >= size)
+        return rng.choice(list(ENDS)) if over else (state + step) % size
+
+    def cell(state):
+        chance = rng.choice([1, 1, 1, 0.5, 0.001])
+        return [(chance, after(state)), (1 - chance, after(state))]
+
+    shapes = [(most, most) if seed % 2 else (rng.randint(1, most), rng.randint(1, most)) for _ in range(size)]
+    game = {k: [[cell(k) for _ in range(n)] for _ in range(m)] for k, (m, n) in enumerate(shapes)}
+    return game | ENDS, {k: rng.choice([0, 0.5, 1]) for k in range(size)}
 
 
-@pytest.mark.parametrize("horizon", [Horizon(19, 11, 0.05), Horizon(3, 17, 0.001), Horizon(10, 12, 0.0, 3)])
-def test_the_residual_at_every_position_is_within_what_the_bound_claims(horizon):
-    graph = random_graph(1, live=4)
-    table, error, _ = stochastic.solve(graph, horizon)
-    assert error <= 1e-6
-    for node, row, column in np.ndindex(4, horizon.row, horizon.column):
-        start, step = locate(horizon, 5, horizon.turns, row + 1, column + 1)
-        stepped = one_step(graph, horizon, table, node, horizon.turns, row + 1, column + 1)
-        assert abs(table[start + node * step] - stepped) <= error * (horizon.stop or 1)
+def reachable(game):
+    found = [0]
+    for state in found:
+        after = {t for row in game[state] for cell in row for chance, t in cell if chance and t not in ENDS}
+        found += sorted(after.difference(found))
+    return found
 
 
-@pytest.mark.parametrize("tolerance", [1e-2, 1e-4, 1e-6])
-def test_the_bound_holds_against_a_far_tighter_solve(tolerance):
-    graph, horizon = random_graph(2, live=40), Horizon(12, 12, 0.02)
-    loose, tight = stochastic.solve(graph, horizon, tolerance), stochastic.solve(graph, horizon, 1e-10)
-    assert 0 < np.abs(loose.table - tight.table).max() <= loose.error <= tolerance
+def guarantees(game, prizes, stop, solution, side):
+    """What one side's mixes score against the best reply to them, by policy iteration."""
+    states = reachable(game)
+    index, options = {state: k for k, state in enumerate(states)}, []
+    for state in states:
+        cells = game[state] if side else list(zip(*game[state], strict=True))
+        lines = np.zeros((len(cells), len(states) + 1))
+        for line, reply in zip(lines, cells, strict=True):
+            for share, cell in zip(solution.mixes(state)[side], reply, strict=True):
+                for chance, after in cell:
+                    line[-1] += share * chance * (ENDS[after] if after in ENDS else stop * prizes[after])
+                    if after in index:
+                        line[index[after]] += share * chance * (1 - stop)
+        options.append(lines)
+    picks, sign = [0] * len(states), 1 if side else -1
+    for _ in range(200):
+        chosen = np.array([own[pick] for own, pick in zip(options, picks, strict=True)])
+        values = np.linalg.solve(np.eye(len(states)) - chosen[:, :-1], chosen[:, -1])
+        gains = [sign * (own @ [*values, 1]) for own in options]
+        better = [g.argmax() if g.max() > g[k] + 1e-14 else k for g, k in zip(gains, picks, strict=True)]
+        if better == picks:
+            break
+        picks = better
+    return dict(zip(states, values, strict=True))
 
 
-def test_the_number_of_threads_changes_nothing(monkeypatch):
-    graph, horizon = random_graph(3, live=1500), Horizon(27, 14, 0.05)
-    tables = []
-    for cores in (1, 6):
-        monkeypatch.setattr(stochastic, "usable_cores", lambda cores=cores: cores)
-        tables.append(stochastic.solve(graph, horizon).table)
-    assert np.array_equal(*tables)
+@pytest.mark.parametrize("seed", range(6))
+def test_games_without_cycles_match_linear_programs(seed):
+    game, _ = random_game(seed, 12, forwards=True)
+    solution, values = solve_stochastic(0, game.get), dict(ENDS)
+    for state in sorted(reachable(game), reverse=True):
+        matrix = [[sum(p * values[t] for p, t in cell if p) for cell in row] for row in game[state]]
+        values[state] = lp_value(matrix)
+        assert solution.value(state) == pytest.approx(values[state], abs=1e-7)
+    assert solution.error < 1e-10
 
 
-def test_a_game_that_may_never_end_is_refused():
-    with pytest.raises(GameError, match="too small"):
-        stochastic.solve(random_graph(4, live=2), Horizon(2, 2, 0.0))
+@pytest.mark.parametrize("seed", range(4))
+def test_games_with_cycles_match_iterated_linear_programs(seed):
+    game, prizes = random_game(seed, 4)
+    solution, values = solve_stochastic(0, game.get, 0.6, prizes.get), dict.fromkeys(prizes, 0.5)
+    for _ in range(18):
+        worth = {k: 0.6 * prizes[k] + 0.4 * values[k] for k in prizes} | ENDS
+        values = {
+            k: lp_value([[sum(p * worth[t] for p, t in c) for c in row] for row in game[k]]) for k in prizes
+        }
+    assert solution.value(0) == pytest.approx(values[0], abs=1e-6)
 
 
-SHOTS = [
-    (Loss([(0, 2), (3, 0), (0, 0)], [0.5, 0.3, 0.2], 0.0), 0),
-    (Loss([(1, 0), (0, 4)], [0.7, 0.3], 1.0), 1),
-    (Loss([(0, 1), (2, 0)], [0.6, 0.4], 0.0), 0),
-]
+@pytest.mark.parametrize(("size", "games"), [(3, 60), (8, 60), (30, 30), (300, 2)])
+def test_near_endless_games_keep_to_their_bound_against_best_replies(size, games):
+    for seed in range(games):
+        game, prizes = random_game(seed, size)
+        solution = solve_stochastic(0, game.get, 1e-6, prizes.get)
+        assert solution.error <= 1e-6
+        low, high = (guarantees(game, prizes, 1e-6, solution, side) for side in (0, 1))
+        for state in low:
+            assert high[state] - low[state] <= 2 * solution.error + 2e-8
+            assert (
+                low[state] - solution.error - 1e-8
+                <= solution.value(state)
+                <= high[state] + solution.error + 1e-8
+            )
 
 
-def with_shots(graph):
-    packed = pack_losses([*LOSSES, *(loss for loss, _ in SHOTS)])
-    shots = np.array([(len(LOSSES) + i, player) for i, (_, player) in enumerate(SHOTS)], np.int32)
-    return graph._replace(**dict(zip(Graph._fields[6:10], packed, strict=True)), shots=shots)
+def test_a_game_in_which_a_sweep_undoes_newtons_step():
+    leads = {
+        0: "12012 20122 02w01 01001 22111",
+        1: "11102 02011 01210 22211 12210",
+        2: "20001 20212 10211 0212l 20222",
+    }
+    names = {"0": 0, "1": 1, "2": 2, "w": "win", "l": "loss"}
+    game = {
+        k: [[sure(names[cell]) for cell in row] for row in rows.split()] for k, rows in leads.items()
+    } | ENDS
+    prizes = {0: 0.5, 1: 0, 2: 0.5}
+    solution = solve_stochastic(0, game.get, 1e-6, prizes.get)
+    for side in (0, 1):
+        assert guarantees(game, prizes, 1e-6, solution, side)[0] == pytest.approx(solution.value(0), abs=1e-6)
 
 
-def through_shots(scores):
-    """From [row, column] scores after the shots: those before them, and what firing each gains its player."""
-    gains = []
-    for loss, player in SHOTS[::-1]:
-        padded = np.pad(scores, (4, 0))
-        padded[4:, :4] = 1
-        rows, columns = scores.shape
-        fired = sum(
-            chance * padded[4 - down :, 4 - across :][:rows, :columns]
-            for (down, across), chance in zip(loss.taken, loss.chance, strict=True)
-        )
-        gains.insert(0, (fired - scores) * (1 - 2 * player))
-        scores = (np.minimum if player else np.maximum)(scores, fired)
-    return scores, gains
+def test_hide_or_run():
+    rules = ENDS | {"cover": [[sure("cover"), sure("win")], [sure("win"), sure("loss")]]}
+    solution = solve_stochastic("cover", rules.get, 1e-6, lambda state: 0)
+    assert abs(solution.value("cover") - 1 / 1.001) <= solution.error <= 1e-6
+    assert solution.mixes("cover")[0][1] == pytest.approx(0.001 / 1.001)
 
 
-@pytest.mark.parametrize("horizon", [Horizon(27, 22, 0.2), Horizon(27, 22, 0.1, 2)])
-def test_shots_are_right_when_threads_share_rings_that_wrap_round(horizon, monkeypatch):
-    graph = with_shots(random_graph(5, live=1400))
-    assert new_recent(graph, horizon, 4 * 2).depth < (horizon.row + horizon.column) / 3
-    monkeypatch.setattr(stochastic, "usable_cores", lambda: 1)
-    alone = stochastic.solve(graph, horizon)
-    monkeypatch.setattr(stochastic, "usable_cores", lambda: 6)
-    table, error, fired = stochastic.solve(graph, horizon)
-    assert np.array_equal(table, alone.table)
-    assert np.array_equal(fired, alone.fired)
-    counters = [(row + 1, column + 1) for row, column in np.ndindex(horizon.row, horizon.column)]
-    for node in (3, 1399):
-        after = [one_step(graph, horizon, table, node, horizon.turns, *at) for at in counters]
-        before, gains = through_shots(np.reshape(after, horizon[:2]))
-        places = [np.dot(locate(horizon, 1401, horizon.turns, *at), (1, node)) for at in counters]
-        assert np.abs(table[places] - before.ravel()).max() <= 2 * error
-        for shot, gain in enumerate(np.reshape(gains, (3, -1))):
-            clear = np.abs(gain) > 4 * error
-            assert np.array_equal((fired[places] >> shot & 1)[clear], gain[clear] > 0)
+@pytest.mark.parametrize("stop", [0.1, 1e-6])
+def test_the_big_match_is_worth_a_half(stop):
+    """Each day's pay is the score if play stops that day."""
+    day = [[sure(1), sure(0)], [sure("loss"), sure("win")]]
+    solution = solve_stochastic(0, (ENDS | {0: day, 1: day}).get, stop, lambda paid: paid)
+    assert solution.value(0) == pytest.approx(0.5, abs=1e-6)
+    assert solution.mixes(0)[0][1] == pytest.approx(stop / (1 + stop), rel=1e-3)
 
 
-def test_a_solution_that_is_read_only_is_not_compiled_for_again():
-    graph, horizon = random_graph(1, live=4), Horizon(5, 5, 0.1)
-    solution = stochastic.solve(graph, horizon)
-    cached = solution._replace(table=read_only(solution.table), fired=read_only(solution.fired))
-    for game, solved in ((graph, solution), (Graph(*map(read_only, graph)), cached)):
-        play_out(game, horizon, solved, (0, 5, 5, 0), 1, np.random.default_rng(0), np.zeros(5, np.int32))
-        values_below(game, horizon, solved.table, (0, 5, 5, 0), (0, 0))
-    assert len(_play.signatures) == len(_fill_values.signatures) == 1
+def test_a_long_fair_walk_is_solved_as_one_part():
+    def walk(k):
+        return k // 3000 if k in (0, 3000) else [[[(0.5, k - 1), (0.5, k + 1)]]]
+
+    rate = math.acosh(1 / (1 - 1e-6))
+    solution = solve_stochastic(1500, walk, 1e-6)
+    exact = math.sinh(1500 * rate) / math.sinh(3000 * rate) / (1 - 1e-6)
+    assert solution.value(1500) == pytest.approx(exact, abs=1e-6)
 
 
-def corridor(length):
-    """Any win moves one node either way, and only the last node offers a different loss."""
-    target = np.clip(np.arange(length)[:, None] + np.tile([-1, 1], PICKS), 0, length - 1)
-    loss = np.ones_like(target)
-    loss[-1] = 2
-    return random_graph(1, length)._replace(
-        pattern=np.zeros(length, np.int32),
-        first_option=np.arange(0, target.size + 1, 2, dtype=np.int32),
-        target=target.ravel().astype(np.int32),
-        loss=loss.ravel().astype(np.int32),
-        settlement=np.tile([0.5, 0.01, -0.01], (length + 1, 1)),
-    )
+def test_a_chain_deeper_than_any_stack():
+    solution = solve_stochastic(0, lambda k: 7 if k == 30_000 else [[sure(k + 1)]])
+    assert (solution.value(0), solution.error) == (7, 0)
 
 
-@pytest.mark.parametrize(("turns", "left"), [(1, 3), (4, 6), (0, 31)])
-def test_nodes_are_merged_only_if_the_turns_cannot_tell_them_apart(turns, left):
-    graph, horizon = corridor(30), Horizon(6, 6, 0.1, turns)
-    small, nodes = merged(graph, turns)
-    assert len(small.settlement) == left
-    full, short = (stochastic.solve(each, horizon).table for each in (graph, small))
-    (start, step), (first, stride) = (locate(horizon, count, turns, 6, 5) for count in (31, left))
-    assert short[first + nodes * stride] == pytest.approx(full[start + np.arange(31) * step], abs=1e-12)
+@pytest.mark.parametrize("size", [2, 3, 4, 7])
+def test_matrices_within_rounding_of_a_tie(size):
+    rng = np.random.default_rng(size)
+    for noise in np.repeat(10.0 ** -np.arange(6, 17), 6):
+        matrix = (rng.integers(0, 3, (size, size)) / 2 + noise * rng.random((size, size))).tolist()
+        cells = [[sure(cell) for cell in row] for row in matrix]
+        solution = solve_stochastic("start", lambda s, cells=cells: cells if s == "start" else s)
+        assert solution.error < 1e-12
+
+
+@pytest.mark.parametrize(("low", "high"), [(-1e300, 1e300), (1e6, 1e6 + 1), (0, 1e-200), (Fraction(1, 3), 2)])
+def test_scores_on_any_scale(low, high):
+    rules = {"high": high, "low": low, 0: [[sure("high"), sure("low")], [sure("low"), sure("high")]]}
+    solution = solve_stochastic(0, rules.get)
+    assert abs(solution.value(0) - (low + high) / 2) <= solution.error <= 1e-6 * (high - low)
+    assert solution.value("low") == float(low)
+
+
+def test_a_game_that_is_over_or_a_state_that_is_never_reached():
+    solution = solve_stochastic("end", lambda state: 3)
+    assert solution.value("end") == 3
+    with pytest.raises(GameError, match="is over"):
+        solution.mixes("end")
+    with pytest.raises(GameError, match="cannot be reached"):
+        solution.value("elsewhere")
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [
+        ([[sure("win"), [(0.5, "win"), (0.4, "loss")]]], "row 0, column 1 has chances that add up to 0.9"),
+        ([[[(1.5, "win"), (-0.5, "loss")]]], "chance of -0.5"),
+        ([[[]]], "add up to 0"),
+        ([[sure("win"), sure("win")], [sure("win")]], "ragged"),
+        ([], "no rows"),
+        ([[(1, "win")]], "not a list of"),
+        ([[sure(["win"])]], "hashable"),
+        (None, "Give a score, or rows"),
+        (math.nan, "finite"),
+        ([[[(0.5, "here"), (0.5, "win")]]], "can recur"),
+    ],
+)
+def test_bad_rules_name_the_state(given, said):
+    with pytest.raises(GameError, match=said) as caught:
+        solve_stochastic("here", (ENDS | {"here": given}).get)
+    assert "'here'" in str(caught.value)
+
+
+def test_too_many_states_and_too_small_a_stop():
+    with pytest.raises(GameTooLargeError, match="too many states"):
+        solve_stochastic(0, lambda k: [[sure(k + 1)]], max_states=1_000)
+    loop = ENDS | {0: [[sure(0), sure("win")], [sure("win"), sure("loss")]]}
+    with pytest.raises(GameError, match="can only be proven"):
+        solve_stochastic(0, loop.get, 1e-12)
+    with pytest.raises(GameError, match="from 0 to 1"):
+        solve_stochastic(0, loop.get, 2)

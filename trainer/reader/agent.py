@@ -7,7 +7,7 @@ import numpy as np
 
 from solver import safe_exploit
 from solver.arrays import Floats
-from solver.checks import amount
+from solver.matrix.payoffs import amount
 from trainer.errors import PlayError
 from trainer.game import Decision, Side, draw
 from trainer.reader.guard import BaitGuard

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from solver import GameError, GameTooLargeError, NormalForm
-from solver.levels import MAX_LEVEL
+from solver.matrix.bounded_rationality import MAX_LEVEL
 from trainer.game import Side
 from yomi.advice.habits import DEFAULT_RISK, HabitReplies
 from yomi.cli.options import json_option, risk_option, side_option

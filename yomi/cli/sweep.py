@@ -8,7 +8,7 @@ import click
 from rich.cells import cell_len
 from rich.table import Table
 
-from solver.stochastic.solve import usable_cores
+from solver.runtime import usable_cores
 from trainer.game import Side
 from yomi.cli.options import Request, json_option, scenario_options
 from yomi.cli.screen import console, grid, print_json, progress_bar, say, warn

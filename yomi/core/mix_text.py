@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from solver import GameError
-from solver.exact import Mix, read_number
+from solver.matrix.payoffs import Mix, read_number
 from trainer.wording import percents
 from yomi.core.d20 import FACES
 from yomi.core.spreadsheet import plain_number

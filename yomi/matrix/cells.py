@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from solver import GameError
-from solver.exact import read_number
+from solver.matrix.payoffs import read_number
 from yomi.core.spreadsheet import plain_number
 
 Payoff = tuple[Fraction, ...]

@@ -9,8 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from solver import GameFileError, NormalForm, read_nfg, write_nfg
-from solver.checks import exact_matrix
-from solver.exact import fraction
+from solver.matrix.payoffs import exact_matrix, fraction
 from trainer.game import Decision
 from yomi.core.text import listed, read_file
 from yomi.core.workbook import is_workbook, read_workbook

@@ -8,8 +8,8 @@ from fractions import Fraction
 from statistics import median
 
 from solver import GameError
-from solver.exact import write_number
-from solver.normal_form import MAX_ACTIONS
+from solver.matrix.normal_form import MAX_ACTIONS
+from solver.matrix.payoffs import write_number
 from yomi.errors import InputError, TooLargeError
 from yomi.matrix.cells import Payoff, bare, is_blank, is_fraction, is_name, read_odds, read_payoff, slashed
 

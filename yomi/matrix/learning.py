@@ -8,8 +8,7 @@ import numpy as np
 
 from solver import NormalForm
 from solver.arrays import Floats
-from solver.checks import float_matrix
-from solver.small import unit_cells
+from solver.matrix.payoffs import float_matrix, unit_cells
 from trainer.game import Side
 from yomi.matrix.whatif import Habits, floats
 from yomi.storage.plots import caption, figure

@@ -5,7 +5,7 @@ from dataclasses import replace
 from unicodedata import normalize
 
 from solver import GameError
-from solver.exact import write_fraction
+from solver.matrix.payoffs import write_fraction
 from yomi.core.spreadsheet import Row, trimmed
 from yomi.core.text import listed
 from yomi.errors import InputError

@@ -16,7 +16,7 @@ from solver import (
     one_equilibrium,
     share_ranges,
 )
-from solver.exact import Mix, dot, write_fraction, write_number
+from solver.matrix.payoffs import Mix, dot, write_fraction, write_number
 from trainer.wording import percents
 from yomi.core.text import listed, percent
 

@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 
 from solver import NormalForm
-from solver.exact import write_number
-from solver.normal_form import MAX_ACTIONS
+from solver.matrix.normal_form import MAX_ACTIONS
+from solver.matrix.payoffs import write_number
 from trainer.wording import counted
 from yomi.core.spreadsheet import Row
 from yomi.core.text import spreadsheet_cell

@@ -8,8 +8,7 @@ import numpy as np
 
 from solver import NormalForm, Profile, best_response, exploitability, level_k, quantal_response
 from solver.arrays import Floats
-from solver.checks import float_matrix
-from solver.exact import Mix, write_fraction
+from solver.matrix.payoffs import Mix, float_matrix, write_fraction
 from trainer.game import Side
 from trainer.wording import counted
 from yomi.advice.habits import HabitReplies, reply_to_mix

@@ -11,7 +11,7 @@ from typing import Any
 
 from flask import Blueprint, abort, current_app, g, request
 
-from solver import compiling
+from solver import runtime
 
 MAX_SOLVES = 2
 MAX_WAITING = 4
@@ -85,7 +85,7 @@ def progress(done: float) -> None:
 
 @routes.get("/jobs/<name>")
 def status(name: str) -> dict[str, Any]:
-    return _jobs().status(name) | {"compiling": compiling.under_way.is_set()}
+    return _jobs().status(name) | {"compiling": runtime.compiling.is_set()}
 
 
 @routes.teardown_app_request

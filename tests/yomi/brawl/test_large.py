@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import yomi
-from solver.stochastic.game import loss_at
+from solver.attrition.game import loss_at
 from trainer.game import Side, draw, random_roller
 from yomi.core.dice import Dice
 from yomi.errors import TooLargeError

@@ -185,6 +185,6 @@ def test_a_cached_solution_is_used_and_a_changed_rule_is_not_taken_for_it(monkey
         "joust", settings={"situations.tilt.outcomes.shield.shield.wins": "defender"}
     ).solve()
     assert other.value(other.start) < first.value(first.start) - 1e-3
-    monkeypatch.delattr("solver.markov.solve.solve")
+    monkeypatch.delattr("solver.stochastic.solve.solve")
     again = load_scenario("joust", settings={"a.name": "Another"}).solve()
     assert again.value(again.start) == first.value(first.start)

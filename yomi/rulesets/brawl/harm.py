@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.stochastic.game import Loss
+from solver.attrition.game import Loss
 from trainer.game import Side
 from yomi.rulesets.brawl.moves import Blow, Move, Shot
 

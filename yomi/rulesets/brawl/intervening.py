@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from solver.stochastic.game import Loss, run_out_score
+from solver.attrition.game import Loss, run_out_score
 from trainer.game import Roller, Side, Step
 from yomi.core.dice import Dice
 from yomi.core.interventions import HIT_OR_MISS, FreeAction, Stunt

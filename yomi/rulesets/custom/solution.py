@@ -8,7 +8,7 @@ import numpy as np
 
 from solver import GameError
 from solver.arrays import Floats
-from solver.markov.game import payoffs
+from solver.stochastic.game import payoffs
 from trainer.game import Side
 from yomi.core.progress import Progress
 from yomi.errors import InputError
@@ -67,8 +67,8 @@ def solution_for(rules: Rules, state: State, progress: Progress, *, keep: bool) 
 
 
 def _solve(space: Space, progress: Progress) -> Solution:
-    from solver.markov.needed import needed_moves
-    from solver.markov.solve import solve
+    from solver.stochastic.needed import needed_moves
+    from solver.stochastic.solve import solve
 
     rules, (table, over) = space.rules, space.endings()
     try:

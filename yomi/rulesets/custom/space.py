@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.arrays import Floats, Ints
-from solver.markov.game import Branch, Builder, Game, Shift
+from solver.stochastic.game import Branch, Builder, Game, Shift
 from trainer.game import Side
 from yomi.errors import TooLargeError
 from yomi.rulesets.custom.keys.outcome import HP

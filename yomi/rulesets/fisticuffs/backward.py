@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver import three
 from solver.arrays import Floats
+from solver.matrix import three
 from trainer.game import Side
 from yomi.core.memo import remembered
 from yomi.core.progress import Progress

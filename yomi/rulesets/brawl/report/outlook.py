@@ -17,7 +17,7 @@ def outlook(
     brawl: Brawl, position: Position | None = None, *, seed: int = 0, fights: int = FIGHTS
 ) -> Outlook:
     """Play up to `fights` brawls by the recommended mixes; fewer if they are very long."""
-    from solver.stochastic.playouts import play_out
+    from solver.attrition.best_play import play_out
 
     position = position or brawl.start.position
     solution = brawl.solution(position)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solver.three import SAME_MIX
+from solver.matrix.three import SAME_MIX
 from trainer.game import Decision, Side
 from yomi.core.d20 import FACES, face_counts
 from yomi.core.scale import SMALL, Scale

@@ -7,7 +7,7 @@ arrays, since a map with a few props has many times more boards than stances.
 import numpy as np
 
 from solver.arrays import Floats, Ints
-from solver.stochastic.game import PICKS, Graph, pack_losses
+from solver.attrition.game import PICKS, Graph, pack_losses
 from trainer.game import Side
 from yomi.core.progress import Progress, silent
 from yomi.rulesets.brawl.moves import Blow, Deed

@@ -7,9 +7,10 @@ import numpy as np
 
 from solver import recommend
 from solver.arrays import Floats, Ints
-from solver.stochastic import solve as stochastic
-from solver.stochastic.alike import merged
-from solver.stochastic.game import Graph
+from solver.attrition import solve as attrition
+from solver.attrition.game import Graph
+from solver.attrition.lumping import merged
+from solver.stochastic.game import TOLERANCE
 from yomi.core.progress import Progress, silent, span
 from yomi.errors import TooLargeError
 from yomi.rulesets.brawl.solving.budget import Size, allowance, finest_side
@@ -85,9 +86,9 @@ def _too_large(extent: Extent, progress: Progress, exact: bool, cost: int) -> So
 def _solved(scope: Scope, boards: _Boards, progress: Progress) -> Solution:
     graph, tolerance = (
         scope.gauges.applied(boards[0]),
-        stochastic.TOLERANCE if scope.exact else _ROUGH_TOLERANCE,
+        TOLERANCE if scope.exact else _ROUGH_TOLERANCE,
     )
-    solved = stochastic.solve(graph, scope.horizon, tolerance, progress)
+    solved = attrition.solve(graph, scope.horizon, tolerance, progress)
     return Solution(scope, graph, boards[1], solved._replace(error=min(solved.error, _ROUGH_TIE)))
 
 

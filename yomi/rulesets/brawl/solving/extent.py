@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from solver.stochastic.table import LANES
+from solver.attrition.table import LANES
 from yomi.errors import TooLargeError
 from yomi.rulesets.brawl.keys.terrain import Square
 from yomi.rulesets.brawl.moves import around

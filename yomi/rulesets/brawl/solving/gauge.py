@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.stochastic.game import Graph, Loss, loss_at, pack_losses
+from solver.attrition.game import Graph, Loss, loss_at, pack_losses
 from trainer.game import Side
 from yomi.core.dice import Dice
 from yomi.rulesets.brawl.harm import PLUNGE

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
-from solver.stochastic.game import Horizon
+from solver.attrition.game import Horizon
 from trainer.game import Side
 from yomi.rulesets.brawl.keys.terrain import Square
 from yomi.rulesets.brawl.moves import around

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from solver.arrays import Floats, Ints
-from solver.stochastic import solve as stochastic
-from solver.stochastic.game import Graph, Horizon
-from solver.stochastic.table import expected_score, locate
+from solver.attrition import solve as attrition
+from solver.attrition.game import Graph, Horizon
+from solver.attrition.table import expected_score, locate
 from trainer.game import Side
 from yomi.rulesets.brawl.moves import Deed, Move
 from yomi.rulesets.brawl.position import Action, Position
@@ -29,7 +29,7 @@ class Solution:
     graph: Graph
     nodes: Ints
     """The graph's node for each of the region's, since boards that behave alike may share one."""
-    solved: stochastic.Solution
+    solved: attrition.Solution
     estimate: float = 0.0
     """If the scope is not exact, how far the score at its root is likely to be out, at most."""
 
@@ -67,7 +67,7 @@ class Solution:
         """A's score, quickly: the table has it, but from before the allies and the roll for a break-up."""
         rules, table, places = self.region.rules, self.solved.table, self._places(position)
         if rules.shots or rules.stop > _NEARLY_SURE:  # The score cannot be recovered from the table's.
-            from solver.stochastic.choices import values_below
+            from solver.attrition.best_play import values_below
 
             return sum(
                 weight * float(values_below(self.graph, self.horizon, table, place, (0, 0))[0, 0])
@@ -94,7 +94,7 @@ class Solution:
 
     def shot_choice(self, position: Position, ally: int) -> tuple[float, float]:
         """A's expected score if that ally shoots, and if they hold fire, at the end of this exchange."""
-        from solver.stochastic.choices import shot_choice
+        from solver.attrition.best_play import shot_choice
 
         fired, held = sum(
             weight * np.array(shot_choice(self.graph, self.horizon, self.solved.table, place, ally))

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from solver.stochastic import solve as stochastic
-from solver.stochastic.game import Graph
+from solver.attrition import solve as attrition
+from solver.attrition.game import Graph
 from yomi.core.progress import Progress
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.position import Position, Stance
@@ -97,6 +97,6 @@ def _fetch(key: str, rules: Rules, position: Position) -> Solution | None:
         )
         if scope.serves(position) and (arrays := stored.arrays()):
             graph = Graph(*(arrays[name] for name in Graph._fields))
-            solved = stochastic.Solution(arrays["table"], notes["error"], arrays["fired"])
+            solved = attrition.Solution(arrays["table"], notes["error"], arrays["fired"])
             return Solution(scope, graph, arrays["nodes"], solved, notes["estimate"])
     return None

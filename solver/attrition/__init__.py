@@ -1,0 +1,1 @@
+"""Zero-sum stochastic games in which two counters run down, solved with a proven error bound."""

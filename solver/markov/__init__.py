@@ -1,1 +1,0 @@
-"""Any finite zero-sum game with simultaneous moves, chance and cycles (Shapley 1953)."""

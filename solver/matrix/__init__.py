@@ -1,0 +1,1 @@
+"""Two-player games of one simultaneous move, given as matrices of payoffs."""

@@ -1,0 +1,69 @@
+"""Find the moves that best play can do without."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.arrays import Floats, Ints
+from solver.stochastic.game import Game
+from solver.stochastic.turn import Work, bracket, gather, kernel, new_work, routine
+
+NOT_OFFERED, SPARE, NEEDED = range(3)
+
+
+def needed_moves(game: Game, table: Floats, among: NDArray[np.bool_], kinds: Ints, margin: float) -> Ints:
+    """For each kind of move, the most that it comes to at the positions `among`.
+
+    `kinds` gives a number to each move of each node. All the spare kinds can be given up together, and no
+    position loses more than `margin` in one turn. Of two that do the same job, the first is the one needed.
+    """
+    found = np.full(kinds.max() + 1, NOT_OFFERED, np.int32)
+    _scan(game, new_work(game), table, among, kinds, margin, found)
+    return found
+
+
+@kernel
+def _scan(
+    game: Game, work: Work, table: Floats, among: NDArray[np.bool_], kinds: Ints, margin: float, found: Ints
+) -> None:
+    offered = work.outcomes.offered
+    for position in range(len(among)):
+        if not among[position]:
+            continue
+        node = position % len(game.nodes)
+        own = kinds[game.nodes[node, 2] : game.nodes[node, 2] + game.nodes[node, 0] + game.nodes[node, 1]]
+        settled = True
+        for kind in own:
+            settled &= found[kind] == NEEDED
+        if settled:
+            continue
+        rows, columns, _ = gather(game, work, table, position)
+        value = _without(work, rows, columns, own, found, rows, rows, margin)
+        for k in range(rows + columns):
+            found[own[offered[k]]] = max(found[own[offered[k]]], SPARE)
+        for first, end in ((0, rows), (rows, rows + columns)):
+            kept = True
+            for k in range(first, end):
+                kept &= found[own[offered[k]]] == NEEDED
+            if kept or abs(_without(work, rows, columns, own, found, first, end, margin) - value) <= margin:
+                continue
+            for k in range(end - 1, first - 1, -1):
+                if abs(_without(work, rows, columns, own, found, k, end, margin) - value) > margin:
+                    found[own[offered[k]]] = NEEDED
+
+
+@routine
+def _without(
+    work: Work, rows: int, columns: int, kinds: Ints, found: Ints, first: int, end: int, margin: float
+) -> float:
+    """The value once the moves on offer from `first` to `end` are made ruinous, unless they are needed."""
+    offered = work.outcomes.offered
+    for i in range(rows):
+        for j in range(columns):
+            gain = work.gains[i, j]
+            if first <= i < end and found[kinds[offered[i]]] != NEEDED:
+                gain = -2.0
+            if first <= rows + j < end and found[kinds[offered[rows + j]]] != NEEDED:
+                gain = 2.0
+            work.board.matrix[i, j] = gain
+    low, high = bracket(work.board, rows, columns, margin / 4)
+    return (low + high) / 2
