@@ -51,7 +51,7 @@ def read_row(name: str, cells: dict[str, str], surplus: int) -> Draft:
 
 
 def _read_natures(draft: Draft, cells: dict[str, str]) -> None:
-    words = {key: plain_line(cell[:2_000]) for key, cell in cells.items()}
+    words = {key: re.sub(r"^(\d+)[.,]0+$", r"\1", plain_line(cell[:2_000])) for key, cell in cells.items()}
     draft.kind, draft.speed, draft.traits = (words.get(key, "") for key in ("kind", "speed", "traits"))
     draft.resistances = words.get("resistances", "")
     draft.immunities = f"{words.get('immunities', '')}; {words.get('conditions', '')}"

@@ -161,5 +161,5 @@ def test_no_attack_leaves_the_default_punch():
 def test_a_natural_attack_is_told_by_its_name(run, name, told):
     block = f"Beast\nHit Points 9\nStr 12, Dex 12, Con 12\n{name}. {MELEE}3 (1d6) piercing damage."
     run("import", "--save", input=block)
-    shown = run("solve", "--a", "mara", "--b", "beast").stdout
+    shown = run("solve", "--a", "mara", "--b", "beast", "--style", "classic").stdout
     assert f"{told} (d6 damage)" in " ".join(shown.split())

@@ -65,6 +65,7 @@ def test_a_sentence_about_their_chief_is_no_creature():
         ("1 weapon or spell", "1d8 or by weapon", "d3", "d8"),
         ("1 bite or 1 weapon", "1d4 or by weapon", "d4", "d6"),
         ("1 whip, 1 blade", "1d6 + 2 whip, 1d4 blade", "d3", "d6+2"),
+        ("2 claws, 1 bite", "1d8 claw, 1d6 x 10 bite", "10d6", None),
         ("1 hug", "2d8", "2d8", None),
     ],
 )

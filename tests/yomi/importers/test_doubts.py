@@ -34,7 +34,7 @@ def only(text):
         (BLOCK.replace(ROW, "STR | DEX | CON\nhigh low fair"), "it names Str, Dex and Con, but no score"),
         (BLOCK.replace(ROW, "Str lS, Dex 9, Con —"), "it names Str, but"),
         ("Iron door: AC 19, hp 27", "may be an object"),
-        ("Grub: HD 2, Att 1 x tail (2d6 × 10)", "the × 10 after its dice"),
+        ("Grub: HD 2, Att 1 x tail (2d6 × 3)", "the × 3 after its dice"),
         (json.dumps(RECORD | {"hp": "62 (4d8+8)"}), "hp is given as 62"),
         (json.dumps(RECORD | {"str": "5 (+2)"}), "Str 5 has a modifier"),
         (json.dumps(RECORD | {"strikes": [{"roll": "2d6"}]}), "dice under `strikes`"),

@@ -135,6 +135,8 @@ SET = [
     (column(notes="SPECIAL DEFENSES: +1 or better\nweapon to hit"), RESISTS),
     (column(notes="Silver or magical weapons are needed to strike it."), RESISTS),
     (column(notes="It takes only half damage from blunt weapons."), RESISTS),
+    (line(notes="Immunity: Unharmed by all attacks, except fire."), RESISTS),
+    (column(attacks="4 punches or 2 weapons", damage="1d6 punch, by weapon"), {"blows": 4}),
     (column(attacks="2", damage="1-6"), {"blows": 2}),
     (column(attacks="2 claws", damage="1d4 claw"), {"blows": 2}),
     (
@@ -180,6 +182,8 @@ NOT_SET = [
     line(notes="It eats flies, and has stubby wings. Immune to normal fire."),
     line(attacks="1 × bite (1d6) or 1 × sting (1d6)"),
     column(move='6"//15"'),
+    column(attacks="1 touch, weapon, or spell", damage="1d8, by weapon, or by spell"),
+    column(attacks="1 strike or knock down, see below"),
     column(attacks="1 bite + hug", damage="1d6 bite, 2d6 hug"),
     cairn("A flightless bird with small wings."),
     cairn("Can cast the following spells: _Hover_, _Flight_, _Sleep_. It flies into a rage."),
@@ -213,7 +217,7 @@ def test_immunity_is_half_damage_and_a_doubt():
     [
         (cairn(), 7),
         ("Wren hp 3 str 12 dex 14 wil 9", 9),
-        (roster("wil", "6"), 6),
+        (roster("wil", "6.0"), 6),
         (roster("wil,con", "6,15"), 15),
         (roster("will", "+3"), 10),
     ],

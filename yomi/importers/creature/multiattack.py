@@ -56,13 +56,13 @@ def several_attacks(draft: Draft, struck: Attack | None) -> Several | None:
 
 
 def _best_turn(attacks: list[Attack], struck: Attack | None) -> list[float]:
-    """Each attack's average, in a stat line's routine that has `struck` and more, or else in its best."""
+    """Each attack's average, in the best of a stat line's routines. Those with `struck` come first."""
     turns: dict[str | int, list[float]] = defaultdict(list)
     for at, each in enumerate(attacks):
         if each.damage and (each is struck or not each.catch):
             turns[each.routine or at] += [each.mean] * each.count
-    own = turns.get(struck.routine, []) if struck else []
-    return own if own[1:] else max(turns.values(), key=sum, default=[])
+    own = [turn for turn in turns.values() if turn[1:] and struck and struck.mean in turn]
+    return max(own or turns.values(), key=sum, default=[])
 
 
 def _nearest(fact: str, routine: list[float], struck: Attack | None) -> Several:

@@ -51,7 +51,7 @@ _HARM = r"(?:harm|hit|hurt|damage|strike|struck|injure|wound|affect)(?:e?d)?"
 _BLOWS = rf"(?:{_ORDINARY_BLOWS}|bludgeoning|blunt \w+)"
 _SAYS_IMMUNE = re.compile(
     rf"\b(?:only (?:be )?{_HARM}|(?:{_HARM}|vulnerable) only|only vulnerable) (?:by|with|to) "
-    rf"[^.;]{{0,40}}?{_SPECIAL}"
+    rf"[^.;]{{0,40}}?(?:{_SPECIAL}|fire|cold|lightning)|\b(?:unharmed by|immune to) all attacks"
     rf"|{_SPECIAL}[^.;]{{0,25}} weapons?(?:,[^.;]{{0,25}}| or spells)?(?: is| are)?(?: needed| required)?"
     rf" to (?:be )?{_HARM}\b|\bonly {_SPECIAL}[^.;]{{0,25}} weapons (?:will|can|may) {_HARM}"
     rf"|{_BLOWS} (?:cannot|can't|do not|don't) {_HARM}\b"

@@ -62,7 +62,7 @@ def short_attack(name: str, written: str, keep_highest: bool = False) -> Attack 
     trailing = bare_name(after.replace("(", " ")) if "+" not in after and names_itself(after) else ""
     title = bare_name(name) or bare_name(before) or trailing
     aim = f"{name} {before}".strip()
-    if is_missile(title) or _FAR.search(aim):
+    if is_missile(title) or _FAR.search(aim) or (not title and NOT_MELEE.match(after.lstrip())):
         return None
     if NOT_MELEE.search(aim) and held_by_name(title) is None and not re.search(r"\d melee\b", aim):
         return None
@@ -98,6 +98,9 @@ def short_attack(name: str, written: str, keep_highest: bool = False) -> Attack 
         damage, notes = Dice((), 1), [f"{damage} is read as 1, the least that a hit deals"]
     if times := re.match(r" ?\([x×] ?(\d)\)", after):
         attack = replace(attack, count=int(times[1]))
+    elif re.match(r" ?[x×*] ?10\b", after):
+        tenfold = total([damage] * 10)
+        damage, notes = tenfold, [f"{damage} times 10 is read as {tenfold}"]
     elif times := re.match(r" ?[x×*] ?\d+", after):
         attack = replace(attack, doubts=(f"the {times[0].strip()} after its dice is left out",))
     if rider := re.match(r"(?: [a-z]+){0,2}? ?(?:\+|plus\b|and\b) ?([^()]+)", after):

@@ -101,6 +101,7 @@ def _routines(attack: str) -> list[str]:
     "Or" starts another, except where breath or the like takes the place of one attack in it.
     """
     marks: list[str] = []
+    attack = re.sub(r", (?=[a-z ]+, or [a-z])", " or ", attack)  # "1 touch, weapon, or spell".
     for choice in _pieces(attack, r" or "):
         pieces = _pieces(choice)
         goes_on = marks and pieces[1:] and NOT_MELEE.search(pieces[0])
@@ -121,7 +122,7 @@ def _with_damage(attack: str, damage: str) -> list[Attack]:
     """Names from `2 claws/1 bite`, with damage from `1d4/1d4/1d8`, `1d4/1d8` or `1d8 bite, 1d4 claw`."""
     attack = re.sub(r"(?<=[a-z]) ?\+ ?(?=\d [a-z])", " + ", re.sub(r"^- |(?<=\d) to \d+| -$", "", attack))
     marked = zip(_pieces(attack), _routines(attack), strict=False)
-    named = [(name, routine) for name, routine in marked if bare_name(name)]
+    named = [(name, routine) for name, routine in marked if _stems(name)]
     names = [name for name, _ in named]
     rolls = _rolls(damage, names)
     if not names:
