@@ -16,8 +16,8 @@ import numpy as np
 from processes import yomi
 
 from trainer.game import Side, draw, random_roller
+from yomi.rulesets.fisticuffs.backward import reachable, wounds_ahead
 from yomi.rulesets.fisticuffs.rules import Rules
-from yomi.rulesets.fisticuffs.stages import reachable, wounds_ahead
 from yomi.scenario.inline import read_setting
 from yomi.scenario.load import load_scenario
 

@@ -8,10 +8,9 @@ import pytest
 
 from yomi.cli.answer_view import show_answer
 from yomi.errors import InputError
-from yomi.rulesets.fisticuffs.fighter import Fighter
 from yomi.rulesets.fisticuffs.odds import odds
 from yomi.rulesets.fisticuffs.report import report
-from yomi.rulesets.fisticuffs.scenario import Rulings
+from yomi.rulesets.fisticuffs.scenario import Fighter, Rulings
 from yomi.scenario.load import load_scenario, parse_scenario
 from yomi.storage.home import bundled_folder
 

@@ -7,11 +7,10 @@ import pytest
 
 from trainer.game import IDLE, Side
 from yomi.errors import InputError
-from yomi.rulesets.fisticuffs import roll
+from yomi.rulesets.fisticuffs import outcomes
 from yomi.rulesets.fisticuffs.odds import odds
 from yomi.rulesets.fisticuffs.outcomes import applied, rolled
-from yomi.rulesets.fisticuffs.rules import Rules
-from yomi.rulesets.fisticuffs.state import Action, Actor, Fall
+from yomi.rulesets.fisticuffs.rules import Action, Actor, Fall, Rules
 
 BLAST = {"name": "Blast", "av": 14, "damage": 10, "ranged": True, "escapes": True}
 CLAW = {"name": "Claw", "av": 14, "damage": 10}
@@ -52,15 +51,15 @@ def test_the_roll_is_icepools():
     die = icepool.d6.explode(depth=24)
     swerve = die - die
     for result in range(-45, 46):
-        assert abs(roll.exact_at_least(result) - swerve.probability(">=", result)) < Fraction(1, 10**18)
-        assert roll.exactly(result) == pytest.approx(float(swerve.probability(result)), rel=1e-9)
+        assert abs(outcomes.exact_at_least(result) - swerve.probability(">=", result)) < Fraction(1, 10**18)
+        assert outcomes.exactly(result) == pytest.approx(float(swerve.probability(result)), rel=1e-9)
     for result in (-9, -1, 0, 7):
-        assert roll.excess(result) == pytest.approx(float((swerve - result).clip(0).mean()))
+        assert outcomes.excess(result) == pytest.approx(float((swerve - result).clip(0).mean()))
 
 
 def test_the_roll_is_0_or_more_four_times_in_seven():
-    assert roll.exact_at_least(0) == Fraction(4, 7)
-    assert sum(roll.table_results().values()) == pytest.approx(1, abs=1e-15)
+    assert outcomes.exact_at_least(0) == Fraction(4, 7)
+    assert sum(outcomes.table_results().values()) == pytest.approx(1, abs=1e-15)
 
 
 def test_an_outcome_of_0_succeeds(scenario):

@@ -1,25 +1,50 @@
-"""Solve a duel from its last shot back to its first, a stage at a time.
+"""Backward induction: find the positions that a duel can reach, and solve them from the last shot back.
 
-A stage's values are one array, indexed by pair of dazes, A's wounds and B's wounds. A blow moves one
-fighter along one of those axes, so its expected result over the whole stage is a matrix product.
+Positions are grouped into stages: a clock and who holds whom. A stage has the pairs of dazes that can
+occur in it and, for each pair, every wound total from the present ones up. Its values are one array, indexed
+by pair of dazes, A's wounds and B's wounds. A blow moves one fighter along one of those axes, so its expected
+result over the whole stage is a matrix product.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import heapq
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, groupby, islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from solver.arrays import Floats
 from solver.matrix import three
 from trainer.game import Side
 from yomi.core.memo import remembered
 from yomi.core.progress import Progress
-from yomi.rulesets.fisticuffs.rules import Rules
-from yomi.rulesets.fisticuffs.stages import Dazes, Stage, Wounds
-from yomi.rulesets.fisticuffs.state import ATTACKS, BLOWS, GRIPS, Action, Attempt
-from yomi.rulesets.fisticuffs.tables import Blow, Indices, Tables
+from yomi.core.text import listed
+from yomi.errors import TooLargeError
+from yomi.rulesets.fisticuffs.outcomes import at_least, grip_chance, outcome_chance
+from yomi.rulesets.fisticuffs.rules import (
+    ATTACKS,
+    BLOWS,
+    GRIPS,
+    Action,
+    Attempt,
+    Band,
+    Clock,
+    Condition,
+    Position,
+    Rules,
+    with_item,
+)
+
+MAX_IN_SEQUENCE = 200_000_000
+"""Positions in one sequence. They are in memory together, at eight bytes each."""
+MAX_POSITIONS = 1_500_000_000
+MAX_STAGES = 15_000
+
+Dazes = frozenset[tuple[int, int]]
+Wounds = tuple[range, range]
 
 KEEP_WHOLE = 100_000_000
 """Past this many positions, later sequences are kept only as the values that they start with."""
@@ -27,21 +52,45 @@ KEEP_WHOLE = 100_000_000
 _STAGE_OVERHEAD = 20_000
 """A stage takes as long as this many positions, however small it is. Used only to report progress."""
 
-
-class Block(NamedTuple):
-    """The values of one stage."""
-
-    rows: Indices
-    """The row of `values` for A's daze and B's daze, or -1."""
-    values: Floats
+_Indices = NDArray[np.intp]
 
 
-def row_table(dazes: Iterable[Sequence[int]], shape: tuple[int, int]) -> Indices:
-    """A `Block`'s rows, which are its pairs of dazes in order."""
-    rows = np.full(shape, -1, np.intp)
-    for row, (a, b) in enumerate(sorted(map(tuple, dazes))):
-        rows[a, b] = row
-    return rows
+class Stage(NamedTuple):
+    clock: Clock
+    holder: Side | None
+
+    @property
+    def between_sequences(self) -> bool:
+        return not any(self.clock.counts)
+
+    @property
+    def name(self) -> str:
+        """For the cache."""
+        holder = "-" if self.holder is None else self.holder.key
+        return " ".join(map(str, (self.clock.sequences, *self.clock.counts, holder)))
+
+
+def wounds_ahead(rules: Rules, position: Position) -> Wounds:
+    """The wound totals that each fighter can come to have and still stand."""
+    a, b = (
+        range(now.wounds, now.wounds + 1 if fighter.mook else fighter.out_at)
+        for fighter, now in zip(rules.fighters, position.conditions, strict=True)
+    )
+    return a, b
+
+
+def reachable(rules: Rules, start: Position, solved: Callable[[Stage, Dazes], bool]) -> dict[Stage, Dazes]:
+    """The stages that can follow `start`, earliest first, stopping short of any that are `solved`."""
+    search = _Search(rules, wounds_ahead(rules, start))
+    search.add(
+        Stage(start.clock, start.holder), frozenset({(start.conditions[0].daze, start.conditions[1].daze)})
+    )
+    found = {}
+    for stage, dazes in search.in_order():
+        if not solved(stage, dazes):
+            found[stage] = dazes
+            search.expand(stage, dazes)
+    return found
 
 
 def solve_stages(
@@ -56,38 +105,137 @@ def solve_stages(
     sizes = {stage: len(dazes) * cells for stage, dazes in stages.items()}
     whole = sum(sizes.values()) <= KEEP_WHOLE
     work, done = sum(sizes.values()) + _STAGE_OVERHEAD * len(stages), 0
-    sweep = _Sweep(rules, wounds, {*stages.values(), *(dazes for dazes, _ in known.values())})
+    backward = _BackwardPass(rules, wounds, {*stages.values(), *(dazes for dazes, _ in known.values())})
     for stage, (dazes, values) in known.items():
-        sweep.add(stage, dazes, values)
+        backward.add(stage, dazes, values)
     sequence = 1
     for stage in reversed(list(stages)):
         progress(done / work)
         if not whole and not stage.between_sequences and stage.clock.sequences > sequence:
             sequence = stage.clock.sequences
-            sweep.forget(lambda old: old in stages and not old.between_sequences)
-        sweep.add(stage, stages[stage], sweep.values(stage, stages[stage]))
+            backward.forget(lambda old: old in stages and not old.between_sequences)
+        backward.add(stage, stages[stage], backward.values(stage, stages[stage]))
         done += sizes[stage] + _STAGE_OVERHEAD
-    return {stage: block.values for stage, block in sweep.blocks.items() if stage in stages}
+    return {stage: block.values for stage, block in backward.blocks.items() if stage in stages}
 
 
-def turn_value(payoffs: Sequence[Sequence[Floats]], secret: bool) -> Floats:
-    """What the actor can guarantee, from each action's payoffs against `stand` and perhaps `defend`."""
-    sure = reduce(np.maximum, (reduce(np.minimum, row) for row in payoffs))
-    if not secret:
-        return sure
-    stand, defend = (reduce(np.maximum, (row[reply] for row in payoffs)) for reply in (0, -1))
-    mixed = np.minimum(stand, defend) > sure
-    rows = [(row[0][mixed], row[-1][mixed]) for row in payoffs]
-    best = sure[mixed]
-    # Against two replies, some best mix has only two actions, in shares that make the replies equal.
-    for r, s in combinations(rows, 2):
-        share = three.crossing(r[0] - r[1], s[0] - s[1])  # type: ignore[arg-type]
-        best = np.maximum(best, np.minimum(s[0] + share * (r[0] - s[0]), s[1] + share * (r[1] - s[1])))
-    sure[mixed] = best
-    return sure
+class _Search:
+    def __init__(self, rules: Rules, wounds: Wounds) -> None:
+        self._rules = rules
+        self._wounds = wounds
+        self._waiting: dict[Stage, set[Dazes]] = {}
+        self._queue: list[tuple[int, int, int, Stage]] = []
+        self._added = 0
+        self._sizes: Counter[int] = Counter()
+        self._distinct: dict[Dazes, Dazes] = {}
+        self._after: dict[tuple[Attempt, Dazes], Dazes] = {}
+        self._dazed_to: dict[tuple[Attempt, Side, int], list[int]] = {}
+
+    def add(self, stage: Stage, dazes: Dazes) -> None:
+        if stage not in self._waiting:
+            self._waiting[stage] = set()
+            self._added += 1
+            # Every action lowers a count, so this order has each stage after all that lead to it.
+            order = (-stage.clock.sequences, -sum(stage.clock.counts), self._added)
+            heapq.heappush(self._queue, (*order, stage))
+        self._waiting[stage].add(dazes)
+
+    def in_order(self) -> Iterator[tuple[Stage, Dazes]]:
+        while self._queue:
+            stage = heapq.heappop(self._queue)[-1]
+            dazes: Dazes = frozenset().union(*self._waiting.pop(stage))
+            yield stage, self._distinct.setdefault(dazes, dazes)
+
+    def expand(self, stage: Stage, dazes: Dazes) -> None:
+        self._count(stage, dazes)
+        rules = self._rules
+        actor = rules.to_act(stage.clock)
+        if actor is None:
+            for clock in rules.next_sequences(stage.clock):
+                self.add(Stage(clock, stage.holder), dazes)
+            return
+        for moves in rules.turn(actor, *stage):
+            for move in moves:
+                clock, after = rules.tick(stage.clock, move), self._dazes_after(move, dazes)
+                self.add(Stage(clock, rules.holder_after(move)), after)
+                if move.action in GRIPS:
+                    self.add(Stage(clock, rules.holder_after(move, gripped=True)), after)
+
+    def _dazes_after(self, move: Attempt, dazes: Dazes) -> Dazes:
+        if (move, dazes) not in self._after:
+            left = self._rules.daze_after
+            kept = frozenset((left(move, Side.A, a), left(move, Side.B, b)) for a, b in dazes)
+            bands = self._rules.bands(move, Condition(0, 0)) if move.action is Action.INCAPACITATE else ()
+            after = kept.union(
+                with_item(pair, band.victim, daze)
+                for band in bands
+                for pair in kept
+                for daze in self._gains(move, band.victim, band.width, pair[band.victim])
+            )
+            self._after[move, dazes] = self._distinct.setdefault(after, after)
+        return self._after[move, dazes]
+
+    def _gains(self, move: Attempt, victim: Side, width: int | None, daze: int) -> list[int]:
+        """The dazes that a blow can leave a victim standing with. More wounds only shorten the list."""
+        if (move, victim, daze) not in self._dazed_to:
+            landings = self._rules.landings(move, victim, Condition(self._wounds[victim].start, daze))
+            self._dazed_to[move, victim, daze] = [end.daze for end in islice(landings, width) if not end.fall]
+        return self._dazed_to[move, victim, daze]
+
+    def _count(self, stage: Stage, dazes: Dazes) -> None:
+        sequence = stage.clock.sequences
+        self._sizes[sequence] += len(dazes) * len(self._wounds[0]) * len(self._wounds[1])
+        if self._sizes[sequence] > MAX_IN_SEQUENCE:
+            self._refuse(f"{MAX_IN_SEQUENCE:,} positions in one sequence")
+        if self._sizes.total() > MAX_POSITIONS:
+            self._refuse(f"{MAX_POSITIONS:,} positions")
+        if self._added > MAX_STAGES:
+            self._refuse(f"{MAX_STAGES:,} combinations of shots and holds")
+
+    def _refuse(self, limit: str) -> None:
+        rules = self._rules
+        late = len(self._sizes) > 1
+        melee = any(fighter.partner and not fighter.partner.ranged for fighter in rules.fighters)
+        mends = (
+            "lower rules.sequences" if late else "",
+            "lower `speed`" if late else "start on a lower `shot`",
+            "bring `wounds` and `out_at` closer",
+            "lower `highest_av`",
+            "make a partner `ranged`" if melee else "",
+        )
+        raise TooLargeError(
+            f"This duel has more than {limit}, which is the limit. To shrink it, "
+            f"{listed(filter(None, mends), 'or')}. `yomi odds` works at any size.",
+            rules.scenario.source,
+        )
 
 
-class _Sweep:
+class _Block(NamedTuple):
+    """The values of one stage."""
+
+    rows: _Indices
+    """The row of `values` for A's daze and B's daze, or -1."""
+    values: Floats
+
+
+class _BlowTable(NamedTuple):
+    """One band of an attack. Arrays begin with the roll needed to hit, less the least it can be."""
+
+    victim: Side
+    standing: Floats
+    """The chance of each new wound total, by old total; or of each new daze, by old daze and tier."""
+    fallen: Floats
+    """The chance of a fall times its score, by the same things."""
+
+
+class _AttackTable(NamedTuple):
+    need: tuple[_Indices, _Indices]
+    """Each side's part of the roll needed to hit, by daze and tier. Their sum indexes the other arrays."""
+    miss: Floats
+    blows: list[_BlowTable]
+
+
+class _BackwardPass:
     def __init__(self, rules: Rules, wounds: Wounds, all_dazes: set[Dazes]) -> None:
         self._rules = rules
         self._wounds = wounds
@@ -95,16 +243,16 @@ class _Sweep:
             max(fighter.faints_at, *(pair[side] + 1 for dazes in all_dazes for pair in dazes))
             for side, fighter in enumerate(rules.fighters)
         )
-        self._tables = Tables(rules, wounds, (a, b))
+        self._tables = _Tables(rules, wounds, (a, b))
         self._axes = self._tables.axes
-        self._rows = {dazes: row_table(dazes, (a, b)) for dazes in all_dazes}
+        self._rows = {dazes: _row_table(dazes, (a, b)) for dazes in all_dazes}
         self._pairs = {dazes: np.array(sorted(dazes), np.intp).T for dazes in all_dazes}
         self._after = remembered(self._dazes_after)
         self._groups = remembered(self._grouped)
-        self.blocks: dict[Stage, Block] = {}
+        self.blocks: dict[Stage, _Block] = {}
 
     def add(self, stage: Stage, dazes: Dazes, values: Floats) -> None:
-        self.blocks[stage] = Block(self._rows[dazes], values)
+        self.blocks[stage] = _Block(self._rows[dazes], values)
 
     def forget(self, unwanted: Callable[[Stage], bool]) -> None:
         self.blocks = {stage: block for stage, block in self.blocks.items() if not unwanted(stage)}
@@ -116,8 +264,8 @@ class _Sweep:
             return self._between_sequences(stage, dazes)
         payoffs = [[self._payoff(stage, dazes, move) for move in row] for row in rules.turn(actor, *stage)]
         if actor.side is Side.A:
-            return turn_value(payoffs, rules.rulings.secret)
-        return -turn_value([[np.negative(x, out=x) for x in row] for row in payoffs], rules.rulings.secret)
+            return _turn_value(payoffs, rules.rulings.secret)
+        return -_turn_value([[np.negative(x, out=x) for x in row] for row in payoffs], rules.rulings.secret)
 
     def _between_sequences(self, stage: Stage, dazes: Dazes) -> Floats:
         if starts := self._rules.next_sequences(stage.clock):
@@ -155,7 +303,7 @@ class _Sweep:
             unchanged += gain
         return unchanged
 
-    def _wound(self, result: Floats, blow: Blow, need: Indices, ahead: Floats) -> None:
+    def _wound(self, result: Floats, blow: _BlowTable, need: _Indices, ahead: Floats) -> None:
         """Add the part of a payoff in which a blow wounds its victim."""
         if blow.victim is Side.A:
             result, need, ahead = result.swapaxes(1, 2), need.swapaxes(1, 2), ahead.swapaxes(1, 2)
@@ -168,7 +316,13 @@ class _Sweep:
             result[:, part] += hit
 
     def _daze(
-        self, result: Floats, blow: Blow, need: Indices, block: Block, after: Indices, groups: Indices
+        self,
+        result: Floats,
+        blow: _BlowTable,
+        need: _Indices,
+        block: _Block,
+        after: _Indices,
+        groups: _Indices,
     ) -> None:
         """Add the part of a payoff in which a blow dazes its victim."""
         victim = blow.victim
@@ -196,11 +350,11 @@ class _Sweep:
                 by_tier = by_tier.take(self._axes[side].tier_of, axis=1 + side)
         return by_tier
 
-    def _dazes_after(self, move: Attempt, dazes: Dazes) -> Indices:
+    def _dazes_after(self, move: Attempt, dazes: Dazes) -> _Indices:
         pairs = self._pairs[dazes].tolist()
         return np.array([[self._rules.daze_after(move, side, daze) for daze in pairs[side]] for side in Side])
 
-    def _grouped(self, move: Attempt, dazes: Dazes, victim: Side) -> Indices:
+    def _grouped(self, move: Attempt, dazes: Dazes, victim: Side) -> _Indices:
         """Rows in groups that leave the other fighter the same daze, padded with repeats to one length."""
         other = self._after(move, dazes)[victim.other]
         groups = [np.flatnonzero(other == daze) for daze in set(other.tolist())]
@@ -208,6 +362,120 @@ class _Sweep:
         return np.array([np.resize(group, longest) for group in groups])
 
 
-def _take(block: Block, pairs: Indices) -> Floats:
-    rows: Indices = block.rows[pairs[0], pairs[1]]
+def _take(block: _Block, pairs: _Indices) -> Floats:
+    rows: _Indices = block.rows[pairs[0], pairs[1]]
     return block.values[rows]
+
+
+def _row_table(dazes: Iterable[Sequence[int]], shape: tuple[int, int]) -> _Indices:
+    """A `Block`'s rows, which are its pairs of dazes in order."""
+    rows = np.full(shape, -1, np.intp)
+    for row, (a, b) in enumerate(sorted(map(tuple, dazes))):
+        rows[a, b] = row
+    return rows
+
+
+def _turn_value(payoffs: Sequence[Sequence[Floats]], secret: bool) -> Floats:
+    """What the actor can guarantee, from each action's payoffs against `stand` and perhaps `defend`."""
+    sure = reduce(np.maximum, (reduce(np.minimum, row) for row in payoffs))
+    if not secret:
+        return sure
+    stand, defend = (reduce(np.maximum, (row[reply] for row in payoffs)) for reply in (0, -1))
+    mixed = np.minimum(stand, defend) > sure
+    rows = [(row[0][mixed], row[-1][mixed]) for row in payoffs]
+    best = sure[mixed]
+    # Against two replies, some best mix has only two actions, in shares that make the replies equal.
+    for r, s in combinations(rows, 2):
+        share = three.crossing(r[0] - r[1], s[0] - s[1])  # type: ignore[arg-type]
+        best = np.maximum(best, np.minimum(s[0] + share * (r[0] - s[0]), s[1] + share * (r[1] - s[1])))
+    sure[mixed] = best
+    return sure
+
+
+class _Tables:
+    """The rules, evaluated for every daze and wound total and laid out as arrays.
+
+    Each entry comes from calling `Rules`. Wounds change a fighter's AVs only at a few thresholds, so tables
+    of AVs have one column for each tier of wounds between two thresholds.
+    """
+
+    def __init__(self, rules: Rules, wounds: Wounds, dazes: tuple[int, int]) -> None:
+        self.rules = rules
+        self.axes = _Axis(rules, Side.A, wounds[0], dazes[0]), _Axis(rules, Side.B, wounds[1], dazes[1])
+        self.attack = remembered(self._attack)
+        self.grip = remembered(self._grip)
+        self._ends = remembered(self._find_ends)
+
+    def _grip(self, move: Attempt) -> Floats:
+        """The chance of making or breaking the hold, by the actor's daze and tier."""
+        return self.axes[move.actor.side].table(lambda own: grip_chance(self.rules, move, own)).astype(float)
+
+    def _attack(self, move: Attempt) -> _AttackTable:
+        rules = self.rules
+        value = self.axes[move.actor.side].table(lambda own: rules.attack_value(move, own)).astype(np.intp)
+        bare = (
+            self.axes[move.target].table(lambda other: rules.bands(move, other)[0].difficulty).astype(np.intp)
+        )
+        needs = range(bare.min() - value.max(), bare.max() - value.min() + 1)
+        parts = value.max() - value, bare - bare.min()
+        # A change of condition moves all the bands together, so any condition gives their spacing.
+        bands = rules.bands(move, Condition(0, 0)) if move.action in BLOWS else ()
+        blows = [
+            self._blow(move, band, [need + band.difficulty - bands[0].difficulty for need in needs])
+            for band in bands
+        ]
+        miss = np.array([1 - at_least(need) for need in needs])
+        return _AttackTable(parts[::-1] if move.actor.side else parts, miss, blows)
+
+    def _blow(self, move: Attempt, band: Band, needs: Sequence[int]) -> _BlowTable:
+        ends, size, score = self._ends(move._replace(defended=False), band.victim)
+        last = ends.shape[-1] - 1
+        spread = np.zeros((ends[..., 0].size, size + 1, len(needs)))
+        starts = np.arange(len(spread))
+        for outcome in range(last + 1)[: band.width]:
+            chances = [outcome_chance(need, outcome, band, outcome == last) for need in needs]
+            spread[starts, ends[..., outcome].ravel()] += chances
+        by_need = np.moveaxis(spread, -1, 0).reshape(len(needs), *ends.shape[:-1], size + 1)
+        return _BlowTable(band.victim, by_need[..., :size].copy(), by_need[..., size] * score)
+
+    def _find_ends(self, move: Attempt, victim: Side) -> tuple[_Indices, int, float]:
+        """The index that each start and Outcome lead to, the index that means a fall, and a fall's score."""
+        axis = self.axes[victim]
+        dazing = move.action is Action.INCAPACITATE
+        if dazing:
+            starts = [condition for row in axis.conditions() for condition in row]
+            shape, size = [len(axis.dazes), len(axis.tiers)], len(axis.dazes)
+        else:
+            starts = [Condition(total, 0) for total in axis.wounds]
+            shape, size = [len(starts)], len(starts)
+        landings = [list(self.rules.landings(move, victim, start)) for start in starts]
+        ends = np.full((len(starts), max(map(len, landings))), size)
+        for row, (*standing, _) in zip(ends, landings, strict=True):
+            row[: len(standing)] = [
+                end.daze if dazing else end.wounds - axis.wounds.start for end in standing
+            ]
+        fall = landings[0][-1].fall
+        assert fall is not None
+        score = self.rules.fall_score(victim, fall, own_goal=victim is move.actor.side)
+        return ends.reshape(*shape, -1), size, score
+
+
+class _Axis:
+    """One fighter's dazes and wound totals."""
+
+    def __init__(self, rules: Rules, side: Side, wounds: range, dazes: int) -> None:
+        self.wounds = wounds
+        self.dazes = range(dazes)
+        runs = groupby(wounds, lambda total: rules.impairment(side, Condition(total, 0), None))
+        lengths = [len(list(run)) for _, run in runs]
+        ends = np.cumsum(lengths).tolist()
+        self.tiers = [slice(end - length, end) for end, length in zip(ends, lengths, strict=True)]
+        self.tier_of = np.repeat(np.arange(len(lengths)), lengths)
+        """By index into `wounds`."""
+
+    def conditions(self) -> list[list[Condition]]:
+        """One for each daze and tier."""
+        return [[Condition(self.wounds[tier.start], daze) for tier in self.tiers] for daze in self.dazes]
+
+    def table(self, rule: Callable[[Condition], float]) -> NDArray[np.generic]:
+        return np.array([[rule(condition) for condition in row] for row in self.conditions()])

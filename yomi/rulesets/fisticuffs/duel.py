@@ -11,11 +11,18 @@ from yomi.core.memo import remembered
 from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
 from yomi.rulesets.fisticuffs import facts
-from yomi.rulesets.fisticuffs.outcomes import Effect, applied, effects, rolled
-from yomi.rulesets.fisticuffs.roll import table_results
-from yomi.rulesets.fisticuffs.rules import INITIATIVE_FACES, Rules
+from yomi.rulesets.fisticuffs.outcomes import Effect, applied, effects, rolled, table_results
+from yomi.rulesets.fisticuffs.rules import (
+    ATTACKS,
+    INITIATIVE_FACES,
+    REPLIES,
+    Action,
+    Actor,
+    Attempt,
+    Position,
+    Rules,
+)
 from yomi.rulesets.fisticuffs.scenario import DuelScenario
-from yomi.rulesets.fisticuffs.state import ATTACKS, REPLIES, Action, Actor, Attempt, Position
 from yomi.rulesets.fisticuffs.values import Values
 from yomi.rulesets.fisticuffs.words import Words
 

@@ -8,10 +8,18 @@ from yomi.core.fields import read_flag, read_whole, whole
 from yomi.core.section import Section
 from yomi.core.text import closest, listed
 from yomi.errors import InputError, blaming
-from yomi.rulesets.fisticuffs.fighter import MAX_LIST, MAX_SHOT, MAX_STAT
-from yomi.rulesets.fisticuffs.rules import Rules
-from yomi.rulesets.fisticuffs.scenario import MAX_SEQUENCES
-from yomi.rulesets.fisticuffs.state import Action, Actor, Attempt, Clock, Condition, Fall, Position, with_item
+from yomi.rulesets.fisticuffs.rules import (
+    Action,
+    Actor,
+    Attempt,
+    Clock,
+    Condition,
+    Fall,
+    Position,
+    Rules,
+    with_item,
+)
+from yomi.rulesets.fisticuffs.scenario import MAX_LIST, MAX_SEQUENCES, MAX_SHOT, MAX_STAT
 
 _MOST = 1_000
 """More wounds or daze than any blow can leave."""

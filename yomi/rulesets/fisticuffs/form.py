@@ -1,8 +1,7 @@
 """How the page asks for a duel."""
 
 from yomi.core.form import Form, Group, Label
-from yomi.rulesets.fisticuffs.fighter import Fighter
-from yomi.rulesets.fisticuffs.scenario import DuelScenario
+from yomi.rulesets.fisticuffs.scenario import DuelScenario, Fighter
 
 _FIGHTER = (
     Group("", {"martial_arts": "Martial Arts", "strength": "Strength", "constitution": "Constitution"}),

@@ -9,21 +9,23 @@ from trainer.game import Side
 from yomi.core.answer import Listing, OddsSheet, Row
 from yomi.core.scene import Scene
 from yomi.core.text import percent
-from yomi.rulesets.fisticuffs.outcomes import grip_chance, hits
-from yomi.rulesets.fisticuffs.roll import at_least, excess
-from yomi.rulesets.fisticuffs.rules import MOOK_FALLS_AT, Band, Rules, cost
-from yomi.rulesets.fisticuffs.scenario import DuelScenario
-from yomi.rulesets.fisticuffs.state import (
+from yomi.rulesets.fisticuffs.outcomes import at_least, excess, grip_chance, hits
+from yomi.rulesets.fisticuffs.rules import (
     ATTACKS,
     BLOWS,
     ESCAPES,
     GRIPS,
+    MOOK_FALLS_AT,
     Action,
     Actor,
     Attempt,
+    Band,
     Fall,
     Position,
+    Rules,
+    cost,
 )
+from yomi.rulesets.fisticuffs.scenario import DuelScenario
 from yomi.rulesets.fisticuffs.words import Words
 
 _ENDLESS = 100
@@ -209,7 +211,7 @@ def _harm(rules: Rules, position: Position, move: Attempt, band: Band) -> Harm:
 
 def _harm_summary(harm: Harm, named: bool) -> str:
     ends = {"dazes": harm.dazed, "knocks out": harm.unconscious, "out": harm.out}
-    hit = f"hits {f'{harm.name} ' * named}{percent(harm.hit)}"
+    hit = f"hits {harm.name} {percent(harm.hit)}" if named else f"hits {percent(harm.hit)}"
     if harm.wounds:
         hit += f" for {harm.wounds / harm.hit:.1f} wounds"
     return ", ".join([hit, *(f"{end} {percent(chance)}" for end, chance in ends.items() if chance > 1e-6)])

@@ -1,13 +1,72 @@
-"""What one move does to one position: for given dice, or over all dice with exact chances."""
+"""Feng Shui's roll, and what it makes of one move: for given dice, or over all dice with exact chances.
+
+The roll is one d6 minus another, where a six is rolled again and added, without limit. Such a die is six
+times its number of sixes, plus a last face from 1 to 5. The difference of two counts of sixes is k with
+chance 5/7 * 6 ** -abs(k), and the difference of two last faces is a triangle. So any tail of the roll is a
+sum of nine geometric series, and nothing is cut off.
+"""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from trainer.game import Side
-from yomi.rulesets.fisticuffs.roll import at_least, exactly
-from yomi.rulesets.fisticuffs.rules import Band, Rules
-from yomi.rulesets.fisticuffs.state import ATTACKS, BLOWS, GRIPS, Attempt, Condition, Position, with_item
+from yomi.rulesets.fisticuffs.rules import (
+    ATTACKS,
+    BLOWS,
+    GRIPS,
+    Attempt,
+    Band,
+    Condition,
+    Position,
+    Rules,
+    with_item,
+)
+
+_WIDEST = 60
+"""The largest result that can be typed in. Anything beyond has a chance of about 1 in 100 million."""
+
+_Roller = Callable[[bool, int, int], int]
+"""Gives a roll, told whether it is for an attack, the value it is added to and the Difficulty."""
+
+
+def exact_at_least(result: int) -> Fraction:
+    """The chance of rolling `result` or more."""
+    terms = (Fraction(5 - abs(faces), 25) * _sixes_ahead(-((faces - result) // 6)) for faces in range(-4, 5))
+    return sum(terms, Fraction())
+
+
+def _sixes_ahead(lead: int) -> Fraction:
+    """The chance that the first die shows at least `lead` more sixes than the second."""
+    return Fraction(6, 7 * 6**lead) if lead >= 0 else 1 - _sixes_ahead(1 - lead)
+
+
+@cache
+def at_least(result: int) -> float:
+    return float(exact_at_least(result))
+
+
+@cache
+def exactly(result: int) -> float:
+    return float(exact_at_least(result) - exact_at_least(result + 1))
+
+
+def excess(result: int, below: int | None = None) -> float:
+    """How far the roll beats `result` on average. A lower roll counts as 0, as does `below` or more."""
+    if below is not None:
+        return sum((roll - result) * exactly(roll) for roll in range(result, below))
+    # From 0 up, each six further is a sixth as likely.
+    start = max(result + 1, 0)
+    return sum(map(at_least, range(result + 1, start))) + sum(map(at_least, range(start, start + 6))) * 6 / 5
+
+
+@cache
+def table_results() -> dict[int, float]:
+    """Every result that a table could see, with its chance. The two ends stand for all beyond them."""
+    results = range(-_WIDEST, _WIDEST + 1)
+    return {result: at_least(_WIDEST) if abs(result) == _WIDEST else exactly(result) for result in results}
 
 
 class Effect(NamedTuple):
@@ -33,11 +92,7 @@ class Check(NamedTuple):
         return self.value + self.roll - self.difficulty
 
 
-Dice = Callable[[bool, int, int], int]
-"""Gives a roll, told whether it is for an attack, the value it is added to and the Difficulty."""
-
-
-def rolled(rules: Rules, position: Position, move: Attempt, dice: Dice) -> tuple[Effect, list[Check]]:
+def rolled(rules: Rules, position: Position, move: Attempt, dice: _Roller) -> tuple[Effect, list[Check]]:
     """Settle a move with dice. Also returns the rolls that it took."""
     own, other = position.conditions[move.actor.side], position.conditions[move.target]
     checks = []

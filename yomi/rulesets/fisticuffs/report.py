@@ -11,7 +11,7 @@ from yomi.errors import InputError
 from yomi.rulesets.fisticuffs.duel import ERROR, Duel
 from yomi.rulesets.fisticuffs.odds import Line, lines
 from yomi.rulesets.fisticuffs.outcomes import Effect, applied
-from yomi.rulesets.fisticuffs.state import REPLIES, Action, Actor, Attempt, Position
+from yomi.rulesets.fisticuffs.rules import REPLIES, Action, Actor, Attempt, Position
 
 _SAME = 1e-9
 _CLOSE = 0.005
@@ -183,8 +183,9 @@ def _headline(actor: str, options: tuple[Option, ...]) -> str:
     if len(used) > 1:
         shares = zip(used, percents(option.share for option in used), strict=True)
         return f"{actor} should mix {listed(f'{option.label} {shown}' for option, shown in shares)}."
-    special = used[0].action in (Action.SPECIAL, Action.SPECIAL_ESCAPE)
-    return f"{actor} should {'use ' * special}{used[0].label}."
+    if used[0].action in (Action.SPECIAL, Action.SPECIAL_ESCAPE):
+        return f"{actor} should use {used[0].label}."
+    return f"{actor} should {used[0].label}."
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,109 @@
-"""The rules of Fisticuffs, each written once. The solver, live play and the odds all read them here."""
+"""The rules of Fisticuffs, each written once, and the positions and moves that they work on.
+
+The solver, live play and the odds all read them here.
+"""
 
 from collections.abc import Iterator
+from enum import Enum, IntEnum, StrEnum
 from itertools import count, product
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from trainer.game import Side
 from yomi.rulesets.fisticuffs.scenario import DuelScenario
-from yomi.rulesets.fisticuffs.state import (
-    ATTACKS,
-    BLOWS,
-    Action,
-    Actor,
-    Attempt,
-    Clock,
-    Condition,
-    Fall,
-    Position,
-)
 
-ACTIVE_DEFENCE = 3
+T = TypeVar("T")
+
+REPLIES = ("stand", "defend")
+
+_ACTIVE_DEFENCE = 3
 MOOK_FALLS_AT = 5
 INITIATIVE_FACES = range(1, 7)
+
+
+class Actor(IntEnum):
+    """In the order that ties for a shot go."""
+
+    A = 0
+    B = 1
+    A_PARTNER = 2
+    B_PARTNER = 3
+
+    @property
+    def side(self) -> Side:
+        return Side.B if self % 2 else Side.A
+
+    @property
+    def is_partner(self) -> bool:
+        return self >= Actor.A_PARTNER
+
+    @property
+    def key(self) -> str:
+        return f"{self.side.key}.partner" if self.is_partner else self.side.key
+
+
+class Action(StrEnum):
+    STRIKE = "strike"
+    SPECIAL = "special"
+    HOLD = "hold"
+    INCAPACITATE = "incapacitate"
+    ESCAPE = "escape"
+    SPECIAL_ESCAPE = "special_escape"
+    RELEASE = "release"
+    WAIT = "wait"
+
+
+BLOWS = frozenset((Action.STRIKE, Action.SPECIAL, Action.INCAPACITATE))
+"""Attacks that wound or daze."""
+ATTACKS = BLOWS | {Action.HOLD}
+ESCAPES = frozenset((Action.ESCAPE, Action.SPECIAL_ESCAPE))
+GRIPS = ESCAPES | {Action.HOLD}
+"""Actions settled by a check against the other fighter's Strength."""
+
+
+class Fall(Enum):
+    OUT = "out"
+    UNCONSCIOUS = "unconscious"
+
+
+class Condition(NamedTuple):
+    wounds: int
+    daze: int
+    fall: Fall | None = None
+
+
+class Clock(NamedTuple):
+    sequences: int
+    """How many are left, the present one included."""
+    counts: tuple[int, ...]
+    """By `Actor`: a fighter's shot, and how many turns a partner has left in this sequence."""
+
+
+class Attempt(NamedTuple):
+    """An action and its answer, with all that decides how it works apart from wounds and daze."""
+
+    actor: Actor
+    action: Action
+    holder: Side | None
+    defended: bool = False
+
+    @property
+    def target(self) -> Side:
+        return self.actor.side.other
+
+
+class Position(NamedTuple):
+    clock: Clock
+    holder: Side | None
+    conditions: tuple[Condition, Condition]
+    announced: Action | None = None
+    """In an open duel, the attack whose target is deciding whether to defend."""
+    own_goal: bool = False
+    """Whether the fallen fighter was felled by their own partner."""
+
+
+def with_item(pair: tuple[T, T], side: Side, item: T) -> tuple[T, T]:
+    """`pair` with one side's item replaced."""
+    return (pair[0], item) if side else (item, pair[1])
 
 
 class Impairment(NamedTuple):
@@ -173,10 +256,10 @@ class Rules:
         passive = self.impaired(fighter.dodge_av, move.target, target, move.holder)
         options = {}
         if move.defended and move.holder is None:
-            options["dodge"] = passive + ACTIVE_DEFENCE
+            options["dodge"] = passive + _ACTIVE_DEFENCE
         if move.defended and move.holder is not move.target and not self.is_ranged(move.actor, move.action):
             skill = self.impaired(fighter.martial_arts, move.target, target, move.holder)
-            options["parry"] = skill + ACTIVE_DEFENCE
+            options["parry"] = skill + _ACTIVE_DEFENCE
         return options | {"passive": passive}
 
     def bands(self, move: Attempt, target: Condition) -> tuple[Band, ...]:
@@ -186,7 +269,7 @@ class Rules:
             return (Band(move.target, bare),)
         if self.rulings.hostage == "always":
             return (Band(move.actor.side, bare),)
-        shield = self.fighters[move.target].cover + ACTIVE_DEFENCE * move.defended
+        shield = self.fighters[move.target].cover + _ACTIVE_DEFENCE * move.defended
         return Band(move.actor.side, bare, shield), Band(move.target, bare + shield)
 
     def grip_check(self, move: Attempt, own: Condition) -> tuple[int, int]:

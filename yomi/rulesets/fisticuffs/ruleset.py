@@ -39,7 +39,7 @@ class _Fisticuffs(RuleSet[DuelScenario, "Duel"]):
         return Duel(scenario, progress)
 
     def coach(self, fight: "Duel") -> Coach[Any]:
-        from yomi.rulesets.fisticuffs.coaching import DuelCoach
+        from yomi.rulesets.fisticuffs.coach import DuelCoach
 
         return DuelCoach(fight)
 

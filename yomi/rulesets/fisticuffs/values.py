@@ -5,10 +5,8 @@ from typing import Self
 
 from solver.arrays import Floats
 from yomi.core.progress import Progress
-from yomi.rulesets.fisticuffs.backward import solve_stages
-from yomi.rulesets.fisticuffs.rules import Rules
-from yomi.rulesets.fisticuffs.stages import Dazes, Stage, Wounds, reachable, wounds_ahead
-from yomi.rulesets.fisticuffs.state import Position
+from yomi.rulesets.fisticuffs.backward import Dazes, Stage, Wounds, reachable, solve_stages, wounds_ahead
+from yomi.rulesets.fisticuffs.rules import Position, Rules
 from yomi.storage import cache
 
 VERSION = 1

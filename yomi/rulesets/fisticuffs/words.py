@@ -4,8 +4,7 @@ from trainer.game import Side
 from trainer.wording import counted
 from yomi.core.scene import Scene, Standing
 from yomi.rulesets.fisticuffs.outcomes import Check, Effect
-from yomi.rulesets.fisticuffs.rules import Rules
-from yomi.rulesets.fisticuffs.state import (
+from yomi.rulesets.fisticuffs.rules import (
     ATTACKS,
     ESCAPES,
     Action,
@@ -15,6 +14,7 @@ from yomi.rulesets.fisticuffs.state import (
     Condition,
     Fall,
     Position,
+    Rules,
 )
 
 _CLEAR_LEAD = 0.1
@@ -84,7 +84,8 @@ class Words:
     def _standing(self, position: Position, side: Side) -> Standing:
         now = position.conditions[side]
         notes = [now.fall.value] if now.fall else self._impairments(position, side)
-        seen = notes if now.fall else [f"holding {self.names[side.other]}"] * (position.holder is side)
+        holding = [f"holding {self.names[side.other]}"] if position.holder is side else []
+        seen = notes if now.fall else holding
         numbers = self._health(position, side), self._summary(position, side)
         return Standing(self.names[side], *numbers, tuple(notes), tuple(seen))
 
@@ -137,7 +138,7 @@ class Words:
     def _verdict(self, position: Position, side: Side, fall: Fall) -> str:
         if side is Side.B and not self._rules.fall_score(side, fall, position.own_goal):
             return ", not taken alive"
-        return f", felled by {self.name(Actor(side + Actor.A_PARTNER))}" * position.own_goal
+        return f", felled by {self.name(Actor(side + Actor.A_PARTNER))}" if position.own_goal else ""
 
     # What happens
 
@@ -157,10 +158,9 @@ class Words:
             Action.RELEASE: f"lets {whom} go",
             Action.WAIT: f"keeps hold of {whom}" if choking else "waits",
         }[move.action]
-        past = f" past {self.names[move.actor.side]}" * (
-            move.action in ATTACKS and self._rules.into_hostage(move)
-        )
-        return f"{who} {deed}{past}"
+        if move.action in ATTACKS and self._rules.into_hostage(move):
+            return f"{who} {deed} past {self.names[move.actor.side]}"
+        return f"{who} {deed}"
 
     def story(
         self, before: Position, move: Attempt, effect: Effect, checks: list[Check], after: Position
@@ -187,7 +187,7 @@ class Words:
         if before.announced:
             told = f"{self.names[move.target]} {'defends' if move.defended else 'stands'}"
         else:
-            told = self.attempt(move) + ", who defends" * move.defended
+            told = f"{self.attempt(move)}, who defends" if move.defended else self.attempt(move)
         if effect.victim is not None:
             told += f": {self.names[effect.victim]} is hit"
         elif move.action in ATTACKS | ESCAPES:
@@ -225,7 +225,7 @@ class Words:
         if effect.victim is None or effect.after is None:
             result = "locks the hold" if effect.gripped else "cannot keep the grip"
             return f"{first} connects, {'and' if effect.gripped else 'but'} Strength {last} {result}"
-        whom = f" {self.names[effect.victim]}" * self._rules.into_hostage(move)
+        whom = f" {self.names[effect.victim]}" if self._rules.into_hostage(move) else ""
         return f"{first} hits{whom}{self._harm(before.conditions[effect.victim], effect.after)}"
 
     def _harm(self, old: Condition, new: Condition) -> str:
@@ -233,5 +233,6 @@ class Words:
             total = f" ({new.wounds} in all)" if old.wounds else ""
             return f" for {counted(new.wounds - old.wounds, 'wound')}{total}"
         if new.daze > old.daze:
-            return f" for {new.daze - old.daze} daze" + f" ({new.daze} in all)" * bool(old.daze)
+            total = f" ({new.daze} in all)" if old.daze else ""
+            return f" for {new.daze - old.daze} daze{total}"
         return " cleanly" if new.fall else ", but too lightly to tell"

@@ -9,7 +9,7 @@ from yomi.core.coaching import Bent, Coach, Look, Wish
 from yomi.errors import InputError
 from yomi.rulesets.fisticuffs.duel import Duel
 from yomi.rulesets.fisticuffs.odds import lines
-from yomi.rulesets.fisticuffs.state import Position
+from yomi.rulesets.fisticuffs.rules import Position
 
 _LIKED = {"bold": ("strike", "special", "stand"), "wary": ("defend", "escape", "special_escape", "wait")}
 
