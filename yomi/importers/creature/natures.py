@@ -67,7 +67,7 @@ _SAYS_HALF = re.compile(
 _NEEDS_SILVER = re.compile(r"\((?:s|m)\)|[†‡]")
 """Basic Fantasy's marks beside an armour class, for what only silver or magic can hit."""
 _SOMETIMES = re.compile(
-    r"\b(?:while|when|whenever|until|if|rag(?:e|es|ing)|gains?|grants?|targets?|ally|allies|wearer|minutes?"
+    r"\b(?:while|when|whenever|until|if|rag(?:e|es|ing)|gains?|grants?|targets?|ally|allies|wearer|you|minutes?"
     r"|becomes?|casts?|spellbooks?|spells?(?=:)|at will(?=:)|webs?|webbing"
     r"|(?:this|that|mist|gaseous) form)\b",
     re.IGNORECASE,
@@ -82,7 +82,7 @@ _REDUCTION = re.compile(
 _COMES_AND_GOES = {
     "rage": re.compile(rf"{_TITLE}(?:Rage|RAGE)(?: ?[.:(]|$)|\brage \(\d|[:,] Rage(?:,| \(|$)", re.MULTILINE),
     "regeneration": re.compile(
-        rf"{_ITEM}(?:regeneration|regenerates?(?= ?[.:]))(?= ?[,;:.(\d]|$)(?<!Spells: regeneration)"
+        rf"{_ITEM}regeneration(?= ?[,;:.(\d]|$)"
         rf"|\bregenerat(?:es?|ing) (?:\d|d\d)(?![^.]*\b(?:hour|day|turn|level)s?\b)"
         rf"|{_ITSELF}regenerates?\b(?! \()",
         re.IGNORECASE | re.MULTILINE,
@@ -150,9 +150,9 @@ def _read_resistance(draft: Draft, natures: Natures) -> None:
     if is_listed or _always(_SAYS_IMMUNE, draft.traits):
         natures.keys["resists"] = True
         natures.doubts.append("it is immune to ordinary blows, which is played as half damage")
-    elif any(not found["amount"] for found in _against_blows(draft.resistances)) or _always(
-        _SAYS_HALF, draft.traits
-    ):
+        return
+    is_lasting = _always(_SAYS_HALF, draft.traits) and not _COMES_AND_GOES["rage"].search(draft.traits)
+    if is_lasting or any(not found["amount"] for found in _against_blows(draft.resistances)):
         natures.keys["resists"] = True
 
 
