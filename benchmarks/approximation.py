@@ -18,8 +18,8 @@ from solver.arrays import Floats
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving import extent
-from yomi.rulesets.brawl.solving.compute import compute
 from yomi.rulesets.brawl.solving.extent import Extent
+from yomi.rulesets.brawl.solving.solve import compute
 from yomi.storage.cache import cache_key
 
 TOO_LARGE = 1.5, 8
@@ -103,7 +103,7 @@ def exact_payoffs(fight: Extent, folder: Path | None) -> Floats:
     if path and path.exists():
         payoffs = np.load(path)
     else:
-        with patch("yomi.rulesets.brawl.solving.compute.TOLERANCE", EXACT_TO):
+        with patch("yomi.rulesets.brawl.solving.solve.TOLERANCE", EXACT_TO):
             payoffs = compute(fight, exact=True).payoffs(fight.position)
         if path:
             np.save(path, payoffs)

@@ -21,10 +21,10 @@ from statistics import fmean, median
 from typing import Any
 
 from yomi.importers import import_fighters
-from yomi.rulesets.brawl.designing.dullness import faults
 from yomi.rulesets.brawl.fight import Brawl
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
-from yomi.rulesets.brawl.report.outlook import outlook
+from yomi.rulesets.brawl.outlook import outlook
+from yomi.rulesets.brawl.review import faults
 from yomi.scenario import library
 
 TARGET = 0.9

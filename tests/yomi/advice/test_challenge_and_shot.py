@@ -10,7 +10,7 @@ from yomi.advice.challenge import challenge
 from yomi.advice.outside import shoot
 from yomi.core.dice import Dice
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
-from yomi.rulesets.brawl.position import DISARMED, HOLDS_ITEM, Position, Stance
+from yomi.rulesets.brawl.moves import DISARMED, HOLDS_ITEM, Position, Stance
 from yomi.rulesets.brawl.state import State
 
 REFERENCE = Path(__file__).parents[1] / "brawl" / "reference"

@@ -11,18 +11,15 @@ from solver.attrition.game import loss_at
 from trainer.game import Side, draw, random_roller
 from yomi.core.dice import Dice
 from yomi.errors import TooLargeError
-from yomi.rulesets.brawl.harm import PLUNGE
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
-from yomi.rulesets.brawl.position import Action
+from yomi.rulesets.brawl.moves import PLUNGE, Action
 from yomi.rulesets.brawl.rules import Rules
-from yomi.rulesets.brawl.solving import ahead, budget, extent, store
-from yomi.rulesets.brawl.solving.budget import Size, allowance
-from yomi.rulesets.brawl.solving.builder import build_graph
-from yomi.rulesets.brawl.solving.compute import compute
-from yomi.rulesets.brawl.solving.extent import Extent
+from yomi.rulesets.brawl.solving import ahead, extent
+from yomi.rulesets.brawl.solving.boards import build_graph
+from yomi.rulesets.brawl.solving.extent import Extent, Size, allowance
 from yomi.rulesets.brawl.solving.gauge import Gauge, Gauges
-from yomi.rulesets.brawl.solving.limits import most_rolled, stride
-from yomi.rulesets.brawl.solving.surroundings import within_a_move
+from yomi.rulesets.brawl.solving.reach import most_rolled, stride, within_a_move
+from yomi.rulesets.brawl.solving.solve import compute
 
 LARGE = Path(__file__).parent / "large"
 
@@ -37,7 +34,7 @@ def field(side, *marks):
 @pytest.fixture
 def small_budget(monkeypatch):
     monkeypatch.setattr(extent, "EXACT_COST", 1_000_000)
-    monkeypatch.setattr(budget, "ROUGH_COST", 1_000_000)
+    monkeypatch.setattr(extent, "ROUGH_COST", 1_000_000)
 
 
 def plainly(fight, position):
@@ -130,7 +127,7 @@ def test_the_savings_change_no_value_wherever_the_fight_is_taken(ground, setting
 
     saving = outside(fight)
     monkeypatch.undo()
-    monkeypatch.setattr(store, "_fetch", lambda *_: None)
+    monkeypatch.setattr("yomi.rulesets.brawl.solving.solve._fetch", lambda *_: None)
     assert saving == pytest.approx(outside(fight.scenario.solve()), abs=3e-6)
 
 
@@ -179,7 +176,7 @@ def test_coarse_counters_keep_the_mean_of_damage_and_where_they_can_its_variance
 )
 def test_hit_points_are_coarsened_before_ground_is_given_up(settings, brawl, monkeypatch):
     monkeypatch.setattr(extent, "EXACT_COST", 500_000)
-    monkeypatch.setattr(budget, "ROUGH_COST", 300_000)
+    monkeypatch.setattr(extent, "ROUGH_COST", 300_000)
     fight = brawl("AB.\n~.p", a__hp=200, b__hp=170, **settings)
     report, start = yomi.report(fight), fight.start.position
     scope = fight.solution(start).scope

@@ -6,7 +6,7 @@ import pytest
 
 from trainer.game import Side, draw, random_roller
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
-from yomi.rulesets.brawl.report.outlook import outlook
+from yomi.rulesets.brawl.outlook import outlook
 from yomi.scenario.load import load_scenario
 
 REFERENCE = Path(__file__).parent / "reference"

@@ -10,8 +10,7 @@ import yomi
 from trainer.game import Side
 from yomi.core.d20 import face_counts
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
-from yomi.rulesets.brawl.moves import Deed
-from yomi.rulesets.brawl.position import Action
+from yomi.rulesets.brawl.moves import Action, Deed
 from yomi.rulesets.brawl.state import State
 
 MOVE = "(punch|dodge|grab)(?:e?s)?"

@@ -3,7 +3,7 @@ import pytest
 from trainer.game import Side
 from yomi.errors import InputError
 from yomi.rulesets.brawl import words
-from yomi.rulesets.brawl.position import Action
+from yomi.rulesets.brawl.moves import Action
 from yomi.rulesets.brawl.state import Ending, State
 
 PUNCH, DODGE, GRAB = Action

@@ -9,10 +9,8 @@ from yomi.core.outlook import Outlook
 from yomi.design import trials
 from yomi.design.reviewing import review
 from yomi.design.rulings import Verdict, check
-from yomi.rulesets.brawl.designing import remedies, rulings
-from yomi.rulesets.brawl.designing.dullness import faults, judge
-from yomi.rulesets.brawl.designing.rulings import alternatives
-from yomi.rulesets.brawl.solving.store import cost_of
+from yomi.rulesets.brawl.review import alternatives, faults, judge
+from yomi.rulesets.brawl.solving.solve import cost_of
 from yomi.scenario.catalogue import catalogue
 from yomi.scenario.load import load_scenario
 
@@ -22,7 +20,7 @@ ACTIONS = (("punch", "dodge"),) * 2
 @pytest.fixture
 def no_rulings(monkeypatch):
     """For tests of remedies, which do not depend on the rulings tried."""
-    monkeypatch.setattr(rulings, "alternatives", lambda _: [])
+    monkeypatch.setattr("yomi.rulesets.brawl.review.alternatives", lambda _: [])
 
 
 def verdict(present, other):
@@ -61,7 +59,7 @@ def test_only_rulings_that_can_matter_are_tried():
 
 
 def test_break_up_moves_the_mix_on_the_cliff(monkeypatch):
-    monkeypatch.setattr(remedies, "tweaks", lambda _: [])
+    monkeypatch.setattr("yomi.rulesets.brawl.review.tweaks", lambda _: [])
     cliff = load_scenario("cliff")
     found = review(cliff)
     likelier = next(each for each in found.rulings if each.settings == {"rules.break_up": "0.2"})

@@ -5,7 +5,7 @@ import pytest
 
 from trainer.game import Side
 from yomi import load_scenario
-from yomi.rulesets.brawl.report.footing import footing
+from yomi.rulesets.brawl.outlook import footing
 from yomi.rulesets.brawl.state import State
 
 

@@ -11,16 +11,15 @@ from trainer.game import IDLE, Decision, Roller, Side, Step
 from yomi.core.memo import remembered
 from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
-from yomi.rulesets.brawl import overrule, scene, words
+from yomi.rulesets.brawl import scene, words
 from yomi.rulesets.brawl.intervening import Intervening
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
-from yomi.rulesets.brawl.moves import Move, telltale
+from yomi.rulesets.brawl.moves import Action, Move, Position, telltale
 from yomi.rulesets.brawl.play import act, contest, fire, followed, go_on, openly
-from yomi.rulesets.brawl.position import Action, Position
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.ahead import Solutions
 from yomi.rulesets.brawl.solving.solution import Solution
-from yomi.rulesets.brawl.state import State, dump_state, load_state
+from yomi.rulesets.brawl.state import State, dump_state, facts, load_state, overrule
 
 SHOT_ORDERS: tuple[str, ...] = ("shoot", "hold fire")
 
@@ -107,10 +106,10 @@ class Brawl:
         return Intervening(self.rules, self.solution, self.value)
 
     def facts(self, state: State) -> Mapping[str, str]:
-        return overrule.facts(self.rules, state)
+        return facts(self.rules, state)
 
     def overrule(self, state: State, key: str, value: str) -> State:
-        return overrule.overrule(self.rules, state, key, value)
+        return overrule(self.rules, state, key, value)
 
     def dump(self, state: State) -> dict[str, Any]:
         return dump_state(self.rules, state)

@@ -4,9 +4,8 @@ from trainer.game import Roller, Side, Step
 from yomi.core.interventions import Stunt
 from yomi.errors import InputError
 from yomi.rulesets.brawl.keys.terrain import Square, neighbours, square_name
-from yomi.rulesets.brawl.moves import Blow, around
+from yomi.rulesets.brawl.moves import DISARMED, Blow, Position, Stance, around
 from yomi.rulesets.brawl.play import go_on, hurting, openly, strike
-from yomi.rulesets.brawl.position import DISARMED, Position, Stance
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import Ending, State, defeat
 

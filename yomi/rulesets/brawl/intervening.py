@@ -11,9 +11,8 @@ from yomi.core.interventions import HIT_OR_MISS, FreeAction, Stunt
 from yomi.errors import InputError
 from yomi.rulesets.brawl import words
 from yomi.rulesets.brawl.improvising import improvise
-from yomi.rulesets.brawl.moves import Blow, Deed, Move, Shot, telltale
+from yomi.rulesets.brawl.moves import Action, Blow, Deed, Move, Position, Shot, telltale
 from yomi.rulesets.brawl.play import act, contest, fire, followed, go_on, hurting, strike, succeeds, told
-from yomi.rulesets.brawl.position import Action, Position
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.solution import Solution
 from yomi.rulesets.brawl.state import State, defeat

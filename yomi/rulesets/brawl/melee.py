@@ -13,11 +13,10 @@ from yomi.core.melee import Corner, Fate, Ground, Sheet, Square, Standoff, Switc
 from yomi.core.section import Data, Section
 from yomi.core.text import closest, listed
 from yomi.errors import InputError
-from yomi.rulesets.brawl.harm import Guard
 from yomi.rulesets.brawl.keys.fighter import MAX_ALLIES, RESISTING, Fighter, chance_to_hit
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario, Rulings
 from yomi.rulesets.brawl.keys.terrain import Terrain
-from yomi.rulesets.brawl.position import DISARMED
+from yomi.rulesets.brawl.moves import DISARMED, Guard
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.scene import arms, drawn, marked, repeated
 from yomi.rulesets.brawl.state import State, item_holder, spent_props

@@ -6,8 +6,7 @@ from dataclasses import replace
 from trainer.game import Roll, Roller, Side, Step
 from yomi.core.interventions import CAUGHT_OR_FELL, HIT_OR_MISS
 from yomi.rulesets.brawl import words
-from yomi.rulesets.brawl.moves import Blow, Deed, Move, Shot
-from yomi.rulesets.brawl.position import Position
+from yomi.rulesets.brawl.moves import Blow, Deed, Move, Position, Shot
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import Ending, State, defeat
 
@@ -100,7 +99,8 @@ def strike(
         label = f"Damage to {names[victim]} from {cause}"
         if len(asked) > 1 and number in asked:
             label += f", {asked.index(number) + 1} of {len(asked)}"
-            label += f", {rolled[victim]} so far" * bool(causes[victim])
+            if causes[victim]:
+                label += f", {rolled[victim]} so far"
         wanted = Roll(label, str(dice), chances)
         rolled[victim] += roll(wanted) if len(chances) > 1 else next(iter(chances))
         causes[victim].append(cause if named else "")

@@ -9,21 +9,28 @@ from solver.arrays import Floats
 from trainer.game import Side
 from yomi.core.dice import Dice
 from yomi.errors import InputError
-from yomi.rulesets.brawl.harm import Bodies, Guard
 from yomi.rulesets.brawl.keys.fighter import Ally, chance_to_hit
 from yomi.rulesets.brawl.keys.scenario import LEAST_BREAK_UP, BrawlScenario
 from yomi.rulesets.brawl.keys.terrain import Feature, Square, neighbours
-from yomi.rulesets.brawl.moves import HEADINGS, Blow, Deed, Heading, Move, Shot, around
-from yomi.rulesets.brawl.position import (
+from yomi.rulesets.brawl.moves import (
     DISARMED,
     FIRST_PROP,
+    HEADINGS,
     HOLDS_ITEM,
     ITEM_HELD,
     Action,
+    Blow,
+    Bodies,
     Change,
+    Deed,
     Gear,
+    Guard,
+    Heading,
+    Move,
     Position,
+    Shot,
     Stance,
+    around,
 )
 
 CLIMBING_DICE = {height: Dice(((1, sides),)) for height, sides in enumerate((4, 6, 8, 10), 1)}
@@ -46,7 +53,7 @@ class Rules:
         }
         self.open = {square: feature for square, feature in self.ground.items() if not feature.blocks}
         """The squares that a fighter can enter. Everything else, on the map or off it, blocks."""
-        props = [square for square, feature in self.ground.items() if feature.kind == "prop"]
+        props = self.squares_of("prop")
         once = [square for square in props if not self.ground[square].reusable]
         self.prop_flags = dict.fromkeys(props, 0) | {square: FIRST_PROP << i for i, square in enumerate(once)}
         """For each prop, the flag that says it is spent; 0 if it never is."""
@@ -96,8 +103,8 @@ class Rules:
         return max(self.rulings.min_throw, int(metres / Fraction(self.terrain.square)))
 
     def _shot(self, side: Side, number: int, ally: Ally) -> Shot:
-        several = len(self.fighters[side].allies) > 1
-        name = ally.name or f"{self.names[side]}'s ally{f' {number}' * several}"
+        which = f"ally {number}" if len(self.fighters[side].allies) > 1 else "ally"
+        name = ally.name or f"{self.names[side]}'s {which}"
         hit = self.hit_chance(side.other, ally.attack or 0) if ally.hit is None else ally.hit
         return Shot(name, side, hit, ally.damage)
 
@@ -181,6 +188,9 @@ class Rules:
 
     def can_stand(self, square: Square) -> bool:
         return square in self.open and self.open[square].kind != "drop"
+
+    def squares_of(self, kind: str) -> list[Square]:
+        return [square for square, feature in self.ground.items() if feature.kind == kind]
 
     def props_round(self, square: Square) -> Sequence[Square]:
         return self._props_round.get(square, ())

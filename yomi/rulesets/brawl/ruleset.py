@@ -34,30 +34,30 @@ class _Brawling(RuleSet[BrawlScenario, "Brawl"]):
         return Brawl(scenario, progress, exact=exact, keep=keep)
 
     def designing(self) -> Designing[BrawlScenario]:
-        from yomi.rulesets.brawl.designing import axes, dullness, remedies, rulings
+        from yomi.rulesets.brawl import axes, review
 
         return Designing(
             extra_key=axes.extra_key,
             with_extras=axes.with_extras,
             summary=Fighter.summary,
-            style=lambda scenario: "lively" * (scenario.rules.style == "lively"),
-            judge=dullness.judge,
-            rulings=rulings.alternatives,
-            tweaks=remedies.tweaks,
+            style=lambda scenario: "lively" if scenario.rules.style == "lively" else "",
+            judge=review.judge,
+            rulings=review.alternatives,
+            tweaks=review.tweaks,
         )
 
     def cost(self, scenario: BrawlScenario, *, exact: bool = False) -> int:
-        from yomi.rulesets.brawl.solving.store import cost_of
+        from yomi.rulesets.brawl.solving.solve import cost_of
 
         return cost_of(scenario, exact=exact)
 
     def coach(self, fight: "Brawl") -> Coach[Any]:
-        from yomi.rulesets.brawl.coaching.coach import BrawlCoach
+        from yomi.rulesets.brawl.coach import BrawlCoach
 
         return BrawlCoach(fight)
 
     def motives(self) -> Mapping[str, str]:
-        from yomi.rulesets.brawl.coaching.motives import MOTIVES
+        from yomi.rulesets.brawl.motives import MOTIVES
 
         return MOTIVES
 
@@ -67,12 +67,12 @@ class _Brawling(RuleSet[BrawlScenario, "Brawl"]):
         return Brawls()
 
     def footing(self, fight: "Brawl", side: Side) -> Mapping[tuple[int, int], float]:
-        from yomi.rulesets.brawl.report.footing import footing
+        from yomi.rulesets.brawl.outlook import footing
 
         return footing(fight, side)
 
     def report(self, fight: "Brawl", state: Any = None, *, simulate: bool = True, seed: int = 0) -> Report:
-        from yomi.rulesets.brawl.report.exchange import report
+        from yomi.rulesets.brawl.report import report
 
         return report(fight, state, simulate=simulate, seed=seed)
 

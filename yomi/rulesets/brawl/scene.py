@@ -10,8 +10,7 @@ from yomi.core.section import Data
 from yomi.core.text import listed
 from yomi.rulesets.brawl.keys.fighter import Fighter
 from yomi.rulesets.brawl.keys.terrain import Square, Terrain
-from yomi.rulesets.brawl.moves import Deed
-from yomi.rulesets.brawl.position import DISARMED, HOLDS_ITEM, Action, Position
+from yomi.rulesets.brawl.moves import DISARMED, HOLDS_ITEM, Action, Deed, Position
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import State, item_holder, spent_props
 from yomi.rulesets.brawl.words import ending_words
@@ -62,7 +61,7 @@ def marked(rows: tuple[str, ...], marks: Mapping[Square, str]) -> tuple[str, ...
 def arms(fighter: Fighter, *, disarmed: bool) -> tuple[str, str]:
     """What they strike with, if not a fist: with its dice, and as a foe sees it."""
     if fighter.weapon is None:
-        return f"{fighter.punch_name} {repeated(fighter, fighter.punch)}" * bool(fighter.punch_name), ""
+        return (f"{fighter.punch_name} {repeated(fighter, fighter.punch)}" if fighter.punch_name else ""), ""
     if disarmed:
         return "disarmed", "disarmed"
     return f"{fighter.weapon.name} {repeated(fighter, fighter.weapon.damage)}", fighter.weapon.name

@@ -7,10 +7,8 @@ from trainer.game import Side
 from trainer.wording import counted
 from yomi.core.dice import Dice
 from yomi.core.text import listed, percent
-from yomi.rulesets.brawl.harm import Guard
-from yomi.rulesets.brawl.keys.terrain import Square
-from yomi.rulesets.brawl.moves import HEADINGS, Deed, Move, Shot
-from yomi.rulesets.brawl.position import Action, Stance
+from yomi.rulesets.brawl.keys.terrain import Square, distance
+from yomi.rulesets.brawl.moves import HEADINGS, Action, Deed, Guard, Move, Position, Shot, Stance
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import Ending
 
@@ -32,6 +30,35 @@ def order(rules: Rules, side: Side, move: Move) -> str:
 def advised(rules: Rules, side: Side, move: Move) -> str:
     """A move as an instruction that suits the creature: a wolf is told to bite."""
     return listed(f"{verb} {rest}".strip() for verb, rest in _suited(rules, side, move))
+
+
+def anywhere(rules: Rules, position: Position, side: Side, move: Move) -> str:
+    """An order that can be followed from any square."""
+    said = " ".join(advised(rules, side, move._replace(heading=None)).split())
+    if move.deed is Deed.PROP and move.subject and len({rules.ground[p].label for p in rules.prop_flags}) > 1:
+        return said.replace(f"use the {rules.ground[move.subject].label}", "use the best prop in reach")
+    drops, exits = rules.squares_of("drop"), rules.squares_of("exit")
+    props = [at for at, flag in rules.prop_flags.items() if not position.gear & flag]
+    feared = [[] if fighter.flies else drops for fighter in rules.fighters]
+    aims = {
+        "away from the edge": (feared[side], 1),
+        "towards the exit": (exits, -1),
+        "towards a prop": (props, -1),
+    }
+
+    def gained(mover: Side, squares: list[Square]) -> int:
+        return _nearest(move.stance.of(mover), squares) - _nearest(position.stance.of(mover), squares)
+
+    for aim, (squares, sign) in aims.items() if move.deed in (Deed.STEP, Deed.TRICK) else ():
+        if sign * gained(side, squares) > 0:
+            said = said.replace("aside", aim, 1)
+    if move.deed is Deed.THROW and gained(side.other, feared[side.other]) < 0:
+        said += " towards the edge"
+    return with_dice(said, move)
+
+
+def _nearest(square: Square, others: list[Square]) -> int:
+    return min((distance(square, other) for other in others), default=0)
 
 
 def deed(rules: Rules, side: Side, move: Move) -> str:
@@ -66,7 +93,8 @@ def tie_owners(rules: Rules, height: int, *, grounds: bool) -> str:
     owners: dict[Side | None, list[str]] = {}
     for action in Action:
         ground = "size" if rules.size_wins_tie(action, height) else STATS[action][:3]
-        owners.setdefault(rules.tie_owner(action, height), []).append(action.word + f" ({ground})" * grounds)
+        said = f"{action.word} ({ground})" if grounds else action.word
+        owners.setdefault(rules.tie_owner(action, height), []).append(said)
     level = "a coin" if rules.rulings.equal_stats == "coin" else "nobody"
     return "; ".join(
         f"{listed(won)} to {level if side is None else rules.names[side]}" for side, won in owners.items()

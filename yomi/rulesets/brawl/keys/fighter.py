@@ -253,21 +253,23 @@ class Fighter(Section):
             f"{self.hp}/{self.full_hp} hp" if self.hp < self.full_hp else f"{self.hp} hp",
             f"Str {self.strength} Dex {self.dexterity} Con {self.constitution}",
             self.size if self.size != "medium" else "",
-            f"{self.punch_words} {self.punch}" * ("punch" in self.model_fields_set),  # Or the style decides.
-            f"{self.weapon.name} {self.weapon.damage}{' (dropped)' * self.disarmed}" if self.weapon else "",
-            f"{self.item.name} worth {self.item.worth:g}{' (dropped)' * self.item.dropped}"
+            f"{self.punch_words} {self.punch}" if "punch" in self.model_fields_set else "",  # Or the style's.
+            f"{self.weapon.name} {self.weapon.damage}{' (dropped)' if self.disarmed else ''}"
+            if self.weapon
+            else "",
+            f"{self.item.name} worth {self.item.worth:g}{' (dropped)' if self.item.dropped else ''}"
             if self.item
             else "",
             f"at height {self.height}" if self.height else "",
             f"throws {float(self.throw):g} m" if self.throw is not None else "",
-            f"{self.blows} blows" * (self.blows > 1),
-            f"trick {self.trick}" * bool(self.trick),
-            f"wrench {self.wrench}" * bool(self.wrench),
+            f"{self.blows} blows" if self.blows > 1 else "",
+            f"trick {self.trick}" if self.trick else "",
+            f"wrench {self.wrench}" if self.wrench else "",
             *self.natures(),
             f"may {RESISTING[self.may_resist].verb}" if self.may_resist and not self.resists else "",
-            "cannot be disarmed" * bool(self.keeps_weapon and self.weapon),
+            "cannot be disarmed" if self.keeps_weapon and self.weapon else "",
             f"catches an edge {self.catch:.0%}" if self.catch and not self.flies else "",
-            f"gives up at {self.gives_up_at}" * bool(self.gives_up_at),
+            f"gives up at {self.gives_up_at}" if self.gives_up_at else "",
         ]
         return ", ".join(filter(None, parts))
 

@@ -148,5 +148,10 @@ def neighbours(a: Square, b: Square) -> bool:
     return -1 <= a[0] - b[0] <= 1 and -1 <= a[1] - b[1] <= 1 and a != b
 
 
+def distance(a: Square, b: Square) -> int:
+    """In steps over open ground, where diagonals count."""
+    return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
+
+
 def square_name(square: Square) -> str:
     return f"row {square[0] + 1}, column {square[1] + 1}"

@@ -11,15 +11,12 @@ from contextlib import suppress
 from trainer.game import Side
 from yomi.core.progress import Progress
 from yomi.errors import TooLargeError
-from yomi.rulesets.brawl.position import Position
+from yomi.rulesets.brawl.moves import Position
 from yomi.rulesets.brawl.rules import Rules
-from yomi.rulesets.brawl.solving.compute import compute
 from yomi.rulesets.brawl.solving.extent import Extent
-from yomi.rulesets.brawl.solving.limits import most_rolled
-from yomi.rulesets.brawl.solving.scope import Scope
-from yomi.rulesets.brawl.solving.solution import Solution
-from yomi.rulesets.brawl.solving.store import solution_for
-from yomi.rulesets.brawl.solving.surroundings import props_at_hand
+from yomi.rulesets.brawl.solving.reach import most_rolled, props_at_hand
+from yomi.rulesets.brawl.solving.solution import Scope, Solution
+from yomi.rulesets.brawl.solving.solve import compute, solution_for
 
 _HELD = 2
 _SHARE = 0.25

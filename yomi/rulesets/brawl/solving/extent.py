@@ -1,26 +1,29 @@
-"""How large a brawl is, worked out before anything large is allocated.
+"""How large a brawl is, and how one that is too large is cut to fit a budget.
 
+This is worked out before anything large is allocated, and gives up first what the value depends on least.
 Costs are counted in positions. Boards and stances also take time and memory of their own, which is
 counted as the number of positions that would take as much.
 """
 
+import heapq
 import math
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
 
 from solver.attrition.table import LANES
 from yomi.errors import TooLargeError
+from yomi.rulesets.brawl.keys.scenario import USUAL_BREAK_UP
 from yomi.rulesets.brawl.keys.terrain import Square
-from yomi.rulesets.brawl.moves import around
-from yomi.rulesets.brawl.position import Gear, Position
+from yomi.rulesets.brawl.moves import Gear, Position, around
 from yomi.rulesets.brawl.rules import Rules
+from yomi.rulesets.brawl.solving.boards import Region, kits
 from yomi.rulesets.brawl.solving.gauge import Gauges
-from yomi.rulesets.brawl.solving.limits import stride
-from yomi.rulesets.brawl.solving.region import Region, kits
-from yomi.rulesets.brawl.solving.scope import Scope
-from yomi.rulesets.brawl.solving.surroundings import Placement, flood
+from yomi.rulesets.brawl.solving.reach import Placement, among, at_hand, flood, stride, within_a_move
+from yomi.rulesets.brawl.solving.solution import Scope
 
 EXACT_COST = 100_000_000
 """Up to this, a brawl is solved whole."""
@@ -33,6 +36,23 @@ _BOARD_COST = 400
 _STANCE_COST = 4_000
 _USUAL_REACH = 10
 """Those two costs allow for throws of this many squares between both fighters. Longer ones add moves."""
+
+ROUGH_COST = 45_000_000
+"""What an approximate answer may cost. Its positions take longer than exact ones, and it needs a check."""
+
+_LADDER = (
+    ("side", 24), ("pools", 6), ("side", 18), ("placements", 1_500), ("side", 15), ("pools", 5),
+    ("placements", 700), ("pools", 4), ("side", 12), ("placements", 350), ("pools", 3), ("placements", 120),
+    ("pools", 2), ("placements", 60), ("pools", 1), ("placements", 1), ("side", 4),
+)  # fmt: skip
+"""In turn, each of these shrinks as far as its number, until the fight fits."""
+
+_MOST_THINNED = 16
+"""A window draws on at most this many placements for each that it keeps."""
+_THINNING = 3
+"""The share that is kept falls with this power of the distance."""
+_GOLDEN = (math.sqrt(5) - 1) / 2
+"""Its multiples fall evenly between whole numbers, with no pattern that a map could have."""
 
 
 @dataclass(frozen=True)
@@ -138,15 +158,6 @@ class Extent:
         )
 
 
-def among(squares: Iterable[Square]) -> Iterator[Placement]:
-    """The placements among more and more of `squares`."""
-    seen: set[Square] = set()
-    for square in squares:
-        for other in filter(seen.__contains__, around(square)):
-            yield from ((square, other), (other, square))
-        seen.add(square)
-
-
 def _count_words(count: int) -> str:
     """A large count, roughly: "24 million"."""
     if count >= 10**15:
@@ -163,3 +174,101 @@ def _memory() -> int:
         return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     except (AttributeError, ValueError, OSError):
         return 8 * 2**30
+
+
+class Size(NamedTuple):
+    side: int
+    """The square root of the pairs of counters."""
+    pools: int
+    placements: int
+
+    @classmethod
+    def within(cls, extent: Extent, cost: int) -> "Size":
+        for size in _descent(extent):
+            if size.cost(extent) <= cost:
+                return size
+        if size.cost(extent) > extent.most(exact=False):
+            raise extent.refusal("is too large to solve")
+        return size
+
+    def cost(self, extent: Extent) -> int:
+        return extent.cost_of(self.placements, self.pools, extent.gauges.shared_out(self.side))
+
+    def scope(self, extent: Extent) -> Scope:
+        gauges = extent.gauges.coarsened(extent.rules, self.side)
+        return extent.scope(_window(extent, self.placements), _pools(extent, self.pools), gauges)
+
+    def rougher(self, extent: Extent, scope: Scope) -> "Size":
+        """Worse in each way that `scope` is approximate, to show how much those matter."""
+        return Size(
+            max(self.side // 2, 2) if scope.gauges.coarse else self.side,
+            self.pools - scope.pooling,
+            self.placements // 3 if scope.window else self.placements,
+        )
+
+
+def allowance(extent: Extent) -> int:
+    rules = extent.rules
+    if extent.position.rounds or all(each.trick and each.wrench for each in rules.fighters):
+        return ROUGH_COST
+    # Where a win may do no harm, the rarer a break-up, the more sweeps each position takes.
+    return int(ROUGH_COST * min(rules.stop / USUAL_BREAK_UP, 1) ** 0.25)
+
+
+def finest_side(extent: Extent, nodes: int, cost: int) -> int:
+    """The greatest `Size.side` at which a table of `nodes` stays within `cost`."""
+    side = max(extent.gauges.counts)
+    while side > 2 and nodes * extent.node_cost(extent.gauges.shared_out(side)) > cost:
+        side = _less(side)
+    return side
+
+
+def _descent(extent: Extent) -> Iterator[Size]:
+    size = Size(max(extent.gauges.counts), len(extent.props), extent.placements)
+    yield size
+    near = len(_next_placements(extent))
+    for name, floor in _LADDER:
+        least = max(floor, near) if name == "placements" else floor
+        while (now := getattr(size, name)) > least:
+            size = size._replace(**{name: max(_less(now), least)})
+            yield size
+
+
+def _less(number: int) -> int:
+    return number * 31 // 32
+
+
+def _next_placements(extent: Extent) -> list[Placement]:
+    """The least that a window holds. With these, all that two exchanges can use has its real effect."""
+    now, *later = within_a_move(extent.rules, extent.position.stance[:2])
+    return [now, *(each for each in later if all(square in extent.steps for square in each))]
+
+
+def _window(extent: Extent, size: int) -> list[Placement]:
+    """The `size` placements that matter most: all that are near the fighters, and ever fewer further off.
+
+    That keeps what a plain circle loses: how many throws it is to the cliff.
+    """
+    steps, found = extent.steps, dict.fromkeys(_next_placements(extent))
+    nearest = list(islice(among(steps), size * _MOST_THINNED))
+    remoteness = {
+        (a, b): (i * _GOLDEN % 1) * (steps[a] + steps[b]) ** _THINNING
+        for i, (a, b) in enumerate(sorted(nearest))
+    }
+    kinds = {at_hand(extent.rules, placement): placement for placement in reversed(nearest)}
+    one_of_each = sorted(kinds.values(), key=lambda each: steps[each[0]] + steps[each[1]])[: size // 3]
+    spread = heapq.nsmallest(size, nearest, key=remoteness.__getitem__)
+    for placement in chain(nearest[: size // 4], one_of_each, spread):
+        if len(found) >= size:
+            break
+        found[placement] = None
+    return list(found)
+
+
+def _pools(extent: Extent, count: int) -> list[Gear]:
+    """Share the props out, so that those in one pool are far apart and the nearest is alone if it can be."""
+    groups = [[prop] for prop in extent.props[:count]]
+    for prop in extent.props[count:] if count else ():
+        shared = groups[count > 1 :]
+        max(shared, key=lambda group: min(math.dist(prop, each) for each in group)).append(prop)
+    return [sum(extent.rules.prop_flags[prop] for prop in group) for group in groups]

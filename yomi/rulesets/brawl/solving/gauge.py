@@ -17,10 +17,9 @@ import numpy as np
 from solver.attrition.game import Graph, Loss, loss_at, pack_losses
 from trainer.game import Side
 from yomi.core.dice import Dice
-from yomi.rulesets.brawl.harm import PLUNGE
-from yomi.rulesets.brawl.position import Position
+from yomi.rulesets.brawl.moves import PLUNGE, Position
 from yomi.rulesets.brawl.rules import Rules
-from yomi.rulesets.brawl.solving.limits import dice_against, most_rolled
+from yomi.rulesets.brawl.solving.reach import dice_against, most_rolled
 
 _SNAP = 0.025
 """Fixed damage may be changed by this share, to make it a whole number of counters."""

@@ -1,7 +1,9 @@
-"""A solved part of a brawl, and what each move in it is worth."""
+"""A solved part of a brawl: the positions that it answers for, what each move is worth, and its caveat."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -10,17 +12,102 @@ from solver.attrition import solve as attrition
 from solver.attrition.game import Graph, Horizon
 from solver.attrition.table import expected_score, locate
 from trainer.game import Side
-from yomi.rulesets.brawl.moves import Deed, Move
-from yomi.rulesets.brawl.position import Action, Position
-from yomi.rulesets.brawl.solving.caveat import caveat
-from yomi.rulesets.brawl.solving.gauge import from_the_top
-from yomi.rulesets.brawl.solving.region import Region
-from yomi.rulesets.brawl.solving.scope import Scope
+from yomi.core.scale import Scale
+from yomi.core.text import listed
+from yomi.rulesets.brawl.keys.terrain import Square
+from yomi.rulesets.brawl.moves import Action, Deed, Move, Position, around
+from yomi.rulesets.brawl.solving.boards import KIT, Region
+from yomi.rulesets.brawl.solving.gauge import Gauges, from_the_top
+from yomi.rulesets.brawl.solving.reach import at_hand, flood, props_at_hand, stride, within_a_move
+
+_WIDEST_GAP = 3
+_FINE_UNIT = 2
+_LEAST_LEFT = 0.2
+"""Counters coarser than that stop serving below this share of the stamina, where finer ones would fit."""
 
 _NEARLY_SURE = 0.999
 
 Place = tuple[int, int, int, int]
 """A position as the solver has it: a node, two counters and the turns left."""
+
+_MOST_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What one solve takes in, and which positions it can answer for."""
+
+    region: Region
+    root: Position
+    """The position that it is for. Its hit points and rounds are the highest covered."""
+    gauges: Gauges
+    radius: int | None = None
+    """If squares are left out because the rounds are too few to reach them, the steps to the last kept."""
+    window: bool = False
+    """Whether placements that can be reached are left out."""
+
+    @cached_property
+    def horizon(self) -> Horizon:
+        return Horizon(*self.gauges.counts, self.region.rules.stop, self.root.rounds)
+
+    @cached_property
+    def pooling(self) -> bool:
+        return any(pool.bit_count() > 1 for pool in self.region.pools)
+
+    @cached_property
+    def exact(self) -> bool:
+        return not (self.window or self.pooling or self.gauges.coarse)
+
+    def serves(self, position: Position) -> bool:
+        """Whether to answer from here: exactly, or else with all that the next two exchanges can use."""
+        if not self._covers(position):
+            return False
+        if self.exact or position == self.root:
+            return True
+        stamina = self.region.rules.bodies.stamina(position.hp)
+        return self._has_all_near(position) and not any(
+            gauge.steps and gauge.unit > _FINE_UNIT and left < _LEAST_LEFT * gauge.top
+            for gauge, left in zip(self.gauges, stamina, strict=True)
+        )
+
+    def _covers(self, position: Position) -> bool:
+        rules, root, spent = self.region.rules, self.root, self.root.gear & ~KIT
+        stamina = rules.bodies.stamina(position.hp)
+        return (
+            (self.region.holds(position.stance) or (self.window and position.stance.a in self.squares))
+            and position.gear & spent == spent
+            and position.gear & KIT in self.region.kits
+            and position.rounds <= root.rounds
+            and all(self.gauges[side].covers(stamina[side], position.rounds) for side in Side)
+            and (self.radius is None or self._furthest(position) <= self.radius)
+        )
+
+    def _furthest(self, position: Position) -> float:
+        """The most steps from the root at which an exchange can begin."""
+        now = max(self._steps.get(square, math.inf) for square in position.stance[:2])
+        return now + (position.rounds - 1) * stride(self.region.rules)
+
+    @cached_property
+    def _steps(self) -> dict[Square, int]:
+        return flood(self.region.rules, self.root.stance, self.radius)
+
+    @cached_property
+    def squares(self) -> set[Square]:
+        """The squares that it can speak for, though a window may have no placement on them."""
+        squares = {a for a, _ in self.region.placements}
+        for _ in range(_WIDEST_GAP if self.window else 0):
+            squares |= set(filter(self.region.rules.can_stand, chain.from_iterable(map(around, squares))))
+        return squares
+
+    def _has_all_near(self, position: Position) -> bool:
+        """This exchange's moves are asked of the rules, so it is the next that needs its features here."""
+        rules, region = self.region.rules, self.region
+        missing = (region.pooled(position.gear) | ~region.tracked) & ~position.gear & ~KIT
+        if not (self.window or missing & region.tracked):
+            return True
+        near = within_a_move(rules, position.stance[:2])[: 1 if position.rounds == 1 else None]
+        stood_for = all(at_hand(rules, placement) in region.alike for placement in near)
+        return stood_for and not missing & props_at_hand(rules, near)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +131,7 @@ class Solution:
     @cached_property
     def caveat(self) -> str:
         """Says how the solution is approximate. Empty for an exact one."""
-        return "" if self.scope.exact else caveat(self.scope, self.estimate)
+        return "" if self.scope.exact else _caveat(self.scope, self.estimate)
 
     def serves(self, position: Position) -> bool:
         return self.scope.serves(position)
@@ -112,9 +199,8 @@ class Solution:
         options = self.region.rules.options(position, side, action)
         gains = [side.sign * self.worth(position, side, move) for move in options]
         floor = max(gains) - 2 * self.solved.error
-        return next(
-            move for move, gain in zip(options, gains, strict=True) if gain >= floor
-        ), side.sign * max(gains)
+        first = next(move for move, gain in zip(options, gains, strict=True) if gain >= floor)
+        return first, side.sign * max(gains)
 
     def payoffs(self, position: Position) -> Floats:
         """A's expected score after each pair of the actions that are allowed."""
@@ -130,3 +216,34 @@ class Solution:
 
 def _counted_off(position: Position) -> Position:
     return position._replace(rounds=max(position.rounds - 1, 0))
+
+
+def _caveat(scope: Scope, estimate: float) -> str:
+    rules, pools = scope.region.rules, scope.region.pools
+    unit = max((gauge.unit for gauge in scope.gauges if gauge.steps), default=0.0)
+    props = sum(pools).bit_count()
+    ways = {
+        f"hit points were counted in steps of {round(unit)}" if unit >= 2 else "damage was rounded": unit,
+        f"at most {len(pools)} of the {props} props could be used": scope.pooling,
+        _simplified_ground(scope) if scope.window else "": scope.window,
+    }
+    scale = Scale(rules.scenario.score_is_chance)
+    how = listed([way for way, applies in ways.items() if applies])
+    return f"Approximate (estimated error: up to {scale.gap(estimate)}). The fight is so large that {how}."
+
+
+def _simplified_ground(scope: Scope) -> str:
+    """It names only what no move in the window can use, and so nothing that two exchanges can."""
+    rules, region = scope.region.rules, scope.region
+    seen = {label for pair in region.alike for each in pair for label in each.others}
+    props = props_at_hand(rules, region.placements)
+    seen |= {rules.ground[prop].label for prop, flag in rules.prop_flags.items() if flag & props}
+    every = set[str]()
+    for square in flood(rules, scope.root.stance, scope.radius):
+        for each in at_hand(rules, (square, square)):
+            every |= each.others
+    every |= {rules.ground[prop].label for prop, flag in rules.prop_flags.items() if flag & region.tracked}
+    lost = [f"the {label}" for label in sorted(every - seen)]
+    if len(lost) > _MOST_NAMED:
+        lost[_MOST_NAMED:] = ["more"]
+    return "ground further off was simplified" + (f" (leaving out {listed(lost)})" if lost else "")

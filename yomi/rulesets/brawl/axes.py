@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from yomi.core.fields import read_whole
 from yomi.core.text import listed
 from yomi.errors import InputError, blaming
-from yomi.rulesets.brawl.designing.maps import COMPASS, shifted
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
-from yomi.rulesets.brawl.keys.terrain import MAX_SIDE
+from yomi.rulesets.brawl.keys.terrain import MAX_SIDE, Square, Terrain, square_name
+
+_ALLIES = ("a.allies", "b.allies")
+
+COMPASS = {"north": (-1, 0), "south": (1, 0), "east": (0, 1), "west": (0, -1)}
 
 _SHIFTS = {f"shift.{way}": heading for way, heading in COMPASS.items()}
-_ALLIES = ("a.allies", "b.allies")
 
 
 def extra_key(key: str) -> str | None:
@@ -43,3 +45,27 @@ def with_extras(scenario: BrawlScenario, values: Mapping[str, object]) -> BrawlS
 def _whole(key: str, value: object, least: int, most: int) -> int:
     with blaming(key=key):
         return read_whole(value, least, most)
+
+
+def redrawn(terrain: Terrain, marks: Mapping[Square, str]) -> list[str]:
+    """The map's rows with these squares changed."""
+    return [
+        "".join(marks.get((r, c), mark) for c, mark in enumerate(row)) for r, row in enumerate(terrain.rows)
+    ]
+
+
+def shifted(terrain: Terrain, down: int, right: int) -> list[str]:
+    """The map's rows with both fighters moved. They can start on plain floor only."""
+    starts = {mark: terrain.squares(mark)[0] for mark in "AB"}
+    marks = dict.fromkeys(starts.values(), ".")
+    for mark, (r, c) in starts.items():
+        square = r, c = r + down, c + right
+        if not (0 <= r < len(terrain.rows) and 0 <= c < len(terrain.rows[r])):
+            raise InputError(f"{mark} would be off the map. Shift them less far.")
+        feature = terrain.features[terrain.rows[r][c]]
+        if feature.kind != "floor":
+            raise InputError(
+                f"{mark} would start on the {feature.label} at {square_name(square)}, which is not floor."
+            )
+        marks[square] = mark
+    return redrawn(terrain, marks)

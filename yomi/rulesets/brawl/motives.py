@@ -13,11 +13,9 @@ from yomi.core.coaching import Pursuit
 from yomi.core.text import listed
 from yomi.errors import InputError
 from yomi.rulesets.brawl import words
-from yomi.rulesets.brawl.coaching.looks import anywhere
 from yomi.rulesets.brawl.fight import Brawl
 from yomi.rulesets.brawl.keys.terrain import Square
-from yomi.rulesets.brawl.moves import Deed, Move, around
-from yomi.rulesets.brawl.position import DISARMED, HOLDS_ITEM, Position
+from yomi.rulesets.brawl.moves import DISARMED, HOLDS_ITEM, Deed, Move, Position, around
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import State
 
@@ -77,10 +75,6 @@ class _Motive:
     """The kind of square that it works towards while the wish is out of reach."""
 
 
-def _squares(rules: Rules, kind: str) -> list[Square]:
-    return [square for square, feature in rules.ground.items() if feature.kind == kind]
-
-
 def _can_be_disarmed(rules: Rules, side: Side) -> bool:
     return bool(rules.fighters[side].weapon) and not rules.fighters[side].holds_fast
 
@@ -100,14 +94,14 @@ _MOTIVES = {
         "to get away",
         lambda outcome: outcome.does(Deed.LEAVE),
         "an exit",
-        lambda rules, side: _squares(rules, "exit"),
+        lambda rules, side: rules.squares_of("exit"),
         "exit",
     ),
     "drop": _Motive(
         "{other} over the edge",
         _Outcome.drops,
         "a drop that the other fighter could be thrown into",
-        lambda rules, side: _squares(rules, "drop") and rules.fighters[side.other].safe_at_edge < 1,
+        lambda rules, side: rules.squares_of("drop") and rules.fighters[side.other].safe_at_edge < 1,
         "drop",
     ),
     "item": _Motive("to hold the {item}", _Outcome.keeps_item, "an item", lambda rules, side: rules.item),
@@ -165,7 +159,7 @@ class BrawlWish:
         index = max(range(len(actions)), key=lambda i: ranks[i].round(9).tolist())
         order = words.order(rules, side, moves[index])
         then = words.with_dice(words.advised(rules, side, moves[index]), moves[index])
-        thens = then, anywhere(rules, position, side, moves[index])
+        thens = then, words.anywhere(rules, position, side, moves[index])
         return Pursuit(index, order, *thens, scores[index], granted[index])
 
     def chances(self, state: State) -> Floats:
@@ -203,7 +197,7 @@ class BrawlWish:
     @cached_property
     def _distances(self) -> dict[Square, int]:
         """Steps to the nearest square of the motive's goal."""
-        found = dict.fromkeys(queue := _squares(self._rules, self._motive.goal), 0)
+        found = dict.fromkeys(queue := self._rules.squares_of(self._motive.goal), 0)
         for here in queue:
             for square in around(here):
                 if square not in found and self._rules.can_stand(square):

@@ -7,8 +7,7 @@ from itertools import product
 from trainer.game import Side
 from yomi.rulesets.brawl.fight import Brawl
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
-from yomi.rulesets.brawl.moves import Deed, Move
-from yomi.rulesets.brawl.position import Action, Position
+from yomi.rulesets.brawl.moves import Action, Deed, Move, Position
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.extent import Extent
 from yomi.rulesets.brawl.state import State

@@ -1,12 +1,16 @@
-"""How a brawl tends to end when both sides play their best, estimated by simulation."""
+"""What to expect of a solved brawl: how it tends to end, and how good each square is to stand on."""
+
+from collections import defaultdict
+from statistics import fmean
 
 import numpy as np
 
 from trainer.game import Side
 from yomi.core.outlook import Outlook
 from yomi.rulesets.brawl.fight import Brawl
-from yomi.rulesets.brawl.harm import PLUNGE
-from yomi.rulesets.brawl.position import Action, Position
+from yomi.rulesets.brawl.keys.terrain import Square
+from yomi.rulesets.brawl.moves import PLUNGE, Action, Position
+from yomi.rulesets.brawl.solving.reach import among
 
 FIGHTS = 4_000
 LONGEST = 1_000
@@ -45,3 +49,19 @@ def outlook(
         hp_lost={side.key: float(lost[side]) for side in Side},
         climbs=float((ends.highest > 0).mean()),
     )
+
+
+def footing(brawl: Brawl, side: Side) -> dict[Square, float]:
+    """The opening score of `side` on each square, averaged over the squares where the other could stand.
+
+    Everything else is as the brawl starts. Squares that the solution does not cover are left out.
+    """
+    if not brawl.rules.ground:
+        return {}
+    start = brawl.start.position
+    solution = brawl.solution(start)
+    scores: defaultdict[Square, list[float]] = defaultdict(list)
+    for a, b in sorted(among(solution.scope.squares)):
+        value = solution.value(start._replace(stance=start.stance._replace(a=a, b=b)))
+        scores[b if side else a].append(1 - value if side else value)
+    return {square: fmean(found) for square, found in scores.items()}

@@ -1,15 +1,18 @@
-"""What lies round a square: how far it is, and which features an exchange there can bring into play."""
+"""What one exchange can reach: how far it moves a fighter, the features at hand, and the most damage.
+
+Most of this is known without listing the moves. The tests hold it to the rules.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from trainer.game import Side
+from yomi.core.dice import Dice
 from yomi.rulesets.brawl.keys.terrain import Square
-from yomi.rulesets.brawl.moves import HEADINGS, around
-from yomi.rulesets.brawl.position import Action, Gear, Stance
-from yomi.rulesets.brawl.rules import Rules
+from yomi.rulesets.brawl.moves import HEADINGS, Action, Gear, Stance, around
+from yomi.rulesets.brawl.rules import CLIMBING_DICE, Rules
 
 Placement = tuple[Square, Square]
 
@@ -83,3 +86,46 @@ def _survey(rules: Rules, side: Side) -> dict[Square, AtHand]:
                     if rules.open[start].kind == "hazard":
                         break
     return {square: AtHand(props[square], frozenset(others[square])) for square in {*props, *others}}
+
+
+def among(squares: Iterable[Square]) -> Iterator[Placement]:
+    """The placements among more and more of `squares`."""
+    seen: set[Square] = set()
+    for square in squares:
+        for other in filter(seen.__contains__, around(square)):
+            yield from ((square, other), (other, square))
+        seen.add(square)
+
+
+def stride(rules: Rules) -> int:
+    """How many squares a fighter can be moved."""
+    return max(1, *rules.reach)
+
+
+def dice_against(rules: Rules, side: Side) -> list[Dice]:
+    """Everything that can be rolled as damage to `side`."""
+    rolls = [dice for way in _ways(rules, side) for dice in way]
+    return list(dict.fromkeys([*rolls, *(shot.damage for shot in rules.shots)]))
+
+
+def most_rolled(rules: Rules, side: Side) -> int:
+    """The most damage that can be rolled against `side`, the allies' included."""
+    shots = sum(max(shot.damage.chances) for shot in rules.shots)
+    return shots + max(sum(max(dice.chances) for dice in way) for way in _ways(rules, side))
+
+
+def _ways(rules: Rules, side: Side) -> list[list[Dice]]:
+    """Sets of rolls, such that any action's rolls against `side` are among those of one set."""
+    other, terrain = rules.fighters[side.other], rules.terrain
+    features = {(each.kind, each.damage): None for each in rules.ground.values()}
+    hazards, props = ([[dice] for kind, dice in features if kind == each] for each in ("hazard", "prop"))
+    heights = range(1, rules.top + 1) if rules.climber is side.other else ()
+    above = [[], *([CLIMBING_DICE[height]] for height in heights)]
+    fists = [other.punch, *([other.weapon.damage] if other.weapon else [])]
+    ways = [[other.trick or Dice()], *props, *hazards, [wrench := other.wrench or Dice()]]
+    if rules.reach[side.other]:
+        ways += [[wrench, terrain.landing, *hazard] for hazard in ([], *hazards)]
+        if rules.ground:
+            ways.append([wrench, terrain.slam])
+    fall = [rules.rulings.fall] * rules.top if rules.climber is side else []
+    return [*(way + fall for way in ways), *([fist] * other.blows + more for fist in fists for more in above)]

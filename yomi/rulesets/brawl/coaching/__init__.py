@@ -1,1 +1,0 @@
-"""What advice, motives and cards say of a brawl."""

@@ -1,1 +1,0 @@
-"""What sweeps and reviews know of the brawl."""

@@ -1,1 +1,0 @@
-"""What is said of a solved brawl: the forecast, the mixes and the reasons."""
