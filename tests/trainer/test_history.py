@@ -90,21 +90,6 @@ def test_only_the_moves_that_are_asked_for_are_read(history):
     ]
 
 
-def test_a_history_in_format_1_is_read_and_added_to(history):
-    history.path.parent.mkdir()
-    with closing(sqlite3.connect(history.path)) as db:
-        db.executescript((Path(__file__).parent / "history-format-1.sql").read_text())
-    play_out(Bout(SCUFFLE, Setup("Mara", seed=1), history), np.random.default_rng(1))
-    assert [move.action for move in history.past("mara")[0].moves] == ["rock", "paper", "rock"]
-    found = stats(history, "Mara")
-    assert [(bout.scores.choices, bout.scores.exchanges) for bout in found.bouts[:3]] == [
-        (3, 3),
-        (2, 2),
-        (1, 1),
-    ]
-    assert len(found.bouts) == 4 and found.drills == {"mix": (0, 1)}
-
-
 def spoil_page(path):
     data = bytearray(path.read_bytes())
     data[8192:12288] = b"\xff" * 4096

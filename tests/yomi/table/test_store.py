@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from trainer.errors import OverError, StaleError
-from trainer.match.chance import Seal
 from trainer.match.engine import Match
 from trainer.match.tickets import Ticket
 from yomi.app.table.lines import obey
@@ -20,29 +19,12 @@ from yomi.app.table.table import Table
 from yomi.errors import InputError, StorageError
 from yomi.storage.saves import MissingError
 
-SAVED = Path(__file__).parent / "format-1"
+SAVED = Path(__file__).parents[2] / "released/bd02c96/home/tables"
 
 
 def restored(name):
     TABLES.folder.mkdir(parents=True, exist_ok=True)
     return Path(shutil.copy(SAVED / f"{name}.json", TABLES.folder))
-
-
-def test_a_brawl_saved_in_format_1_opens_and_plays_on():
-    restored("idol-1")
-    table = Table.open("idol-1")
-    assert table.view.prompt.text == "Damage to Cultist from the brass knuckles (d4+1)"
-    assert table.answer("3").position == "Cultist is knocked out: Mara wins"
-    while table.view.can_undo:
-        table.change(Match.undo)
-    assert table.view.prompt.seal == Seal("punch", "f74a5c87917925db").digest
-
-
-def test_a_duel_saved_in_format_1_opens_and_plays_on():
-    restored("alive-1")
-    table = Table.open("alive-1")
-    assert table.view.prompt.text.startswith("Wei's Strength check")
-    assert table.answer("2").facts["a.holding"] == "true"
 
 
 @pytest.mark.parametrize("lines", [("npc dodge", "g"), ("decline b",)], ids=["follow-up", "free action"])

@@ -40,7 +40,7 @@ SCREENS = {
 }
 HURRY = """{
     const later = setTimeout;
-    setTimeout = (act, ms) => ms < 5000 ? later(act, ms < 500 ? ms / 10 : ms) : 0;
+    setTimeout = (act, ms = 0) => ms < 5000 ? later(act, ms < 500 ? ms / 10 : ms) : 0;
 }"""
 """Shortens the page's pauses for typing and for double taps, and never lets a toast fade."""
 PATIENCE = 90
