@@ -1,4 +1,4 @@
-"""One drawn move for a character, with what follows it and why."""
+"""One drawn move for a character, with what follows it and why. It can lean on a player's record."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -6,20 +6,20 @@ from typing import Any
 import numpy as np
 
 from trainer.game import Decision, Roll, Side, draw
-from trainer.history import History, player_key
+from trainer.history import History, PastBout, player_key, remembering
+from trainer.reader import Reader
 from trainer.wording import counted, mix_words
-from yomi.advice.character import Character, Habit, Mind, Policy
+from yomi.advice.character import TEMPERAMENTS, Character, Habit, Mind, Policy
 from yomi.advice.habits import DEFAULT_RISK
-from yomi.advice.reading import reader_of, recent_bouts
-from yomi.advice.reasons import why
-from yomi.advice.remarks import cost_words, counters, habit_words, motive_words, wish_chance
-from yomi.advice.temperaments import TEMPERAMENTS
-from yomi.advice.wording import shared_then
+from yomi.advice.reasons import cost_words, counters, habit_words, motive_words, shared_then, why, wish_chance
 from yomi.core.d20 import table_line
 from yomi.core.protocol import Fight
 from yomi.core.scene import Scene
 from yomi.core.text import closest
 from yomi.errors import InputError
+
+RECENT = 400
+"""How many of a player's latest exchanges are read. Each takes time, and older habits have often changed."""
 
 
 @dataclass(frozen=True)
@@ -253,3 +253,13 @@ def _habit(
     seen = counted(sum(len(bout.moves) for bout in past), "move")
     expected = mix_words(decision.actions[side.other], chances)
     return Habit(chances, risk), f"From the last {seen} on record for {player}, expect {expected}."
+
+
+def recent_bouts(history: History, player: str, leave_out: str | None = None) -> list[PastBout]:
+    """The player's latest `RECENT` secret exchanges, oldest first. `leave_out` is a bout's id."""
+    return history.past(player, most=RECENT, leave_out=leave_out)
+
+
+def reader_of(past: list[PastBout], side: Side) -> Reader:
+    """A Reader on `side` that has watched `past`. It only predicts, so it draws and risks nothing."""
+    return remembering(past, 0, 0.0, side)

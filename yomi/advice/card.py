@@ -16,10 +16,9 @@ import numpy as np
 from solver.arrays import Floats
 from trainer.game import Decision, Side
 from trainer.wording import capital
-from yomi.advice.character import Character, Mind
-from yomi.advice.playing import Playing
-from yomi.advice.temperaments import MASTER
-from yomi.advice.wording import shared_then
+from yomi.advice.character import MASTER, Character, Mind
+from yomi.advice.forecast import Simulation
+from yomi.advice.reasons import shared_then
 from yomi.core.d20 import FACES, bands, face_counts
 from yomi.core.protocol import Fight
 from yomi.core.scale import Scale
@@ -28,7 +27,7 @@ from yomi.errors import InputError
 
 ROWS = 14
 STRAY = 0.3
-"""How often the simulated player picks at random instead of playing well."""
+"""How often the simulated player picks at random instead of simulation well."""
 
 _EXCHANGES = 1_500
 _SEARCHED = 20
@@ -108,10 +107,10 @@ def card(fight: Fight[Any], character: Character, rng: np.random.Generator) -> C
     if not fight.sealed:
         raise InputError("A card is for secret moves, and this fight has none. Try `yomi advise`.")
     mind = Mind(fight, character)
-    maker = _Maker(Playing(mind, rng, STRAY))
+    maker = _Maker(Simulation(mind, rng, STRAY))
     opening = maker.row("The opening", {fight.start: 1.0}) if maker.secret(fight.start) else None
     columns: dict[str, tuple[str, ...]] = {}
-    for weights in ([fight.start] * bool(opening), *maker.groups.values()):
+    for weights in ([fight.start] if opening else [], *maker.groups.values()):
         for state in list(weights)[:1]:
             columns = _beaten(mind.coach.decision(state), mind.side) | columns
     return Card(
@@ -138,13 +137,13 @@ def _beaten(decision: Decision, side: Side) -> dict[str, tuple[str, ...]]:
 
 
 class _Maker:
-    def __init__(self, playing: Playing) -> None:
-        self._playing, self._mind, self._coach = playing, playing.mind, playing.mind.coach
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation, self._mind, self._coach = simulation, simulation.mind, simulation.mind.coach
         self._look = cache(self._coach.look)
         self.visits: Counter[Any] = Counter()
         self._total = 0
         for _ in range(_EXCHANGES):
-            *states, _ = playing.fight()
+            *states, _ = simulation.fight()
             self.visits.update(states)
             self._total += sum(map(self.secret, states))
             if self._total >= _EXCHANGES:
@@ -182,7 +181,7 @@ class _Maker:
 
     def row(self, when: str, weights: _Weights) -> Row:
         side, states, shares = self._mind.side, list(weights), _normal(weights)
-        decisions, policies = [*map(self._coach.decision, states)], [*map(self._playing.policy, states)]
+        decisions, policies = [*map(self._coach.decision, states)], [*map(self._simulation.policy, states)]
         mix = self._table(weights)
         gaps = [d.value(side) - (mix @ p.scores).min() for d, p in zip(decisions, policies, strict=True)]
         labels = [*map(decisions[0].label, decisions[0].actions[side])]
@@ -209,7 +208,7 @@ class _Maker:
         return best
 
     def _table(self, weights: _Weights) -> Floats:
-        shares, policies = _normal(weights), [*map(self._playing.policy, weights)]
+        shares, policies = _normal(weights), [*map(self._simulation.policy, weights)]
         usual = np.array(face_counts(shares @ np.array([policy.mix for policy in policies])))
         if self._mind.character.temperament != MASTER or any(policy.pursuit for policy in policies):
             return np.asarray(usual / FACES)
@@ -220,7 +219,7 @@ class _Maker:
         anywhere = list(weights) != [self._mind.fight.start]
         usual, wished, picked = defaultdict[str, float](float), defaultdict[str, float](float), 1e-12
         for state in sorted(weights, key=lambda state: -weights[state])[:_ASKED]:
-            policy, weight = self._playing.policy(state), weights[state]
+            policy, weight = self._simulation.policy(state), weights[state]
             usual[self._coach.then(state, self._mind.side, action, anywhere=anywhere)] += weight
             picked += (weight := weight * policy.mix[action])
             if (pursuit := policy.pursuit) and pursuit.action == action:
@@ -253,7 +252,7 @@ class _Maker:
         actions, side = self._coach.decision(state).actions, self._mind.side
         pairs = list(product(range(len(actions[side])), range(len(actions[side.other]))))
         for pair in pairs if depth < 2 else pairs[: depth < _SEARCHED]:
-            if self._playing.going(after := self._playing.play(state, *pair)):
+            if self._simulation.going(after := self._simulation.play(state, *pair)):
                 yield from [after] if self.secret(after) else self._onward(after, depth + 1)
 
 

@@ -84,10 +84,10 @@ class HabitReplies:
         """What was read, and what gains and losses are counted from. `names` are A's and B's."""
         shares = zip(self.habit.items(), percents(self.habit.values()), strict=True)
         habit = listed(f"{action} {shown}" for (action, share), shown in shares if share)
+        value = self.best.show(self.value)
         return (
             f"Suppose {names[self.side.other]} plays {habit}. Best play makes {names[self.side]} sure of "
-            f"{'a score of ' * (not self.chance)}{self.best.show(self.value)}; "
-            "gains and losses are counted from there."
+            f"{value if self.chance else f'a score of {value}'}; gains and losses are counted from there."
         )
 
     def to_json(self) -> dict[str, Any]:

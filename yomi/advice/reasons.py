@@ -1,4 +1,4 @@
-"""Why a character makes the move that it drew: a cause in the fight's own terms, then a number."""
+"""The words that go with a character's move: a cause in the fight's own terms, then a number."""
 
 from collections import defaultdict
 from typing import Any
@@ -7,7 +7,9 @@ import numpy as np
 
 from solver.arrays import Floats
 from trainer.game import Decision
-from yomi.advice.character import Mind, Policy
+from trainer.wording import capital
+from yomi.advice.character import MASTER, TEMPERAMENTS, Habit, Mind, Policy
+from yomi.core.d20 import Band, face_counts
 from yomi.core.scale import SMALL
 from yomi.core.text import listed, percent
 
@@ -117,3 +119,83 @@ def _margin(mind: Mind, decision: Decision, scores: Floats, action: int) -> str:
         return f"{lead}; {names[rival]} is about as good."
     verdict = "next best is" if scores[rival] < scores[action] else "best would be"
     return f"{lead}; {verdict} {names[rival]}, at {other}."
+
+
+# What a temperament, a motive and a player's habits do to the advice.
+
+
+def wish_chance(mind: Mind, state: Any, policy: Policy) -> float:
+    """That the wish happens in this exchange, if the other side plays as expected."""
+    assert mind.wish is not None
+    chances = mind.wish.chances(state)
+    if pursuit := policy.pursuit:
+        chances[pursuit.action] += policy.wishful * (pursuit.granted - chances[pursuit.action])
+    return float(policy.mix @ chances @ policy.expected)
+
+
+def counters(decision: Decision, policy: Policy) -> list[int]:
+    """The other side's best answers to the character's mix."""
+    outcomes = policy.mix @ policy.scores
+    order = np.argsort(outcomes, kind="stable").tolist()
+    return [reply for reply in order if outcomes[reply] <= outcomes.min() + 4 * decision.error + 1e-9]
+
+
+def motive_words(mind: Mind, state: Any, policy: Policy) -> str:
+    decision, weight = mind.coach.decision(state), mind.character.weight
+    if not (mind.wish and weight and decision.secret):
+        return ""
+    wants = f"{mind.name} wants {mind.wish.words}"
+    if policy.pursuit is None:
+        return f"{wants}, but no move makes that likelier in this exchange, so it changes nothing yet."
+    action = decision.label(decision.actions[mind.side][policy.pursuit.action])
+    goes = f"{wants}, and goes for it with a {action} in {percent(weight)} of exchanges."
+    if not policy.pursuit.granted.any():
+        return f"{goes} It takes more than one."
+    chance = percent(wish_chance(mind, state, policy))
+    return f"{goes} Over its whole d20 table, the chance of that in this exchange is {chance}."
+
+
+def habit_words(mind: Mind, policy: Policy, habit: Habit | None) -> str:
+    if habit is None:
+        return ""
+    if policy.gain < 1e-9:
+        return "That is no reason to play differently."
+    if policy.gain < SMALL:
+        return "The table leans on that, though it gains little."
+    gap = mind.scale.gap
+    return f"Leaning on that gains {gap(policy.gain)} if it holds, and risks at most {gap(habit.risk)}."
+
+
+def cost_words(mind: Mind, decision: Decision, policy: Policy) -> str:
+    temperament, gap = TEMPERAMENTS[mind.character.temperament], mind.scale.gap
+    flawed = temperament.name != MASTER
+    if len(policy.mix) == 1 or decision.follow_up or not (flawed or policy.pursuit):
+        return ""
+    causes = {"that": flawed, "the wish": policy.pursuit, "the leaning": policy.gain}
+    cause = capital(listed(word for word, holds in causes.items() if holds))
+    who = f"{mind.name} ({temperament.name}) {temperament.blurb}. " if flawed else ""
+    lead = f"{who}{cause} {'cost' if ' and ' in cause else 'costs'}"
+    if policy.exposure < SMALL:
+        return f"{lead} next to nothing here."
+    cost = f"{lead} {gap(policy.cost) if policy.cost >= SMALL else 'next to nothing'} against best play."
+    return f"{cost} {counter_words(mind, decision, policy)}".strip()
+
+
+def counter_words(mind: Mind, decision: Decision, policy: Policy) -> str:
+    """What a player should do who has guessed the character's mix, if that is worth anything."""
+    if not decision.secret or policy.exposure < SMALL:
+        return ""
+    counter = decision.label(decision.actions[mind.side.other][counters(decision, policy)[0]])
+    answer = f"If {mind.other} guesses it, the answer is to {counter}"
+    if policy.exposure < policy.cost + SMALL:
+        return f"{answer}."
+    return f"{answer}, which costs {mind.name} {mind.scale.gap(policy.exposure)} this exchange."
+
+
+def shared_then(mix: Floats, action: int, wishful: float, wish: str, usual: str) -> str:
+    """The use of a win, where a share `wishful` of an action's d20 faces are for a wish."""
+    counts = face_counts(mix)
+    before, wished = sum(counts[:action]), max(round(wishful * counts[action]), 1)
+    if wish == usual or wished >= counts[action]:
+        return wish
+    return f"on {Band(before + 1, before + wished, '').faces}, {wish}; else {usual}"

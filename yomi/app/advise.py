@@ -8,9 +8,8 @@ import numpy as np
 from trainer.game import Side
 from yomi.advice.card import Card, card
 from yomi.advice.card_page import fitted
-from yomi.advice.challenge import Challenge
 from yomi.advice.character import Character
-from yomi.advice.outside import Shot
+from yomi.advice.interventions import Challenge, Shot
 from yomi.core.progress import Progress
 from yomi.core.protocol import Fight, Scenario
 from yomi.errors import InputError

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from yomi.advice.character import Character, Mind
+from yomi.advice.character import MASTER, Character, Mind
 from yomi.advice.forecast import forecast
-from yomi.advice.remarks import counter_words, motive_words
-from yomi.advice.temperaments import MASTER
+from yomi.advice.reasons import counter_words, motive_words
 from yomi.app.solve import answer, report
 from yomi.core.answer import Answer
 from yomi.core.protocol import Fight

@@ -6,9 +6,7 @@ from typing import Any
 
 import click
 
-from yomi.advice.character import Character
-from yomi.advice.motives import USUAL_WEIGHT, motives
-from yomi.advice.temperaments import MASTER, TEMPERAMENTS
+from yomi.advice.character import MASTER, TEMPERAMENTS, USUAL_WEIGHT, Character, motives
 from yomi.cli.options import Command, side_option
 from yomi.core.fields import read_chance
 from yomi.core.text import listed

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from trainer.wording import percents
 from yomi.advice.advise import Advice, Style
-from yomi.advice.challenge import Challenge
-from yomi.advice.outside import Shot
+from yomi.advice.interventions import Challenge, Shot
 from yomi.app.advise import verdict
 from yomi.cli.screen import SIDE_STYLES, grid, say, scene_view
 from yomi.core.d20 import bands

@@ -3,7 +3,7 @@
 import click
 
 from trainer.game import Side
-from yomi.advice.challenge import challenge
+from yomi.advice.interventions import challenge
 from yomi.app.advise import open_fight
 from yomi.cli.advice_view import show_verdict
 from yomi.cli.options import Request, json_option, scenario_options, side_option

@@ -3,7 +3,7 @@
 import click
 
 from trainer.game import Side
-from yomi.advice.outside import Bonus, read_hit, shoot
+from yomi.advice.interventions import Bonus, read_hit, shoot
 from yomi.app.advise import open_fight
 from yomi.cli.advice_options import read_with
 from yomi.cli.advice_view import show_verdict

@@ -8,10 +8,8 @@ from flask import Blueprint
 
 from yomi.advice.advise import advise
 from yomi.advice.card_page import card_html
-from yomi.advice.challenge import Challenge, challenge
-from yomi.advice.character import Character
-from yomi.advice.motives import USUAL_WEIGHT
-from yomi.advice.outside import Shot, read_hit, shoot
+from yomi.advice.character import USUAL_WEIGHT, Character
+from yomi.advice.interventions import Challenge, Shot, challenge, read_hit, shoot
 from yomi.app.advise import printable_card, verdict
 from yomi.app.forecast import answer_against
 from yomi.app.practice import open_history, player_name

@@ -7,7 +7,7 @@ from flask import Blueprint
 from trainer.bouts.opponents import LADDER
 from trainer.bouts.setup import DEFAULT_PLAYER
 from trainer.drills.sets import KINDS
-from yomi.advice.temperaments import TEMPERAMENTS
+from yomi.advice.character import TEMPERAMENTS
 from yomi.app.setup import checking, drafts, shelves
 from yomi.app.setup.importing import fighters_in
 from yomi.app.setup.layout import layout

@@ -7,7 +7,7 @@ from flask import Blueprint, abort
 
 from trainer.match.engine import Match
 from trainer.match.tickets import Ticket
-from yomi.advice.outside import read_hit
+from yomi.advice.interventions import read_hit
 from yomi.app import resuming
 from yomi.app.table.deeds import Improvised
 from yomi.app.table.improvising import stunt

@@ -8,10 +8,8 @@ import pytest
 from trainer.choice import Choice
 from trainer.game import Decision, Side
 from trainer.history import BoutInfo
-from yomi.advice.advise import advise, styles
-from yomi.advice.character import Character, Habit, Mind
-from yomi.advice.reading import RECENT
-from yomi.advice.temperaments import TEMPERAMENTS, snapped
+from yomi.advice.advise import RECENT, advise, styles
+from yomi.advice.character import TEMPERAMENTS, Character, Habit, Mind, snapped
 from yomi.app.practice import open_history
 from yomi.core.coaching import Coach
 from yomi.rulesets.brawl.solving.solution import Solution

@@ -4,8 +4,7 @@ import pytest
 from trainer.game import Side
 from yomi.advice.advise import advise
 from yomi.advice.card import card
-from yomi.advice.character import Character, Mind
-from yomi.advice.temperaments import TEMPERAMENTS
+from yomi.advice.character import TEMPERAMENTS, Character, Mind
 
 ALLIES = [{"name": "Pip", "hit": 0.95, "damage": "d2"}, {"name": "Odo", "hit": 0.05, "damage": "d2"}]
 

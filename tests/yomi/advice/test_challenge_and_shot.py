@@ -6,8 +6,7 @@ import pytest
 
 from tests.yomi.brawl.test_oracle import Oracle
 from trainer.game import Side
-from yomi.advice.challenge import challenge
-from yomi.advice.outside import shoot
+from yomi.advice.interventions import challenge, shoot
 from yomi.core.dice import Dice
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.moves import DISARMED, HOLDS_ITEM, Position, Stance

@@ -5,8 +5,7 @@ import pytest
 
 from trainer.game import Side, draw, random_roller
 from yomi.advice.advise import advise
-from yomi.advice.character import Character, Mind
-from yomi.advice.motives import motives
+from yomi.advice.character import Character, Mind, motives
 from yomi.errors import InputError
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.scenario.load import load_scenario

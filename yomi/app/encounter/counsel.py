@@ -3,8 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from yomi.advice.challenge import challenge
-from yomi.advice.outside import shoot
+from yomi.advice.interventions import challenge, shoot
 from yomi.app.encounter import orders
 from yomi.app.encounter.moment import Moment
 from yomi.app.encounter.places import apart

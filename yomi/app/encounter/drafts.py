@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from yomi.advice.temperaments import MASTER, TEMPERAMENTS
+from yomi.advice.character import MASTER, TEMPERAMENTS
 from yomi.app.encounter.muster import enlisted, melee_system, read_entry
 from yomi.app.encounter.party import filed, parties, save_party
 from yomi.app.encounter.plan import Plan, read_plan

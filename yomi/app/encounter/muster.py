@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Annotated, ClassVar
 
-from yomi.advice.temperaments import MASTER, TEMPERAMENTS
+from yomi.advice.character import MASTER, TEMPERAMENTS
 from yomi.app.encounter.world import Member
 from yomi.app.table.phrases import PLURALS, read_square
 from yomi.core.dotted import merged

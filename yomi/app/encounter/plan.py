@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import ClassVar
 
-from yomi.advice.temperaments import MASTER
+from yomi.advice.character import MASTER
 from yomi.app.encounter.muster import enlisted, melee, read_entry
 from yomi.app.encounter.party import read_party
 from yomi.app.encounter.places import placed

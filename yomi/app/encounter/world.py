@@ -8,7 +8,7 @@ from pydantic import Field
 from trainer.game import Side
 from trainer.match.ledger import Draw
 from trainer.stored import Count, Stored
-from yomi.advice.temperaments import MASTER
+from yomi.advice.character import MASTER
 from yomi.app.table.record import SavedEntry
 from yomi.core.melee import Fate, Square
 from yomi.core.section import Data

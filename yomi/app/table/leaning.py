@@ -10,7 +10,7 @@ from trainer.game import Decision
 from trainer.history import BoutInfo, History
 from trainer.history.filing import common
 from trainer.reader import Reader
-from yomi.advice.reading import reader_of, recent_bouts
+from yomi.advice.advise import reader_of, recent_bouts
 
 
 class Leaning:

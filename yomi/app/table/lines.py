@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from trainer.game import Side
 from trainer.match.engine import Match
 from trainer.match.tickets import UNCHECKED, Ticket
-from yomi.advice.outside import Bonus, Shot, read_hit
+from yomi.advice.interventions import Bonus, Shot, read_hit
 from yomi.app.table import phrases
 from yomi.app.table.improvising import read_stunt
 from yomi.app.table.table import Table

@@ -20,7 +20,7 @@ from trainer.match.ledger import Entry, story
 from trainer.match.prompt import unscored
 from trainer.match.tickets import MOVED_ON, REPLACED, UNCHECKED, Ticket
 from yomi.advice.character import Habit, Mind
-from yomi.advice.outside import Bonus, Shot, hit_chance, shoot
+from yomi.advice.interventions import Bonus, Shot, hit_chance, shoot
 from yomi.app.answers import answer_prompt, chosen
 from yomi.app.practice import open_history
 from yomi.app.table.changing import Changing
