@@ -13,9 +13,7 @@ from yomi.core.d20 import table_line
 from yomi.core.protocol import Scenario
 from yomi.core.text import listed, percent
 from yomi.design.cells import Mixes
-from yomi.design.reviewing import Remedy, Review, review
-from yomi.design.rulings import Check, Verdict
-from yomi.design.trials import TOO_SLOW, how, varied
+from yomi.design.review import TOO_SLOW, Check, Remedy, Review, Verdict, how, review, varied
 from yomi.scenario.inline import as_flags
 
 _COSTLY = (Verdict.FLIPS, Verdict.SHIFTS)

@@ -16,8 +16,7 @@ from yomi.core.d20 import table_line
 from yomi.core.protocol import Scenario, scenario_type
 from yomi.core.section import Section
 from yomi.core.text import listed, printable, typed
-from yomi.design.sweep_words import caveats, findings, score_text, what_scores_are
-from yomi.design.sweeping import Stopped, Sweep, sweep
+from yomi.design.sweeps import Stopped, Sweep, caveats, findings, score_text, sweep, what_scores_are
 from yomi.errors import InputError
 from yomi.scenario import library
 from yomi.scenario.inline import read_fighter, read_setting, system_of

@@ -6,9 +6,7 @@ import pytest
 from trainer.game import Decision
 from yomi.core.designing import Ruling
 from yomi.core.outlook import Outlook
-from yomi.design import trials
-from yomi.design.reviewing import review
-from yomi.design.rulings import Verdict, check
+from yomi.design.review import Verdict, check, review
 from yomi.rulesets.brawl.review import alternatives, faults, judge
 from yomi.rulesets.brawl.solving.solve import cost_of
 from yomi.scenario.catalogue import catalogue
@@ -145,7 +143,7 @@ def test_every_remedy_works_as_printed(run_json, fight, no_rulings):
 
 
 def test_the_search_is_cut_short_once_a_remedy_works(monkeypatch, no_rulings):
-    monkeypatch.setattr(trials, "_CONTENT", 0)
+    monkeypatch.setattr("yomi.design.review._CONTENT", 0)
     found = review(load_scenario("giant", settings={"rules.until": "knock-out"}))
     assert [each.tweak.settings for each in found.remedies] == [{"rules.until": "half"}]
     assert found.remedies_tried < len(found.skipped)
@@ -162,7 +160,7 @@ def test_a_big_fight_says_what_it_skipped(run, monkeypatch):
     ledge = load_scenario("ledge")
     others = [each.settings for each in alternatives(ledge)]
     costs = [cost_of(ledge.changed(each), exact=False) for each in others]
-    monkeypatch.setattr(trials, "BUDGET", sum(costs[:2]))
+    monkeypatch.setattr("yomi.design.review.BUDGET", sum(costs[:2]))
     shares = []
     found = review(ledge, progress=shares.append)
     assert len(found.rulings) == 2

@@ -10,11 +10,10 @@ import numpy as np
 import pytest
 
 from yomi.core.protocol import SYSTEMS
-from yomi.design import Stopped, running, sweep
+from yomi.design import Stopped, sweep
 from yomi.design.axes import Axis
 from yomi.design.cells import Cell
-from yomi.design.grid import Grid
-from yomi.design.sweep_words import caveats, findings
+from yomi.design.sweeps import Sweep, caveats, findings
 from yomi.errors import InputError, TooLargeError
 from yomi.scenario import library
 from yomi.scenario.load import load_scenario
@@ -142,8 +141,8 @@ def test_a_lost_worker_costs_one_cell():
 
 
 def test_processes_agree_and_hand_heavy_cells_back(monkeypatch):
-    monkeypatch.setattr(running, "WORTH_PROCESSES", -1)
-    monkeypatch.setattr(running, "HEAVY_COST", 4_600)
+    monkeypatch.setattr("yomi.design.cells.WORTH_PROCESSES", -1)
+    monkeypatch.setattr("yomi.design.cells.HEAVY_COST", 4_600)
     scenario, vary, children = load_scenario("open-ground"), {"a.hp": "1,2,30,3"}, []
     swept = sweep(
         scenario,
@@ -160,7 +159,7 @@ def test_ctrl_c_keeps_finished_cells_and_ends_the_workers(monkeypatch):
         if multiprocessing.active_children():
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(running, "WORTH_PROCESSES", -1)
+    monkeypatch.setattr("yomi.design.cells.WORTH_PROCESSES", -1)
     with pytest.raises(Stopped) as stopped:
         sweep(load_scenario("open-ground"), {"a.hp": "1..30"}, processes=2, progress=interrupt)
     assert np.isfinite(stopped.value.partial.scores).sum() == 2
@@ -188,7 +187,7 @@ def test_a_missing_cell_does_not_decide_who_is_best():
 def test_the_finding_agrees_with_the_figures_shown(scores, finding):
     labels = tuple(map(str, range(len(scores))))
     cells = {(i,): Cell(score) for i, score in enumerate(scores)}
-    assert findings(Grid("", ("Al", "Bo"), (Axis("k", labels, labels),), cells, chances=True)) == [finding]
+    assert findings(Sweep("", ("Al", "Bo"), (Axis("k", labels, labels),), cells, chances=True)) == [finding]
 
 
 def test_party_against_roster(run, run_json, roster):

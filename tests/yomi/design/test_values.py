@@ -3,7 +3,7 @@ from contextlib import suppress
 
 import pytest
 
-from yomi.design.values import read_values
+from yomi.design.axes import read_values
 from yomi.errors import InputError, TooLargeError
 
 
