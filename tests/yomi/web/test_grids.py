@@ -41,6 +41,8 @@ def test_renaming_changes_nothing_and_the_answer_follows_an_outcome(page):
     preview = page.locator(".preview .wide-only")
     page.fill("#grid-1-name", "mid. screen")
     page.fill("#counter-0", "EX")
+    page.fill("[name='a.name']", "Ken")
+    expect(page.get_by_label("Ken starts with")).to_be_visible()
     page.click("#grid-0-defender-2")
     page.fill("#grid-0-defender-2-name", "constructor")
     expect(preview).to_contain_text("Constructor")

@@ -76,6 +76,9 @@ def test_a_terrain_or_a_fighter_takes_nothing_else_away(page):
 @on_desktop
 def test_moving_a_fighter_leaves_the_map_as_it_was(page):
     pick(page, "fight", "The idol")
+    type_in(page, {"terrain.legend.s.name": "keg"})
+    expect(square(page, 1, 2)).to_have_attribute("aria-label", "Row 1, column 2: keg")
+    expect(page.get_by_role("button", name="Remove keg")).to_be_visible()
     page.get_by_role("radio", name="Move A").check()
     square(page, 2, 3).hover()
     page.mouse.down()

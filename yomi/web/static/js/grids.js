@@ -38,8 +38,13 @@ export function gridsField({ key, label }, editor) {
 
   function save(step = `grids ${++edits}`) {
     writeGame(game, step);
-    for (const each of following) each[0].isConnected ? each[1]() : following.delete(each);
+    refresh();
     editor.changed();
+  }
+
+  function refresh() {
+    for (const each of following) each[0].isConnected ? each[1]() : following.delete(each);
+    if (!root.isConnected) document.removeEventListener("input", refresh);
   }
 
   /** @param {() => unknown} change @param {() => void} redraw */
@@ -309,6 +314,7 @@ export function gridsField({ key, label }, editor) {
   }
 
   draw();
+  document.addEventListener("input", refresh); // The fighters are named outside the grids.
   return root;
 }
 

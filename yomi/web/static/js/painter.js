@@ -84,7 +84,7 @@ function painter(editor) {
     palette,
     frame,
     h("p.muted.keys-only", { id: "map-keys" }, "On the map, arrow keys move, Space paints, and 1 to 9 pick a brush."),
-    marks.slice(5).map((mark) => featureRow(mark, editor)),
+    marks.slice(5).map((mark) => featureRow(mark, editor, draw)),
   ];
 }
 
@@ -181,7 +181,7 @@ function between([r, c], [row, column]) {
   ]);
 }
 
-function featureRow(mark, editor) {
+function featureRow(mark, editor, drawMap) {
   const feature = ground.features()[mark];
   const field = (key, label, kind = "text") =>
     draftField({ key: `terrain.legend.${mark}.${key}`, label, kind, usual: false }, editor);
@@ -190,16 +190,20 @@ function featureRow(mark, editor) {
     editor.redraw();
   };
   const name = field("name", capital(feature.kind));
+  const cross = button(icon("close"), remove, { class: "quiet", "aria-label": `Remove ${nameOf(mark, feature)}` });
   name.addEventListener("input", () => {
+    const now = nameOf(mark, ground.features()[mark]);
     const label = document.getElementById(`field-brush-${mark}`).parentNode;
-    label.lastChild.replaceWith(capital(nameOf(mark, ground.features()[mark])));
+    label.lastChild.replaceWith(capital(now));
+    cross.ariaLabel = `Remove ${now}`;
+    drawMap();
   });
   return h(
     "div.feature",
     square(mark, feature, { "aria-hidden": true }),
     name,
     ["hazard", "prop"].includes(feature.kind) ? field("damage", "Damage") : h("span"),
-    button(icon("close"), remove, { class: "quiet", "aria-label": `Remove ${nameOf(mark, feature)}` }),
+    cross,
     feature.kind === "prop" && field("reusable", "Never runs out", "flag"),
   );
 }
