@@ -1,14 +1,13 @@
 """`yomi new`: a commented scenario file to start from."""
 
 import os
-import shlex
 from pathlib import Path
 
 import click
 
 from yomi.cli.screen import say
 from yomi.core.protocol import SYSTEMS
-from yomi.core.text import read_file
+from yomi.core.text import read_file, shell_word
 from yomi.errors import InputError
 from yomi.scenario import library
 from yomi.scenario.catalogue import template
@@ -50,4 +49,4 @@ def command(file: str, system: str, model: str | None) -> None:
     if os.path.lexists(path):
         raise InputError("already exists, and was left as it is. Choose another name.", str(path))
     write_file(path, text)
-    say(f"Wrote {path}. Edit it, then run: yomi solve {shlex.quote(str(path))}")
+    say(f"Wrote {path}. Edit it, then run: yomi solve {shell_word(str(path))}")

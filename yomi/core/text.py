@@ -2,6 +2,8 @@
 
 import difflib
 import re
+import shlex
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -48,6 +50,17 @@ def decode(data: bytes, source: str) -> str:
         if "\x00" not in text:
             return tidy(text)
     raise InputError("is not a text file. Save it as plain text (UTF-8).", source)
+
+
+def shell_word(text: str) -> str:
+    """`text` as one word of a command that is suggested. cmd.exe knows no single quotes."""
+    if re.fullmatch(r"[\w./:=+-]+", text):
+        return text
+    if sys.platform == "win32":
+        return (
+            '"' + re.sub(r'(\\*)("|$)', lambda found: 2 * found[1] + found[2].replace('"', '\\"'), text) + '"'
+        )
+    return shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'
 
 
 def tidy(text: str) -> str:

@@ -1,13 +1,12 @@
 """The one-line forms that stand in for a file: `Mara hp 9 str 16 ...` and `b.disarmed=true`."""
 
 import re
-import shlex
 from collections.abc import Mapping
 from typing import Any
 
 from yomi.core.dotted import merged, nested
 from yomi.core.section import Data, Section
-from yomi.core.text import closest, listed, typed
+from yomi.core.text import closest, listed, shell_word, typed
 from yomi.errors import InputError
 from yomi.scenario import library
 from yomi.scenario.toml_text import MAX_LINE, parse_toml
@@ -51,7 +50,7 @@ def as_flags(settings: Mapping[str, object]) -> str:
     for key, value in settings.items():
         written = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
         words += [FLAGS[key], written] if key in FLAGS and written else ["--set", f"{key}={written}"]
-    return shlex.join(words)
+    return " ".join(map(shell_word, words))
 
 
 def system_of(*lines: str | None) -> str:

@@ -28,6 +28,8 @@ Arrays = Mapping[str, NDArray[Any]]
 
 _ALIGN = 64
 _SUFFIX = ".solution"
+_DISCARDED = 631_152_000
+"""A date in 1990, given to a damaged file."""
 _log = logging.getLogger(__name__)
 
 
@@ -40,6 +42,9 @@ def stored(key: str) -> Iterator["Stored"]:
     """Every solution kept under `key`, oldest first."""
     for path in sorted(cache_folder().glob(f"{key}-*{_SUFFIX}")):
         try:
+            if path.stat().st_mtime == _DISCARDED:
+                path.unlink()
+                continue
             found = Stored(path)
         except OSError:
             continue
@@ -122,8 +127,10 @@ def _cap() -> int:
 
 
 def _discard(path: Path) -> None:
+    """Windows will not delete a file that is mapped, so it is marked too, for `stored` to see."""
     _log.warning("A cached solution was damaged, so it is being worked out again.")
     with suppress(OSError):
+        os.utime(path, (_DISCARDED, _DISCARDED))
         path.unlink()
 
 

@@ -125,7 +125,7 @@ def test_damage_is_not_described_to_a_seat(host, home):
     (home / f"{table}.json").write_text("{")
     assert phone.get("view").json == {"message": "yomi could not do that. Ask the game master."}
     SEATINGS.path(SEATINGS.names()[0]).write_text("{")
-    assert phone.get("view").status_code == 403 and str(home) not in phone.received[-1][2]
+    assert phone.get("view").status_code == 503 and str(home) not in phone.received[-1][2]
 
 
 def test_eight_phones_are_turned_away_from_a_busy_fight_and_hold_no_thread(host):

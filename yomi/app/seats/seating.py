@@ -7,7 +7,7 @@ from typing import Literal
 
 from trainer.stored import Stored
 from yomi.app.seats.sight import USUALLY, Shows
-from yomi.errors import InputError, YomiError
+from yomi.errors import InputError
 from yomi.storage.saves import MissingError, Store
 
 KEPT = 200
@@ -35,11 +35,11 @@ class Seat:
 
 
 def seat_of(token: str) -> Seat | None:
-    """None unless the token is a seat's now."""
+    """None unless the token is a seat's now. A file that cannot be read raises `StorageError`."""
     match_id, _, given = token.partition(".")
     try:
         seating = SEATINGS.read(match_id)
-    except YomiError:
+    except MissingError:
         return None
     held = (who for who, key in seating.keys.items() if same(given, key))
     return next((Seat(match_id, who, seating) for who in held), None)

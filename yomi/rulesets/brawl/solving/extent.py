@@ -7,7 +7,6 @@ counted as the number of positions that would take as much.
 
 import heapq
 import math
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -115,7 +114,7 @@ class Extent:
     @staticmethod
     def most(*, exact: bool) -> int:
         """The greatest cost that is paid for an exact answer."""
-        return max(EXACT_COST, min(MOST_COST, _memory() // 16) * exact)
+        return max(EXACT_COST, min(MOST_COST, _memory() // 16)) if exact else EXACT_COST
 
     def boards(self, placements: int, pools: int) -> int:
         return placements * len(self.kits) * (self.rules.top + 1) << pools
@@ -169,11 +168,10 @@ def _count_words(count: int) -> str:
 
 
 def _memory() -> int:
-    """The computer's memory in bytes, where the system tells."""
-    try:
-        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    except (AttributeError, ValueError, OSError):
-        return 8 * 2**30
+    """The computer's memory in bytes."""
+    import psutil
+
+    return psutil.virtual_memory().total
 
 
 class Size(NamedTuple):
