@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from trainer.analysis.scoring import Scores
@@ -59,9 +60,9 @@ class Progress:
     bouts: tuple[BoutSummary, ...]
     tells: Tells
 
-    @property
+    @cached_property
     def scores(self) -> Scores:
-        return sum((bout.scores for bout in self.bouts), Scores())
+        return Scores.total(bout.scores for bout in self.bouts)
 
     @property
     def heading(self) -> str:
@@ -108,7 +109,7 @@ class Progress:
         }
 
     def _period(self, run: Sequence[int]) -> Period:
-        scores = sum((self.bouts[index].scores for index in run), Scores())
+        scores = Scores.total(self.bouts[index].scores for index in run)
         return Period(run[0] + 1, run[-1] + 1, self.bouts[run[0]].started, scores)
 
 

@@ -15,6 +15,7 @@ from trainer.bouts.setup import Setup
 from trainer.errors import HistoryError, PlayError
 from trainer.game import Side
 from trainer.history import BoutInfo, History, remembering
+from trainer.history.database import VERSION
 from trainer.stats import stats
 
 INFO = BoutInfo("one", "Ægir 龍", Side.A, "Plain", "reader")
@@ -90,6 +91,61 @@ def test_only_the_moves_that_are_asked_for_are_read(history):
     ]
 
 
+def format_1(history):
+    history.path.parent.mkdir()
+    with closing(sqlite3.connect(history.path)) as db:
+        db.executescript((Path(__file__).parent / "history-format-1.sql").read_text())
+
+
+def test_format_1_reads_the_same_whether_or_not_it_can_be_upgraded(history, monkeypatch):
+    format_1(history)
+    before, connect = history.path.read_bytes(), sqlite3.connect
+
+    def read_only(path, **options):
+        return connect(path if path == ":memory:" else f"{path.as_uri()}?mode=ro", uri=True, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sqlite3, "connect", read_only)
+        unwritten = history.players(), history.bouts("Mara")
+    assert history.path.read_bytes() == before
+    assert (history.players(), history.bouts("Mara")) == unwritten and len(unwritten[1]) == 3
+    assert history.path.read_bytes()[60:64] == VERSION.to_bytes(4)
+
+
+def test_a_bouts_total_follows_its_moves_through_any_changes(history):
+    rng = np.random.default_rng(1)
+    for _ in range(40):
+        if rng.random() < 0.3:
+            history.retract("one", int(rng.integers(6)))
+        else:
+            history.record(INFO, {int(rng.integers(6)): throw(*map(int, rng.integers(3, size=2)))})
+        replayed = history.replay("one")
+        assert history.bouts(INFO.player) == ([replayed[0]] if replayed else [])
+
+
+def test_the_latest_moves_are_found_without_reading_the_rest(history, monkeypatch):
+    """SQLite counts the steps that it takes."""
+    steps, connect = [], sqlite3.connect
+
+    def counting(*args, **options):
+        db = connect(*args, **options)
+        db.set_progress_handler(lambda: steps.append(1), 10)
+        return db
+
+    def work(bouts):
+        for number in range(bouts):
+            history.record(replace(INFO, id=str(number)), dict.fromkeys(range(30), throw(0, 0)))
+        steps.clear()
+        with monkeypatch.context() as patch:
+            patch.setattr(sqlite3, "connect", counting)
+            patch.setattr("trainer.history.database._CHECKED_WHOLE", 0)
+            opened = History(history.path)
+            opened.past(INFO.player, most=60), opened.mistakes(INFO.player), opened.bouts(INFO.player)
+        return len(steps)
+
+    assert work(3) * 2 > work(30)
+
+
 def spoil_page(path):
     data = bytearray(path.read_bytes())
     data[8192:12288] = b"\xff" * 4096
@@ -107,7 +163,7 @@ def foreign(path):
     [
         (lambda path: path.write_text("Dear diary"), "not a yomi history"),
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
-        (lambda path: sql(path, "PRAGMA user_version = 2"), "newer yomi"),
+        (lambda path: sql(path, f"PRAGMA user_version = {VERSION + 1}"), "newer yomi"),
         (lambda path: sql(path, "DROP TABLE clock"), "damaged"),
         (spoil_page, "damaged"),
         (foreign, "not a yomi history"),

@@ -39,6 +39,10 @@ class _Totals:
     def __add__(self, other: Self) -> Self:
         return type(self)(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
 
+    @classmethod
+    def total(cls, parts: Iterable[Self]) -> Self:
+        return cls(*map(sum, zip(*(vars(each).values() for each in parts), strict=True)))
+
 
 @dataclass(frozen=True)
 class Scores(_Totals):

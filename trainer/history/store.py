@@ -2,12 +2,14 @@
 
 import itertools
 import json
+import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 
 from trainer.analysis.scoring import Scores, score
@@ -26,12 +28,14 @@ MAX_NAME = 200
 
 _INFO = "id, player, side, title, opponent, kind, unit"
 _STANDING = (
-    "FROM moves JOIN bouts ON bout = number "
-    "WHERE player_key = :player AND added <= :until AND (retracted IS NULL OR retracted > :until)"
+    "WHERE bout = number AND player_key = :player "
+    "AND added <= :until AND (retracted IS NULL OR retracted > :until)"
 )
 _LATEST = 2**62
-_UNNAMED_SCORES = "choices exchanges mistakes cost watched called allowed log_odds reading on_offer"
-"""The first release stored a move's scores as a list, in this order."""
+_OTHER_SIDE = "rtrim(own.id, 'ab') || CASE substr(own.id, -2) WHEN '-a' THEN 'b' WHEN '-b' THEN 'a' END"
+"""Two people's parts in one match may have ids that end in -a and -b."""
+_FORGOTTEN = "Somebody"
+"""What a forgotten player is called in the bouts of those who played them."""
 
 
 @dataclass(frozen=True)
@@ -134,6 +138,7 @@ class History:
                     db.execute(f"UPDATE moves SET retracted = ? WHERE {kept}", (tick, bout, step))
                     row = (bout, step, tick, secret, cost, scores, text)
                     db.execute("INSERT INTO moves VALUES (?, ?, ?, NULL, ?, ?, ?, ?)", row)
+            database.add_up(db, bout)
             if result is not None:
                 db.execute("UPDATE bouts SET result = ? WHERE number = ?", (result, bout))
 
@@ -146,6 +151,10 @@ class History:
                 (database.tick(db), from_step, _storable(bout_id)),
             )
             db.execute("UPDATE bouts SET result = NULL WHERE id = ?", (_storable(bout_id),))
+            for (bout,) in db.execute(
+                "SELECT number FROM bouts WHERE id = ?", (_storable(bout_id),)
+            ).fetchall():
+                database.add_up(db, bout)
 
     def record_answer(
         self, player: str, drill_id: str, number: int, kind: str, subject: str, correct: bool
@@ -172,8 +181,9 @@ class History:
         wanted = {"kind": kind and _storable(kind), "most": most, "out": leave_out and _storable(leave_out)}
         with self._open() as db:
             rows = db.execute(
-                f"SELECT {_INFO}, move {_STANDING} AND secret AND (:kind IS NULL OR kind = :kind) "
-                "AND id IS NOT :out ORDER BY number DESC, step DESC LIMIT :most",
+                f"SELECT {_INFO}, move FROM bouts CROSS JOIN moves {_STANDING} AND secret "
+                "AND (:kind IS NULL OR kind = :kind) AND id IS NOT :out "
+                "ORDER BY number DESC, step DESC LIMIT :most",
                 {**_whose(player, until), **wanted},
             ).fetchall()
             return [
@@ -184,11 +194,12 @@ class History:
     def bouts(self, player: str) -> list[BoutSummary]:
         """Every bout in which the player made a choice, oldest first."""
         with self._open() as db:
-            query = f"SELECT {_INFO}, started, result, scores {_STANDING} ORDER BY number, step"
-            return [
-                _summary(bout, sum((_scores(row[-1]) for row in group), Scores()))
-                for bout, group in itertools.groupby(db.execute(query, _whose(player)), lambda row: row[:-1])
-            ]
+            rows = db.execute(
+                f"SELECT {_INFO}, started, result, total FROM bouts JOIN totals ON bout = number "
+                "WHERE player_key = :player ORDER BY number",
+                _whose(player),
+            )
+            return list(map(_totalled, rows))
 
     def replay(self, bout_id: str, side: Side | None = None) -> tuple[BoutSummary, list[Choice]] | None:
         """One player's part in a bout, with every choice. Without a `side`, the first that was filed."""
@@ -207,7 +218,7 @@ class History:
         """The player's latest `MEMORY` mistakes, oldest first."""
         with self._open() as db:
             rows = db.execute(
-                f"SELECT {_INFO}, move, added {_STANDING} AND cost > 0 "
+                f"SELECT {_INFO}, move, added FROM moves CROSS JOIN bouts {_STANDING} AND cost > 0 "
                 "ORDER BY added DESC, step DESC LIMIT :most",
                 {**_whose(player, until), "most": MEMORY},
             ).fetchall()
@@ -228,23 +239,154 @@ class History:
         with self._open() as db:
             rows = db.execute(
                 "SELECT player_key, player, max(added) FROM ("
-                "SELECT player_key, player, added FROM moves JOIN bouts ON bout = number "
-                "WHERE retracted IS NULL UNION ALL SELECT player_key, player, added FROM answers"
+                "SELECT player_key, player, latest AS added FROM totals JOIN bouts ON bout = number "
+                "UNION ALL SELECT player_key, player, added FROM answers"
                 ") GROUP BY player_key ORDER BY player_key"
             )
             return [str(name) for _, name, _ in rows]
 
+    def rename(self, player: str, to: str) -> None:
+        """Also in the bouts of those who played them."""
+        names = {**_whose(player), "key": player_key(to), "name": _storable(to)}
+        with self._open(write=True) as db:
+            _retell(db, player, _storable(to))
+            for table in ("bouts", "answers"):
+                db.execute(
+                    f"UPDATE {table} SET player_key = :key, player = :name WHERE player_key = :player", names
+                )
+
+    def forget(self, player: str) -> None:
+        """Those who played them keep their own moves."""
+        with self._open(write=True) as db:
+            _retell(db, player, _FORGOTTEN)
+            theirs = "SELECT number FROM bouts WHERE player_key = :player"
+            for table in ("moves", "totals"):
+                db.execute(f"DELETE FROM {table} WHERE bout IN ({theirs})", _whose(player))
+            for table in ("bouts", "answers"):
+                db.execute(f"DELETE FROM {table} WHERE player_key = :player", _whose(player))
+
+    def size(self) -> int:
+        """How many moves and answers stand."""
+        with self._open() as db:
+            both = (
+                "SELECT (SELECT count(*) FROM moves WHERE retracted IS NULL) + (SELECT count(*) FROM answers)"
+            )
+            return int(db.execute(both).fetchone()[0])
+
+    def image(self) -> bytes:
+        """The whole history at one moment, for `merge`."""
+        with self._open() as db:
+            return db.serialize()
+
+    def players_in(self, image: bytes) -> list[str]:
+        """Read every record of an `image`, so that no unsound one is taken in. Returns whose they are."""
+        with self._explaining(), self._database.opening(image) as db:
+            return _audited(db)
+
+    def merge(self, image: bytes) -> int:
+        """Add what this history lacks of an `image`. Returns how much later than there its marks are here."""
+        with self._open(write=True) as db, self._database.opening(image) as theirs:
+            return _merge(db, theirs)
+
     @contextmanager
     def _open(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        with self._explaining(), self._database.transaction(write=write) as db:
+            yield db
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
         try:
-            with self._database.transaction(write=write) as db:
-                yield db
+            yield
         except PlayError:
             raise
-        except (ValueError, TypeError, LookupError) as error:
+        except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
             raise self.failure(str(self._database.damaged("a record cannot be read"))) from error
         except HistoryError as error:
             raise self.failure(str(error)) from error
+
+
+def _retell(db: sqlite3.Connection, player: str, name: str) -> None:
+    """Change a player's name where it is only told: as an opponent, and in a matrix game's running score."""
+    found = db.execute(
+        "SELECT own.player, part.number, part.side != own.side, part.unit FROM bouts AS own "
+        f"JOIN bouts AS part ON part.id IN (own.id, {_OTHER_SIDE}) WHERE own.player_key = :player",
+        _whose(player),
+    )
+    for old, bout, opposed, unit in found.fetchall():
+        if opposed:
+            db.execute("UPDATE bouts SET opponent = ? WHERE number = ?", (name, bout))
+        if unit == Unit.POINTS.value:
+            scorer = re.compile(rf"(?:^|(?<=[:,] )){re.escape(old)}(?= -?\d)")
+            for row, text in db.execute("SELECT rowid, move FROM moves WHERE bout = ?", (bout,)).fetchall():
+                move = json.loads(text)
+                move["position"] = scorer.sub(lambda _: name, move["position"])
+                db.execute("UPDATE moves SET move = ? WHERE rowid = ?", (json.dumps(move), row))
+
+
+def _audited(db: sqlite3.Connection) -> list[str]:
+    """Raises `ValueError`, `TypeError` or `LookupError` at a record that could not be used."""
+    players, clock = {}, database.now(db)
+    for key, *row in db.execute(f"SELECT player_key, {_INFO}, started, result FROM bouts"):
+        players[key] = _summary(row, Scores()).info.player
+    for key, player, added in db.execute("SELECT player_key, player, added FROM answers"):
+        players[key], clock = player, max(clock, added)
+    for added, retracted, scores, move in db.execute("SELECT added, retracted, scores, move FROM moves"):
+        clock = max(clock, added, retracted or 0)
+        _ = _move(move).labels, Scores() + database.read_scores(scores)
+    if not 0 <= clock == database.now(db) < _LATEST // 2**16:
+        raise ValueError("the clock is wrong")
+    return list(map(str, players.values()))
+
+
+def _merge(db: sqlite3.Connection, theirs: sqlite3.Connection) -> int:
+    """A bout that both have gains the moves that carry it on, and loses none."""
+    later, fields = database.now(db), f"player_key, {_INFO}, started"
+    db.execute("UPDATE clock SET tick = tick + ?", (database.now(theirs),))
+    for number, *bout, result in theirs.execute(
+        f"SELECT number, {fields}, result FROM bouts ORDER BY number"
+    ):
+        new = db.execute(
+            f"INSERT OR IGNORE INTO bouts ({fields}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", bout
+        ).rowcount
+        (own,) = db.execute(
+            "SELECT number FROM bouts WHERE id = ? AND side = ?", (bout[1], bout[3])
+        ).fetchone()
+        ours = [] if new else _throws(db, own)
+        if ours and ours != _throws(theirs, number)[: len(ours)]:
+            continue
+        rows = theirs.execute(
+            "SELECT :own, step, added + :later, retracted + :later, secret, cost, scores, move FROM moves "
+            "WHERE bout = :bout AND (:new OR retracted IS NULL) ORDER BY step",
+            {"own": own, "later": later, "bout": number, "new": new},
+        )
+        db.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows.fetchall()[len(ours) :])
+        db.execute("UPDATE bouts SET result = coalesce(result, ?) WHERE number = ?", (result, own))
+        database.add_up(db, own)
+    answers = (
+        "SELECT drill, number, added + ?, player_key, player, kind, subject, correct, answered FROM answers"
+    )
+    db.executemany(
+        "INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", theirs.execute(answers, (later,))
+    )
+    if later:
+        _put_in_order(db)
+    return later
+
+
+def _throws(db: sqlite3.Connection, bout: int) -> list[tuple[int, int, int]]:
+    rows = db.execute(
+        "SELECT step, move FROM moves WHERE bout = ? AND retracted IS NULL ORDER BY step", (bout,)
+    )
+    return [(step, (move := json.loads(text))["own"], move["other"]) for step, text in rows]
+
+
+def _put_in_order(db: sqlite3.Connection) -> None:
+    """Number the bouts by when they began, since ratings and tells follow the numbers."""
+    order = db.execute("SELECT number FROM bouts ORDER BY started, number").fetchall()
+    moved = [(-new, old) for new, (old,) in enumerate(order, 1) if new != old]
+    for table, column in (("bouts", "number"), ("moves", "bout"), ("totals", "bout")):
+        db.executemany(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", moved)
+        db.execute(f"UPDATE {table} SET {column} = -{column} WHERE {column} < 0")
 
 
 def _row(step: int, move: Choice) -> tuple[int, bool, float, str, str]:
@@ -273,13 +415,14 @@ def _summary(row: Sequence[str], scores: Scores) -> BoutSummary:
     return BoutSummary(_info(row[:-2]), started, None if result is None else float(result), scores)
 
 
+@lru_cache(maxsize=10_000)
+def _totalled(row: tuple[str, ...]) -> BoutSummary:
+    """One screen asks for the same bouts several times."""
+    return _summary(row[:-1], database.read_scores(row[-1]))
+
+
 def _move(text: str) -> Choice:
     return Choice.load(json.loads(text))
-
-
-def _scores(text: str) -> Scores:
-    data = json.loads(text)
-    return Scores(**dict(zip(_UNNAMED_SCORES.split(), data, strict=True)) if isinstance(data, list) else data)
 
 
 def _whose(player: str, until: int | None = None) -> dict[str, object]:
