@@ -16,7 +16,7 @@ from trainer.ladder.match import RivalMatch
 from trainer.ladder.ratings import Rating, marked, next_rival, passed, ratings
 from trainer.ladder.rivals import RIVALS, Rival, rival_named
 from trainer.ladder.series import EXCHANGES, Series
-from trainer.stored import Stored
+from trainer.stored import Hex, Stored
 from yomi.app.practice import fight_arena
 from yomi.core.progress import Progress
 from yomi.errors import InputError
@@ -33,9 +33,18 @@ _SECRET = "secret"
 class _SecretFile(Stored):
     format: Literal[1] = 1
     secret: Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
+    moved: dict[str, Hex] = Field(default_factory=dict)
+    """The secrets of players who came from another name or computer, by their keys."""
+
+    def of(self, key: str) -> str:
+        """What draws the habits of this player's rivals."""
+        return (
+            self.moved.get(key)
+            or f"0x{hmac.digest(bytes.fromhex(self.secret), key.encode(), 'sha256').hex()}"
+        )
 
 
-_SECRETS = Store("ladder secret", "ladder", _SecretFile, "")
+SECRETS = Store("ladder secret", "ladder", _SecretFile, "")
 
 
 @dataclass(frozen=True)
@@ -144,9 +153,9 @@ def result_json(match: RivalMatch, guess: int | None) -> dict[str, Any]:
 
 
 def _secret(player: str) -> int:
-    with _SECRETS.locked():
+    with SECRETS.locked():
         try:
-            kept = _SECRETS.read(_SECRET)
+            kept = SECRETS.read(_SECRET)
         except MissingError:
-            _SECRETS.write(_SECRET, kept := _SecretFile(secret=f"{secrets.randbits(128):032x}"))
-    return int.from_bytes(hmac.digest(bytes.fromhex(kept.secret), player_key(player).encode(), "sha256"))
+            SECRETS.write(_SECRET, kept := _SecretFile(secret=f"{secrets.randbits(128):032x}"))
+    return int(kept.of(player_key(player)), 16)

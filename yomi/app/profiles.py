@@ -38,7 +38,7 @@ STORE = Store("profile", "profiles", Profile, "Add the player again.")
 def profile_of(player: str) -> Profile:
     """An empty one for a player who has none yet."""
     try:
-        return STORE.read(_file(player))
+        return STORE.read(filed(player))
     except MissingError:
         return Profile(name=player_name(player))
 
@@ -48,8 +48,20 @@ def update(player: str, change: Callable[[Profile], Mapping[str, object]]) -> No
     with STORE.locked():
         before = profile_of(player)
         after = before.model_copy(update=change(before))
-        if after != before or not STORE.path(_file(player)).exists():
-            STORE.write(_file(player), after)
+        if after != before or not STORE.path(filed(player)).exists():
+            STORE.write(filed(player), after)
+
+
+def joined(own: Profile, other: Profile) -> Profile:
+    """One player's profiles from two computers: the better of each lesson, and the longer of each card."""
+    lessons, cards = dict(own.lessons), dict(own.cards)
+    for key, result in other.lessons.items():
+        lessons[key] = max(lessons.get(key, result), result, key=lambda each: each.share)
+    for key, card in other.cards.items():
+        cards[key] = max(cards.get(key, card), card, key=lambda each: len(each.attempts))
+    daily = max(filter(None, (own.daily, other.daily)), key=lambda each: each[0], default=None)
+    days = tuple(sorted({*own.days, *other.days}))
+    return own.model_copy(update={"lessons": lessons, "cards": cards, "daily": daily, "days": days})
 
 
 def today() -> date:
@@ -92,5 +104,6 @@ def add_player(typed: str) -> str:
     return name
 
 
-def _file(player: str) -> str:
+def filed(player: str) -> str:
+    """The name of their profile's file."""
     return hashlib.sha256(player_key(player_name(player)).encode()).hexdigest()[:24]

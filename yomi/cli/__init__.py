@@ -17,6 +17,7 @@ _SECTIONS = {
         "list": "List the scenarios, terrains and fighters on hand.",
         "new": "Write a commented scenario file to edit.",
         "import": "Read fighters from stat blocks, monster JSON or a roster.",
+        "backup": "Write all that is saved to one file, or restore it.",
     },
     "At the table": {
         "advise": "Draw a character's move, with a reason.",

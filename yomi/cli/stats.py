@@ -11,10 +11,10 @@ from trainer.wording import capital
 from yomi.app.stats import bouts_csv, numbered_replay, player_stats, players_on_record, plot_progress
 from yomi.cli.keys import player_input
 from yomi.cli.ladder_view import ratings_view, show_replay
-from yomi.cli.options import json_option
+from yomi.cli.options import json_option, refuse_options
 from yomi.cli.practice_view import Screen, figures, labelled, tells_line
-from yomi.cli.screen import print_json, warn
-from yomi.core.text import listed
+from yomi.cli.screen import print_json, say, warn
+from yomi.core.text import listed, printable
 from yomi.errors import InputError
 from yomi.storage.home import write_file
 from yomi.storage.plots import plot_format
@@ -36,11 +36,26 @@ _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
     metavar="[N]",
     help="Step through the latest bout, or the Nth. -2 is the one before the latest.",
 )
+@click.option("--rename", metavar="NAME", help="Give the --player this name, in all that is kept.")
+@click.option("--forget", is_flag=True, help="Delete all that is kept of the --player, after asking.")
 @json_option
 def command(
-    player: str | None, plot: Path | None, sheet: Path | None, replay: int | None, as_json: bool
+    player: str | None,
+    plot: Path | None,
+    sheet: Path | None,
+    replay: int | None,
+    rename: str | None,
+    forget: bool,
+    as_json: bool,
 ) -> None:
     """Show a player's ratings, progress and tells."""
+    if rename is not None or forget:
+        refuse_options(
+            {"plot", "sheet", "replay", "as_json", *(("rename",) if forget else ())},
+            "does not go with renaming or forgetting a player. Leave it out.",
+        )
+        _change(player, rename)
+        return
     if replay is not None:
         if plot or sheet:
             raise InputError("shows one bout. Leave out --plot and --csv.", "--replay")
@@ -66,6 +81,24 @@ def command(
         _show(players)
     for path in filter(None, (plot, sheet)):
         warn(f"Wrote {path}")
+
+
+def _change(player: str | None, to: str | None) -> None:
+    """Without a new name, they are forgotten."""
+    from yomi.app import players
+
+    if player is None:
+        raise InputError("is needed, to say whom you mean.", "--player")
+    name = players.known_player(player)
+    if to is not None:
+        try:
+            say(f"{name} is now {players.rename(name, to)}.")
+        except InputError as error:
+            raise InputError(error.problem, "--rename") from None
+        return
+    click.confirm(f"Delete {printable(name)}'s bouts, course and progress for good?", abort=True)
+    players.forget(name)
+    say(f"{name} is forgotten.")
 
 
 def _replay(names: list[str], number: int, as_json: bool) -> None:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from yomi.core.text import closest, read_file, typed
 from yomi.errors import EncounterError, InputError, StorageError
 from yomi.scenario.toml_text import parse_toml
-from yomi.storage.home import bundled_folder, data_folder, write_file
+from yomi.storage.home import bundled_folder, data_folder, patiently, portable, write_file
 
 Kind = Literal["scenario", "encounter", "terrain", "fighter"]
 USES: dict[Kind, str] = {
@@ -31,14 +31,27 @@ def saved_path(kind: Kind, name: str) -> Path:
     """Where the user's entry of this name is or would be."""
     if not slug(name):
         raise InputError(f"{name!r} cannot name a saved {kind}. Use at least one letter or digit.")
-    return data_folder() / f"{kind}s" / os.fsdecode(f"{slug(name)}.toml".encode())  # UTF-8 in any locale.
+    file = os.fsdecode(f"{slug(name)}.toml".encode())  # UTF-8 in any locale.
+    return portable(data_folder() / f"{kind}s" / file)
 
 
 def entries(kind: Kind) -> dict[str, Path]:
     """Every entry by name. A saved one hides a bundled one of the same name."""
-    folders = (bundled_folder(), data_folder())
-    found = {slug(path.stem): path for folder in folders for path in (folder / f"{kind}s").glob("*.toml")}
-    return dict(sorted(found.items()))
+    return dict(sorted((_entries_in(bundled_folder(), kind) | own_entries(kind)).items()))
+
+
+def own_entries(kind: Kind) -> dict[str, Path]:
+    return _entries_in(data_folder(), kind)
+
+
+def _entries_in(folder: Path, kind: Kind) -> dict[str, Path]:
+    """Of `Ogre.toml` and `ogre.toml`, the one that yomi writes counts. `._ogre.toml` is macOS's own."""
+    paths = (path for path in (folder / f"{kind}s").glob("*.toml") if not path.name.startswith("._"))
+    return {slug(path.stem): path for path in sorted(paths, key=lambda path: (_is_as_saved(path), path))}
+
+
+def _is_as_saved(path: Path) -> bool:
+    return path.stem.removesuffix("_") == slug(path.stem)
 
 
 def is_bundled(path: Path) -> bool:
@@ -83,7 +96,7 @@ def rename(kind: Kind, name: str, to: str) -> None:
     if entries(kind).get(slug(to), path) != path:
         raise InputError(f"There is already a {kind} called {slug(to)}. Choose another name.")
     try:
-        path.rename(target)
+        patiently(lambda: path.rename(target))
     except OSError as error:
         raise StorageError(f"{path}: cannot be renamed ({error.strerror}).") from error
 
@@ -91,7 +104,7 @@ def rename(kind: Kind, name: str, to: str) -> None:
 def delete(kind: Kind, name: str) -> None:
     path = _own(kind, name)
     try:
-        path.unlink()
+        patiently(path.unlink)
     except OSError as error:
         raise StorageError(f"{path}: cannot be deleted ({error.strerror}).") from error
 

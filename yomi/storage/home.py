@@ -1,6 +1,7 @@
 """Where things are kept, and how they are written without risk to what is already there."""
 
 import os
+import re
 import secrets
 import stat
 import sys
@@ -33,6 +34,7 @@ FOLDERS = (
 """With the history, all that is saved in the data folder."""
 
 _OURS = (*FOLDERS, "cache", HISTORY, f"{HISTORY}-journal")
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")
 _LITTER = (".DS_Store", "desktop.ini", "Thumbs.db")
 _ABANDONED_AFTER = 3_600
 """Seconds."""
@@ -106,6 +108,11 @@ def _is_ours(path: Path) -> bool:
     return path.is_relative_to(data_folder()) or path.is_relative_to(cache_folder())
 
 
+def portable(path: Path) -> Path:
+    """`con.json` becomes `con_.json`, as Windows keeps such names for devices. One that is there stays."""
+    return path.with_stem(f"{path.stem}_") if _DEVICE.fullmatch(path.stem) and not path.is_file() else path
+
+
 def patiently(act: Callable[[], T]) -> T:
     """Windows refuses to replace, delete or read a file while a reader, a writer or a virus scan has it."""
     give_up = time.monotonic() + _BUSY_PATIENCE
@@ -119,19 +126,29 @@ def patiently(act: Callable[[], T]) -> T:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keep other writers out, be they threads or programs. The lock dies with its holder."""
+def locked(*folders: Path) -> Iterator[None]:
+    """Keep other writers out, be they threads or programs. A lock dies with its holder.
+
+    Several are taken all or none, so that a writer who holds one and wants another is never blocked for good.
+    """
     from filelock import FileLock
 
-    with ExitStack() as stack:
-        try:
-            make_folder(folder)
-            stack.enter_context(FileLock(folder / ".lock", _LOCK_PATIENCE).acquire(poll_interval=0.005))
-        except OSError as error:
-            raise LockError(
-                f"{folder}: cannot be written to ({error.strerror or error}), so nothing was saved. "
-                "Check the folder's permissions and free space (YOMI_HOME moves saved data)."
-            ) from error
+    give_up = time.monotonic() + _LOCK_PATIENCE
+    with ExitStack() as held:
+        waiting = list(folders)
+        while waiting:
+            folder = waiting.pop()
+            try:
+                make_folder(folder)
+                held.enter_context(FileLock(folder / ".lock").acquire(0.1, poll_interval=0.005))
+            except OSError as error:
+                if not isinstance(error, TimeoutError) or time.monotonic() > give_up:
+                    raise LockError(
+                        f"{folder}: cannot be written to ({error.strerror or error}), so nothing was saved. "
+                        "Check the folder's permissions and free space (YOMI_HOME moves saved data)."
+                    ) from error
+                held.close()
+                waiting = [*(each for each in folders if each != folder), folder]
         yield
 
 

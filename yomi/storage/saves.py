@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -10,23 +11,33 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from trainer.errors import StaleError
 from trainer.match.tickets import MOVED_ON
 from trainer.stored import Stored
 from yomi.core.text import closest
 from yomi.errors import InputError, StorageError
-from yomi.storage.home import data_folder, locked, patiently, write_file
+from yomi.storage.home import data_folder, locked, patiently, portable, write_file
 
 MAX_BYTES = 50_000_000
 
-_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,59}")
+NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,59}")
+_HEAD_BYTES = 32_768
 
 R = TypeVar("R", bound=Stored)
 
 
+class NewerError(StorageError):
+    """It was saved by a later release."""
+
+
 class MissingError(InputError):
     """Nothing is saved under that name."""
+
+
+def dumped(record: Stored) -> bytes:
+    return f"{record.model_dump_json()}\n".encode()
 
 
 @dataclass(frozen=True)
@@ -47,16 +58,27 @@ class Store(Generic[R]):
         return data_folder() / self.place
 
     def path(self, name: str) -> Path:
-        if not _NAME.fullmatch(name):
+        if not NAME.fullmatch(name):
             raise self._missing(name)
-        return self.folder / f"{name}.json"
+        return portable(self.folder / f"{name}.json")
 
     def names(self) -> list[str]:
-        return sorted(path.stem for path in self.folder.glob("*.json") if _NAME.fullmatch(path.stem))
+        stems = {path.stem.removesuffix("_") for path in self.folder.glob("*.json")}
+        return sorted(filter(NAME.fullmatch, stems))
 
     def read(self, name: str) -> R:
         """A damaged or newer record raises `StorageError`."""
         return self.parse(name, self.contents(name))
+
+    def head(self, name: str, growing: str) -> R:
+        """The record, for a list of many. Of a long one, only the first item of its last field is read."""
+        with suppress(OSError, ValueError, TypeError, AttributeError), self.path(name).open("rb") as stream:
+            start = stream.read(_HEAD_BYTES)
+            if len(start) < stream.seek(-3, os.SEEK_END) < MAX_BYTES and stream.read() == b"]}\n":
+                data = from_json(start, allow_partial=True)
+                if len(items := data.get(growing, ())) > 1:
+                    return self.model.model_validate(data | {growing: items[:1]})
+        return self.read(name)
 
     def add(self, record: R, name: str, *, numbered: bool = False, mark: str = "") -> "Save[R]":
         """If `numbered`, it is called "name-1", or the next that is free. `mark` goes before the number."""
@@ -74,12 +96,16 @@ class Store(Generic[R]):
 
     def delete(self, name: str) -> None:
         with self.locked():
-            try:
-                patiently(self.path(name).unlink)
-            except FileNotFoundError:
-                raise self._missing(name) from None
-            except OSError as error:
-                raise StorageError(f"{self.path(name)}: cannot be removed ({error.strerror}).") from error
+            self.remove(name)
+
+    def remove(self, name: str) -> None:
+        """Hold the lock."""
+        try:
+            patiently(self.path(name).unlink)
+        except FileNotFoundError:
+            raise self._missing(name) from None
+        except OSError as error:
+            raise StorageError(f"{self.path(name)}: cannot be removed ({error.strerror}).") from error
 
     def contents(self, name: str) -> bytes:
         path = self.path(name)
@@ -102,7 +128,7 @@ class Store(Generic[R]):
         if not isinstance(data, dict) or not isinstance(version := data.get("format"), int):
             raise self.damaged(name, f"it is not a saved {self.noun}")
         if version > (known := self.model.model_fields["format"].default):
-            raise StorageError(
+            raise NewerError(
                 f"{self.path(name)}: comes from a newer yomi (format {version}; this one reads {known}), "
                 "and has been left untouched. Upgrade yomi."
             )
@@ -114,14 +140,19 @@ class Store(Generic[R]):
 
     def write(self, name: str, record: R) -> bytes:
         """Replace the file, and return its new contents. Hold the lock."""
-        saved = f"{record.model_dump_json()}\n".encode()
-        write_file(self.path(name), saved)
+        write_file(self.path(name), saved := dumped(record))
         return saved
+
+    def rewrite(self, name: str, record: R) -> None:
+        """A change that is no step in play, and so leaves its place among the latest. Hold the lock."""
+        changed = self.path(name).stat().st_mtime_ns
+        self.write(name, record)
+        os.utime(self.path(name), ns=(changed, changed))
 
     def damaged(self, name: str, detail: object) -> StorageError:
         return StorageError(
             f"{self.path(name)}: is damaged ({str(detail).rstrip('.')}), and has been left untouched. "
-            "Restore a backup, or move it away."
+            "Move it away, and restore a backup if you have one."
         )
 
     def locked(self) -> AbstractContextManager[None]:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from flask import Flask, Response, g, jsonify
+from flask import Flask, Response, g, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from solver.errors import GameError
@@ -17,6 +17,7 @@ from yomi.web import (
     files,
     hosting,
     jobs,
+    keeping,
     learning,
     setting_up,
     sitting,
@@ -29,8 +30,6 @@ from yomi.web.live import Live, unless_seen
 
 PREFIX = "/page"
 
-_WORDS = {413: f"That is larger than the limit of {MAX_REQUEST_BYTES / 1e6:g} MB. Shorten it."}
-
 
 def create_app(access: Access) -> Flask:
     app = Flask(__name__, static_folder=None)
@@ -39,7 +38,18 @@ def create_app(access: Access) -> Flask:
     app.extensions |= {"jobs": jobs.Jobs(), "live": Live()}
     guard(app, access)
     app.after_request(unless_seen)
-    for module in (jobs, setting_up, solving, advising, training, learning, tabling, encounters, hosting):
+    for module in (
+        jobs,
+        setting_up,
+        solving,
+        advising,
+        training,
+        learning,
+        tabling,
+        encounters,
+        hosting,
+        keeping,
+    ):
         app.register_blueprint(module.routes, url_prefix=PREFIX)
     app.register_blueprint(sitting.routes)
     app.add_url_rule("/", "index", files.page)
@@ -65,4 +75,7 @@ def _mendable(error: Exception) -> tuple[Response, int]:
 
 def _refused(error: HTTPException) -> tuple[Response, int]:
     status = error.code or 500
-    return jsonify(message=_WORDS.get(status, error.description)), status
+    if status == 413:
+        limit = (request.max_content_length or 0) / 1e6
+        return jsonify(message=f"That is larger than the limit of {limit:g} MB. Shorten it."), status
+    return jsonify(message=error.description), status

@@ -18,9 +18,11 @@ from itsdangerous import TimestampSigner
 from werkzeug import Response
 
 from yomi.app.seats.seating import same, seat_of
+from yomi.errors import StorageError
 
 LOOPBACK = "127.0.0.1"
 MAX_REQUEST_BYTES = 2_000_000
+MAX_BACKUP_BYTES = 100_000_000
 SEAT = "seat"
 """The only blueprint that a seat's token opens. Every other route is the game master's."""
 PASS_SECONDS = 12 * 3_600
@@ -97,7 +99,10 @@ def _check_source() -> None:
 
 
 def _check_seat() -> Response | None:
-    g.seat = seat_of((request.view_args or {})["token"])
+    try:
+        g.seat = seat_of((request.view_args or {})["token"])
+    except StorageError:  # The phone asks again. The error's words hold a path.
+        abort(503, "yomi could not do that. Ask the game master.")
     return None if g.seat else _locked("This seat is no longer yours.", "Ask the game master for a new code.")
 
 

@@ -22,7 +22,7 @@ from yomi.app.seats.seating import same
 from yomi.errors import InputError, StorageError
 from yomi.storage.home import data_folder, locked, write_file
 from yomi.web.app import create_app
-from yomi.web.guard import LOOPBACK, MAX_REQUEST_BYTES, Access
+from yomi.web.guard import LOOPBACK, MAX_BACKUP_BYTES, MAX_REQUEST_BYTES, Access
 from yomi.web.jobs import MAX_SOLVES, MAX_WAITING
 
 EVERYWHERE = "0.0.0.0"
@@ -63,7 +63,7 @@ class Server:
             sockets=[listener],
             threads=MAX_SOLVES + MAX_WAITING + _SPARE_THREADS,
             channel_request_lookahead=1,  # Without it, a browser that hangs up goes unnoticed.
-            max_request_body_size=4 * MAX_REQUEST_BYTES,  # The app refuses less, in better words.
+            max_request_body_size=MAX_BACKUP_BYTES + MAX_REQUEST_BYTES,  # The app refuses in better words.
             ident="yomi",
         )
 

@@ -13,6 +13,7 @@ import pytest
 from trainer.errors import OverError, StaleError
 from trainer.match.engine import Match
 from trainer.match.tickets import Ticket
+from yomi.app.encounter.record import ENCOUNTERS
 from yomi.app.table.lines import obey
 from yomi.app.table.record import TABLES
 from yomi.app.table.table import Table
@@ -194,3 +195,16 @@ def test_only_saved_tables_can_be_named(name):
     for act in (Table.open, TABLES.delete):
         with pytest.raises(MissingError):
             act(name)
+
+
+def test_a_long_save_is_listed_and_found_from_its_start(run, run_json, monkeypatch):
+    run("table", "last-call", input="hurt brakka 1\n")
+    (name,) = ENCOUNTERS.names()
+    listed, record = run_json("table", "--list"), ENCOUNTERS.read(name)
+    ENCOUNTERS.write(name, record.model_copy(update={"entries": record.entries + record.entries[-1:] * 300}))
+    with monkeypatch.context() as patch:
+        patch.setattr(type(ENCOUNTERS), "read", lambda *_: pytest.fail("it was read whole"))
+        assert run_json("table", "--list") == listed
+    assert run_json("table", "last-call", input="")["id"] == name
+    ENCOUNTERS.path(name).write_bytes(ENCOUNTERS.contents(name)[:-9])
+    assert "damaged" in run_json("table", "--list")[0]["problem"]

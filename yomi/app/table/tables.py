@@ -81,7 +81,7 @@ def find_unfinished(request: TableRequest) -> str | None:
 def latest_unfinished(store: Store[_Saved], seed: int | None, fits: Callable[[_Saved], bool]) -> str | None:
     for listing in list_tables(store):
         if not (listing.over or listing.problem):
-            record = store.read(listing.id)
+            record = store.head(listing.id, "entries")
             if seed in (None, int(record.seed, 16)) and fits(record):
                 return listing.id
     return None
@@ -99,7 +99,7 @@ def list_tables(*stores: Store[Any]) -> list[Listing]:
     found = []
     for store, name in ((each, name) for each in stores for name in each.names()):
         try:
-            record = store.read(name)
+            record = store.head(name, "entries")
             found.append(Listing(name, record.title, record.position, record.over, record.updated))
         except YomiError as error:
             found.append(Listing(name, problem=str(error)))

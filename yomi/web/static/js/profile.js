@@ -3,6 +3,7 @@
 import { complain, get, post } from "./api.js";
 import { button, card, closeSheet, fill, h, icon, primary, sheet } from "./dom.js";
 import { form, submit, textField } from "./fields.js";
+import { backupRow, playerRow } from "./keeping.js";
 import { recall, remember } from "./memory.js";
 import { Controller } from "./play.js";
 
@@ -57,6 +58,8 @@ async function chooser() {
       ),
     ),
     form(add, h("div.typed", textField("player", "A new player's name", "", { autocapitalize: "words" }), submit("Add"))),
+    players.some(isPlaying) && playerRow(player(), (name) => become(name, place)),
+    backupRow(),
   );
 }
 

@@ -1,0 +1,298 @@
+"""Everything that is saved, out to one file and in again. Restoring only ever adds to what is there."""
+
+import itertools
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any, BinaryIO
+
+from trainer.bouts.setup import SavedSetup
+from trainer.history import player_key
+from trainer.history.database import is_newer
+from trainer.wording import counted
+from yomi.app import ladder, profiles
+from yomi.app.course import KeptLesson
+from yomi.app.drills import KeptDrill
+from yomi.app.encounter.party import PARTIES, Party, filed
+from yomi.app.encounter.record import ENCOUNTERS
+from yomi.app.kept import KeptBout
+from yomi.app.practice import open_history
+from yomi.app.seats.versus import MATCHES
+from yomi.app.table.record import TABLES
+from yomi.core.text import listed
+from yomi.errors import StorageError, YomiError
+from yomi.scenario import library
+from yomi.storage import archive, saves
+from yomi.storage.archive import Packed
+from yomi.storage.home import HISTORY, locked, write_file
+from yomi.storage.saves import NewerError, Store
+
+_FIGHTS: dict[Store[Any], Callable[[Any], str]] = {
+    TABLES: lambda record: record.bout,
+    ENCOUNTERS: lambda record: record.id,
+}
+"""Their names are only numbered, so something else says whether two are the same fight."""
+_PLAY: dict[Store[Any], Callable[[Any], Sequence[object]]] = {
+    KeptBout.STORE: lambda file: file.record.moves,
+    KeptDrill.STORE: lambda file: file.record.answers,
+    KeptLesson.STORE: lambda file: file.record.steps,
+    MATCHES: lambda file: file.moves,
+}
+"""Their names are unique. Each has the steps that have been taken."""
+STORES: tuple[Store[Any], ...] = (PARTIES, *_FIGHTS, *_PLAY, profiles.STORE, ladder.SECRETS)
+"""All but the seats, whose keys stay on this computer."""
+
+_STORE_AT = {store.place: store for store in STORES}
+_SHELF_AT = {f"{kind}s": kind for kind in library.USES}
+
+
+@dataclass(frozen=True)
+class Backup:
+    contents: bytes
+    left_out: list[str]
+    """Why each thing that cannot be read is not in it."""
+
+
+def usual_name() -> str:
+    return f"yomi-backup-{date.today()}.zip"
+
+
+def back_up() -> Backup:
+    """All as it stood at one moment, even while fights are being played."""
+    files: dict[str, Packed] = {}
+    left_out, history = [], open_history()
+
+    def take(name: str, path: Path, read: Callable[[], bytes]) -> None:
+        try:
+            files[name] = Packed(read(), path.stat().st_mtime)
+        except YomiError as error:
+            left_out.append(str(error))
+        except OSError as error:
+            left_out.append(f"{path}: cannot be read ({error.strerror}).")
+
+    with locked(*(store.folder for store in STORES if os.access(store.folder, os.W_OK))):
+        for store in STORES:
+            for name in store.names():
+                take(f"{store.place}/{name}.json", store.path(name), partial(store.contents, name))
+        if history.path.exists():
+            take(HISTORY, history.path, history.image)
+    for place, kind in _SHELF_AT.items():
+        for name, path in library.own_entries(kind).items():
+            take(f"{place}/{name}.toml", path, path.read_bytes)
+    for name in list(files):  # One file that restoring would refuse must not spoil the rest.
+        try:
+            _checked(name, files[name].contents)
+        except StorageError as error:
+            left_out.append(str(error))
+            del files[name]
+    return Backup(archive.pack(files), left_out)
+
+
+def restore(stream: BinaryIO) -> list[str]:
+    """Returns what was done, in sentences. Nothing is written until all of it has been checked."""
+    files, records = archive.unpack(stream, _most_bytes), {}
+    for name, each in files.items():
+        try:
+            records[name] = _checked(name, each.contents)
+        except NewerError:
+            raise archive.too_new() from None
+        except StorageError:
+            raise archive.refusal(f"is damaged ({name[:80]} cannot be read)") from None
+    with locked(*(store.folder for store in STORES)):
+        return _Restoring(files, records).run()
+
+
+def _most_bytes(name: str) -> int | None:
+    """None unless it is a path that `back_up` writes. No path in a backup is used as it stands."""
+    place, _, file = name.rpartition("/")
+    stem, _, suffix = file.rpartition(".")
+    is_record = place in _STORE_AT and suffix == "json" and saves.NAME.fullmatch(stem)
+    is_entry = place in _SHELF_AT and suffix == "toml" and stem and library.slug(stem) == stem.rstrip("-")
+    if is_record or is_entry:
+        return saves.MAX_BYTES
+    return archive.MAX_BYTES if name == HISTORY else None
+
+
+def _checked(name: str, contents: bytes) -> Any:
+    """The record; for the history, its players. A scenario file is the user's own text, typos and all."""
+    if len(contents) > (_most_bytes(name) or 0):
+        raise StorageError(f"{name}: is far too large, or has a name that cannot be used.")
+    if name == HISTORY:
+        if is_newer(contents):
+            raise NewerError(name)
+        return open_history().players_in(contents)
+    path = PurePosixPath(name)
+    store = _STORE_AT.get(str(path.parent))
+    return store.parse(path.stem, contents) if store else None
+
+
+@dataclass
+class _Restoring:
+    """Works out where each thing goes, and then writes."""
+
+    files: Mapping[str, Packed]
+    records: Mapping[str, Any]
+    writes: dict[Path, tuple[Any, float]] = field(default_factory=dict)
+    """A record or a file's bytes, and when it was last changed."""
+    added: Counter[str] = field(default_factory=Counter)
+    beside: list[str] = field(default_factory=list)
+    """New names, given where the old one was taken."""
+    parted: int = 0
+    """How many bouts were played on differently here and there."""
+
+    def run(self) -> list[str]:
+        history = open_history()
+        known = set(map(player_key, profiles.players()))
+        players = [*self.records.get(HISTORY, ()), *(each.name for _, each, _ in self._from(profiles.STORE))]
+        newcomers = set(map(player_key, players)) - known
+        self._shelve()
+        self._fights(self._parties())
+        self._play()
+        self._profiles(newcomers)
+        before = history.size()
+        later = history.merge(self.files[HISTORY].contents) if HISTORY in self.files else 0
+        for path, (record, changed) in self.writes.items():
+            write_file(
+                path, record if isinstance(record, bytes) else saves.dumped(_remembering(record, later))
+            )
+            with suppress(OSError):
+                os.utime(path, (changed, changed))
+        return self._told(len(newcomers), history.size() - before)
+
+    def _from(self, store: Store[Any]) -> Iterator[tuple[str, Any, float]]:
+        for name, each in self.files.items():
+            if str((path := PurePosixPath(name)).parent) == store.place:
+                yield path.stem, self.records[name], each.changed
+
+    def _shelve(self) -> None:
+        for place, kind in _SHELF_AT.items():
+            own = {name: path.read_bytes() for name, path in library.own_entries(kind).items()}
+            ours = {
+                PurePosixPath(name).stem: each
+                for name, each in self.files.items()
+                if name.startswith(f"{place}/")
+            }
+            for name, each in sorted(ours.items(), key=lambda item: item[0] in own):
+                free = next(
+                    n for n in map(library.slug, _names(name)) if own.get(n, each.contents) == each.contents
+                )
+                if free not in own:
+                    own[free] = each.contents
+                    self.writes[library.saved_path(kind, free)] = each
+                    self._count(
+                        "fighter" if kind == "fighter" else "map" if kind == "terrain" else "fight",
+                        name,
+                        free,
+                    )
+
+    def _parties(self) -> dict[str, str]:
+        """Returns the new names, by the file that each had."""
+        own, renamed = {name: PARTIES.read(name) for name in PARTIES.names()}, {}
+        for file, party, changed in sorted(self._from(PARTIES), key=lambda item: item[0] in own):
+            others = ((filed(name), party.model_copy(update={"name": name})) for name in _names(party.name))
+            choices: Iterator[tuple[str, Party]] = itertools.chain(
+                [(file, party)], itertools.islice(others, 1, None)
+            )
+            free, named = next((name, each) for name, each in choices if own.get(name, each) == each)
+            if free != file:
+                renamed[file] = named.name
+            if free not in own:
+                own[free] = named
+                self.writes[PARTIES.path(free)] = named, changed
+                self._count("party", party.name, named.name)
+        return renamed
+
+    def _fights(self, parties: Mapping[str, str]) -> None:
+        """A fight that was played on differently here and there is kept both ways."""
+        for store, identity in _FIGHTS.items():
+            taken, own = set(store.names()), {}
+            for name in taken:
+                with suppress(YomiError):  # It stays, under its name.
+                    own[name] = identity(store.head(name, "entries"))
+            for name, record, changed in sorted(self._from(store), key=lambda item: item[0] in taken):
+                twins = {each: store.read(each) for each in own if own[each] == identity(record)}
+                if any(_begins(twin.entries, record.entries) for twin in twins.values()):
+                    continue
+                behind = next((each for each in twins if _begins(record.entries, twins[each].entries)), None)
+                free = behind or _next_free(name, taken)
+                if store is ENCOUNTERS and record.party:
+                    party = twins[behind].party if behind else parties.get(filed(record.party), record.party)
+                    record = record.model_copy(update={"party": party})
+                taken.add(free)
+                self.writes[store.path(free)] = record, changed
+                self._count("fight", behind or name, free)
+
+    def _play(self) -> None:
+        for store, steps in _PLAY.items():
+            own = set(store.names())
+            for name, file, changed in self._from(store):
+                here = steps(store.read(name)) if name in own else None
+                if here is not None and _begins(here, steps(file)):
+                    continue
+                if here is None or _begins(steps(file), here):
+                    self.writes[store.path(name)] = file, changed
+                else:
+                    self.parted += 1
+
+    def _profiles(self, newcomers: set[str]) -> None:
+        for name, profile, changed in self._from(profiles.STORE):
+            own = profiles.STORE.read(name) if name in profiles.STORE.names() else None
+            if (both := profiles.joined(own, profile) if own else profile) != own:
+                self.writes[profiles.STORE.path(name)] = both, changed
+        for name, theirs, changed in self._from(ladder.SECRETS):
+            ours = ladder.SECRETS.read(name) if name in ladder.SECRETS.names() else theirs
+            moved = {key: theirs.of(key) for key in newcomers if theirs.of(key) != ours.of(key)}
+            self.writes[ladder.SECRETS.path(name)] = (
+                ours.model_copy(update={"moved": ours.moved | moved}),
+                changed,
+            )
+
+    def _count(self, noun: str, name: str, given: str) -> None:
+        self.added[noun] += 1
+        if given != name:
+            self.beside.append(given)
+
+    def _told(self, players: int, moves: int) -> list[str]:
+        counts = {"player": players, **self.added, "recorded move": moves}
+        parts = [
+            f"{n} parties" if noun == "party" and n > 1 else counted(n, noun)
+            for noun, n in counts.items()
+            if n
+        ]
+        told = [f"Restored {listed(parts)}." if parts else "Everything in the backup is here now."]
+        if self.beside:
+            told.append(
+                f"Where a name was taken, yours was kept. The backup's came in as {listed(self.beside)}."
+            )
+        if self.parted:
+            told.append(f"Yours was kept of {counted(self.parted, 'game')} that went on differently here.")
+        return told
+
+
+def _begins(steps: Sequence[object], start: Sequence[object]) -> bool:
+    return steps[: len(start)] == start
+
+
+def _names(name: str) -> Iterator[str]:
+    """A long name is filed without its end, so the difference goes first."""
+    yield from (name, f"Restored {name}")
+    yield from (f"Restored {number} {name}" for number in itertools.count(2))
+
+
+def _next_free(name: str, taken: set[str]) -> str:
+    stem = name.rstrip("0123456789")[:50]
+    numbered = (f"{stem}{number}" for number in itertools.count(1))
+    return next(each for each in itertools.chain([name], numbered) if each not in taken)
+
+
+def _remembering(file: Any, later: int) -> Any:
+    """A bout or drill recalls the history up to a mark, which has moved."""
+    record = getattr(file, "record", None)
+    if isinstance(record, SavedSetup) and record.memory:
+        return file.model_copy(update={"record": record.model_copy(update={"memory": record.memory + later})})
+    return file

@@ -1,0 +1,39 @@
+"""Routes for looking after what is saved: a backup out and in, and a player renamed or forgotten."""
+
+import base64
+import io
+
+from flask import Blueprint, request
+
+from yomi.app import backup, players
+from yomi.errors import blaming
+from yomi.web import asking
+from yomi.web.guard import MAX_BACKUP_BYTES
+from yomi.web.showing import Json
+
+routes = Blueprint("keeping", __name__)
+
+
+@routes.post("/backup")
+def back_up() -> Json:
+    made = backup.back_up()
+    contents = base64.b64encode(made.contents).decode()
+    return {"name": backup.usual_name(), "base64": contents, "left_out": made.left_out}
+
+
+@routes.post("/restore")
+def restore() -> Json:
+    request.max_content_length = MAX_BACKUP_BYTES
+    with blaming("That file"):
+        return {"told": backup.restore(io.BytesIO(asking.file()))}
+
+
+@routes.post("/players/rename")
+def rename() -> Json:
+    return {"player": players.rename(asking.given("player", str), asking.given("to", str))}
+
+
+@routes.post("/players/forget")
+def forget() -> Json:
+    players.forget(asking.given("player", str))
+    return {}
