@@ -23,6 +23,7 @@ from yomi.app.encounter.record import ENCOUNTERS
 from yomi.app.kept import KeptBout
 from yomi.app.practice import open_history
 from yomi.app.seats.versus import MATCHES
+from yomi.app.setup.drafts import SNAPSHOTS
 from yomi.app.table.record import TABLES
 from yomi.core.text import listed
 from yomi.errors import StorageError, YomiError
@@ -42,6 +43,7 @@ _PLAY: dict[Store[Any], Callable[[Any], Sequence[object]]] = {
     KeptDrill.STORE: lambda file: file.record.answers,
     KeptLesson.STORE: lambda file: file.record.steps,
     MATCHES: lambda file: file.moves,
+    SNAPSHOTS: lambda file: (),
 }
 """Their names are unique. Each has the steps that have been taken."""
 STORES: tuple[Store[Any], ...] = (PARTIES, *_FIGHTS, *_PLAY, profiles.STORE, ladder.SECRETS)
@@ -128,7 +130,11 @@ def _checked(name: str, contents: bytes) -> Any:
         return open_history().players_in(contents)
     path = PurePosixPath(name)
     store = _STORE_AT.get(str(path.parent))
-    return store.parse(path.stem, contents) if store else None
+    if store is None:
+        return None
+    record = store.parse(path.stem, contents)
+    # Fifty long fights would take gigabytes, so they are read again one at a time.
+    return record.model_copy(update={"entries": ()}) if store in _FIGHTS else record
 
 
 @dataclass
@@ -138,12 +144,14 @@ class _Restoring:
     files: Mapping[str, Packed]
     records: Mapping[str, Any]
     writes: dict[Path, tuple[Any, float]] = field(default_factory=dict)
-    """A record or a file's bytes, and when it was last changed."""
+    """A small record or a file's bytes, and when it was last changed."""
     added: Counter[str] = field(default_factory=Counter)
     beside: list[str] = field(default_factory=list)
     """New names, given where the old one was taken."""
     parted: int = 0
     """How many bouts were played on differently here and there."""
+    crowded: int = 0
+    """How many would have pushed out something of their kind that is here."""
 
     def run(self) -> list[str]:
         history = open_history()
@@ -214,30 +222,40 @@ class _Restoring:
             for name in taken:
                 with suppress(YomiError):  # It stays, under its name.
                     own[name] = identity(store.head(name, "entries"))
-            for name, record, changed in sorted(self._from(store), key=lambda item: item[0] in taken):
-                twins = {each: store.read(each) for each in own if own[each] == identity(record)}
-                if any(_begins(twin.entries, record.entries) for twin in twins.values()):
+            for name, head, _ in sorted(self._from(store), key=lambda item: item[0] in taken):
+                contents, changed = self.files[f"{store.place}/{name}.json"]
+                twins = {each: store.read(each) for each in own if own[each] == identity(head)}
+                steps = store.parse(name, contents).entries if twins else ()
+                if any(_begins(twin.entries, steps) for twin in twins.values()):
                     continue
-                behind = next((each for each in twins if _begins(record.entries, twins[each].entries)), None)
+                behind = next((each for each in twins if _begins(steps, twins[each].entries)), None)
+                if store is ENCOUNTERS and head.party:
+                    party = twins[behind].party if behind else parties.get(filed(head.party), head.party)
+                    if party != head.party:
+                        contents = saves.dumped(
+                            store.parse(name, contents).model_copy(update={"party": party})
+                        )
                 free = behind or _next_free(name, taken)
-                if store is ENCOUNTERS and record.party:
-                    party = twins[behind].party if behind else parties.get(filed(record.party), record.party)
-                    record = record.model_copy(update={"party": party})
                 taken.add(free)
-                self.writes[store.path(free)] = record, changed
+                self.writes[store.path(free)] = contents, changed
                 self._count("fight", behind or name, free)
 
     def _play(self) -> None:
         for store, steps in _PLAY.items():
             own = set(store.names())
-            for name, file, changed in self._from(store):
-                here = steps(store.read(name)) if name in own else None
-                if here is not None and _begins(here, steps(file)):
+            for name, file, changed in sorted(self._from(store), key=lambda item: -item[2]):
+                if name in own:
+                    here = steps(store.read(name))
+                    if _begins(here, steps(file)):
+                        continue
+                    if not _begins(steps(file), here):
+                        self.parted += 1
+                        continue
+                elif store.kept and len(own) >= store.kept:
+                    self.crowded += 1
                     continue
-                if here is None or _begins(steps(file), here):
-                    self.writes[store.path(name)] = file, changed
-                else:
-                    self.parted += 1
+                own.add(name)
+                self.writes[store.path(name)] = file, changed
 
     def _profiles(self, newcomers: set[str]) -> None:
         for name, profile, changed in self._from(profiles.STORE):
@@ -271,6 +289,10 @@ class _Restoring:
             )
         if self.parted:
             told.append(f"Yours was kept of {counted(self.parted, 'game')} that went on differently here.")
+        if self.crowded:
+            told.append(
+                f"There was no room for the oldest {self.crowded} of its bouts, drills and unsaved fights."
+            )
         return told
 
 

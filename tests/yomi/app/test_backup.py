@@ -11,6 +11,7 @@ from contextlib import closing
 from itertools import count
 
 import pytest
+from click.testing import CliRunner
 
 from tests.yomi.web.conftest import Caller
 from yomi.app import backup, ladder, profiles
@@ -18,7 +19,9 @@ from yomi.app.encounter.party import parties
 from yomi.app.encounter.record import ENCOUNTERS
 from yomi.app.practice import open_history
 from yomi.app.seats.seating import SEATINGS
+from yomi.app.setup.drafts import SNAPSHOTS, keep_snapshot, snapshots
 from yomi.app.table.record import TABLES
+from yomi.cli import main
 from yomi.scenario import library
 from yomi.storage import archive
 from yomi.storage.home import FOLDERS, data_folder
@@ -58,15 +61,12 @@ def play_everything():
     call(f"seats/{paths['tables']}", shows="")
     library.save("fighter", "Ægir", {"name": "Ægir", "hp": 9, "str": 10, "dex": 10, "con": 10})
     library.save("scenario", "mine", cliff)
+    keep_snapshot("unsaved", 1, cliff, ())
     return paths
 
 
 @pytest.fixture(scope="module")
 def _played(tmp_path_factory):
-    from click.testing import CliRunner
-
-    from yomi.cli import main
-
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("YOMI_HOME", str(tmp_path_factory.mktemp("played")))
         paths = play_everything()
@@ -111,7 +111,9 @@ def shown(paths, player=ANA):
     saved = {kind: {k: v.read_bytes() for k, v in library.own_entries(kind).items()} for kind in library.USES}
     for each in own["recent/bouts"]["recent"]:
         each["when"] = each["when"][:19]
-    return own | listed | saved | {"parties": parties(), "habits": ladder._secret(player)}
+    return (
+        own | listed | saved | {"parties": parties(), "drafts": snapshots(), "habits": ladder._secret(player)}
+    )
 
 
 def files():
@@ -192,6 +194,25 @@ def test_restoring_among_other_things_of_the_same_names_keeps_both(
     assert (ladder._secret(ANA), ladder._secret("Cy")) == (habits, own_habits)
     assert [bout.info.opponent for bout in open_history().bouts(BEN)] in ([ANA, "reader"], ["reader", ANA])
     assert len(call(_played[1]["bouts"])["turns"]) == 3
+
+
+def test_restoring_pushes_out_none_of_the_latest_that_are_kept(run, zipped):
+    for number in range(SNAPSHOTS.kept):
+        keep_snapshot(f"mine{number}", number, {}, ())
+    before = snapshots()
+    assert "no room for the oldest 1" in run("backup", "--restore", zipped).stdout
+    assert snapshots() == before
+
+
+def test_a_fight_that_went_on_differently_is_kept_both_ways(run, paths, zipped):
+    call, table = Caller(), paths["tables"]
+    theirs = call(table)["log"]
+    call(f"{table}/undo", revision=call(table)["revision"])
+    step(call, table, "dodge")
+    ours = call(table)["log"]
+    for _ in range(2):
+        run("backup", "--restore", zipped)
+    assert [call(f"tables/{name}")["log"] for name in TABLES.names()] == [ours, theirs]
 
 
 def test_merged_bouts_are_in_the_order_in_which_they_were_played(run, zipped, elsewhere):

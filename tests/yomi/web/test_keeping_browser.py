@@ -14,7 +14,7 @@ def test_back_up_rename_forget_and_restore(page, running, run, tmp_path):
     page.goto(f"{running.link}#train")
     open_players()
     with page.expect_download() as made:
-        press(page, "Back up everything")
+        press(page, "Back up all")
     made.value.save_as(tmp_path / "all.zip")
 
     press(page, "Rename me")

@@ -16,8 +16,8 @@ export function backupRow() {
   });
   return h(
     "div.row",
-    button("Back up everything", () => backUp().catch(complain), { id: "backup" }),
-    button("Restore a backup", () => input.click(), { id: "restore" }),
+    button("Back up all", () => backUp().catch(complain), { id: "backup" }),
+    button("Restore", () => input.click(), { id: "restore" }),
     input,
   );
 }
@@ -63,6 +63,6 @@ export function playerRow(player, become) {
   return h(
     "div.row",
     asking(rename, textField("to", "New name", player, { autofocus: true }), "Rename"),
-    asking(forget, h("p", `${player}'s bouts, course and progress are deleted for good.`), "Forget"),
+    asking(forget, h("p", "This player's bouts, course and progress are deleted for good."), "Forget"),
   );
 }
