@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -91,14 +92,10 @@ def test_only_the_moves_that_are_asked_for_are_read(history):
     ]
 
 
-def format_1(history):
+@pytest.mark.parametrize("release", ["bd02c96", "cc40d75"])
+def test_format_1_reads_the_same_whether_or_not_it_can_be_upgraded(history, monkeypatch, release):
     history.path.parent.mkdir()
-    with closing(sqlite3.connect(history.path)) as db:
-        db.executescript((Path(__file__).parent / "history-format-1.sql").read_text())
-
-
-def test_format_1_reads_the_same_whether_or_not_it_can_be_upgraded(history, monkeypatch):
-    format_1(history)
+    shutil.copy(Path(__file__).parents[1] / "released" / release / "home" / "history.sqlite", history.path)
     before, connect = history.path.read_bytes(), sqlite3.connect
 
     def read_only(path, **options):
@@ -106,9 +103,11 @@ def test_format_1_reads_the_same_whether_or_not_it_can_be_upgraded(history, monk
 
     with monkeypatch.context() as patch:
         patch.setattr(sqlite3, "connect", read_only)
-        unwritten = history.players(), history.bouts("Mara")
+        unwritten = [bout for name in history.players() for bout in history.bouts(name)]
     assert history.path.read_bytes() == before
-    assert (history.players(), history.bouts("Mara")) == unwritten and len(unwritten[1]) == 3
+    assert unwritten and [bout for name in history.players() for bout in history.bouts(name)] == unwritten
+    for bout in unwritten:
+        assert bout.scores.choices == len(history.replay(bout.info.id, bout.info.side)[1])
     assert history.path.read_bytes()[60:64] == VERSION.to_bytes(4)
 
 

@@ -9,6 +9,7 @@ import threading
 import zipfile
 from contextlib import closing
 from itertools import count
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -129,6 +130,20 @@ def test_a_backup_restored_into_an_empty_folder_gives_the_same_of_everything(run
     told = run("backup", "--restore", tmp_path / "moving.zip").stdout
     assert "2 players" in told and "1 party" in told
     assert shown(paths) == before
+
+
+@pytest.mark.parametrize("release", ["bd02c96", "cc40d75"])
+def test_what_a_release_stored_moves_whole(run, run_json, home, elsewhere, tmp_path, release):
+    def saved():
+        named = {path.relative_to(data_folder()).as_posix() for path in files()}
+        return {name for name in named if "seats" not in name and "lan.key" not in name}, run_json("stats")
+
+    shutil.copytree(Path(__file__).parents[2] / "released" / release / "home", home)
+    assert not run("backup", tmp_path / "old.zip").stderr
+    before = saved()
+    elsewhere()
+    run("backup", "--restore", tmp_path / "old.zip")
+    assert saved() == before
 
 
 def test_keys_and_caches_stay_out(zipped, paths):
