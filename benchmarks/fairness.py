@@ -1,4 +1,4 @@
-"""How often the trainer names a tell that is not there, and how soon it names one that is.
+"""How often the trainer names a tell that is not there, how soon it names one that is, and how truly.
 
     python benchmarks/fairness.py [--players 1000] [--exchanges 500] [SCENARIO ...]
 
@@ -7,6 +7,7 @@ Simulated players are asked for their tells after every exchange. Exits with sta
 
 import argparse
 import functools
+import itertools
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -15,11 +16,13 @@ import numpy as np
 
 from solver import recommend
 from solver.arrays import Floats
-from trainer.analysis.patterns import Cue, Pattern, Urge, What, When
+from trainer.analysis.habits import Cue, Past, Pattern, Urge, What, When
 from trainer.analysis.tells import TellFinder
 from trainer.choice import Choice
 from trainer.game import Decision, Game, Side, draw, random_roller
+from trainer.ladder.rivals import RIVALS, Habit, Rival
 from trainer.matrix import rock_paper_scissors
+from trainer.reader import Reader
 from yomi.core.d20 import FACES, face_counts
 from yomi.scenario.load import load_scenario
 
@@ -27,6 +30,7 @@ Mixer = Callable[[Decision, Side], Floats]
 
 FALSE_ALARMS, POWER, POWER_BY = 0.05, 0.8, 200
 BRAWLS = ("stalemate", "packed-in", "bookshelves")
+NAMED_AFTER, NAMED_IN = 200, "bar-fight"
 
 
 def recommended(decision: Decision, side: Side) -> Floats:
@@ -114,6 +118,40 @@ def power(players: int, seed: int) -> tuple[float, float]:
     return ever / players, still / players
 
 
+def named(
+    game: Game[Any], rival: Rival, habit: Habit, exchanges: int, reader: bool, rng: np.random.Generator
+) -> set[Pattern]:
+    """The tells of a player who has a rival's habit, after bouts against the Reader or against best play."""
+    finder, roll, watcher = TellFinder(), random_roller(rng), Reader(int(rng.integers(2**62)))
+    while exchanges:
+        finder.new_bout()
+        watcher.new_bout()
+        state, past = game.start, Past()
+        while exchanges and (decision := game.decision(state)) is not None:
+            own, other = (recommended(decision, side) for side in Side)
+            if decision.secret:
+                own = rival.lean(habit, decision, Side.A, past)[0]
+                other = np.array(watcher.mix(decision)) if reader else other
+            a, b = draw(own, rng), draw(other, rng)
+            step = game.play(state, a, b, roll)
+            if decision.secret:
+                finder.watch(move := Choice(decision, Side.A, a, b, step.winner))
+                watcher.observe(b, a, decision, step.winner)
+                past, exchanges = past.after(move), exchanges - 1
+            state = step.state
+    return {tell.pattern for tell in finder.tells().found}
+
+
+def naming(game: Game[Any], rival: Rival, rounds: int, seed: int) -> tuple[float, float]:
+    """Over each of a rival's habits, how often a pattern of the habit is named, and how often any other."""
+    rng, true, other = np.random.default_rng([seed, rival.rung]), [], []
+    for habit, reader in list(itertools.product(rival.family, (False, True))) * rounds:
+        found = named(game, rival, habit, NAMED_AFTER, reader, rng)
+        true.append(bool(found & set(habit)))
+        other.append(bool(found - set(habit)))
+    return float(np.mean(true)), float(np.mean(other))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("scenarios", nargs="*", default=["rps", *BRAWLS], metavar="SCENARIO")
@@ -131,6 +169,10 @@ def main() -> int:
             ever, still = power(args.players, args.seed)
             print(f"rps: 50/25/25 named for {ever:.1%} by throw {POWER_BY}, and for {still:.1%} at it")
             met &= ever >= POWER
+    fight = load_scenario(NAMED_IN).solve()
+    for rival in RIVALS[:-1]:
+        true, other = naming(fight, rival, max(args.players // 200, 1), args.seed)
+        print(f"{rival.name}'s habits: named for {true:.0%} of players, and another for {other:.0%}")
     return int(not met)
 
 

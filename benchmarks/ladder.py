@@ -9,22 +9,21 @@ import argparse
 import csv
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
 
 from solver.arrays import Floats
-from trainer.analysis.patterns import beats
+from trainer.analysis.habits import Cue, Past, Pattern, Urge, What, answers
 from trainer.analysis.scoring import score
 from trainer.bouts.opponents import Reading
 from trainer.choice import Call, Choice
 from trainer.game import Decision, Game, Side, draw, random_roller
 from trainer.history.store import BoutInfo, BoutSummary
-from trainer.ladder import habits
-from trainer.ladder.match import Habitual, Mark, rival_mix
+from trainer.ladder.match import Habitual, Mark
 from trainer.ladder.ratings import next_rival, passed, ratings
-from trainer.ladder.rivals import RIVALS, Rival
+from trainer.ladder.rivals import RIVALS, SEEN, Habit, Rival
 from trainer.ladder.series import Series
 from trainer.reader import Reader
 from trainer.reader.agent import PLAIN
@@ -42,7 +41,7 @@ def skilled(skill: float) -> Player:
 
     def play(decision: Decision, mix: Floats, rng: np.random.Generator) -> tuple[int, Call | None]:
         if rng.random() < skill and not np.allclose(mix, decision.plan(Side.B).mix):
-            answer = beats(decision, Side.A, decision.actions[Side.B][mix.argmax()])
+            answer = answers(decision, Side.A).get(decision.actions[Side.B][mix.argmax()])
             if answer:
                 return decision.actions[Side.A].index(answer), None
         return draw(decision.plan(Side.A).mix, rng), None
@@ -78,13 +77,16 @@ def play_match(
     return moves
 
 
-def likeliest(rival: Rival, moves: Sequence[Choice]) -> habits.Habit:
+def likeliest(rival: Rival, moves: Sequence[Choice]) -> Habit:
     """The habit, of all that this rival can have, that best explains what was there to see."""
     seen = [move.turned() for move in moves]
+    pasts = list(accumulate(seen[:-1], Past.after, initial=Past()))
 
-    def fit(habit: habits.Habit) -> float:
-        nows = (habits.Now(move.decision, Side.B, seen[:i]) for i, move in enumerate(seen))
-        chances = [rival_mix(rival, habit, now)[0][move.own] for now, move in zip(nows, seen, strict=True)]
+    def fit(habit: Habit) -> float:
+        chances = [
+            rival.lean(habit, move.decision, Side.B, past)[0][move.own]
+            for move, past in zip(seen, pasts, strict=True)
+        ]
         return float(np.log(np.maximum(chances, 1e-12)).sum())
 
     return max(rival.family, key=fit)
@@ -120,18 +122,18 @@ def count_leans(path: Path) -> None:
     """How many people follow each reply more than chance would, at the 1% level."""
     with path.open(encoding="utf-8") as stream:
         rows = list(csv.DictReader(stream))
-    throws = {name: habits.Reply(name, lambda now, name=name: name) for name in PLAIN.actions[0]}  # type: ignore[misc]
-    for trigger, names in habits.SEEN.items():
-        replies = {name: habits.REPLIES[name] for name in names} | throws
-        people = dict.fromkeys(replies, 0)
+    for when, whats in SEEN.items():
+        urges = [*map(Urge, whats), *(Urge(What.PLAY, name) for name in PLAIN.actions[0])]
+        people = dict.fromkeys(urges, 0)
         for row in rows:
             pairs = zip(map("RPS".index, row["person"]), map("RPS".index, row["bot"]), strict=True)
             moves = [Choice(PLAIN, Side.A, a, b, (None, Side.A, Side.B)[(a - b) % 3]) for a, b in pairs]
-            nows = [(habits.Now(PLAIN, Side.A, [last]), move) for last, move in pairwise(moves)]
-            for name, reply in replies.items():
-                hits = [reply.action(now) == move.action for now, move in nows if trigger.holds(now)]
-                people[name] += sum(hits) - len(hits) / 3 > 2.33 * (len(hits) * 2 / 9) ** 0.5
-        print(trigger.words or "always", people)
+            steps = [(Past.of([last]), move.own) for last, move in pairwise(moves)]
+            for urge in urges:
+                urged = ((Pattern(Cue(when), urge).actions(PLAIN, Side.A, past), own) for past, own in steps)
+                hits = [mask[own] for mask, own in urged if mask is not None]
+                people[urge] += int(sum(hits) - len(hits) / 3 > 2.33 * (len(hits) * 2 / 9) ** 0.5)
+        print(when.name.lower(), {urge.word or urge.what.name.lower(): n for urge, n in people.items()})
 
 
 def main() -> None:

@@ -7,15 +7,15 @@ import pytest
 from benchmarks import ladder
 from tests.trainer.toys import PLAIN, throw
 from trainer.ahead import prepare
+from trainer.analysis.habits import Cue, Past, Pattern, Urge, What, When
 from trainer.analysis.scoring import Scores, score
 from trainer.analysis.tells import find_tells
 from trainer.choice import Call, Choice
 from trainer.game import Decision, Side
 from trainer.history.store import BoutInfo, BoutSummary
-from trainer.ladder import habits
 from trainer.ladder.match import Mark
 from trainer.ladder.ratings import passed, ratings
-from trainer.ladder.rivals import RIVALS
+from trainer.ladder.rivals import RIVALS, STREAKS
 from trainer.ladder.series import Place, Series
 from yomi.scenario.load import load_scenario
 
@@ -32,8 +32,12 @@ def lean(habit, own, others):
     """The habit's next move after these, given by their initials."""
     pairs = zip(map("pdg".index, own), map("pdg".index, others), strict=True)
     earlier = [replace(throw(a, b, Side.B), decision=RING) for a, b in pairs]
-    found = habit.lean(habits.Now(RING, Side.B, earlier))
-    return found and found.action
+    mix, tip = DOB.lean(habit, RING, Side.B, Past.of(earlier))
+    return RING.actions[0][mix.argmax()] if tip else None
+
+
+def always(*urge):
+    return (Pattern(Cue(When.ALWAYS), Urge(*urge)),)
 
 
 def summary(scores, rival=DOB, result=1.0):
@@ -45,13 +49,18 @@ def reading(share):
 
 
 def test_habits_do_what_their_words_say():
-    streak = next(iter(habits.STREAKS))
-    assert DOB.sentence(streak) == "After two losses he punches; after two wins he dodges."
+    streak = next(iter(STREAKS))
+    assert DOB.sentence(streak) == (
+        "After two losses he nearly always plays punch; after two wins he nearly always plays dodge."
+    )
+    assert DOB.sentence(always(What.CYCLE_BACK)) == "He nearly always plays punch, grab, dodge in turn."
+    assert [lean(always(What.CYCLE_BACK), own, "p") for own in "pgd"] == ["grab", "dodge", "punch"]
+    keeping, bait = always(What.KEEP_THEN_COUNTER, "", 2), always(What.BAIT, "punch", 2)
     assert [lean(streak, "pp", yours) for yours in ("dd", "gg", "dg")] == ["punch", "dodge", None]
-    assert [lean(habits.Deeper(2, 2), "ppp", yours) for yours in ("ggd", "gdd")] == ["punch", "grab"]
-    assert [lean(habits.Bait("punch", 2), "ppp", yours) for yours in ("dgd", "gdd")] == ["punch", "grab"]
-    assert lean(habits.Watcher(winner=False, steps=1), "ppp", "ggd") == "punch"
-    assert lean(habits.Watcher(winner=True, steps=0), "ppp", "dgg") == "dodge"
+    assert [lean(keeping, "ppp", yours) for yours in ("ggd", "gdd")] == ["punch", "grab"]
+    assert [lean(bait, "ppp", yours) for yours in ("dgd", "gdd")] == ["punch", "grab"]
+    assert lean(always(What.COUNTER_FAVOURITE), "ppp", "ggd") == "punch"
+    assert lean(always(What.COPY_WINNER), "ppp", "dgg") == "dodge"
 
 
 @pytest.mark.parametrize("rival", RIVALS[:-1], ids=lambda rival: rival.key)

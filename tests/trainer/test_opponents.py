@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from tests.trainer.toys import PLAIN, play_out, rps, throw
-from trainer.analysis.patterns import ME, Cue, Pattern, Urge, What, When
+from trainer.analysis.habits import ME, Cue, Past, Pattern, Urge, What, When
 from trainer.bouts.bout import Bout
-from trainer.bouts.opponents import Character, Habit, Layer
+from trainer.bouts.opponents import Character, Layer
 from trainer.bouts.setup import Setup
 from trainer.game import Side
 
@@ -30,12 +30,19 @@ def test_each_layer_counters_the_counter_to_the_last(depth, choice, thought):
 
 @pytest.mark.parametrize(
     ("what", "urged"),
-    [(What.REPEAT, ROCK), (What.COPY, PAPER), (What.COUNTER, SCISSORS), (What.CYCLE, PAPER)],
+    [
+        (What.REPEAT, ROCK),
+        (What.COPY, PAPER),
+        (What.COUNTER, SCISSORS),
+        (What.CYCLE, PAPER),
+        (What.CYCLE_BACK, SCISSORS),
+        (What.YIELD, ROCK),
+    ],
 )
 def test_a_habit_applies_only_on_its_cue(what, urged):
-    habit = Habit(Pattern(Cue(When.LOST), Urge(what)), 0.7)
-    assert habit.mix(PLAIN, Side.A, [throw(ROCK, PAPER)])[urged] == pytest.approx(0.8)
-    assert habit.mix(PLAIN, Side.A, [throw(ROCK, SCISSORS)]) == pytest.approx([1 / 3] * 3)
+    habit = Pattern(Cue(When.LOST), Urge(what))
+    assert habit.mix(PLAIN, Side.A, Past.of([throw(ROCK, PAPER)]), 0.7)[urged] == pytest.approx(0.8)
+    assert habit.mix(PLAIN, Side.A, Past.of([throw(ROCK, SCISSORS)]), 0.7) == pytest.approx([1 / 3] * 3)
 
 
 def test_characters_draw_many_habits_and_own_up_to_them():
@@ -43,7 +50,7 @@ def test_characters_draw_many_habits_and_own_up_to_them():
     for seed in range(40):
         character = Character(Side.B, 0.9, np.random.default_rng(seed))
         character.mix(PLAIN)
-        assert character.habit.pattern.words(ME) in character.debrief()
+        assert character.habit.words(ME) in character.debrief()
         habits.add(character.habit)
     assert len(habits) > 10
 

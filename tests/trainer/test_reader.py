@@ -9,7 +9,7 @@ import pytest
 
 from solver import GameError, exploitability
 from trainer import Decision, Reader, Side
-from trainer.analysis.patterns import Urge, What, urges
+from trainer.analysis.habits import Past, Urge, What, urges
 from trainer.choice import Choice
 from trainer.game import IDLE, draw
 from trainer.reader import cycle
@@ -261,7 +261,7 @@ def test_it_plays_without_the_slow_imports():
 def test_what_beats_what_comes_from_the_game_and_not_from_the_names():
     def counter(names, payoffs, **more):
         decision = Decision((names, names), payoffs, **more)
-        urged = urges(decision, Side.A, [Choice(decision, Side.A, 0, 0)])[Urge(What.COUNTER)]
+        urged = urges(decision, Side.A, Past.of([Choice(decision, Side.A, 0, 0)]))[Urge(What.COUNTER)]
         return int(urged.argmax())
 
     names, ring = ("punch", "dodge", "grab"), np.array([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]])

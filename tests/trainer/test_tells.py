@@ -6,12 +6,15 @@ import pytest
 from scipy.stats import binom
 
 from benchmarks import fairness
-from tests.trainer.toys import PLAIN, throw
+from tests.trainer.toys import PLAIN, rps, throw
 from trainer.analysis import evidence
-from trainer.analysis.patterns import YOU, When
+from trainer.analysis.habits import YOU, Past, What, When
 from trainer.analysis.tells import TellFinder, find_tells
+from trainer.bouts.bout import Bout
+from trainer.bouts.setup import Setup
 from trainer.choice import Choice
 from trainer.game import Decision, Side, draw
+from trainer.ladder.rivals import MOVES, RIVALS
 from trainer.matrix import rock_paper_scissors
 from trainer.wording import Unit
 from yomi.scenario.load import load_scenario
@@ -62,6 +65,7 @@ def test_the_stakes_keep_within_one_budget():
     assert evidence.THRESHOLD >= 1 / fairness.FALSE_ALARMS
     assert sum(evidence._CUE_STAKES.values()) == pytest.approx(1)
     assert set(evidence._CUE_STAKES) == set(When)
+    assert set(evidence._URGE_STAKES) == set(What)
     assert sum(evidence._URGE_STAKES.values()) == pytest.approx(1)
     assert evidence._TILT_STAKES.sum() == pytest.approx(1)
     assert sum(evidence._share(rank, 3) for rank in range(10_000)) <= 1
@@ -92,7 +96,7 @@ def test_a_tell_comes_with_its_figures_and_without_its_echoes():
 
 
 def test_evidence_adds_up_across_bouts():
-    moves = throws(200, lambda _: [0.2, 0.6, 0.2])
+    moves = throws(200, lambda _: [0.2, 0.6, 0.2], seed=2)
     bouts = [moves[start : start + 5] for start in range(0, 200, 5)]
     assert named(*bouts) == ["you play paper"]
     assert "Too little evidence" in find_tells(bouts[:1]).sentences[0]
@@ -127,3 +131,75 @@ def test_a_cured_habit_fades_and_a_late_one_is_caught():
 
 def test_a_tell_is_not_restated_by_a_rarer_one_whose_occasions_reach_further_back():
     assert named(*[[throw(0, other) for other in (1, 2, 0) * 7]] * 60) == ["you play rock"]
+
+
+@pytest.mark.parametrize("rival", RIVALS[:-2], ids=lambda rival: rival.key)
+def test_every_habit_that_a_rival_can_have_is_named_as_a_tell_and_nothing_else_is(rival):
+    moods = [
+        Decision((MOVES, MOVES), PLAIN.payoffs, situation=((tag,), ()))
+        for tag in ("ahead", "losing", "level")
+    ]
+    for number, habit in enumerate(rival.family):
+        rng, finder, past = np.random.default_rng([rival.rung, number]), TellFinder(), Past()
+        for _ in range(400 if len(habit) > 1 else 150):
+            decision = moods[rng.integers(3)]
+            own = draw(rival.lean(habit, decision, Side.A, past)[0], rng)
+            finder.watch(move := replace(throw(own, int(rng.integers(3))), decision=decision))
+            past = past.after(move)
+        assert {tell.pattern for tell in finder.tells().found} == set(habit), rival.sentence(habit)
+
+
+def reviews(seed, *styles):
+    """Of a bout against the Reader in each style, which is given the exchanges so far and names a move."""
+    memory = None
+    for number, style in enumerate(styles, 1):
+        bout = Bout(rps(), Setup(seed=seed, number=number), memory=memory)
+        while not bout.over:
+            bout.play(PLAIN.actions[0][style([turn.move for turn in bout.turns])])
+        memory = bout.memory
+        yield bout.review()
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("style", "habit"),
+    [
+        (lambda seen: -len(seen) % 3, "you play rock, scissors, paper in turn"),
+        (lambda seen: len(seen) % 3, "you play rock, paper, scissors in turn"),
+        (lambda seen: (seen[-1].other - 1) % 3 if seen else 1, "you play what loses to their last move"),
+    ],
+)
+def test_the_habit_is_named_and_not_the_shadow_that_the_reader_makes_of_it(style, habit, seed):
+    *_, review = reviews(seed, style, style)
+    assert [tell.habit for tell in review.tells.found] == [habit]
+    assert review.lessons.leak.startswith(f"Your worst leak is a tell: {habit} 100%")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_dropped_habit_is_said_to_be_fading_and_leaves_no_other_tell_behind(seed):
+    rng = np.random.default_rng(seed)
+    _, rocks, *later = reviews(seed, *[lambda _: 0] * 2, *[lambda _: rng.integers(3)] * 5)
+    assert [tell.habit for tell in rocks.tells.found] == ["you play rock"]
+    assert not any(review.tells.found or "is a tell" in review.lessons.leak for review in later)
+    assert later[0].tells.sentences[0].startswith("Your old tell is fading: you play rock only")
+    assert later[0].tells.sentences[0] in later[0].lessons.leak
+    assert later[-1].tells.fading is None
+
+
+def test_a_review_blames_a_tell_only_if_its_own_bout_bears_it_out_and_then_its_ledger_agrees():
+    rng = np.random.default_rng(0)
+    styles = [lambda _: draw(np.array([0.6, 0.2, 0.2]), rng)] * 5
+    *_, leaning, level = reviews(1, *styles, lambda seen: rng.integers(1, 3) if len(seen) % 10 > 2 else 0)
+    assert "is a tell" in leaning.lessons.leak and "show a tell" in dict(leaning.lines)["Being read"]
+    assert level.tells.found[0].habit == "you play rock" and "play rock" not in level.lessons.leak
+
+
+def test_a_mistake_is_a_tell_only_when_it_is_made_more_often_than_by_guessing():
+    third = Decision((("a", "b", "bad"), ("h", "t")), np.array([[1.0, 0], [0, 1], [0, 0]]))
+    rng = np.random.default_rng(0)
+
+    def moves(mix):
+        return [Choice(third, Side.A, draw(np.array(mix), rng), int(rng.integers(2))) for _ in range(200)]
+
+    assert not named(moves(FAIR))
+    assert named(moves([0.1, 0.1, 0.8])) == ["you play bad"]

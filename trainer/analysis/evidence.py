@@ -11,7 +11,18 @@ import numpy as np
 
 from solver import Plan
 from solver.arrays import Floats
-from trainer.analysis.patterns import Cue, Mask, Pattern, Urge, What, When
+from trainer.analysis.habits import (
+    FROM_FAVOURITE,
+    FROM_WINNER,
+    KEEPING,
+    PATIENCES,
+    Cue,
+    Mask,
+    Pattern,
+    Urge,
+    What,
+    When,
+)
 
 THRESHOLD = 20.0
 _CEILING = 2_000.0
@@ -28,24 +39,32 @@ _PAY_EVERY = 50
 
 _CUE_STAKES = {
     When.ALWAYS: 0.65,
-    When.OPENING: 0.02,
+    When.OPENING: 0.01,
     When.WON: 0.05,
     When.LOST: 0.05,
-    When.TIED: 0.03,
-    When.TWICE: 0.03,
+    When.TIED: 0.02,
+    When.WON_TWICE: 0.015,
+    When.LOST_TWICE: 0.015,
+    When.TWICE: 0.02,
     When.OWN: 0.05,
     When.OTHER: 0.04,
     When.SITUATION: 0.08,
 }
 _URGE_STAKES = {
-    What.PLAY: 0.8,
-    What.AVOID: 0.05,
-    What.REPEAT: 0.04,
-    What.SWITCH: 0.04,
+    What.PLAY: 0.78,
+    What.AVOID: 0.03,
+    What.REPEAT: 0.035,
+    What.SWITCH: 0.03,
+    What.COUNTER: 0.025,
     What.COPY: 0.02,
-    What.COUNTER: 0.03,
-    What.CYCLE: 0.02,
+    What.CYCLE: 0.015,
+    What.CYCLE_BACK: 0.013,
+    What.YIELD: 0.012,
+    What.BAIT: 0.012,
+    **dict.fromkeys((*FROM_FAVOURITE, *FROM_WINNER), 0.003),
+    **dict.fromkeys(KEEPING, 0.005),
 }
+"""Where two urges are the same moves, as repeating a win and countering it are, the higher is named."""
 _STEPS = 20
 """Following a mix in whole twentieths, as a d20 table does, counts as best play."""
 
@@ -71,31 +90,30 @@ class Evidence:
         self._peak = np.zeros((0, 0))
         """The most that each has held since it was last forgiven."""
 
-    def bet(self, cues: Sequence[Cue], urges: Sequence[Urge], chances: Floats, followed: Mask) -> None:
-        """Settle one move, which `followed` some of the `urges`, whose fair `chances` were these."""
-        self._admit(cues, urges)
-        rows = [self._cues[cue] for cue in cues]
+    def bet(self, rows: Sequence[int], columns: Sequence[int], chances: Floats, followed: Mask) -> None:
+        """Settle one move, which `followed` some of the `columns`' urges, at these fair `chances`."""
         self._pay_in(rows)
         returns = np.ones(self._wealth.shape[1:])
         fair = 1.0 + chances[:, None] * (_TILTS - 1.0)
-        returns[[self._urges[urge] for urge in urges]] = np.where(followed[:, None], _TILTS, 1.0) / fair
+        returns[columns] = np.where(followed[:, None], _TILTS, 1.0) / fair
         wealth = self._wealth[rows] = np.minimum(self._wealth[rows] * returns, _CEILING)
         held = wealth.sum(axis=2)
         self._peak[rows] = np.where(held < _FORGIVEN, 0.0, np.maximum(self._peak[rows], held))
 
-    def proven(self) -> dict[Pattern, float]:
-        """The patterns that have reached the threshold and not faded since, with the odds they reached."""
-        cues, urges = list(self._cues), list(self._urges)
-        return {
-            Pattern(cues[row], urges[column]): float(self._peak[row, column])
-            for row, column in np.argwhere(self._peak >= THRESHOLD)
-        }
+    def proven(self) -> Floats:
+        """The odds reached by each pattern that has met the threshold and not faded since; 0 for the rest."""
+        return np.where(self._peak >= THRESHOLD, self._peak, 0.0)
 
-    def stake(self, pattern: Pattern) -> float:
-        """The pattern's share of the budget."""
-        return float(self._cue_stakes[self._cues[pattern.cue]] * self._urge_stakes[self._urges[pattern.urge]])
+    @property
+    def stakes(self) -> Floats:
+        """Each pattern's share of the budget."""
+        return np.outer(self._cue_stakes, self._urge_stakes)
 
-    def _admit(self, cues: Sequence[Cue], urges: Sequence[Urge]) -> None:
+    def pattern(self, row: int, column: int) -> Pattern:
+        return Pattern(list(self._cues)[row], list(self._urges)[column])
+
+    def numbered(self, cues: Sequence[Cue], urges: Sequence[Urge]) -> tuple[list[int], list[int]]:
+        """Their rows and columns. A newcomer is given its stake."""
         rows, columns = self._peak.shape
         for cue in cues:
             if cue not in self._cues:
@@ -106,15 +124,18 @@ class Evidence:
                 self._seen.append(0)
         for urge in urges:
             if urge not in self._urges:
-                rank = sum(known.what is urge.what for known in self._urges)
+                rank = sum(known._replace(word=urge.word) == urge for known in self._urges)
                 share = _share(rank, 3) if urge.word else 1.0
+                if urge.patience:
+                    share /= len(PATIENCES)
                 self._urges[urge] = len(self._urges)
                 self._urge_stakes = np.append(self._urge_stakes, _URGE_STAKES[urge.what] * share)
         growth = (0, len(self._cues) - rows), (0, len(self._urges) - columns)
         if growth != ((0, 0), (0, 0)):
-            wealth = (1 - _RESERVE) * np.outer(self._cue_stakes, self._urge_stakes)[:, :, None] * _TILT_STAKES
+            wealth = (1 - _RESERVE) * self.stakes[:, :, None] * _TILT_STAKES
             wealth[:rows, :columns] = self._wealth
             self._wealth, self._peak = wealth, np.pad(self._peak, growth)
+        return [self._cues[cue] for cue in cues], [self._urges[urge] for urge in urges]
 
     def _pay_in(self, rows: Sequence[int]) -> None:
         for row in rows:

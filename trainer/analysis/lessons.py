@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from trainer.analysis.evidence import THRESHOLD
-from trainer.analysis.patterns import YOU, beats
+from trainer.analysis.habits import answers
 from trainer.analysis.scoring import Scores, edges, score
 from trainer.analysis.tells import Tells
 from trainer.choice import Choice
@@ -77,7 +77,7 @@ class Numbered(NamedTuple):
         """What was likeliest to win the exchange, or nearly as likely and plainer."""
         decision, actions, gains = self.move.decision, self.move.actions, edges(self.move)
         good = [each for each, gain in zip(actions, gains, strict=True) if gain >= _SIZEABLE * gains.max()]
-        beater = beats(decision, self.move.side, self._likely)
+        beater = answers(decision, self.move.side).get(self._likely)
         action = beater if beater and beater in good else actions[int(gains.argmax())]
         return f"a {decision.label(action)} of your own" if action == self._likely else decision.label(action)
 
@@ -138,10 +138,10 @@ def _worst_leak(steps: Sequence[Numbered], tells: Tells, reader: bool) -> tuple[
     lost = sum(step.scores.on_offer - step.scores.reading for step in missed)
     matters = lost > sum(step.scores.cost for step in slips) or any(step.move.excused for step in missed)
     blind = matters and len(missed) > len(chances) / 2
-    if tells.found and any(step.move.decision.secret and not step.move.excused for step in steps):
-        tell = tells.found[0]
+    if tells.showing:
+        tell = tells.showing[0]
         share = f"{tell.share:.0%} of the time, where {tell.right_share:.0%} is right"
-        return f"Your worst leak is a tell: {tell.pattern.words(YOU)} {share}.", _MIX, True
+        return f"Your worst leak is a tell: {tell.habit} {share}.", _MIX, True
     if slips and not blind:
         worst = max(slips, key=lambda step: step.scores.cost)
         return (
@@ -172,4 +172,5 @@ def _worst_leak(steps: Sequence[Numbered], tells: Tells, reader: bool) -> tuple[
             False,
         )
     advice = "misleading it: repeat a move, then beat its answer" if reader else "against someone harder"
-    return "No leak showed.", f"Practise {advice}.", False
+    fading = f" {tells.fading.fading_sentence}" if tells.fading else ""
+    return f"No leak showed.{fading}", f"Practise {advice}.", False

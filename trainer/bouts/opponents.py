@@ -1,13 +1,11 @@
 """The opponents of a single bout. Each names a mix from what has already happened; the bout draws from it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from solver.arrays import Floats
-from trainer.analysis.patterns import ME, THEY, Cue, Pattern, Urge, What, When, best_reply
+from trainer.analysis.habits import ME, THEY, Cue, Past, Pattern, Urge, What, When
 from trainer.analysis.scoring import costs
 from trainer.choice import Choice
 from trainer.errors import PlayError
@@ -54,19 +52,6 @@ class Opponent:
         return "I followed best play, whatever you did. Nothing beats that in the long run."
 
 
-@dataclass(frozen=True)
-class Habit:
-    """With chance `strength` follow the pattern where it applies, and otherwise play best."""
-
-    pattern: Pattern
-    strength: float
-
-    def mix(self, decision: Decision, side: Side, earlier: Sequence[Choice]) -> Floats:
-        best = decision.plan(side).mix
-        urged = self.pattern.actions(decision, side, earlier)
-        return best if urged is None else (1 - self.strength) * best + self.strength * urged / urged.sum()
-
-
 def possible_patterns(decision: Decision, side: Side) -> list[Pattern]:
     """The habits that a character could have in a game that starts with this secret decision."""
     own, theirs = decision.actions[side], decision.actions[side.other]
@@ -84,10 +69,10 @@ class Character(Opponent):
 
     def __init__(self, side: Side, strength: float, rng: np.random.Generator) -> None:
         super().__init__(side)
-        self.habit: Habit | None = None
+        self.habit: Pattern | None = None
         self._strength = strength
         self._rng = rng
-        self._earlier: list[Choice] = []
+        self._past = Past()
         self._occasions = self._followed = self._slips = 0
 
     def mix(self, decision: Decision) -> Floats:
@@ -98,30 +83,27 @@ class Character(Opponent):
             # A fight can be over in a few exchanges, so favour the habits that show in all of them.
             weights = np.array([3.0 if pattern.cue.when is When.ALWAYS else 1.0 for pattern in patterns])
             drawn = self._rng.choice(len(patterns), p=weights / weights.sum())
-            self.habit = Habit(patterns[drawn], self._strength)
-        applies = self.habit.pattern.actions(decision, self.side, self._earlier) is not None
-        self.tip = f"their habit showed: {self.habit.pattern.words(THEY)}" * applies
-        return self.habit.mix(decision, self.side, self._earlier)
+            self.habit = patterns[drawn]
+        applies = self.habit.actions(decision, self.side, self._past) is not None
+        self.tip = f"their habit showed: {self.habit.words(THEY)}" if applies else ""
+        return self.habit.mix(decision, self.side, self._past, self._strength)
 
     def observe(self, move: Choice) -> None:
         if self.habit is None or not move.decision.secret:
             self._slips += bool(costs(move.decision, self.side)[move.own])
             return
-        urged = self.habit.pattern.actions(move.decision, self.side, self._earlier)
+        urged = self.habit.actions(move.decision, self.side, self._past)
         if urged is not None:
             self._occasions += 1
             self._followed += bool(urged[move.own])
-        self._earlier.append(move)
+        self._past = self._past.after(move)
 
     def debrief(self) -> str:
         slips = f" I slipped in {counted(self._slips, 'open choice')}." if self._slips else ""
         if self.habit is None:
             return f"No choice was secret, so I had no habit to hide.{slips}"
         shown = f"I did so {self._followed} of {counted(self._occasions, 'time')}."
-        return (
-            f"My habit: {self.habit.pattern.words(ME)}. "
-            f"{shown if self._occasions else 'It never came up.'}{slips}"
-        )
+        return f"My habit: {self.habit.words(ME)}. {shown if self._occasions else 'It never came up.'}{slips}"
 
     def _with_slips(self, decision: Decision) -> Floats:
         mix, regrets = super().mix(decision), costs(decision, self.side)
@@ -155,7 +137,7 @@ class Layer(Opponent):
         self.tip = f"they had seen you favour {self._chain[0]}"
         for _ in range(2 * self._depth - 1):
             side = side.other
-            action = best_reply(decision, side, action)
+            action = int(decision.scores(side)[:, action].argmax())
             self._chain.append(decision.labelled(side)[action])
         mix = (1 - _CONVICTION) * best
         mix[action] += _CONVICTION

@@ -97,7 +97,8 @@ class Review:
     @property
     def lines(self) -> list[tuple[str, str]]:
         """The three scores, each as a label and a sentence."""
-        return score_lines(self.scores, self.info.unit) if self.scores.choices else []
+        tells = Tells(self.tells.showing, self.scores.watched)
+        return score_lines(self.scores, self.info.unit, tells) if self.scores.choices else []
 
     def to_json(self) -> dict[str, Any]:
         split = self.split
@@ -145,7 +146,7 @@ def _being_read(scores: Scores, tells: Tells | None) -> str:
     if scores.odds >= THRESHOLD:
         return f"Yes: over {exchanges}, the Reader foresaw more than a perfect mixer gives away."
     if (watched := max(scores.watched, tells.exchanges if tells else 0)) < FEW_MOVES:
-        few = f", of which {watched or 'none'} tested your mixing" * (watched < scores.exchanges)
+        few = f", of which {watched or 'none'} tested your mixing" if watched < scores.exchanges else ""
         return f"Too soon to say after {exchanges}{few}."
     if scores.odds >= _SUSPICIOUS:
         return f"Perhaps: the Reader did well over {exchanges}, but that could be luck."

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from solver.arrays import Floats
-from trainer.analysis.patterns import Cue, Pattern, Urge, What, When
+from trainer.analysis.habits import Cue, Past, Pattern, Urge, What, When
 from trainer.analysis.scoring import costs
 from trainer.arena import Arena
 from trainer.choice import Choice
@@ -125,7 +125,7 @@ class Sparring:
             if len(self.moves) < self.part.unmarked:  # Or bad luck could hide the habit that is then marked.
                 weights *= weights == weights.max()
         else:
-            urged = _COUNTER.actions(decision, FOE, [move.turned() for move in self.moves])
+            urged = _COUNTER.actions(decision, FOE, Past.of(move.turned() for move in self.moves))
             weights = best if urged is None else urged.astype(np.float64)
         return weights / weights.sum() if weights.any() else best
 

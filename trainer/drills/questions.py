@@ -1,13 +1,14 @@
 """How each kind of question is made up. A maker gives None if the position has no such question."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from trainer.analysis.patterns import THEY
+from trainer.analysis.habits import THEY, Past, Pattern
 from trainer.analysis.scoring import costs, sound
-from trainer.bouts.opponents import Habit, possible_patterns
+from trainer.bouts.opponents import possible_patterns
 from trainer.choice import Choice
 from trainer.drills.question import MixKey, Question, Verdict
 from trainer.drills.spots import Spot
@@ -18,6 +19,8 @@ from trainer.wording import Unit, capital, mix_words
 
 _SHOWN = 14
 """Exchanges in "spot the tell"."""
+_STRENGTH = 0.9
+"""How often the habit in it is followed."""
 _DECOYS = 3
 _CLEAR = 3.0
 """The log likelihood by which the true habit must explain what is shown better than any decoy."""
@@ -117,17 +120,19 @@ def spot_the_tell(spot: Spot, rng: np.random.Generator) -> Question | None:
     decision, side = spot.decision, spot.side.other
     if not decision.secret:
         return None
-    habits = [Habit(pattern, 0.9) for pattern in possible_patterns(decision, side)]
+    habits = possible_patterns(decision, side)
     habit, *others = (habits[i] for i in rng.permutation(len(habits)))
     moves = _exhibition(spot, habit, rng)
-    likelihood = _likelihood(habit, moves)
-    decoys = [other for other in others if _likelihood(other, moves) < likelihood - _CLEAR][:_DECOYS]
-    urged = [habit.pattern.actions(decision, side, moves[:i]) for i in range(len(moves))]
+    pasts = list(itertools.accumulate(moves[:-1], Past.after, initial=Past()))
+    least = _likelihood(habit, moves, pasts) - _CLEAR
+    unlikely = (other for other in others if _likelihood(other, moves, pasts) < least)
+    decoys = list(itertools.islice(unlikely, _DECOYS))
+    urged = [habit.actions(decision, side, past) for past in pasts]
     followed = [i + 1 for i, mask in enumerate(urged) if mask is not None and mask[moves[i].own]]
     if len(decoys) < _DECOYS or len(followed) < 5:
         return None
     answer = int(rng.integers(_DECOYS + 1))
-    options = tuple(each.pattern.words(THEY) for each in (*decoys[:answer], habit, *decoys[answer:]))
+    options = tuple(each.words(THEY) for each in (*decoys[:answer], habit, *decoys[answer:]))
     where = f"see exchanges {', '.join(map(str, followed))}" if len(followed) < 10 else "nearly every time"
     words = f"{capital(options[answer])}: {where}."
     rows = [(str(i), *move.labels[::-1], move.outcome) for i, move in enumerate(moves, 1)]
@@ -213,23 +218,25 @@ def _payoff_table(decision: Decision, side: Side, unit: Unit) -> tuple[tuple[str
     return (header, *((f"and you play {action}", *map(show, row)) for action, row in rows))
 
 
-def _exhibition(spot: Spot, habit: Habit, rng: np.random.Generator) -> list[Choice]:
+def _exhibition(spot: Spot, habit: Pattern, rng: np.random.Generator) -> list[Choice]:
     """The habit's moves, when the same exchange is fought again and again against random play."""
     decision, side, roll = spot.decision, spot.side.other, random_roller(rng)
     moves: list[Choice] = []
+    past = Past()
     for _ in range(_SHOWN):
-        own = draw(habit.mix(decision, side, moves), rng)
+        own = draw(habit.mix(decision, side, past, _STRENGTH), rng)
         other = int(rng.integers(len(decision.actions[side.other])))
         a, b = (other, own) if side else (own, other)
         moves.append(Choice(decision, side, own, other, spot.arena.game.play(spot.state, a, b, roll).winner))
+        past = past.after(moves[-1])
     return moves
 
 
-def _likelihood(habit: Habit, moves: Sequence[Choice]) -> float:
+def _likelihood(habit: Pattern, moves: Sequence[Choice], pasts: Sequence[Past]) -> float:
     """By a watcher who takes every move to be equally likely but for the habit."""
     total = 0.0
-    for i, move in enumerate(moves):
-        urged, plain = habit.pattern.actions(move.decision, move.side, moves[:i]), 1 / len(move.actions)
-        chance = plain if urged is None else (1 - habit.strength) * plain + habit.strength * urged[move.own]
+    for move, past in zip(moves, pasts, strict=True):
+        urged, plain = habit.actions(move.decision, move.side, past), 1 / len(move.actions)
+        chance = plain if urged is None else (1 - _STRENGTH) * plain + _STRENGTH * urged[move.own]
         total += float(np.log(chance))
     return total

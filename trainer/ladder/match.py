@@ -5,6 +5,7 @@ from math import sqrt
 from typing import cast
 
 from solver.arrays import Floats
+from trainer.analysis.habits import Past
 from trainer.analysis.lessons import UNFINISHED, Lessons
 from trainer.analysis.scoring import Scores, score
 from trainer.bouts.bout import Bout
@@ -12,8 +13,7 @@ from trainer.bouts.opponents import Opponent, Reading
 from trainer.bouts.review import Review
 from trainer.choice import Choice
 from trainer.game import Decision, Side
-from trainer.ladder.habits import Habit, Now
-from trainer.ladder.rivals import RIVALS, Rival
+from trainer.ladder.rivals import RIVALS, Habit, Rival
 from trainer.ladder.series import Series
 from trainer.wording import counted
 
@@ -64,37 +64,26 @@ class Mark:
             return SELDOM
         moves = f"{self.moves:.0%}" if self.moves >= 0.005 else "none"
         calls = "" if self.calls is None else f", and your calls {max(self.calls, 0):.0%}"
-        why = " this time, to rule out luck" * (self.needed > _STEEP)
+        why = " this time, to rule out luck" if self.needed > _STEEP else ""
         return (
             f"Your moves took {moves} of what perfect reads would gain{calls}. "
             f"A pass is {self.needed:.0%}{why}."
         )
 
 
-def rival_mix(rival: Rival, habit: Habit, now: Now) -> tuple[Floats, str]:
-    """What the rival draws from, and what gives it away."""
-    best, actions, lean = now.decision.plan(now.side).mix, now.decision.actions[now.side], habit.lean(now)
-    if lean is None or lean.action not in actions:
-        return best, ""
-    mix = (1 - rival.strength) * best
-    mix[actions.index(lean.action)] += rival.strength
-    return mix, lean.tip
-
-
 class Habitual(Opponent):
     def __init__(self, rival: Rival, habit: Habit) -> None:
         super().__init__(Side.B)
         self._rival, self._habit = rival, habit
-        self._earlier: list[Choice] = []
+        self._past = Past()
 
     def mix(self, decision: Decision) -> Floats:
-        mix, tip = rival_mix(self._rival, self._habit, Now(decision, self.side, self._earlier))
-        self.tip = self._rival.voiced(tip)
+        mix, self.tip = self._rival.lean(self._habit, decision, self.side, self._past)
         return mix
 
     def observe(self, move: Choice) -> None:
         if move.decision.secret:
-            self._earlier.append(move)
+            self._past = self._past.after(move)
 
 
 class RivalMatch(Bout):
@@ -127,7 +116,9 @@ class RivalMatch(Bout):
 
     @property
     def marking(self) -> str:
-        return mark.sentence if (mark := self.mark) else SELDOM * self.over
+        if not self.over:
+            return ""
+        return mark.sentence if (mark := self.mark) else SELDOM
 
     def review(self) -> Review:
         """Scores are added over the fights. The habit is not named, as the next match has it too."""

@@ -135,7 +135,7 @@ def named_habit(match: RivalMatch, guess: int) -> str:
     """A wrong guess is not put right, since the next match has the same habit."""
     if guess == match.culprit:
         return f"Yes. {match.suspects[guess]}"
-    return f"No, that is not {match.rival.voiced('{his}')} habit. Play again, or let the replay give it away."
+    return f"No, that is not {match.rival.voice.own} habit. Play again, or let the replay give it away."
 
 
 def result_json(match: RivalMatch, guess: int | None) -> dict[str, Any]:
