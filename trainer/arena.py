@@ -1,6 +1,7 @@
 """A game, with what the trainer needs to know of it beyond the `Game` protocol."""
 
 import difflib
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -26,6 +27,14 @@ class Arena:
         """The value of `state` to `side`, when the two sides' scores add up to `total`."""
         value = self.game.value(state)
         return total - value if side else value
+
+    def winner(self, state: Any) -> Side | None:
+        """Of a game that is over: who has more points, or who has won a fight outright."""
+        first = self.game.decision(self.game.start)
+        a, b = (self.score(state, side, first.total if first else 1.0) for side in Side)
+        if math.isclose(a, b, abs_tol=1e-9) or (self.unit is Unit.SHARE and min(a, b) > 0):
+            return None
+        return Side.A if a > b else Side.B
 
 
 def named(words: str, decision: Decision, side: Side) -> str:

@@ -6,7 +6,7 @@ announced attack) is a decision at which the other side has the single action `I
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import Generic, Literal, Protocol, TypeVar
@@ -117,10 +117,19 @@ class Roll:
     """What a person would roll: "d4+2". Empty if it is not rolled by hand, like a 5% interruption."""
     chances: Mapping[int, float]
     """Every possible result, with its chance."""
+    by: Side | None = None
+    """Whose own dice they are. Only that side's seat is told of them."""
+    seen: str = ""
+    """`label` for that seat, if it holds a foe's number."""
 
 
 Roller = Callable[[Roll], int]
 """Settles rolls: at random, from real dice or from a record."""
+
+
+def rolled_by(side: Side, roll: Roller) -> Roller:
+    """`roll`, with any dice that are nobody's yet marked as this side's own."""
+    return lambda wanted: roll(replace(wanted, by=side) if wanted.by is None else wanted)
 
 
 def random_roller(rng: np.random.Generator) -> Roller:
@@ -171,7 +180,10 @@ class Game(Protocol[State]):
         """A's expected final score with best play; once the game is over, A's score."""
 
     def play(self, state: State, a: int, b: int, roll: Roller) -> Step[State]:
-        """Carry out the actions with these indices. Over the rolls, the new value averages their payoff."""
+        """Carry out the actions with these indices. Over the rolls, the new value averages their payoff.
+
+        If a roll decides who wins the exchange, it comes first.
+        """
 
     def describe(self, state: State) -> str:
         """The state in one line: "Mara 9 hp, Bandit 3 hp and disarmed", or how the game ended."""

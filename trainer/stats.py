@@ -1,13 +1,15 @@
 """A player's progress over all their bouts and drills."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+from trainer.analysis.lessons import FEW_MOVES
 from trainer.analysis.scoring import Scores
 from trainer.analysis.tells import Tells, find_tells
-from trainer.bouts.review import FEW_MOVES, score_lines
+from trainer.bouts.review import score_lines
+from trainer.course.lesson import Listed
 from trainer.drills.mistakes import unfixed
 from trainer.history.store import BoutSummary, History
 from trainer.ladder.ratings import Rating, passed, ratings
@@ -120,10 +122,9 @@ class Stats:
     games: tuple[Progress, ...]
     drills: dict[str, tuple[int, int]]
     """For each kind of question, how many were answered rightly, and how many at all."""
-    unfixed: int
-    """How many positions from bouts have a mistake that has not been fixed."""
     waiting: int
     """How many questions the drills will bring back: one for mistakes that are alike, and those missed."""
+    lessons: tuple[Listed, ...]
 
     @property
     def ratings(self) -> tuple[Rating, Rating]:
@@ -144,6 +145,15 @@ class Stats:
             found.append(f"{counted(self.waiting, 'past mistake')} to fix in drills.")
         return found
 
+    @property
+    def course_sentences(self) -> list[str]:
+        """How far the player has got, and a line for each lesson that they have begun."""
+        begun = [each for each in self.lessons if each.best or each.underway]
+        if not begun:
+            return []
+        passed = f"{sum(each.passed for each in begun)} of {len(self.lessons)} lessons passed."
+        return [passed, *(f"{each.number}. {each.title}: {each.standing}." for each in begun)]
+
     def rows(self) -> list[dict[str, Any]]:
         """One for each bout, for a spreadsheet."""
         return [dict(zip(COLUMNS, _row(bout), strict=True)) for bout in self.bouts]
@@ -158,14 +168,15 @@ class Stats:
             "drills": {
                 kind: {"right": right, "asked": asked} for kind, (right, asked) in self.drills.items()
             },
-            "unfixed_mistakes": self.unfixed,
+            "unfixed_mistakes": self.waiting,
+            "lessons": list(map(asdict, self.lessons)),
             "sentences": self.drill_sentences,
             "bouts": self.rows(),
         }
 
 
-def stats(history: History, player: str, missed: int = 0) -> Stats:
-    """`missed` counts the questions that wait to be asked again, which the history does not hold."""
+def stats(history: History, player: str, missed: int = 0, lessons: Sequence[Listed] = ()) -> Stats:
+    """The history holds neither the `lessons` nor the `missed` questions that wait to be asked again."""
     bouts = history.bouts(player)
     games = []
     for kind, unit in {bout.info.kind: bout.info.unit for bout in bouts}.items():
@@ -175,8 +186,8 @@ def stats(history: History, player: str, missed: int = 0) -> Stats:
     for answer in history.answers(player):
         right, asked = drills.get(answer.kind, (0, 0))
         drills[answer.kind] = right + answer.correct, asked + 1
-    each, waiting = len(unfixed(history, player, each=True)), len(unfixed(history, player)) + missed
-    return Stats(player, tuple(bouts), tuple(games), drills, each, waiting)
+    waiting = len(unfixed(history, player)) + missed
+    return Stats(player, tuple(bouts), tuple(games), drills, waiting, tuple(lessons))
 
 
 def _row(bout: BoutSummary) -> tuple[object, ...]:

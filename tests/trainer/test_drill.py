@@ -9,7 +9,7 @@ from trainer.bouts.bout import Bout
 from trainer.bouts.setup import Setup
 from trainer.drills.cards import Attempt, noted
 from trainer.drills.drill import Drill, SavedDrill
-from trainer.drills.sets import USUAL, from_bouts, in_turns
+from trainer.drills.sets import KINDS, from_bouts, in_turns
 from trainer.drills.spots import spots
 from trainer.errors import PlayError
 from trainer.game import Side
@@ -22,7 +22,7 @@ def history(tmp_path):
     return History(tmp_path / "history.sqlite")
 
 
-def drill_on(arena, setup, history=None, kinds=USUAL, count=6):
+def drill_on(arena, setup, history=None, kinds=tuple(KINDS), count=6):
     rng = setup.generator(0)
     made = in_turns(kinds, count, spots(arena, setup.side, rng), from_bouts(history, setup.player), rng)
     return Drill(arena.game.title, made, setup, history)
@@ -80,7 +80,7 @@ def test_a_mistake_comes_back_until_it_is_fixed(history):
     assert drill_on(rps(), Setup(), history, ["mistake"]).summary == "No past mistake is waiting to be fixed."
     slip()
     record = stats(history, "me")
-    assert (record.unfixed, record.drills) == (1, {"mistake": (3, 4)})
+    assert (record.waiting, record.drills) == (1, {"mistake": (3, 4)})
 
 
 def test_a_drill_resumes_exactly_and_saves_each_answer_once(history):

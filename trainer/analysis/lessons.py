@@ -7,7 +7,7 @@ import numpy as np
 
 from trainer.analysis.evidence import THRESHOLD
 from trainer.analysis.habits import answers
-from trainer.analysis.scoring import Scores, edges, score
+from trainer.analysis.scoring import Scores, edges, score, sound
 from trainer.analysis.tells import Tells
 from trainer.choice import Choice
 from trainer.wording import counted, mix_words
@@ -18,8 +18,10 @@ _SIZEABLE = 0.5
 """A read that gains this share of what was on offer counts as made."""
 _WARNINGS = 2
 """How often an opponent must have leant before a player can be expected to have noticed."""
-_SHORT = 8
-"""With fewer exchanges, finding no leak says nothing."""
+FEW_MOVES = 8
+"""With fewer exchanges, finding no leak or no read says nothing."""
+_BEYOND_LUCK = 2.0
+"""Standard deviations. Two perfect mixers are that far apart in about one match in twenty."""
 _MIX = "Practise mixing: when you have no read, roll a d20 on the hint's table."
 UNFINISHED = "Only a finished match is marked, and shows what gave a rival away."
 
@@ -113,6 +115,32 @@ def lessons(moves: Sequence[Choice], tells: Tells, opponent: str) -> Lessons:
     return Lessons(_best_read(steps), *_worst_leak(steps, tells, reader=opponent.endswith("reader")))
 
 
+def against_a_person(moves: Sequence[Choice]) -> bool:
+    """Nobody knows a person's real mix, so only `who_read_whom` can judge the reads."""
+    exchanges = [move for move in moves if move.decision.secret]
+    return bool(exchanges) and all(move.opposing is None for move in exchanges)
+
+
+def who_read_whom(exchanges: Sequence[Choice], other: str) -> str:
+    """Sets what the guesses gained against the spread that two best mixes would give by luck."""
+    gain, variance, guesses = 0.0, 0.0, 0
+    for move in exchanges:
+        decision, side = move.decision, move.side
+        if sound(decision, side)[move.own] and sound(decision, side.other)[move.other]:
+            gains = decision.scores(side) - decision.value(side)
+            own, theirs = (decision.plan(each).mix for each in (side, side.other))
+            gain += float(gains[move.own, move.other])
+            variance += float(own @ gains**2 @ theirs)
+            guesses += bool(own.max() < 1)
+    if guesses < FEW_MOVES:
+        return f"Too short to say who read whom: {counted(guesses, 'exchange')} of guessing."
+    if abs(gain) > _BEYOND_LUCK * np.sqrt(variance):
+        return f"You read {other}." if gain > 0 else f"{other} read you."
+    if abs(gain) < np.sqrt(variance) / 2:
+        return "Neither of you read the other."
+    return f"{'You' if gain > 0 else other} guessed better, but no more than luck would."
+
+
 def _best_read(steps: Sequence[Numbered]) -> str:
     if reads := [step for step in steps if step.read]:
         best = max(reads, key=lambda step: (step.move.outcome == "won", step.scores.reading))
@@ -165,7 +193,7 @@ def _worst_leak(steps: Sequence[Numbered], tells: Tells, reader: bool) -> tuple[
         )
     if sum((step.scores for step in steps), Scores()).odds >= THRESHOLD:
         return "Your worst leak was being easy to guess.", _MIX, True
-    if not chances and 0 < sum(step.move.decision.secret for step in steps) < _SHORT:
+    if not chances and 0 < sum(step.move.decision.secret for step in steps) < FEW_MOVES:
         return (
             "It was too short for a leak to show.",
             "Practise in the ladder's long matches.",

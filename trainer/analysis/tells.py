@@ -95,7 +95,7 @@ class Tell:
 class Tells:
     found: tuple[Tell, ...]
     exchanges: int
-    """How many exchanges could show a habit: those where the player had sound moves to mix."""
+    """How many exchanges tested the player's mixing: they had sound moves to mix, and used one."""
     fading: Tell | None = None
     """A proven habit that no longer shows."""
 
@@ -160,7 +160,7 @@ class TellFinder:
             chances = np.minimum(fair_chances(decision.plan(side), masks) + masks @ _slips(usable), 1.0)
             self._evidence.bet(rows, columns, chances, masks[:, move.own])
             self._occasions.append(_Occasion(move, self._bout, rows, columns, masks))
-            self._exchanges += 1
+            self._exchanges += int(usable[move.own])
         self._past = self._past.after(move)
 
     def tells(self) -> Tells:

@@ -25,7 +25,7 @@ from trainer.match.chance import Chance
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import Entry, Ledger
 from trainer.match.tickets import UNCHECKED, Counter, Ticket
-from trainer.wording import capital
+from trainer.wording import Unit, capital
 
 _DICE, _DRAWS, _HABIT, _SALTS = range(4)
 
@@ -183,6 +183,9 @@ class Bout:
         """The bout so far. It gives away the opponent's habit, so show it once play has stopped."""
         game, moves, tells = self.arena.game, [turn.move for turn in self.turns], self.memory.tells()
         scores, end = score(moves), capital(game.describe(self.match.state)).rstrip(".")
+        if self.over and self.info.unit is Unit.POINTS:  # A fight's own words name its winner.
+            results = {self.setup.side: "You win", self.setup.side.other: "You lose", None: "A draw"}
+            end = f"{results[self.arena.winner(self.match.state)]}. {end}"
         return Review(
             self.info,
             finished=self.over,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from trainer.analysis.evidence import THRESHOLD
-from trainer.analysis.lessons import Lessons, numbered
+from trainer.analysis.lessons import FEW_MOVES, Lessons, numbered
 from trainer.analysis.scoring import Scores, Split
 from trainer.analysis.tells import Tells
 from trainer.choice import Choice
@@ -13,7 +13,6 @@ from trainer.history import BoutInfo
 from trainer.wording import Unit, capital, counted
 
 _MOMENTS = 3
-FEW_MOVES = 8
 _SUSPICIOUS = 3.0
 _ROUNDING = 1e-5
 

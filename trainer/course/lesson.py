@@ -1,5 +1,6 @@
 """What a lesson is made of. It names no right answer: those come from the solved fight."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -41,6 +42,8 @@ class Lesson(Stored):
 class Result(Stored):
     right: Count
     marked: Count
+    guessed: bool = False
+    """Whether a test of mixing was failed. Its one mark stands for many moves, so it fails the lesson."""
 
     @property
     def share(self) -> float:
@@ -48,4 +51,32 @@ class Result(Stored):
 
     @property
     def passed(self) -> bool:
-        return self.share >= _PASS
+        return self.share >= _PASS and not self.guessed
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        """The higher is the better result."""
+        return self.passed, self.share
+
+    @property
+    def words(self) -> str:
+        marks = f"{self.right} of {self.marked}"
+        return f"{marks}, but too easy to guess" if self.guessed else marks
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A lesson, and how a player stands in it."""
+
+    number: int
+    title: str
+    passed: bool
+    best: str
+    """Such as "4 of 5"; empty if it has not been played to its end."""
+    underway: bool
+    """Whether it was left halfway."""
+
+    @property
+    def standing(self) -> str:
+        best = self.best and f"{'passed' if self.passed else 'not passed'} with {self.best}"
+        return "; ".join(filter(None, (best, "left halfway" if self.underway else "")))

@@ -55,7 +55,9 @@ class Run:
     @property
     def result(self) -> Result:
         verdicts = [each for part in self.parts for each in part.verdicts]
-        return Result(right=sum(each.correct for each in verdicts), marked=len(verdicts))
+        mixing = [each for part in self.parts if part.part.goal == "unread" for each in part.verdicts]
+        guessed = not all(each.correct for each in mixing)
+        return Result(right=sum(each.correct for each in verdicts), marked=len(verdicts), guessed=guessed)
 
     @property
     def played_out(self) -> bool:

@@ -53,6 +53,8 @@ class Sparring:
         self.verdicts: list[Verdict] = []
         self.latest: Verdict | None = None
         """Of the last answer, if that was marked."""
+        self.answered = ""
+        """The option that `latest` marks. Empty if it marks the whole part."""
         self.news: tuple[str, ...] = ()
         self._reader = Reader(seed, side=FOE) if part.they == "reader" else None
         self._guess = self._called = 0
@@ -71,7 +73,7 @@ class Sparring:
         question, decision = self.question, self.match.decision
         assert question and decision
         self.latest = question.mark(np.eye(len(question.options))[option]) if self.marking else None
-        self.news = ()
+        self.news, self.answered = (), question.options[option] if self.marking else ""
         self._play(decision.actions[YOU][decision.labelled(YOU).index(question.options[option])])
         while (prompt := self.match.prompt()).kind == "choice" and not self._is_asked():
             self._play(prompt.default or prompt.choices[0].action)

@@ -26,7 +26,7 @@ class Card(Stored):
 
 
 def noted(cards: Mapping[str, Card], question: Question, attempt: Attempt) -> dict[str, Card]:
-    """The cards after an answer. One that they have heard of changes nothing."""
+    """The cards after an answer, with its own last. One that they have heard of changes nothing."""
     card = cards.get(question.identity)
     if card:
         earlier = card.attempts
@@ -37,7 +37,8 @@ def noted(cards: Mapping[str, Card], question: Question, attempt: Attempt) -> di
     if (attempt.correct and not earlier) or any(each.id == attempt.id for each in earlier):
         return dict(cards)
     attempts, question = (*earlier, attempt), question.model_copy(update={"again": True})
-    return {**cards, question.identity: Card(question=question, attempts=attempts, due=_due(attempts))}
+    others = {identity: each for identity, each in cards.items() if each is not card}
+    return {**others, question.identity: Card(question=question, attempts=attempts, due=_due(attempts))}
 
 
 def _due(attempts: Sequence[Attempt]) -> date:

@@ -16,6 +16,7 @@ from trainer.drills.words import Teller
 from trainer.errors import PlayError
 from trainer.history.store import History
 from trainer.match.tickets import UNCHECKED, Counter, Ticket
+from trainer.wording import mix_words
 
 Noter = Callable[[str, Question, bool], None]
 """Hears of each answer, maybe more than once: a name for it, its question, and whether it was right."""
@@ -40,7 +41,7 @@ class SavedDrill(SavedSetup):
         setup, rng = self.setup, self.setup.generator(0)
         found = spots(arena, setup.side, rng, teller) if self.kinds != ("mistake",) else []
         slips = from_bouts(history, setup.player, setup.memory, each=True)
-        made = in_turns(self.kinds, self.count, found, slips, rng)
+        made = in_turns(self.kinds, self.count, found, slips, rng, repeats=True)
         # It listed each way over an edge as an option of its own, and those came first.
         answers = tuple(
             (sum(shares[: extra + 1]), *shares[extra + 1 :])
@@ -132,14 +133,18 @@ class Drill:
 
     def to_json(self) -> dict[str, Any]:
         """All that the player may see now."""
-        answered = zip(self.questions, self.verdicts, strict=False)
+        answered = zip(self.questions, self.verdicts, self._answers, strict=False)
         return {
             "title": self.title,
             "player": self.setup.player,
             "number": len(self.verdicts),
             "count": len(self.questions),
             "question": self.question and self.question.to_json(),
-            "answered": [question.to_json(verdict) for question, verdict in answered],
+            "answered": [
+                question.to_json(verdict)
+                | {"answer": mix_words(question.options, np.array(shares) / sum(shares))}
+                for question, verdict, shares in answered
+            ],
             "summary": self.summary,
             "unsaved": self.unsaved or None,
         }

@@ -19,7 +19,8 @@ def unfixed(
 ) -> dict[str, PastMistake]:
     """The mistakes that the player has yet to fix, by subject, the costliest first.
 
-    Unless `each` is wanted, the latest stands for all that differ only in their numbers, as hit points do.
+    The latest stands for all that differ only in their numbers, as hit points do. A drill of the first format
+    asked `each`.
     """
     groups, latest = {}, {}
     for mistake in history.mistakes(player, until):

@@ -12,6 +12,10 @@ from trainer.wording import Unit
 
 NEAR = 0.1
 """A named mix is right if each of its shares is within this of an optimal mix's."""
+WEIGHING = (
+    "Weigh how often each of your moves beats what they play, ties included, by what the win does "
+    "and what a loss would cost you."
+)
 _DECOYS = 3
 
 
@@ -53,7 +57,6 @@ class Question(Stored):
     key: tuple[Verdict, ...] | MixKey
     """A verdict for each option, unless the answer is a mix of them."""
     principle: str
-    """What a wrong answer is told."""
     setting: str = ""
     picture: str = ""
     """The position in plain text, to be shown in a fixed-width font."""
@@ -79,6 +82,11 @@ class Question(Stored):
     @property
     def wants_mix(self) -> bool:
         return isinstance(self.key, MixKey)
+
+    @property
+    def advice(self) -> str:
+        """What a wrong answer is told. A lesson's own principle is part of its story, and stays there."""
+        return WEIGHING if self.kind == "lesson" else self.principle
 
     @property
     def identity(self) -> str:
@@ -108,4 +116,4 @@ class Question(Stored):
         if verdict is None:
             return shown
         told = {"correct": verdict.correct, "explanation": verdict.explanation}
-        return shown | told | {"principle": None if verdict.correct else self.principle}
+        return shown | told | {"principle": None if verdict.correct else self.advice}

@@ -10,7 +10,7 @@ from trainer.analysis.habits import THEY, Past, Pattern
 from trainer.analysis.scoring import costs, sound
 from trainer.bouts.opponents import possible_patterns
 from trainer.choice import Choice
-from trainer.drills.question import MixKey, Question, Verdict
+from trainer.drills.question import WEIGHING, MixKey, Question, Verdict
 from trainer.drills.spots import Spot
 from trainer.drills.words import chances, fares, stakes, worse
 from trainer.game import Decision, Side, draw, random_roller
@@ -30,10 +30,6 @@ _FAVOURED = 0.15
 _MIX = (
     "A good mix leaves them nothing to gain by guessing. Play more of whatever beats their most "
     "dangerous move, and less of whatever loses to it."
-)
-_HABIT = (
-    "Against a habit, weigh how often each of your moves wins, ties included, by what the win does "
-    "and what a loss would cost you."
 )
 _TELL = "Sort their moves by what came just before: a win, a loss, your last move. A habit fits nearly all."
 _CHOICE = "Take what ends the fight first. Otherwise look past the damage, at what each side can do next."
@@ -82,7 +78,7 @@ def beat_the_habit(spot: Spot, rng: np.random.Generator) -> Question | None:
             words += f" {worse(cost, unit)}"
         return Verdict(correct=bool(right[chosen]), explanation=words, cost=cost)
 
-    return about(spot, "habit", habit_text(theirs, habit), tuple(map(verdict, range(len(actions)))), _HABIT)
+    return about(spot, "habit", habit_text(theirs, habit), tuple(map(verdict, range(len(actions)))), WEIGHING)
 
 
 def habit_text(actions: Sequence[str], habit: Iterable[float]) -> str:

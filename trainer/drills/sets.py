@@ -21,8 +21,6 @@ KINDS = {
     "avoid": "find the move to avoid",
     "mistake": "retry a past mistake",
 }
-USUAL = ("mix", "habit", "tell", "choice", "mistake")
-"""The kinds of a drill that names none. Seeded drills depend on this."""
 QUESTIONS = 6
 MAX_QUESTIONS = 200
 DAILY, MOST_DAILY = 7, 10
@@ -48,13 +46,20 @@ def in_turns(
     spots: Sequence[Spot],
     retries: Iterable[Question],
     rng: np.random.Generator,
+    *,
+    repeats: bool = False,
 ) -> list[Question]:
-    """The `kinds` take turns, but for those that have no question. So there may be fewer than `count`."""
+    """The `kinds` take turns, but for those that have no new question. So there may be fewer than `count`.
+
+    Only a drill of the first format, which is made again from its seed, `repeats` a question.
+    """
     if not kinds or not set(kinds) <= set(KINDS):
         raise PlayError(f"Choose kinds of question from: {', '.join(KINDS)}.")
     if not 1 <= count <= MAX_QUESTIONS:
         raise PlayError(f"A drill has from 1 to {MAX_QUESTIONS} questions, not {count}.")
-    sources = [retries if kind == "mistake" else _fresh(kind, spots, rng) for kind in dict.fromkeys(kinds)]
+    sources = [
+        retries if kind == "mistake" else _fresh(kind, spots, rng, repeats) for kind in dict.fromkeys(kinds)
+    ]
     return list(
         itertools.islice(filter(None, itertools.chain.from_iterable(itertools.zip_longest(*sources))), count)
     )
@@ -98,11 +103,25 @@ def _gist(question: Question) -> tuple[str, str] | None:
     return question.kind, question.options[[each.correct for each in key].index(True)]
 
 
-def _fresh(kind: str, spots: Sequence[Spot], rng: np.random.Generator) -> Iterator[Question]:
+def _point(question: Question) -> tuple[object, ...]:
+    """What is asked and what is right. Questions that share it differ only in numbers that change nothing."""
+    key = question.key
+    if isinstance(key, MixKey):
+        return question.text, key.best
+    right = tuple(option for option, verdict in zip(question.options, key, strict=True) if verdict.correct)
+    return question.text, question.stakes, question.options, right
+
+
+def _fresh(
+    kind: str, spots: Sequence[Spot], rng: np.random.Generator, repeats: bool = False
+) -> Iterator[Question]:
     """Questions of one kind, until the positions yield no more."""
+    asked: set[object] = set()
     failures, start = 0, int(rng.integers(len(spots) or 1))
     for spot in itertools.cycle((*spots[start:], *spots[:start])):
-        if question := _MAKERS[kind](spot, rng):
+        question = _MAKERS[kind](spot, rng)
+        if question and (repeats or _point(question) not in asked):
+            asked.add(_point(question))
             failures = 0
             yield question
         elif (failures := failures + 1) > len(spots) + _TRIES:

@@ -89,6 +89,9 @@ class Habitual(Opponent):
 class RivalMatch(Bout):
     """Its arena's game is a `Series`, and its setup has the player's `secret`."""
 
+    beaten: frozenset[Rival] = frozenset()
+    """The rivals that the player is known to have passed, for whoever has their record to set."""
+
     @property
     def series(self) -> Series:
         return cast(Series, self.arena.game)
@@ -115,6 +118,12 @@ class RivalMatch(Bout):
         return bool((mark := self.mark) and mark.passed)
 
     @property
+    def following(self) -> Rival | None:
+        """Whom a pass leads on to: the next up the ladder who is not yet beaten."""
+        above = (each for each in RIVALS[self.rival.rung :] if each not in self.beaten)
+        return next(above, None) if self.passed else None
+
+    @property
     def marking(self) -> str:
         if not self.over:
             return ""
@@ -131,13 +140,16 @@ class RivalMatch(Bout):
         if not self.over:
             return replace(found, debrief="", lessons=Lessons(UNFINISHED, "", ""))
         won = f"won {sum(result > 0.5 for result in results)} of {counted(len(results), 'fight')}"
-        if self.passed:
-            following = RIVALS[rival.rung : rival.rung + 1]
-            step = f"Next comes {following[0].name}." if following else "There is nobody left to climb past."
-            lessons = found.lessons if found.lessons.leaked else found.lessons._replace(practise=step)
-            ending = f"You read {rival.name}, and {won}: rung {rival.rung} is passed."
-            return replace(found, ending=ending, debrief=rival.read, lessons=lessons)
-        return replace(found, ending=f"You {won}. You have not read {rival.name} yet.", debrief=rival.unread)
+        if not self.passed:
+            unread = f"You have not read {rival.name} yet."
+            if rival in self.beaten:
+                unread = f"You did not read {rival.name} this time, but rung {rival.rung} stays passed."
+            return replace(found, ending=f"You {won}. {unread}", debrief=rival.unread)
+        following = self.following
+        step = f"Next comes {following.name}." if following else "There is nobody left to climb past."
+        lessons = found.lessons if found.lessons.leaked else found.lessons._replace(practise=step)
+        ending = f"You read {rival.name}, and {won}: rung {rival.rung} is passed."
+        return replace(found, ending=ending, debrief=rival.read, lessons=lessons)
 
     def _make_opponent(self) -> Opponent:
         self._habit, self._suspects = self.rival.draw(self.setup.secret)

@@ -50,6 +50,17 @@ class Play(Deed):
     def carry_out(self, game: Game[Any], state: Any, roll: Roller) -> Step[Any]:
         return game.play(state, *self.indices(game, state), roll)
 
+    def foregone(self, game: Game[Any], state: Any) -> Side | None:
+        """Who has won the exchange while it waits for dice, if those cannot change that."""
+        decision, (a, b) = game.decision(state), self.indices(game, state)
+        if decision is None or decision.wins is None:
+            return None
+        if not self.rolls:
+            return next((side for side in Side if decision.wins[side, a, b] == 1), None)
+        # Who wins is rolled for first, so any results will do for the rest.
+        rolled = iter(self.rolls)
+        return self.carry_out(game, state, lambda wanted: next(rolled, min(wanted.chances))).winner
+
 
 @dataclass(frozen=True)
 class Tried:

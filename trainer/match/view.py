@@ -22,7 +22,7 @@ class Exchange:
     labels: tuple[str, str]
     winner: Side | None
     settled: bool
-    """False while its dice are awaited, when `winner` is not yet known."""
+    """False while its dice are awaited. There is then a `winner` only if they cannot change that."""
     line: int = 0
     """Where `told` stands in the viewer's log."""
 
@@ -56,6 +56,8 @@ def _heard(entries: Sequence[Entry], viewer: Side | None) -> tuple[str, ...]:
 
 
 def _for_seat(prompt: Prompt, viewer: Side) -> Prompt:
+    if prompt.roll and prompt.roll.by is viewer:
+        return Prompt("wait", "", roll=prompt.roll)
     if prompt.side is not viewer:
         return Prompt("over" if prompt.kind == "over" else "wait", "", prompt.side)
     choices = [
@@ -75,7 +77,7 @@ def latest_exchange(match: Match, viewer: Side | None = None) -> Exchange | None
         entered = entries[step].typed and (viewer is None or entries[step].seen)
         decision = move.decision if move else match.game.decision(entries[step - 1].state)
         if decision and decision.secret and isinstance(pending, Play):
-            actions, winner = pending.actions, None
+            actions, winner = pending.actions, pending.foregone(match.game, entries[step].state)
         elif decision and decision.secret and move:
             actions = (move.other_action, move.action) if move.side else (move.action, move.other_action)
             winner = move.winner

@@ -2,14 +2,15 @@
 
 import secrets
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
-from trainer.course.lesson import Lesson, Part
+from trainer.course.lesson import Lesson, Listed, Part
 from trainer.course.run import Run, SavedRun
 from trainer.course.sparring import FOE, Ring
-from trainer.match.tickets import Ticket
+from trainer.match.tickets import UNCHECKED, Ticket
 from trainer.match.view import view
 from yomi.app import profiles
 from yomi.app.kept import GONE, KEPT, Kept, KeptFile
@@ -21,21 +22,13 @@ from yomi.core.protocol import scenario_type
 from yomi.core.scene import Scene
 from yomi.errors import InputError
 from yomi.storage.home import bundled_folder
-from yomi.storage.saves import Store
-
-
-@dataclass(frozen=True)
-class Listed:
-    number: int
-    title: str
-    passed: bool
-    best: str
-    """Such as "4 of 5"; empty if it has not been played."""
+from yomi.storage.saves import MissingError, Store
 
 
 @dataclass(frozen=True)
 class Mark:
     correct: bool
+    answer: str
     words: str
 
 
@@ -82,12 +75,13 @@ def ring(lesson: Lesson, part: Part, progress: Progress) -> Ring:
 
 def syllabus(player: str | None) -> list[Listed]:
     """A guest, None, has passed nothing."""
-    results = profiles.profile_of(player).lessons if player else {}
+    profile = profiles.profile_of(player) if player else profiles.Profile(name="")
     listed = []
     for number, lesson in enumerate(lessons(), 1):
-        best = results.get(lesson.key)
-        marks = f"{best.right} of {best.marked}" if best else ""
-        listed.append(Listed(number, lesson.title, bool(best and best.passed), marks))
+        best, underway = profile.lessons.get(lesson.key), lesson.key in profile.underway
+        listed.append(
+            Listed(number, lesson.title, bool(best and best.passed), best.words if best else "", underway)
+        )
     return listed
 
 
@@ -96,11 +90,15 @@ def next_lesson(player: str | None) -> int | None:
 
 
 def begin(player: str, number: int, progress: Progress, seed: int | None = None, guest: bool = False) -> Run:
+    seed = secrets.randbits(128) if seed is None else seed
+    name, key = secrets.token_hex(12), _numbered(number).key
+    return _run(SavedRun(id=name, player=player_name(player), lesson=key, seed=hex(seed)), progress, guest)
+
+
+def _numbered(number: int) -> Lesson:
     if not 1 <= number <= len(lessons()):
         raise InputError(f"has lessons 1 to {len(lessons())}. Pick one of those.", "--course")
-    seed = secrets.randbits(128) if seed is None else seed
-    name, key = secrets.token_hex(12), lessons()[number - 1].key
-    return _run(SavedRun(id=name, player=player_name(player), lesson=key, seed=hex(seed)), progress, guest)
+    return lessons()[number - 1]
 
 
 def _run(record: SavedRun, progress: Progress, guest: bool = False) -> Run:
@@ -115,9 +113,12 @@ def _keep(run: Run) -> None:
     for number, question in enumerate(run.missed):
         profiles.noter(run.player)(f"{run.counter.id}/{number}", question, False)
 
+    key, name = run.lesson.key, run.counter.id
+
     def with_result(profile: profiles.Profile) -> dict[str, object]:
-        best = max(profile.lessons.get(run.lesson.key, run.result), run.result, key=lambda each: each.share)
-        return {"lessons": profile.lessons | {run.lesson.key: best}}
+        best = max(profile.lessons.get(key, run.result), run.result, key=lambda each: each.rank)
+        others = {lesson: each for lesson, each in profile.underway.items() if each != name}
+        return {"lessons": profile.lessons | {key: best}, "underway": others}
 
     if run.played_out:
         profiles.update(run.player, with_result)
@@ -127,7 +128,7 @@ def lesson_view(run: Run) -> LessonView:
     now, number = run.now, lessons().index(run.lesson) + 1
     match, question, part = now.match, now.question, now.part
     told = (now.latest.explanation if now.latest else "", "" if question else part.why)
-    mark = Mark(now.latest.correct, " ".join(filter(None, told))) if now.latest else None
+    mark = Mark(now.latest.correct, now.answered, " ".join(filter(None, told))) if now.latest else None
     asked = Asking("over", "")
     if question:
         choosing = match.prompt().kind == "choice"
@@ -158,6 +159,8 @@ def lesson_view(run: Run) -> LessonView:
 def _ending(run: Run, number: int) -> Ending:
     result = run.result
     headline = f"{'Passed' if result.passed else 'Not yet'}: {result.right} of {result.marked} right."
+    if result.guessed:
+        headline = "Not yet: you were too easy to guess."
     return Ending(result.passed, headline, run.lesson.moral, next(iter(syllabus(None)[number:]), None))
 
 
@@ -170,6 +173,11 @@ class KeptLesson(Kept[Run]):
 
     @classmethod
     def start(cls, player: str, number: int, progress: Progress) -> Self:
+        """A lesson that was left halfway is carried on."""
+        if name := profiles.profile_of(player).underway.get(_numbered(number).key):
+            with suppress(MissingError):
+                if not (kept := cls.open(name, progress)).play.played_out:
+                    return kept
         return cls._added(begin(player, number, progress), None)
 
     @classmethod
@@ -178,5 +186,8 @@ class KeptLesson(Kept[Run]):
         run.save()
         return run
 
-    def answer(self, words: str, ticket: Ticket) -> None:
-        self._step(lambda: self.play.step(words, ticket))
+    def answer(self, words: str, ticket: Ticket = UNCHECKED) -> None:
+        run = self.play
+        self._step(lambda: run.step(words, ticket))
+        if not run.played_out:
+            profiles.update(run.player, lambda old: {"underway": old.underway | {run.lesson.key: self.id}})

@@ -72,8 +72,10 @@ def standing(player: str) -> Today:
 
 
 def _due(history: History, player: str) -> list[Question]:
-    """The longest overdue first."""
+    """The longest overdue first. The day's mistakes from bouts get their places however many are due."""
     cards = profiles.profile_of(player).cards
     due = sorted((card for card in cards.values() if card.due <= profiles.today()), key=lambda card: card.due)
     slips = (each for each in from_bouts(history, player) if each.identity not in cards)
-    return [*(card.question for card in due), *itertools.islice(slips, _FROM_BOUTS)]
+    questions, new = [card.question for card in due], list(itertools.islice(slips, _FROM_BOUTS))
+    questions[MOST_DAILY - len(new) : MOST_DAILY - len(new)] = new
+    return questions

@@ -1,6 +1,5 @@
 """Drills, as the terminal and the page ask for them, and as they are kept on disk between answers."""
 
-import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Literal, Self
@@ -8,7 +7,7 @@ from typing import Literal, Self
 from trainer.arena import Arena
 from trainer.drills.drill import Drill, SavedDrill
 from trainer.drills.question import Question
-from trainer.drills.sets import KINDS, QUESTIONS, USUAL, from_bouts, in_turns, kinds_in
+from trainer.drills.sets import KINDS, QUESTIONS, from_bouts, in_turns, kinds_in
 from trainer.drills.spots import spots
 from trainer.drills.words import Teller
 from trainer.history import History
@@ -28,7 +27,7 @@ def new_drill(training: Training, arena: Arena, kinds: Sequence[str] = (), count
 
     It is empty only if past mistakes alone are asked for, and none is waiting.
     """
-    kinds = kinds or [kind for kind in USUAL if kind != "mistake" or training.request.seed is None]
+    kinds = kinds or [kind for kind in KINDS if kind != "mistake" or training.request.seed is None]
     setup, only_mistakes = training.setup(remembers=True), set(kinds) == {"mistake"}
     rng = setup.generator(0)
     found = [] if only_mistakes else spots(arena, setup.side, rng, _teller(arena))
@@ -52,10 +51,14 @@ def _teller(arena: Arena) -> Teller | None:
 
 
 def _retries(history: History | None, player: str) -> Iterator[Question]:
-    """All that is still to be fixed, due or not: mistakes from bouts and missed questions, by turns."""
+    """All that is still to be fixed, due or not: mistakes from bouts and missed questions.
+
+    Those that have waited longest come first, so that a few which keep being missed hold up no others.
+    """
     if history:
-        for pair in itertools.zip_longest(from_bouts(history, player), profiles.missed(player)):
-            yield from filter(None, pair)
+        asked = {identity: place for place, identity in enumerate(profiles.profile_of(player).cards)}
+        waiting = (*from_bouts(history, player), *profiles.missed(player))
+        yield from sorted(waiting, key=lambda each: asked.get(each.identity, -1))
 
 
 class DrillFile(KeptFile):

@@ -19,7 +19,7 @@ from trainer.match.ledger import story
 from trainer.match.tickets import MOVED_ON, Ticket
 from trainer.match.view import view
 from trainer.stored import Stored
-from yomi.app.ladder import match_arena, new_match, rival_to_meet
+from yomi.app.ladder import match_arena, new_match, rival_to_meet, standing
 from yomi.app.practice import fight_arena, fight_of, open_history, opponent_name, rps_arena
 from yomi.app.stage import Asking, Button, Stage, stage
 from yomi.app.train import Training, TrainRequest
@@ -136,7 +136,7 @@ class KeptBout(Kept[Bout]):
         if name := cls.unfinished_matches(player).get(rival):
             return cls.open(name, progress)
         match, fights = new_match(history, player, rival, progress)
-        return cls._added(match, fights[0], fights=fights)
+        return cls._added(_placed(match), fights[0], fights=fights)
 
     @classmethod
     def unfinished_matches(cls, player: str) -> dict[Rival, str]:
@@ -151,7 +151,8 @@ class KeptBout(Kept[Bout]):
     @classmethod
     def _resumed(cls, file: BoutFile, progress: Progress) -> Bout:
         if file.fights and (rival := rival_of(file.record.opponent)):
-            return RivalMatch.resume(match_arena(file.fights, rival, progress), file.record, open_history())
+            arena = match_arena(file.fights, rival, progress)
+            return _placed(RivalMatch.resume(arena, file.record, open_history()))
         return Bout.resume(
             kept_arena(file.scenario, file.record.setup, progress), file.record, open_history()
         )
@@ -160,7 +161,7 @@ class KeptBout(Kept[Bout]):
         """On the ladder, a pass leads to the next rival."""
         last = self.play.setup
         if isinstance(match := self.play, RivalMatch):
-            return self.climb(last.player, None if match.passed else match.rival.key, progress)
+            return self.climb(last.player, (match.following or match.rival).key, progress)
         return self.start(TrainRequest(last.player, last.side, last.opponent), self.file.scenario, progress)
 
     @property
@@ -176,6 +177,8 @@ class KeptBout(Kept[Bout]):
         return story(match.ledger.entries[before:])
 
     def stop(self) -> None:
+        if isinstance(self.play, RivalMatch):
+            raise PlayError("A match on the ladder is not ended early. Leave it, and it will carry on later.")
         self._step(lambda: None, stopped=True)
 
     def name_habit(self, guess: int) -> None:
@@ -203,7 +206,16 @@ class KeptBout(Kept[Bout]):
             if prompt:
                 near = prompt.exchange >= EXCHANGES
                 asked = replace(asked, text="The last fight" if near else f"{asked.text} of {EXCHANGES}")
-        return stage(view(bout.match), ("You", name) if other else (name, "You"), other, asked, news, opening)
+        shown = stage(
+            view(bout.match), ("You", name) if other else (name, "You"), other, asked, news, opening
+        )
+        return replace(shown, verdict="") if bout.over else shown
+
+
+def _placed(match: RivalMatch) -> RivalMatch:
+    rungs = standing(open_history(), match.setup.player).rungs
+    match.beaten = frozenset(rung.rival for rung in rungs if rung.state == "passed")
+    return match
 
 
 def kept_arena(scenario: str | None, who: Setup | TrainRequest, progress: Progress) -> Arena:

@@ -143,6 +143,7 @@ def result_json(match: RivalMatch, guess: int | None) -> dict[str, Any]:
     return {
         "rung": match.rival.rung,
         "passed": match.passed,
+        "following": match.following and match.following.name,
         "share": mark and mark.share,
         "needed": mark and mark.needed,
         "marking": match.marking,

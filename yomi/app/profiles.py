@@ -24,8 +24,10 @@ class Profile(Stored):
     name: str
     lessons: dict[str, Result] = Field(default_factory=dict)
     """The best result in each lesson that has been played to its end."""
+    underway: dict[str, str] = Field(default_factory=dict)
+    """For each lesson that was left halfway, the name of its save."""
     cards: dict[str, Card] = Field(default_factory=dict)
-    """Missed questions."""
+    """Missed questions, the longest unasked first."""
     daily: tuple[date, str] | None = None
     """The latest daily set's day and drill."""
     days: tuple[date, ...] = ()
@@ -56,12 +58,13 @@ def joined(own: Profile, other: Profile) -> Profile:
     """One player's profiles from two computers: the better of each lesson, and the longer of each card."""
     lessons, cards = dict(own.lessons), dict(own.cards)
     for key, result in other.lessons.items():
-        lessons[key] = max(lessons.get(key, result), result, key=lambda each: each.share)
+        lessons[key] = max(lessons.get(key, result), result, key=lambda each: each.rank)
     for key, card in other.cards.items():
         cards[key] = max(cards.get(key, card), card, key=lambda each: len(each.attempts))
     daily = max(filter(None, (own.daily, other.daily)), key=lambda each: each[0], default=None)
     days = tuple(sorted({*own.days, *other.days}))
-    return own.model_copy(update={"lessons": lessons, "cards": cards, "daily": daily, "days": days})
+    changes = {"lessons": lessons, "underway": other.underway | own.underway, "cards": cards}
+    return own.model_copy(update=changes | {"daily": daily, "days": days})
 
 
 def today() -> date:
@@ -79,11 +82,9 @@ def noter(player: str) -> Noter:
 
 
 def missed(player: str) -> list[Question]:
-    """Those from lessons and drills that are not yet fixed, the soonest due first."""
-    waiting = (
-        card for card in profile_of(player).cards.values() if not (card.fixed or card.question.subject)
-    )
-    return [card.question for card in sorted(waiting, key=lambda card: card.due)]
+    """Those from lessons and drills that are not yet fixed."""
+    cards = profile_of(player).cards.values()
+    return [card.question for card in cards if not (card.fixed or card.question.subject)]
 
 
 def players() -> list[str]:

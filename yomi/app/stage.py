@@ -1,8 +1,9 @@
 """A match as the page lays it out: two cards, the latest of the story, and what to tap."""
 
+import re
 from dataclasses import dataclass
 
-from trainer.game import Side
+from trainer.game import Roll, Side
 from trainer.match.prompt import Prompt
 from trainer.match.view import Exchange, View
 from trainer.wording import capital
@@ -67,6 +68,7 @@ class Stage:
     hands: tuple[Hand, ...]
     """Empty if nothing is sealed or was lately revealed."""
     verdict: str
+    """Of the exchange. Empty at the end of a bout, where it would pass for the result."""
     revealed: int | None
     """The step that turned the cards over."""
     earlier: tuple[str, ...]
@@ -78,7 +80,7 @@ def asking(prompt: Prompt, names: tuple[str, str], scale: Scale) -> Asking:
     if roll := prompt.roll:
         words = YES_OR_NO.get(roll.dice, ())
         pad = Pad(min(roll.chances), max(roll.chances), how_to_roll(roll), words)
-        return Asking("roll", roll.label if words else prompt.text, pad=pad)
+        return Asking("roll", roll.label if words else prompt.text, caption=_wanted(roll), pad=pad)
     buttons = tuple(
         Button(each.action, each.label, "" if each.score is None else scale.show(each.score, fine=True))
         for each in prompt.choices
@@ -124,6 +126,14 @@ def verdict(shown: Exchange | None, names: tuple[str, str]) -> str:
         return "No winner" if shown and shown.settled else "v"
     winner = _short(names[shown.winner])
     return "You win" if winner == "You" else f"{winner} wins"
+
+
+def _wanted(roll: Roll) -> str:
+    """Which number a pad takes, where that is not simply what one die shows."""
+    if roll.dice in YES_OR_NO or min(roll.chances) < 0 or re.fullmatch(r"1?d\d+", roll.dice):
+        return ""
+    bonus = re.search(r"[+-]\d+$", roll.dice)
+    return f"Give the total, with the {bonus[0]}" if bonus else "Give the total"
 
 
 def _short(name: str) -> str:

@@ -2,16 +2,17 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from trainer.analysis.lessons import UNFINISHED, lessons
+from trainer.analysis.lessons import UNFINISHED, against_a_person, lessons
 from trainer.analysis.replay import Frame, frames
 from trainer.analysis.tells import find_tells
+from trainer.choice import Choice
 from trainer.game import Side
 from trainer.history import player_key
 from trainer.history.store import BoutInfo, BoutSummary
@@ -19,8 +20,9 @@ from trainer.ladder.match import Mark
 from trainer.ladder.ratings import HIGHEST, LOWEST
 from trainer.ladder.rivals import rival_of
 from trainer.stats import COLUMNS, Stats, stats
-from yomi.app import profiles
+from yomi.app import course, profiles
 from yomi.app.practice import open_history, opponent_name, player_name
+from yomi.app.seats.review import summary_of
 from yomi.core.text import closest, printable, spreadsheet_cell
 from yomi.errors import InputError, StorageError
 from yomi.storage.plots import figure
@@ -58,9 +60,17 @@ def replay(bout_id: str, side: Side | None = None) -> Replay:
         *(heading(info), info.player, opponent_name(info.opponent), info.side.key, bout.started),
         finished=finished,
         note=_marking(bout) if spoil else UNFINISHED,
-        lessons=lessons(moves, find_tells([moves], info.unit), info.opponent).sentences if spoil else [],
+        lessons=_lessons(info, moves) if spoil else [],
         frames=frames(moves, spoil=spoil),
     )
+
+
+def _lessons(info: BoutInfo, moves: Sequence[Choice]) -> list[str]:
+    tells = find_tells([moves], info.unit)
+    if not against_a_person(moves):
+        return lessons(moves, tells, info.opponent).sentences
+    headline, lines = summary_of(info, moves)
+    return [headline, *map(": ".join, lines.items()), *(tell.sentence for tell in tells.found)]
 
 
 def heading(info: BoutInfo) -> str:
@@ -83,15 +93,15 @@ def _marking(bout: BoutSummary) -> str:
 
 
 def player_stats(player: str) -> Stats:
-    missed = 0
+    missed, listed = 0, []
     with suppress(StorageError):  # A damaged profile is reported by drills, and hides nobody's record.
-        missed = len(profiles.missed(player))
-    return stats(open_history(), player_name(player), missed)
+        missed, listed = len(profiles.missed(player)), course.syllabus(player)
+    return stats(open_history(), player_name(player), missed, listed)
 
 
 def players_on_record(player: str | None = None) -> list[str]:
     """Everyone, or the one that `player` names."""
-    known = {player_key(name): name for name in open_history().players()}
+    known = {player_key(name): name for name in profiles.players()}
     if player is None:
         return list(known.values())
     if player_key(player) not in known:

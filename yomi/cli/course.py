@@ -1,5 +1,6 @@
 """The course, played in a terminal."""
 
+from collections.abc import Callable
 from typing import Any
 
 from trainer.course.run import NEXT, Run
@@ -10,6 +11,7 @@ from yomi.cli.keys import Keyboard, Pipe
 from yomi.cli.practice_view import Screen
 from yomi.cli.quizzing import ask, show_mark
 from yomi.cli.screen import progress_bar, scene_view
+from yomi.core.progress import Progress
 
 
 def play_course(training: Training, number: int | None, source: Keyboard | Pipe, screen: Screen) -> Any:
@@ -18,16 +20,21 @@ def play_course(training: Training, number: int | None, source: Keyboard | Pipe,
     known = None if asked.guest else training.player
     if number is None:
         for each in course.syllabus(known):
-            screen.say(f"{each.number}. {each.title}{f' ({each.best})' if each.best else ''}", style="dim")
+            screen.say(f"{each.number}. {each.title}{each.standing and f' ({each.standing})'}", style="dim")
         screen.say()
         number = course.next_lesson(known) or 1
     while True:
         with progress_bar() as progress:
-            run = course.begin(training.player, number, progress, asked.seed, asked.guest)
-        ending = _play(run, source, screen)
+            run, step = _open(training, number, progress)
+        ending = _play(run, step, source, screen)
         passed = bool(ending and ending.passed)
         results.append(
-            {"number": number, "title": run.lesson.title, **run.result.model_dump(), "passed": passed}
+            {
+                "number": number,
+                "title": run.lesson.title,
+                **run.result.model_dump(exclude={"guessed"}),
+                "passed": passed,
+            }
         )
         if ending is None or isinstance(source, Pipe) or (passed and not ending.following):
             break
@@ -37,9 +44,28 @@ def play_course(training: Training, number: int | None, source: Keyboard | Pipe,
     return {"player": training.player, "lessons": results}
 
 
-def _play(run: Run, source: Keyboard | Pipe, screen: Screen) -> course.Ending | None:
+def _open(training: Training, number: int, progress: Progress) -> tuple[Run, Callable[[str], None]]:
+    """A lesson, and how to take a step in it. A seeded one, or a guest's, starts afresh every time."""
+    asked = training.request
+    if asked.seed is None and not asked.guest:
+        kept = course.KeptLesson.start(training.player, number, progress)
+        return kept.play, kept.answer
+    run = course.begin(training.player, number, progress, asked.seed, asked.guest)
+
+    def step(words: str) -> None:
+        run.step(words)
+        run.save()
+
+    return run, step
+
+
+def _play(
+    run: Run, step: Callable[[str], None], source: Keyboard | Pipe, screen: Screen
+) -> course.Ending | None:
     shown = course.lesson_view(run)
     screen.say(f"Lesson {shown.number}: {shown.title}. Player: {run.player}", style="bold")
+    if run.counter.revision:
+        screen.say("Carrying on from where you left it.", style="dim")
     brief = ""
     while not shown.ending:
         if question := run.now.question:
@@ -48,9 +74,8 @@ def _play(run: Run, source: Keyboard | Pipe, screen: Screen) -> course.Ending | 
             brief = shown.brief
             if shown.stage.asking.kind == "move":
                 screen.say(scene_view(shown.scene))
-            if not ask(question, lambda words: run.step(str(words)), source, screen):
+            if not ask(question, lambda words: step(str(words)), source, screen):
                 return None
-            run.save()
             shown = course.lesson_view(run)
             cards = " ".join(
                 f"{hand.name}: {hand.label}." for hand in shown.stage.hands if not question.shuffles
@@ -60,8 +85,8 @@ def _play(run: Run, source: Keyboard | Pipe, screen: Screen) -> course.Ending | 
                 show_mark(shown.mark.correct, screen, shown.mark.words)
             else:
                 screen.say()
-        elif run.played_out or goes_on(source, screen, "the next part"):
-            run.step(NEXT)
+        elif run.played_out or not brief or goes_on(source, screen, "the next part"):
+            step(NEXT)
             shown = course.lesson_view(run)
         else:
             return None

@@ -128,7 +128,7 @@ def _play(
     stakes: tuple[tuple[str, str], ...] = ()
     while question := drill.question:
         number = f"Question {len(drill.verdicts) + 1} of {len(drill.questions)}"
-        screen.say(f"{number}{', which you missed before' * question.again}", style="bold")
+        screen.say(f"{number}, which you missed before" if question.again else number, style="bold")
         for part in filter(None, (question.setting, question.picture)):
             screen.say(part)
         if question.stakes and question.stakes != stakes:
@@ -139,7 +139,7 @@ def _play(
         if not ask(question, answer, source, screen):
             break
         verdict = drill.verdicts[-1]
-        show_mark(verdict.correct, screen, verdict.explanation, "" if verdict.correct else question.principle)
+        show_mark(verdict.correct, screen, verdict.explanation, "" if verdict.correct else question.advice)
         if drill.question and not goes_on(source, screen, "the next question"):
             break
     screen.say(drill.summary, style="bold")

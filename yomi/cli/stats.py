@@ -118,13 +118,17 @@ def _replay(names: list[str], number: int, as_json: bool) -> None:
 def _show(players: list[Stats]) -> None:
     screen = Screen()
     if not players:
-        screen.say("Nobody has played a bout or a drill yet. Start with: yomi train ladder")
+        screen.say("Nobody has played yet. Start with: yomi drill --course")
     for number, player in enumerate(players):
         if number:
             screen.say()
         screen.say(f"Player: {player.player}", style="bold")
         if any(rating.points for rating in player.ratings):
             screen.say(ratings_view(player.ratings, player.rungs))
+        if player.course_sentences:
+            screen.say(labelled([("The course", "\n".join(player.course_sentences))]))
+        elif not (player.games or player.drill_sentences):
+            screen.say("Nothing played yet. Start with: yomi drill --course")
         for game in player.games:
             screen.say()
             _show_game(game, screen)

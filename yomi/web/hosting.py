@@ -10,7 +10,7 @@ from yomi.app.practice import RPS
 from yomi.app.seats import seating
 from yomi.app.seats.seated import KINDS
 from yomi.app.seats.sight import Shows
-from yomi.app.seats.versus import Versus, unfinished
+from yomi.app.seats.versus import MATCHES, Versus, matches
 from yomi.core.fields import read_word
 from yomi.web import asking
 from yomi.web.jobs import progress
@@ -42,7 +42,13 @@ def arrange(kind: str, name: str) -> Json:
 
 @routes.get("/versus")
 def listing() -> Json:
-    return {"matches": unfinished()}
+    return {"matches": list(map(asdict, matches()))}
+
+
+@routes.delete("/versus/<name>")
+def delete(name: str) -> Json:
+    MATCHES.delete(name)
+    return listing()
 
 
 @routes.post("/versus")

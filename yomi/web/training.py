@@ -112,7 +112,11 @@ def player_progress() -> Json:
         for bout in reversed(found.bouts)
     ]
     shown = {"ratings": [rating.to_json() for rating in found.ratings], "games": games, "past": past}
-    return shown | {"sentences": found.drill_sentences, "csv": bouts_csv([found])}
+    return shown | {
+        "course": found.course_sentences,
+        "sentences": found.drill_sentences,
+        "csv": bouts_csv([found]),
+    }
 
 
 def named_player() -> str:

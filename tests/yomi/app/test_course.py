@@ -174,3 +174,39 @@ def test_the_course_in_a_terminal(run, run_json):
     assert run_json("drill", "--course", "--no-save", input="q\n")["lessons"][0]["number"] == 1
     assert "lessons 1 to 8" in run("drill", "--course", 9, status=2).stderr
     assert "its own fights" in run("drill", "ledge", "--daily", status=2).stderr
+
+
+def test_the_lesson_on_mixing_is_not_passed_by_one_who_does_not_mix():
+    def pick(now):
+        return "punch" if now.part.goal == "unread" else right(now.question)[0]
+
+    run = course.begin("Ann", 3, silent, 1)
+    assert (play(run, pick).share, run.result.passed) == (0.8, False)
+    assert course.lesson_view(run).ending.headline == "Not yet: you were too easy to guess."
+    assert course.syllabus("Ann")[2].standing == "not passed with 4 of 5, but too easy to guess"
+    play(
+        course.begin("Ann", 3, silent, 1),
+        lambda now: right(now.question)[0] if now.part.say != run.lesson.parts[0].say else "grab",
+    )
+    assert course.syllabus("Ann")[2].standing == "passed with 4 of 5"
+
+
+def test_a_lesson_that_is_left_carries_on_in_the_terminal_and_on_the_page(run):
+    run("drill", "--course", input="dodge\npunch\n")
+    assert course.syllabus("me")[0].underway and not course.syllabus("Zed")[0].underway
+    assert course.KeptLesson.start("Zed", 1, silent).play.result.marked == 0
+    kept = course.KeptLesson.start("ME", 1, silent)
+    assert course.lesson_view(kept.play).part == 3
+    kept.answer("grab")
+    assert "Passed: 6 of 6 right." in run("drill", "--course", input="p\n" * 5).stdout
+    assert not course.syllabus("me")[0].underway
+    assert course.KeptLesson.start("me", 1, silent).play.result.marked == 0
+
+
+def test_the_course_alone_shows_in_stats(run, run_json):
+    run("drill", "--course", "--player", "Ann", input="dodge\npunch\ngrab\n" + "p\n" * 5)
+    run("drill", "--course", "--player", "Ann", input="punch\n")
+    for flags in ((), ("--player", "ann")):
+        shown = run("stats", *flags).stdout
+        assert "1 of 8 lessons passed." in shown and "passed with 6 of 6" in shown and "left halfway" in shown
+    assert [each["passed"] for each in run_json("stats")["players"][0]["lessons"][:2]] == [True, False]

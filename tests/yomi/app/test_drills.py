@@ -6,14 +6,18 @@ import sys
 from collections import Counter
 from datetime import date, timedelta
 
+import numpy as np
 import pytest
 
-from trainer.drills.sets import DAILY
+from trainer.choice import Choice
+from trainer.drills.sets import DAILY, KINDS
+from trainer.game import Decision, Side
+from trainer.history import BoutInfo
 from yomi import load_scenario
-from yomi.app import daily, profiles
+from yomi.app import course, daily, profiles
 from yomi.app.drills import KeptDrill, new_drill
 from yomi.app.pictures import drawing
-from yomi.app.practice import fight_arena
+from yomi.app.practice import fight_arena, open_history
 from yomi.app.stats import player_stats
 from yomi.app.train import Training, TrainRequest
 from yomi.core.progress import silent
@@ -41,9 +45,9 @@ def days_pass(monkeypatch):
 
 
 def test_no_button_is_usually_the_right_one():
-    questions = drill_on("cliff", "choice", count=160).questions
+    questions = [each for seed in range(20) for each in drill_on("ledge", "choice", seed=seed).questions]
     places = Counter(each.options.index(pick(each, True)) for each in questions)
-    assert len(places) == 4 and max(places.values()) < 70
+    assert len(places) == 4 and max(places.values()) < len(questions) / 2
 
 
 def test_questions_that_look_alike_have_one_answer():
@@ -118,7 +122,7 @@ def test_a_mistake_in_a_bout_joins_the_daily_set(run, run_json):
 def test_one_slip_made_at_several_hit_points_is_one_question(run):
     for hp in (7, 8, 9):
         run("train", "packed-in", "--as", "b", "--set", f"b.hp={hp}", "--player", "Ann", input="dodge\n")
-    assert (player_stats("Ann").unfixed, player_stats("Ann").waiting) == (3, 1)
+    assert player_stats("Ann").waiting == player_stats("Ann").to_json()["unfixed_mistakes"] == 1
     for _ in range(2):
         retry = drill_on("cliff", "mistake")
         assert len(retry.questions) == 1 and "the second of the two" in retry.question.setting
@@ -161,3 +165,68 @@ def test_a_picture_is_drawn_as_its_scene_is(name):
 def test_the_scheduler_is_loaded_only_for_a_missed_question():
     code = "import sys, yomi.cli.drill, yomi.cli.stats, yomi.web.app; sys.exit('fsrs' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("kinds", [(), ("mix",), ("expect",), ("habit",)])
+def test_no_question_is_asked_twice_in_a_drill(kinds):
+    questions = drill_on("stalemate", *kinds, count=12).questions
+    asked = [(each.text, each.table if each.kind == "tell" else ()) for each in questions]
+    assert asked and len(set(asked)) == len(asked)
+
+
+def test_a_drill_that_names_no_kind_has_every_kind():
+    assert {each.kind for each in drill_on("cliff", count=12).questions} == set(KINDS) - {"mistake"}
+
+
+def slip_in_bouts(count):
+    """So many mistakes of Ann's, no two alike."""
+    for number in range(count):
+        decision = Decision((("good", f"bad {number}"), ("",)), np.array([[0.9], [0.5 - number / 100]]))
+        info = BoutInfo(f"bout-{number}", "Ann", Side.A, "Slips", "rookie")
+        open_history().record(info, {0: Choice(decision, Side.A, 1, 0)})
+
+
+def test_mistakes_that_keep_being_missed_hold_up_no_others():
+    slip_in_bouts(13)
+    missed = drill_on("disarmed", "habit", count=5)
+    for question in missed.questions:
+        missed.answer(pick(question, False))
+    asked = set()
+    for _ in range(3):
+        retry = drill_on("cliff", "mistake")
+        for question in retry.questions:
+            retry.answer(pick(question, False))
+        asked |= identities(retry.questions)
+    assert len(asked) == player_stats("Ann").waiting == 18
+
+
+def test_nor_do_they_in_the_daily_set(days_pass):
+    slip_in_bouts(12)
+    asked = set()
+    for _ in range(4):
+        kept = daily.todays_set(Training(TrainRequest("Ann")), silent)
+        for question in kept.play.questions:
+            kept.answer(pick(question, False))
+        asked |= {question.subject for question in kept.play.questions if question.subject}
+        days_pass(1)
+    assert len(asked) == 12
+
+
+def test_a_question_from_a_lesson_comes_back_without_its_story(run, days_pass):
+    run("drill", "--course", 5, input="punch\n")
+    days_pass(1)
+    part = course.lessons()[4].parts[0]
+    shown = " ".join(run("drill", "--daily", input="punch\n").stdout.split())
+    assert "which you missed before" in shown and "Not quite. Best was grab." in shown
+    assert part.say not in shown and part.why not in shown
+    assert part.why not in str(daily.todays_set(Training(TrainRequest("me")), silent).play.to_json())
+
+
+def test_a_mark_comes_with_the_answer_that_was_given():
+    drill = drill_on("disarmed", "mix", "habit", count=2)
+    drill.answer([50, 50, 100])
+    drill.answer("dodge")
+    assert [each["answer"] for each in drill.to_json()["answered"]] == [
+        "punch 25%, dodge 25%, grab 50%",
+        "dodge",
+    ]

@@ -35,9 +35,12 @@ def test_a_rival_keeps_a_habit_and_reading_it_opens_the_next_rung(run, run_json)
     (player,) = run_json("stats")["players"]
     assert player["rungs"] == 1 and len(player["ratings"][0]["points"]) == 2
     frame = run_json("stats", "--replay")["frames"][0]
-    assert frame["tip"].startswith(f"He nearly always {favourite}") and "90% sure" in frame["played"]
+    assert frame["tip"].startswith(f"He nearly always plays {favourite}") and "90% sure" in frame["played"]
     assert run_json("stats", "--replay", 1)["frames"][0]["actions"] == ["dodge", thrown[0]]
     assert "from 1 to 2" in run("stats", "--replay", 3, status=2).stderr
+    rematch = match(run_json, favourite, "--opponent", "dob")["review"]["ending"]
+    assert rematch.endswith("You did not read Dob this time, but rung 1 stays passed.")
+    assert first["review"]["ending"].endswith("yet.") != first["ladder"]["passed"]
 
 
 def test_leaving_early_gives_no_habit_away_and_the_match_carries_on(run, run_json):

@@ -151,11 +151,11 @@ def test_stats_show_progress_and_export_it(run, run_json, tmp_path):
     assert "Nobody has played" in run("stats").stdout
     run("train", "rps", "--player", "=Ann", "--seed", 1, input="r" * 30)
     run("train", "rps", "--player", "=ann", "--seed", 2, input="rppsrsprrspsprsspprrsrpspsrrps")
-    run("train", "rps", "--player", "Bo", input="r")
+    run("train", "rps", "--player", "Bo", input="r" * 12)
     (game,) = run_json("stats", "--player", "=ANN")["players"][0]["games"]
     early, late = game["periods"]
     assert early["read_edge"] > 0.5 > late["read_edge"]
-    assert "play rock" in game["tells"]["found"][0]["habit"]
+    assert game["tells"]["sentences"][0].startswith("Your old tell is fading: you play rock")
     assert "Evidence against luck" in " ".join(run("stats").stdout.split())
     assert "Did you mean 'Bo'" in run("stats", "--player", "Bob", status=2).stderr
     assert "--player" in run("stats", "--plot", tmp_path / "all.png", status=2).stderr
@@ -247,3 +247,12 @@ def test_a_replay_says_what_an_open_choice_was_about(run):
     run("train", "covering-fire", "--seed", 1, input="punch\n" * 3)
     shown = " ".join(run("stats", "--replay", input="").stdout.split())
     assert re.search(r"Yew can shoot at Warlord, [^.]+\. You chose", shown)
+
+
+def test_a_bout_for_points_ends_with_who_won(run_json):
+    reviews = [
+        run_json("train", "rps", "--rounds", 1, "--seed", 1, "--no-save", input=move)["bouts"][0]["review"]
+        for move in "rps"
+    ]
+    endings = {review["result"]: review["ending"].partition(".")[0] for review in reviews}
+    assert endings == {1: "You win", 0: "A draw", -1: "You lose"}

@@ -178,7 +178,7 @@ def test_a_seat_takes_only_its_own_turn_in_an_encounter(host):
     ilse.play("punch")
     odo.play("grab")
     assert (ilse.look()["reveal"]["verdict"], odo.look()["reveal"]["verdict"]) == ("You win", "Ilse wins")
-    assert [each["health"] is None for each in odo.sight["figures"]] == [True, False, True]
+    assert [each["health"] is None for each in odo.sight["figures"]] == [False, False, True]
 
 
 def test_a_shared_terminal_shows_the_party_and_not_its_foes(run):
@@ -257,3 +257,54 @@ def test_a_shared_terminal_has_no_default_no_ranking_and_no_telling_refusal(run)
     assert f"Tamsin {first.replace('step', 'steps').split(' and')[0]}" in listed
     refused = run(*options, input="set b.hp 27\n", status=2)
     assert "line 1" in refused.stderr and "27" not in refused.stderr
+
+
+@pytest.mark.parametrize("shows", ["nothing", "bloodied"])
+def test_the_setting_for_foes_hides_no_friend(host, shows):
+    hero = {"hp": 6, "str": 12, "dex": 12, "con": 12}
+    keys = {"party": [hero | {"name": "Ilse"}, hero | {"name": "Odo"}], "foes": [hero | {"name": "Rat"}]}
+    ilse, _ = host.phones(host.encounter(keys), shows=shows)
+    summaries = {each["name"]: each["summary"] for each in ilse.look()["figures"]}
+    assert summaries == {"Ilse": "6/6 hp", "Odo": "6/6 hp", "Rat": "" if shows == "nothing" else "standing"}
+
+
+def test_with_real_dice_a_seat_hears_who_won_and_only_its_own_roll(host):
+    table = host.table("ledge", real=True)
+    (phone,) = host.phones(table)
+
+    def exchange(own, other):
+        host.step(table, "force", action=other)
+        phone.look()
+        phone.play(own)
+        return phone.sight["reveal"]["verdict"], phone.sight["question"]["text"]
+
+    assert exchange("grab", "punch") == ("Smuggler wins", "Waiting for the dice.")
+    assert host(table)["stage"]["asking"]["caption"] == "Give the total, with the +3"
+    roll(host, table, 0)
+    assert exchange("punch", "punch") == ("v", "Waiting for the dice.")
+    assert host(table)["stage"]["asking"]["caption"] == ""
+    host.step(table, "answer", answer="1")
+    assert phone.look()["reveal"]["verdict"] == "You win"
+    assert phone.sight["question"]["text"].endswith("rapier. Roll d8+3, and tell the game master the total.")
+
+
+def test_with_real_dice_a_duellist_is_told_what_to_roll_and_not_what_it_must_beat(host):
+    (phone,) = host.phones(host.table("alive", real=True))
+    phone.play(phone.choices[0])
+    text = phone.sight["question"]["text"]
+    assert "Roll exploding d6-d6" in text and "against" not in text
+
+
+def test_with_real_dice_whoever_shoots_into_a_brawl_is_told_to_roll(host):
+    hero = {"hp": 9, "str": 12, "dex": 12, "con": 12, "weapon": "bow d6"}
+    keys = {"party": [hero | {"name": "Ilse"}, hero | {"name": "Odo"}], "foes": [hero | {"name": "Rat"}]}
+    path = host.encounter(keys, real=True)
+    ilse, odo = host.phones(path)
+    host.order(path, "initiative", scores={"Ilse": "3", "Odo": "2", "Rat": "1"})
+    host.order(path, "challenge", by="Ilse", whom="Rat")
+    host.order(path, "accept")
+    while host(path)["turn"] != "Odo":
+        host.step(path, "answer", answer=ilse.choices[0] if ilse.choices else "")
+    host.order(path, "shoot", by="Odo", at="Rat", hit=True)
+    assert odo.look()["question"]["text"].endswith("Roll d6, and tell the game master the total.")
+    assert ilse.look()["question"]["text"] == "Waiting for the dice."

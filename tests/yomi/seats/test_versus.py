@@ -52,7 +52,7 @@ def test_any_rule_set_plays_to_its_reviews_and_opens_again_as_it_was(host, name)
         phone = rng.choice(asked)
         phone.play(rng.choice(phone.choices))
     later = Host()
-    assert later(match) == host(match) and later("versus")["matches"] == []
+    assert later(match) == host(match) and [each["over"] for each in later("versus")["matches"]] == [True]
     for phone, again in zip(phones, later.phones(match), strict=True):
         assert phone.look() == again.look() and "Mistakes" in phone.sight["review"]["lines"]
     assert sum(open_history().bouts(each)[0].result for each in ("Ana", "Ben")) == pytest.approx(1)
@@ -93,3 +93,28 @@ def test_a_move_that_cannot_be_saved_is_not_played(host, monkeypatch):
 def test_two_names_are_needed(host, players, key):
     body = {"game": "rps", "player-a": players[0], "player-b": players[1]}
     assert host("versus", body, 400)["key"] == key
+
+
+def test_the_end_names_the_winner_and_each_replay_says_what_the_seat_said(host, run):
+    match = host.versus()
+    phones = host.phones(match)
+    for action in ["paper"] * 24 + ["scissors"] * 6:
+        exchange(phones, "rock", action)
+    ana, ben = (phone.look() for phone in phones)
+    assert (ana["question"]["text"], ben["question"]["text"]) == ("Ben wins the match.", "You win the match.")
+    assert host(match)["stage"]["asking"]["text"] == "Ben wins the match."
+    assert ana["reveal"]["verdict"] == ben["reveal"]["verdict"] == host(match)["stage"]["verdict"] == ""
+    for side, seat in zip("ab", (ana, ben), strict=True):
+        headline, tally, *_ = host(f"replays/{match.split('/')[1]}-{side}/{side}")["lessons"]
+        assert headline == seat["review"]["headline"] and seat["review"]["lines"]["Exchanges"] in tally
+    assert "You read Ana." in run("stats", "--player", "Ben", "--replay").stdout
+
+
+def test_every_match_is_listed_and_can_be_deleted_without_its_moves(host):
+    paths = [host.versus(players=("Ana", f"Foe {number}")) for number in range(7)]
+    ana, foe = host.phones(paths[0])
+    exchange((ana, foe), "rock", "paper")
+    assert {f"versus/{each['id']}" for each in host("versus")["matches"]} == set(paths)
+    assert len(host.client.delete(f"/page/{paths[0]}").json["matches"]) == 6
+    assert ana.get("view").status_code == 410 and moves("Ana") == ["rock"]
+    assert host.client.delete(f"/page/{paths[0]}").status_code == 404

@@ -256,6 +256,7 @@ def page(request, running, stored):
     with watched(_kept_device(screen), running.link[:-1]) as tab:
         if tab.url != blank:
             tab.goto(blank)
+        tab.evaluate("sessionStorage.clear()")
         tab.evaluate("(held) => { localStorage.clear(); Object.assign(localStorage, held); }", held)
         tab.goto(f"{running.server.link()}#setup")
         settle(tab, "body:not(:has(.preview[aria-busy=false]))")

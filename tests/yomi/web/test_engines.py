@@ -46,6 +46,7 @@ def test_set_up_solve_train_run_a_table_and_take_a_seat(running, engine, call):
     engine.click("#move-punch")
     engine.find(".face", "Punch")
     engine.click("button", "End and review")
+    engine.click("button", "End it")
     engine.find(".review", "Mistakes")
     all_is_well()
 

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.yomi.web.test_browser import press, settle
 from trainer.ladder import series
+from trainer.ladder.match import Mark
+from trainer.ladder.rivals import RIVALS
 from yomi.app import ladder
 from yomi.app.practice import open_history
 
@@ -56,7 +58,7 @@ def test_call_it_name_the_habit_and_step_through_the_replay(page, running):
         page.locator("#move-punch").press("Enter")
         settle(page)
     page.keyboard.press("Enter")
-    press(page, "nearly always grabs")
+    press(page, "nearly always plays grab")
     page.keyboard.press("Enter")
     review = page.get_by_role("region", name="Review")
     expect(review.locator(".bullets li:visible")).to_have_count(3)
@@ -66,3 +68,26 @@ def test_call_it_name_the_habit_and_step_through_the_replay(page, running):
     expect(page.locator(".frame")).to_contain_text("You had called grab, 90% sure.")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".frame")).to_contain_text("Exchange 2. He nearly always")
+
+
+def test_the_button_under_the_moves_forfeits_no_match(page, running, call):
+    page.goto(f"{running.link}#train/ladder")
+    press(page, "Play Dob")
+    press(page, "Punch")
+    call(f"bouts/{page.url.rpartition('/')[2]}/stop", 400, now=True)
+    press(page, "Finish later")
+    press(page, "Carry on against Dob")
+    expect(page.locator(".asking")).to_contain_text("Exchange 2")
+
+
+@pytest.mark.parametrize(("key", "beaten", "following"), [("dob", 3, "Marl"), ("reader", 11, None)])
+def test_a_pass_leads_to_the_next_rival_not_yet_read_if_there_is_one(
+    call, monkeypatch, key, beaten, following
+):
+    monkeypatch.setattr(ladder, "passed", lambda _: set(RIVALS[:beaten]))
+    monkeypatch.setattr(Mark, "of", lambda _: Mark(1.0, None, 0.1))
+    now = call(path := f"bouts/{call('matches', player='Ann', rival=key)['id']}")
+    while not now["over"]:
+        now = call(f"{path}/answer", answer="punch", revision=now["stage"]["revision"])
+    assert now["ladder"]["passed"] and now["ladder"]["following"] == following
+    assert call(f"bouts/{call(f'{path}/again', now=True)['id']}")["name"] == (following or "The Reader")

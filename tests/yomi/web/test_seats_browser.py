@@ -8,7 +8,9 @@ from playwright.sync_api import expect
 
 from tests.yomi.web.conftest import new_device, watched
 from tests.yomi.web.test_browser import press, settle, start, touch, visit
-from yomi.app.seats.versus import MATCHES
+from trainer.game import Side
+from trainer.match.tickets import UNCHECKED
+from yomi.app.seats.versus import MATCHES, Versus
 
 
 @pytest.fixture
@@ -127,3 +129,22 @@ def test_a_player_sits_at_a_table_until_the_seat_is_taken_back(page, phone):
     again = phone(seat_link(page))
     touch(again, again.get_by_role("button", name="Story"))
     expect(again.get_by_role("dialog")).to_contain_text("Mara: punch. Bandit: grab.")
+
+
+def test_the_loser_is_told_who_won_and_the_match_is_listed_until_it_is_deleted(page, phone):
+    start_match(page)
+    ana = phone(seat_link(page, "Ana"))
+    press(page, "Close")
+    match = Versus.open(MATCHES.names()[0])
+    for action in ["paper"] * 29 + ["scissors"]:
+        match.answer(Side.A, "rock", UNCHECKED)
+        match.answer(Side.B, action, UNCHECKED)
+    for device in (ana, page):
+        expect(device.locator(".dock .headline")).to_have_text("Ben wins the match.")
+        expect(device.locator(".verdict")).to_have_text("Last exchange")
+    touch(page, page.get_by_role("link", name="Another match"))
+    expect(page.get_by_role("link", name="Ana against Ben")).to_contain_text("Over")
+    press(page, "Delete Ana against Ben")
+    press(page, "Delete it")
+    expect(page.get_by_role("link", name="Ana against Ben")).to_have_count(0)
+    assert not MATCHES.names()

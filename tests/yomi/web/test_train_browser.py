@@ -34,6 +34,10 @@ def test_each_player_gets_only_their_own_bouts_and_record(page):
     start(page, "Train", "Start the bout")
     press(page, "Paper")
     press(page, "End and review")
+    press(page, "Keep playing")
+    expect(page.locator(".dock")).to_be_visible()
+    press(page, "End and review")
+    press(page, "End it")
     press(page, "Another bout")
     press(page, "Scissors")
     assert (moves_of("Ann"), moves_of("Zed")) == (["rock"], ["paper", "scissors"])
@@ -79,7 +83,43 @@ def test_a_past_mistake_is_drawn_and_the_next_question_starts_at_the_top(page, r
     expect(page.locator("pre")).to_have_count(0)
     press(page, "Dodge")
     expect(page.locator(".principle")).to_be_visible()
+    expect(page.locator(".marked")).to_contain_text("You answered: dodge.")
     assert page.evaluate("scrollY") > 0
     press(page, "Next question")
     expect(page.locator("h1")).to_contain_text("Question 2")
     assert page.evaluate("scrollY") == 0
+
+
+def test_a_tab_keeps_its_player_and_shows_no_replay_of_another(page, run):
+    run("train", "rps", "--player", "Ann", "--rounds", 2, input="rp")
+    lobby(page, "Train")
+    switch_to(page, "Ann")
+    visit(page, "Progress", "text=Replays")
+    touch(page, page.get_by_role("link", name="Rock-paper-scissors"))
+    page.wait_for_selector(".frame")
+
+    second = page.context.new_page()
+    second.goto(page.url)
+    switch_to(second, "Zed")
+    second.go_back()
+    expect(second.locator("main")).to_contain_text("This is Ann's, and you are playing as Zed.")
+    expect(second.locator(".frame")).to_have_count(0)
+    second.close()
+
+    page.reload()
+    page.wait_for_selector(".frame")
+    touch(page, page.get_by_role("link", name="Done"))
+    expect(page.locator("#profile")).to_have_text("Ann")
+
+
+def test_a_lesson_that_is_left_carries_on_and_shows_in_progress(page):
+    visit(page, "Train", "#profile")
+    press(page, "Lesson 1")
+    press(page, "Grab")
+    expect(page.locator(".marked")).to_contain_text("You answered: grab.")
+    press(page, "Next")
+    visit(page, "Train", "text=The course")
+    visit(page, "Progress", "text=left halfway")
+    visit(page, "Home", "text=The course")
+    press(page, "Carry on with lesson 1")
+    expect(page.locator(".playing")).to_contain_text("part 2 of 4")

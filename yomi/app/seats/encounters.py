@@ -36,14 +36,15 @@ class InEncounter:
         story = tuple(line.seen for entry in entries for line in entry.lines if line.seen)
         figures = tuple(self._figure(each, who, shows) for each in whole.fighters)
         ground = sight.map_of(whole.ground.rows, whole.ground.legend, whole.ground.features)
-        notes = (f"Round {whole.round}.",) * bool(whole.round)
+        notes = (f"Round {whole.round}.",) if whole.round else ()
         own, theirs = self._own_match(who), ""
         if own:
             theirs = sight.theirs(own, whole.asked[whole.asked[0] == who])
         asked = sight.question_of(own, whole.asked) if own else self._question(who)
-        return Sight(
-            whole.title, who, figures, ground, notes, story, self._reveal(who, own, story), asked, theirs
-        )
+        shown = self._reveal(who, own, story)
+        if shown and asked.kind == "over":
+            shown = replace(shown, verdict="")
+        return Sight(whole.title, who, figures, ground, notes, story, shown, asked, theirs)
 
     def took(self, step: str) -> bool:
         return step in self.encounter.now.record.taken
@@ -68,7 +69,10 @@ class InEncounter:
         whole, world = self.encounter.view, self.encounter.now.world
         if world.over and not world.bout:
             return Question("over", "The fight is over.")
-        if world.bout:
+        match, bout = self.encounter.now.match, world.bout
+        if match and bout and bout.kind == "shot" and bout.actor == who and (roll := match.prompt().roll):
+            return sight.to_roll(roll)
+        if bout:
             return Question("wait", f"{' against '.join(whole.asked)}.")
         if (asked := world.challenge.host if world.challenge else world.turn) != who:
             return Question("wait", f"Waiting for {asked or 'initiative'}.")
@@ -99,5 +103,7 @@ class InEncounter:
         seen = () if whole.fate else now.moment().sheet(now.world.members[whole.name]).seen
         health, summary = whole.hp / whole.most, f"{whole.hp}/{whole.most} hp"
         standing = Standing(whole.name, health, summary, (*doing, *whole.notes), (*doing, *seen))
+        if not now.world.members[whole.name].foe:
+            shows = "numbers"  # The game master's setting is for foes.
         found = sight.figure(standing, whole.mark, whole.side, "nothing" if whole.fate else shows, you=you)
         return replace(found, square=whole.square, acting=whole.acting, near=you or whole.against == who)

@@ -5,14 +5,16 @@ Nothing here counts steps or revisions, since those would tell of what the game 
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from trainer.game import Side
+from trainer.game import Roll, Side
 from trainer.match.engine import Match
 from trainer.match.prompt import Prompt
 from trainer.match.view import Exchange, View, view
+from trainer.wording import Unit
 from yomi.app.stage import Button, Hand, hands, verdict
+from yomi.core.interventions import YES_OR_NO
 from yomi.core.scene import Scene, Standing
 
 Shows = Literal["nothing", "bloodied", "numbers"]
@@ -63,6 +65,7 @@ class Reveal:
 
     hands: tuple[Hand, ...]
     verdict: str
+    """Empty once the fight is over, where it would pass for the result."""
     line: int
     """Where its story starts."""
 
@@ -104,8 +107,20 @@ def sight_of(match: Match, side: Side, title: str, scene: Scene | None, shows: S
     ground = map_of(scene.rows, scene.legend, scene.features) if scene else None
     notes = scene.seen if scene else (match.game.describe(match.state),)
     shown = reveal_of(seen.exchange, names, side) if seen.exchange else None
-    asked = question_of(seen, names), theirs(seen, names[side.other])
-    return Sight(title, names[side], figures, ground, notes, seen.log, shown, *asked)
+    asked = question_of(seen, names)
+    if asked.kind == "over":
+        asked = Question("over", result(match, (names[0], "You") if side else ("You", names[1])))
+        shown = shown and replace(shown, verdict="")
+    sealed = theirs(seen, names[side.other])
+    return Sight(title, names[side], figures, ground, notes, seen.log, shown, asked, sealed)
+
+
+def result(match: Match, names: tuple[str, str]) -> str:
+    """Who has won a match that is over."""
+    noun = "fight" if match.arena.unit is Unit.SHARE else "match"
+    if (winner := match.arena.winner(match.state)) is None:
+        return f"The {noun} is over, with no outright winner."
+    return f"{names[winner]} {'win' if names[winner] == 'You' else 'wins'} the {noun}."
 
 
 def figure(standing: Standing, mark: str, side: str, shows: Shows, *, you: bool = False) -> Figure:
@@ -138,8 +153,19 @@ def question_of(seen: View, names: tuple[str, str]) -> Question:
         return Question(prompt.kind, prompt.text, buttons, listed(prompt))
     if prompt.kind == "over":
         return Question("over", "The fight is over.")
+    if prompt.roll:
+        return to_roll(prompt.roll)
     waiting = f"Waiting for {'the dice' if prompt.side is None else names[prompt.side]}."
     return Question("wait", f"You chose {seen.own}. {waiting}" if seen.own else waiting)
+
+
+def to_roll(roll: Roll) -> Question:
+    """For the player whose own dice are awaited. The game master enters them."""
+    what = roll.seen or roll.label
+    if roll.dice in YES_OR_NO:
+        return Question("wait", f"{what}. Roll for it, and tell the game master.")
+    wanted = "what the dice come to" if min(roll.chances) < 0 else "the total"
+    return Question("wait", f"{what}. Roll {roll.dice}, and tell the game master {wanted}.")
 
 
 def listed(prompt: Prompt) -> bool:

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
@@ -21,7 +22,7 @@ from trainer.match.view import view
 from trainer.stored import Count, SideKey, Stored
 from yomi.app.practice import fight_arena, fight_of, open_history, player_name, rps_arena
 from yomi.app.seats.review import review_of
-from yomi.app.seats.sight import Review, Shows, Sight, listed, sight_of
+from yomi.app.seats.sight import Review, Shows, Sight, listed, result, sight_of
 from yomi.app.stage import Asking, Button, Stage, stage
 from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
@@ -30,7 +31,6 @@ from yomi.scenario.load import parse_scenario
 from yomi.storage.saves import Save, Store
 
 KEPT = 200
-_LISTED = 5
 
 
 class VersusFile(Stored):
@@ -145,10 +145,12 @@ class Versus:
     def view(self) -> HostView:
         match, file, names = self._match, self._file, self._arena.game.names
         waiting = [side for side in Side if match.prompt(side).side is side]
-        asked = [self._asking(side) for side in waiting] or [Asking("over", "Each seat has its review.")]
+        asked = [self._asking(side) for side in waiting] or [Asking("over", result(match, file.players))]
         seen, opening = view(match, Side.A), "Give each player a seat, or tap their moves here."
         shown = stage(seen, names, Side.B, asked[0], (), opening)
-        shown = replace(shown, hands=shown.hands if seen.exchange else ())
+        shown = replace(
+            shown, hands=shown.hands if seen.exchange else (), verdict="" if file.over else shown.verdict
+        )
         behind = next(filter(None, (filer.problem for filer in self._filers)), "")
         warning = behind and f"The match is saved, but a history is behind. {behind}"
         where, other = (match.game.describe(match.state), self._scene), next(iter(asked[1:]), None)
@@ -199,15 +201,29 @@ class Versus:
             filer.file(match.choices(side), result)
 
 
-def unfinished() -> list[dict[str, str]]:
-    """The latest matches that can be carried on."""
+@dataclass(frozen=True)
+class Listing:
+    id: str
+    title: str
+    players: str
+    over: bool
+    updated: str
+    """In ISO 8601."""
+
+
+def matches() -> list[Listing]:
+    """Those that can be carried on, and then the finished ones; of each, the latest first."""
     found = []
     for name in MATCHES.names():
         with suppress(YomiError, OSError):
-            if not (file := MATCHES.read(name)).over:
-                entry = {"id": name, "title": file.title, "players": " against ".join(file.players)}
-                found.append((MATCHES.path(name).stat().st_mtime, name, entry))
-    return [entry for _, _, entry in sorted(found, reverse=True)[:_LISTED]]
+            file, updated = (
+                MATCHES.read(name),
+                datetime.fromtimestamp(MATCHES.path(name).stat().st_mtime, UTC),
+            )
+            found.append(
+                Listing(name, file.title, " against ".join(file.players), file.over, updated.isoformat())
+            )
+    return sorted(found, key=lambda each: (not each.over, each.updated), reverse=True)
 
 
 def _player(typed: str, key: str) -> str:

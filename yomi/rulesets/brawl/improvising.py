@@ -1,6 +1,6 @@
 """A win that is used for something that the rules do not list."""
 
-from trainer.game import Roller, Side, Step
+from trainer.game import Roller, Side, Step, rolled_by
 from yomi.core.interventions import Stunt
 from yomi.errors import InputError
 from yomi.rulesets.brawl.keys.terrain import Square, neighbours, square_name
@@ -39,7 +39,8 @@ def improvise(rules: Rules, position: Position, by: Side, stunt: Stunt, roll: Ro
             told.append(f"{names[mover]} ends up at {square_name(stunt.square)}")
         blows += [Blow(mover, feature.damage, f"the {feature.label}")] * (feature.kind == "hazard")
     blows = [blow for blow in blows if blow.dice]
-    after, hurt = strike(rules, position, blows, roll, named=any(b.cause != "the blow" for b in blows))
+    named = any(blow.cause != "the blow" for blow in blows)
+    after, hurt = strike(rules, position, blows, rolled_by(by, roll), named=named)
     step = openly(State(after, ending=defeat(rules, after, by)), "; ".join(told))
     return go_on(rules, hurting(step, hurt), roll)
 

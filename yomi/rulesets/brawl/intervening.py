@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from solver.attrition.game import Loss, run_out_score
-from trainer.game import Roller, Side, Step
+from trainer.game import Roller, Side, Step, rolled_by
 from yomi.core.dice import Dice
 from yomi.core.interventions import HIT_OR_MISS, FreeAction, Stunt
 from yomi.errors import InputError
@@ -103,8 +103,9 @@ class Intervening:
         step = act(rules, position, by, move, roll)
         if not (step.state.ending or rules.scenario.OWN_TURNS):
             hit, back = self._return_attack(position, by, move)
-            if succeeds(f"{name}'s return attack", HIT_OR_MISS, hit, roll):
-                after, hurt = strike(rules, step.state.position, back, roll, named=False)
+            own = rolled_by(by.other, roll)
+            if succeeds(f"{name}'s return attack", HIT_OR_MISS, hit, own):
+                after, hurt = strike(rules, step.state.position, back, own, named=False)
                 step = replace(step, state=State(after, ending=defeat(rules, after)))
                 step = hurting(followed(step, f". {name} strikes back"), hurt)
             else:

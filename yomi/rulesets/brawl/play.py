@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from trainer.game import Roll, Roller, Side, Step
+from trainer.game import Roll, Roller, Side, Step, rolled_by
 from yomi.core.interventions import CAUGHT_OR_FELL, HIT_OR_MISS
 from yomi.rulesets.brawl import words
 from yomi.rulesets.brawl.moves import Blow, Deed, Move, Position, Shot
@@ -36,12 +36,11 @@ def contest(
 
 def act(rules: Rules, position: Position, actor: Side, move: Move, roll: Roller) -> Step[State]:
     """The winner's move and its damage. The story lacks its ending: see `told`."""
-    story = words.deed(rules, actor, move)
+    story, roll = words.deed(rules, actor, move), rolled_by(actor, roll)
     if (teetering := move.teetering(actor)) is not None:
         name = rules.names[teetering]
-        if not succeeds(
-            f"{name} grabs for the edge, with a {move.catch:.0%} chance", CAUGHT_OR_FELL, move.catch, roll
-        ):
+        label = f"{name} grabs for the edge, with a {move.catch:.0%} chance"
+        if not succeeds(label, CAUGHT_OR_FELL, move.catch, rolled_by(teetering, roll)):
             return openly(State(position, ending=Ending("dropped", teetering)), story)
         story += words.saved_from_drop(rules, actor, move)
     after = position._replace(stance=move.stance, gear=move.change.apply(position.gear))

@@ -28,7 +28,9 @@ def carry_out(
     for gauge, change in result.changes:
         chances = {abs(amount): chance for amount, chance in change.chances.items()}
         label = words.roll_label(rules, gauge, change.sign)
-        amount = roll(Roll(label, str(change.dice), chances)) if len(chances) > 1 else next(iter(chances))
+        owner = rules.gauges[gauge].side
+        wanted = Roll(label, str(change.dice), chances, owner.other if change.sign < 0 else owner)
+        amount = roll(wanted) if len(chances) > 1 else next(iter(chances))
         after = rules.shifted(after, gauge, change.sign * amount)
         if moved := abs(after.levels[gauge] - state.levels[gauge]):
             wounds = rules.has_hp and gauge < len(Side) and change.sign < 0

@@ -176,8 +176,9 @@ class Duel:
             what = "Strength check"
         elif move.action is Action.INCAPACITATE:
             what = "knock-out blow"
-        label = f"{self.words.name(move.actor)}'s {what}, {value} against {difficulty}"
-        return Roll(label, "exploding d6-d6", table_results())
+        seen = f"{self.words.name(move.actor)}'s {what}"
+        label = f"{seen}, {value} against {difficulty}"
+        return Roll(label, "exploding d6-d6", table_results(), move.actor.side, seen)
 
     def _next_sequence(self, step: Step[Position], roll: Roller) -> Step[Position]:
         """`step`, followed by initiative if it ended a sequence and the duel goes on."""
@@ -185,7 +186,10 @@ class Duel:
         if self.rules.to_act(state.clock) is not None or self.rules.score(state) is not None:
             return step
         faces = dict.fromkeys(INITIATIVE_FACES, 1 / len(INITIATIVE_FACES))
-        a, b = (roll(Roll(f"{self.words.name(who)}'s initiative", "d6", faces)) for who in (Actor.A, Actor.B))
+        a, b = (
+            roll(Roll(f"{self.words.name(who)}'s initiative", "d6", faces, who.side))
+            for who in (Actor.A, Actor.B)
+        )
         clock = self.rules.next_sequence(state.clock, a, b)
         story = f"{step.story} {self.words.new_sequence(clock)}".lstrip()
         return Step(

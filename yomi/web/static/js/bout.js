@@ -1,7 +1,7 @@
 // A bout in play.
 
 import { complain, post } from "./api.js";
-import { bullets, h, sheet } from "./dom.js";
+import { bullets, button, closeSheet, h, primary, sheet } from "./dom.js";
 import { offerCall, trail } from "./call.js";
 import { tool } from "./dock.js";
 import { mixView } from "./mix.js";
@@ -31,12 +31,26 @@ function show(live, before) {
     tools: [
       tool("solve", "Hint", hint, { "data-key": "?" }),
       tool("seal", "Story", () => storySheet(now), { disabled: !now.turns.length }),
-      tool("challenge", "End and review", () => live.tap("stop")),
+      now.ladder
+        ? tool("challenge", "Finish later", () => (location.hash = "train"))
+        : tool("challenge", "End and review", () => endSheet(live)),
     ],
     aside: !now.over && trail(now),
     after: now.over && reviewView(live, again),
   });
   offerCall(live, before !== null);
+}
+
+function endSheet(live) {
+  const end = () => {
+    closeSheet();
+    live.tap("stop");
+  };
+  sheet(
+    "End this bout?",
+    h("p", "The review gives your opponent away, so the bout cannot go on after it."),
+    h("div.row.even", button("Keep playing", closeSheet), primary("End it", end)),
+  );
 }
 
 function storySheet({ turns }) {

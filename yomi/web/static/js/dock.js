@@ -91,8 +91,8 @@ export function reveal(cards, verdict, fresh) {
     h(
       "p.verdict",
       { "data-long": /\S{8}/.test(verdict) },
-      h("b", verdict),
-      cards.some((card) => card.won) && h("small", "the exchange"),
+      verdict && h("b", verdict),
+      verdict ? cards.some((card) => card.won) && h("small", "the exchange") : h("small", "Last exchange"),
     ),
     face(cards[1]),
   );

@@ -87,7 +87,7 @@ function answers({ options, wants_mix }, answer) {
   );
 }
 
-const verdict = ({ correct, explanation, principle }) => markView(correct, explanation, principle);
+const verdict = ({ correct, answer, explanation, principle }) => markView(correct, answer, explanation, principle);
 
 function summary({ summary: words, answered, daily, today }) {
   const principles = new Set(answered.map(({ principle }) => principle).filter(Boolean));

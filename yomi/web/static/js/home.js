@@ -25,8 +25,11 @@ function courseCard(lessons, signal) {
   const next = lessons.find(({ passed }) => !passed);
   const done = lessons.filter(({ passed }) => passed).length;
   const words = done ? `${done} of ${lessons.length} lessons passed.` : `${lessons.length} lessons of a few minutes each.`;
-  const item = (/** @type {Listed} */ { number, title, passed, best }) =>
-    button([h("span", `${number}. ${title}`), h("small", best), passed && icon("right")], startLesson(number, signal));
+  const item = (/** @type {Listed} */ { number, title, passed, best, underway }) =>
+    button(
+      [h("span", `${number}. ${title}`), h("small", underway ? "Carry on" : best), passed && icon("right")],
+      startLesson(number, signal),
+    );
   return card(
     "The course",
     h("p", words, !done && " ", !done && h("a", { href: "#welcome" }, "How a brawl works")),
@@ -35,7 +38,11 @@ function courseCard(lessons, signal) {
       { "aria-hidden": true },
       lessons.map(({ passed }) => h("span", { "data-passed": passed })),
     ),
-    next && primary(`Lesson ${next.number}: ${next.title}`, startLesson(next.number, signal)),
+    next &&
+      primary(
+        `${next.underway ? "Carry on with lesson" : "Lesson"} ${next.number}: ${next.title}`,
+        startLesson(next.number, signal),
+      ),
     h("details", h("summary", "All the lessons"), h("div.choices", lessons.map(item))),
   );
 }

@@ -10,10 +10,11 @@ import { followOwn, player } from "./profile.js";
 /**
  * @typedef {import("./play.js").Controller} Controller
  * @typedef {import("./play.js").View} View
- * @typedef {{ number: number, title: string, passed: boolean, best: string }} Listed
+ * @typedef {{ number: number, title: string, passed: boolean, best: string, underway: boolean }} Listed
  * @typedef {{ passed: boolean, headline: string, moral: string, following: Listed | null }} Ending
  * @typedef {View & { number: number, part: number, parts: number, brief: string, seen: string,
- *   mark: { correct: boolean, words: string } | null, stakes: [string, string][], ending: Ending | null }} Lesson
+ *   mark: { correct: boolean, answer: string, words: string } | null, stakes: [string, string][],
+ *   ending: Ending | null }} Lesson
  */
 
 /**
@@ -54,7 +55,7 @@ function show(live, before) {
   drawMatch(live, before, { about: `Lesson ${number}, part ${part} of ${parts}`, you: "a", ending: next });
   const coaching = h(
     "div.coaching",
-    mark && markView(mark.correct, mark.words),
+    mark && markView(mark.correct, mark.answer, mark.words),
     brief && h("p.brief", brief),
     seen && h("p.muted", `Their moves so far: ${seen}.`),
   );

@@ -9,11 +9,12 @@ export const stakesView = (stakes) =>
     stakes.map(([label, words]) => [h("dt", label), h("dd", words)]),
   );
 
-/** @param {boolean} correct @param {string} words @param {string | null} [principle] */
-export const markView = (correct, words, principle) =>
+/** @param {boolean} correct @param {string} answer @param {string} words @param {string | null} [principle] */
+export const markView = (correct, answer, words, principle) =>
   h(
     "div.inset.marked",
     { "data-right": correct },
+    answer && h("p.muted", `You answered: ${answer}.`),
     h("p", h("span.who", icon(correct ? "right" : "close"), h("b", correct ? "Right." : "Not quite.")), " ", words),
     principle && h("p.principle", principle),
   );

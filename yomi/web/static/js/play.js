@@ -209,7 +209,7 @@ export function drawStage(live, before, { about, warning, scene, cards, aside, n
     after,
   );
   if (before === null) return;
-  announce([fresh && `${verdict}.`, ...lines, asking.text, advice].filter(Boolean).join(" "));
+  announce([fresh && verdict && `${verdict}.`, ...lines, asking.text, advice].filter(Boolean).join(" "));
   showNews(live.page);
 }
 

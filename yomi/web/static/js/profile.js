@@ -1,4 +1,5 @@
-// Who is training. The browser remembers the name, and all that the server keeps is filed under it.
+// Who is training. Each tab keeps its own name, and a new tab starts as the last one chosen.
+// All that the server keeps is filed under it.
 
 import { complain, get, post } from "./api.js";
 import { button, card, closeSheet, fill, h, icon, primary, sheet } from "./dom.js";
@@ -9,24 +10,27 @@ import { Controller } from "./play.js";
 
 /** @typedef {import("./play.js").Context} Context */
 
-let unnamed = "";
-/** @type {string | null} */
-let shown = null;
+let shown = "";
 
-const chosen = () => recall("training")?.player?.trim() || unnamed;
-
-/** The name on this screen, whatever another tab has switched to since it was drawn. @returns {string} */
-export const player = () => shown ?? chosen();
+/** The name on this screen. @returns {string} */
+export const player = () => shown;
 
 /** As the history files a name. @param {string} name */
 const keyOf = (name) => name.normalize("NFKC").toUpperCase().toLowerCase().trim().split(/\s+/).join(" ");
 
 /** @param {string} name */
-const isPlaying = (name) => keyOf(name) === keyOf(player());
+export const isPlaying = (name) => keyOf(name) === keyOf(player());
+
+/** Keep the name in this tab, through reloads. @param {string} name */
+function stay(name) {
+  shown = name;
+  remember("player", name, "sessionStorage");
+}
 
 /** @param {string} name @param {string} place */
 function become(name, place) {
   remember("training", { ...recall("training"), player: name });
+  stay(name);
   closeSheet();
   if (location.hash === place) dispatchEvent(new HashChangeEvent("hashchange"));
   else location.hash = place;
@@ -34,8 +38,7 @@ function become(name, place) {
 
 /** The name, as a button that switches player. @param {string} usual For one who has given no name. */
 export function profileChip(usual) {
-  unnamed = usual;
-  shown = chosen();
+  stay(recall("player", null, "sessionStorage") || recall("training")?.player?.trim() || usual);
   return button([icon("player"), h("span", player())], () => chooser().catch(complain), {
     id: "profile",
     "aria-label": `Playing as ${player()}. Switch player`,
@@ -73,18 +76,20 @@ async function chooser() {
 export const followOwn = (root, context, path, draw) =>
   Controller.follow(root, context, path, (live, before) => {
     const owner = /** @type {{ player: string }} */ (/** @type {unknown} */ (live.now)).player;
-    if (isPlaying(owner)) return draw(live, before);
-    fill(
-      live.page,
-      h("header.playing", h("h1", live.now.title)),
-      card(
-        "",
-        h("p.lead", `This is ${owner}'s, and you are playing as ${player()}.`),
-        h(
-          "div.row",
-          primary(`Play as ${owner}`, () => become(owner, location.hash)),
-          h("a.button", { href: "#train" }, `Stay as ${player()}`),
-        ),
-      ),
-    );
+    if (isPlaying(owner)) draw(live, before);
+    else fill(live.page, notYours(live.now.title, owner));
   });
+
+/** What is shown in place of something of another player's. @param {string} title @param {string} owner */
+export const notYours = (title, owner) => [
+  h("header.playing", h("h1", title)),
+  card(
+    "",
+    h("p.lead", `This is ${owner}'s, and you are playing as ${player()}.`),
+    h(
+      "div.row",
+      primary(`Play as ${owner}`, () => become(owner, location.hash)),
+      h("a.button", { href: "#train" }, `Stay as ${player()}`),
+    ),
+  ),
+];

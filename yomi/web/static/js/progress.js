@@ -16,12 +16,13 @@ const CHARTS = [
 const BOX = { left: 46, right: 288, top: 12, bottom: 112 };
 
 export async function progress(root, { signal }) {
-  const { ratings, games, past, sentences, csv } = await post("progress", { player: player() }, signal);
+  const { ratings, games, past, course, sentences, csv } = await post("progress", { player: player() }, signal);
   fill(
     root,
     trainHeader("train/progress"),
     games.length > 0 && [ratingsCard(ratings), pastCard(past)],
     games.map(gameCard),
+    course.length > 0 && card("The course", h("p", course[0]), course.slice(1).map((line) => h("p.muted", line))),
     sentences.length > 0 && card("Drills", bullets(sentences)),
     games.length > 0
       ? h(
@@ -30,8 +31,8 @@ export async function progress(root, { signal }) {
         )
       : card(
           "",
-          h("p.lead", "Nothing here yet. Play a bout, and your scores and tells will start to show."),
-          h("div.row", h("a.button.primary", { href: "#train" }, "Choose a bout")),
+          h("p.lead", "Play a bout, and your scores and tells will start to show."),
+          h("div.row", h("a.button.primary", { href: "#train/bouts" }, "Choose a bout")),
         ),
   );
 }

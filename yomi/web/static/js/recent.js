@@ -11,7 +11,7 @@ const IN_SIGHT = 4;
 /** @param {string} when */
 export const day = (when) => new Date(when).toLocaleDateString(undefined, { day: "numeric", month: "short" });
 
-/** A list with all but its first few links folded away. @param {Node[]} links @param {number} inSight */
+/** A list with all but its first few links folded away. @param {(Node | Node[])[]} links @param {number} inSight */
 export function folded(links, inSight) {
   const items = links.map((link) => h("li", link));
   const older = items.slice(inSight);

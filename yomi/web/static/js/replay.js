@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { reveal } from "./dock.js";
 import { announce, bullets, button, capital, card, fill, h, percent, primary } from "./dom.js";
 import { actionIcon, bar } from "./mix.js";
+import { isPlaying, notYours } from "./profile.js";
 import { day, folded } from "./recent.js";
 
 /**
@@ -25,6 +26,7 @@ const VERDICTS = new Map([
 export async function replay(root, { signal, id }) {
   /** @type {Replay} */
   const bout = await get(`replays/${id}`, signal);
+  if (!isPlaying(bout.player)) return fill(root, notYours(bout.heading, bout.player));
   const { frames } = bout;
   const body = h("div.stack");
   const show = (/** @type {number} */ at) => {

@@ -12,7 +12,7 @@ export const scoreLines = (sentences) =>
 export function reviewView(live, again) {
   const { review, ladder, name, side, stage } = live.now;
   const played = review.scores.choices > 0;
-  const onward = !ladder ? "Another bout" : ladder.passed ? "Next rival" : "Play again";
+  const onward = !ladder ? "Another bout" : ladder.following ? "Next rival" : "Play again";
   return h(
     "section.stack.review.narrow",
     { "aria-label": "Review" },

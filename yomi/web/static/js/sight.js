@@ -60,7 +60,7 @@ export class SightScreen {
     this.#draw(others, now.figures, () => now.figures.filter((each) => !each.near).map(standing));
     this.#draw(stage, [now.reveal, story, !story.length && question.kind], () => stageParts(now, fresh));
     this.#draw(asking, [question.text, theirs], () => [
-      h("b", question.text),
+      h(question.kind === "over" ? "b.headline" : "b", question.text),
       theirs && h("span.sealed", icon("seal"), theirs),
     ]);
     this.#draw(review, now.review, () => now.review && reviewParts(now.review));

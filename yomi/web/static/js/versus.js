@@ -1,16 +1,21 @@
 // Person against person: starting a match, and the screen of whoever hosts it.
 
-import { get, post } from "./api.js";
+import { get, post, remove } from "./api.js";
 import { moveButtons, tool } from "./dock.js";
-import { card, closeSheet, h, sheet } from "./dom.js";
+import { button, card, closeSheet, fill, h, icon, sheet } from "./dom.js";
 import { draft, encounterInHand, names, title } from "./draft.js";
 import { form, segments, submit, textField } from "./fields.js";
 import { recall, remember } from "./memory.js";
 import { Controller, drawMatch } from "./play.js";
+import { day, folded } from "./recent.js";
+
+/** @typedef {{ id: string, title: string, players: string, over: boolean, updated: string }} Listing */
+
+const IN_SIGHT = 5;
 
 /** @param {AbortSignal} signal */
 export async function versusCard(signal) {
-  /** @type {{ matches: { id: string, title: string, players: string }[] }} */
+  /** @type {{ matches: Listing[] }} */
   const { matches } = await get("versus", signal);
   const last = { game: "fight", a: "", b: "", ...recall("versus") };
   const start = async (/** @type {Record<string, string>} */ given) => {
@@ -39,9 +44,32 @@ export async function versusCard(signal) {
   };
   node.addEventListener("change", label);
   label();
-  const item = (/** @type {(typeof matches)[0]} */ { id, title, players }) =>
-    h("li", h("a", { href: `#table/versus/${id}` }, h("b", players), h("span", title)));
-  return card("Person against person", node, matches.length > 0 && h("ul.saved", matches.map(item)));
+  const list = h("div");
+  listMatches(list, matches);
+  return card("Person against person", node, list);
+}
+
+/** @param {HTMLElement} list @param {Listing[]} matches */
+function listMatches(list, matches) {
+  const confirm = (/** @type {Listing} */ { id, players }) => {
+    const erase = async () => {
+      listMatches(list, (await remove(`versus/${id}`)).matches);
+      closeSheet();
+    };
+    const warning = h("p", `${players} will be gone for good. Each player's history keeps its moves.`);
+    sheet("Delete this match?", form(erase, warning, submit("Delete it")));
+  };
+  const row = (/** @type {Listing} */ match) => [
+    h(
+      "a",
+      { href: `#table/versus/${match.id}` },
+      h("b", match.players),
+      h("span", match.title),
+      h("small", `${match.over ? "Over" : "In play"}, ${day(match.updated)}`),
+    ),
+    button(icon("close"), () => confirm(match), { class: "quiet", "aria-label": `Delete ${match.players}` }),
+  ];
+  fill(list, matches.length > 0 && folded(matches.map(row), IN_SIGHT));
 }
 
 /** @param {HTMLElement} root @param {import("./play.js").Context & { id: string }} context */
@@ -59,7 +87,13 @@ function show(live, before) {
     about: `${players.join(" against ")}.`,
     warning,
     you: "",
-    ending: h("div.row.even", h("a.button", { href: "#table", "data-main": true }, "Another match")),
+    ending: h(
+      "div.row.even",
+      h("a.button", { href: "#table", "data-main": true }, "Another match"),
+      ["a", "b"].map((side, i) =>
+        h("a.button", { href: `#train/replay/${live.now.stage.match}-${side}/${side}` }, `${players[i]}'s replay`),
+      ),
+    ),
     tools: [
       tool("undo", "Undo", () => live.eachTap("undo"), { disabled: !can_undo, "data-key": "u" }),
       other && tool("seal", other.text, () => sheet(other.text, moveButtons(other.buttons, answer))),
