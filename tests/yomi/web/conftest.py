@@ -195,15 +195,22 @@ def missing(why):
 
 @cache
 def _chromium():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
-        missing("no Chromium on PATH to test the page in (on Debian: apt install chromium)")
+    """The system's, or else Playwright's own."""
+    playwright = _playwright()
+    names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        missing("no Chromium to test the page in (apt install chromium, or playwright install chromium)")
+    return playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@cache
+def _playwright():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=1000 * PATIENCE)
     playwright = sync_playwright().start()
     atexit.register(playwright.stop)
-    return playwright.chromium.launch(executable_path=path, args=QUIET)
+    return playwright
 
 
 @pytest.fixture

@@ -1,11 +1,14 @@
 """The main journey in Firefox, and in WebKit as an iPhone has it."""
 
 import shutil
+import sys
 
 import pytest
 
 from tests.yomi.web import drivers
 from tests.yomi.web.conftest import missing
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="drives Debian's Firefox and WebKitGTK")
 
 ENGINES = {
     "firefox": (drivers.firefox, ["firefox-esr"], "firefox-esr"),
