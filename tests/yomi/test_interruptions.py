@@ -6,8 +6,6 @@ import pytest
 
 from yomi.storage.home import replacing, write_file
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
-
 KILLED = """
 import os, pathlib, sys
 from yomi.storage.home import replacing
@@ -37,6 +35,7 @@ def python(*args):
     return subprocess.run([sys.executable, "-c", *args], capture_output=True, text=True)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGKILL, and cannot lock a folder")
 def test_the_next_save_clears_a_killed_writers_draft_and_no_other_file(tmp_path):
     (tmp_path / "film.part").touch()
     assert python(KILLED, tmp_path / "save").returncode == -signal.SIGKILL

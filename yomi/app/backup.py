@@ -165,9 +165,10 @@ class _Restoring:
         before = history.size()
         later = history.merge(self.files[HISTORY].contents) if HISTORY in self.files else 0
         for path, (record, changed) in self.writes.items():
-            write_file(
-                path, record if isinstance(record, bytes) else saves.dumped(_remembering(record, later))
-            )
+            if isinstance(record, bytes):
+                write_file(path, record)
+            else:
+                write_file(path, saves.dumped(_with_memory(record, _memory(record) + later)))
             with suppress(OSError):
                 os.utime(path, (changed, changed))
         return self._told(len(newcomers), history.size() - before)
@@ -244,18 +245,20 @@ class _Restoring:
         for store, steps in _PLAY.items():
             own = set(store.names())
             for name, file, changed in sorted(self._from(store), key=lambda item: -item[2]):
-                if name in own:
-                    here = steps(store.read(name))
-                    if _begins(here, steps(file)):
-                        continue
-                    if not _begins(steps(file), here):
+                if name not in own:
+                    if store.kept and len(own) >= store.kept:
+                        self.crowded += 1
+                    else:
+                        own.add(name)
+                        self.writes[store.path(name)] = file, changed
+                elif not _begins(steps(here := store.read(name)), steps(file)):
+                    if _begins(steps(file), steps(here)):
+                        self.writes[store.path(name)] = (
+                            saves.dumped(_with_memory(file, _memory(here))),
+                            changed,
+                        )
+                    else:
                         self.parted += 1
-                        continue
-                elif store.kept and len(own) >= store.kept:
-                    self.crowded += 1
-                    continue
-                own.add(name)
-                self.writes[store.path(name)] = file, changed
 
     def _profiles(self, newcomers: set[str]) -> None:
         for name, profile, changed in self._from(profiles.STORE):
@@ -282,7 +285,7 @@ class _Restoring:
             for noun, n in counts.items()
             if n
         ]
-        told = [f"Restored {listed(parts)}." if parts else "Everything in the backup is here now."]
+        told = [f"Restored {listed(parts)}." if parts else "Restored. It had no new player, party or fight."]
         if self.beside:
             told.append(
                 f"Where a name was taken, yours was kept. The backup's came in as {listed(self.beside)}."
@@ -312,9 +315,13 @@ def _next_free(name: str, taken: set[str]) -> str:
     return next(each for each in itertools.chain([name], numbered) if each not in taken)
 
 
-def _remembering(file: Any, later: int) -> Any:
-    """A bout or drill recalls the history up to a mark, which has moved."""
+def _memory(file: Any) -> int:
+    """A bout or drill recalls the history up to a mark, which differs from one history to another."""
     record = getattr(file, "record", None)
-    if isinstance(record, SavedSetup) and record.memory:
-        return file.model_copy(update={"record": record.model_copy(update={"memory": record.memory + later})})
-    return file
+    return record.memory or 0 if isinstance(record, SavedSetup) else 0
+
+
+def _with_memory(file: Any, mark: int) -> Any:
+    if not _memory(file):
+        return file
+    return file.model_copy(update={"record": file.record.model_copy(update={"memory": mark})})

@@ -6,7 +6,7 @@ import click
 
 from yomi.app import backup
 from yomi.cli.screen import say, warn
-from yomi.core.text import shell_word
+from yomi.core.text import printable, shell_word
 from yomi.errors import InputError, blaming
 from yomi.storage.archive import is_backup
 from yomi.storage.home import replacing
@@ -45,7 +45,7 @@ def _write(file: Path) -> None:
         stream.write(made.contents)
     for why in made.left_out:
         warn(f"Left out: {why}")
-    say(f"Wrote {file}. Bring it back with: yomi backup --restore {shell_word(str(file))}")
+    click.echo(printable(f"Wrote {file}. To bring it back: yomi backup --restore {shell_word(str(file))}"))
 
 
 def _unused(usual: Path) -> Path:

@@ -41,6 +41,7 @@ def play_everything():
     call = Caller()
     cliff = call.scenario("cliff")
     call("players", player=ANA)
+    step(call, f"bouts/{call('bouts', player=ANA, **RPS)['id']}", "scissors")
     begun = {
         "bouts": call("bouts", player=ANA, **RPS),
         "drills": call("drills", player=ANA, **RPS),
@@ -168,7 +169,7 @@ def test_restoring_over_later_play_changes_nothing(run, paths, zipped):
     step(call, paths["versus"], "paper", side="a")
     call(f"{paths['tables']}/answer", answer="1", revision=call(paths["tables"])["revision"])
     before = shown(paths)
-    assert "is here now" in run("backup", "--restore", zipped).stdout
+    assert "no new player" in run("backup", "--restore", zipped).stdout
     assert shown(paths) == before
 
 
@@ -182,7 +183,7 @@ def test_play_that_went_on_elsewhere_comes_back(run, paths, zipped, elsewhere, t
     run("backup", tmp_path / "back.zip")
     monkeypatch.setenv("YOMI_HOME", str(home))
     run("backup", "--restore", tmp_path / "back.zip")
-    assert shown(paths) == there
+    assert shown(paths) == shown(paths) == there  # Opening a bout files its moves again.
 
 
 def test_restoring_among_other_things_of_the_same_names_keeps_both(
@@ -368,11 +369,12 @@ def test_a_renamed_player_keeps_everything_and_leaves_nothing_behind(run, paths)
 
 
 def test_a_forgotten_player_leaves_no_trace_and_takes_nothing_of_anyone_elses(run, paths):
-    bens = Caller()("progress", player=BEN)["games"]
+    call = Caller()  # A server that has the table in memory.
+    bens, log = call("progress", player=BEN)["games"], call(paths["tables"])["log"]
     run("stats", "--player", ANA, "--forget", input="n\n", status=1)
     assert ANA in profiles.players()
     run("stats", "--player", ANA, "--forget", input="y\n")
-    assert Caller()(paths["tables"])["log"]
+    assert call(paths["tables"])["log"] == log
     assert not mentions(ANA)
     assert profiles.players() == [BEN] and Caller()("progress", player=BEN)["games"] == bens
 

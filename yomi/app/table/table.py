@@ -234,6 +234,8 @@ class Table:
         with self._save.reading() as record:
             if record.bout != self._record.bout:
                 raise StaleError(REPLACED)
+            if record.settings != self._record.settings:
+                raise StaleError("This table's player was renamed or forgotten. Open the table again.")
             try:
                 self._set_out(record)
                 self.match.prompt()
