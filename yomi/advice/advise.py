@@ -23,7 +23,7 @@ RECENT = 400
 
 
 @dataclass(frozen=True)
-class Option:
+class AdvisedAction:
     """One of the character's actions."""
 
     action: str
@@ -53,10 +53,10 @@ class Advice:
     character: Character
     value: float
     headline: str
-    drawn: Option | None
+    drawn: AdvisedAction | None
     """None if the other side is to decide, and `replies` says how to answer."""
     why: str
-    options: tuple[Option, ...]
+    options: tuple[AdvisedAction, ...]
     replies: dict[str, str]
     """The character's next move after each action that the other side may announce."""
     policy: Policy
@@ -179,14 +179,14 @@ def styles(fight: Fight[Any], character: Character, state: Any = None) -> list[S
     return found
 
 
-def _options(mind: Mind, state: Any, decision: Decision, policy: Policy) -> tuple[Option, ...]:
+def _options(mind: Mind, state: Any, decision: Decision, policy: Policy) -> tuple[AdvisedAction, ...]:
     actions, pursuit = decision.actions[mind.side], policy.pursuit
     thens = [mind.coach.then(state, mind.side, index) for index in range(len(actions))]
     if pursuit:
         index = pursuit.action
         thens[index] = shared_then(policy.mix, index, policy.wishful, pursuit.then, thens[index])
     return tuple(
-        Option(action, decision.label(action), share, then or None)
+        AdvisedAction(action, decision.label(action), share, then or None)
         for action, share, then in zip(actions, policy.mix.tolist(), thens, strict=True)
         if action
     )

@@ -49,15 +49,15 @@ _Situation = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 @dataclass(frozen=True)
-class Cell:
+class CardCell:
     faces: str
     then: str
 
 
 @dataclass(frozen=True)
-class Row:
+class CardRow:
     when: str
-    cells: dict[str, Cell]
+    cells: dict[str, CardCell]
     """By action; one that is not to be used is absent."""
     share: float
     """Of the simulated exchanges."""
@@ -76,13 +76,13 @@ class Card:
     """Each action, and those that it beats."""
     scene: Scene
     scale: Scale
-    opening: Row | None
+    opening: CardRow | None
     """None if the fight does not begin with a secret choice."""
-    situations: tuple[tuple[Row, ...], ...]
+    situations: tuple[tuple[CardRow, ...], ...]
     """The rows of each, with those that can best be spared last."""
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[CardRow]:
         """As they are printed: the opening, then from plain to particular."""
         rows = (row for situation in self.situations for row in situation)
         order = sorted(rows, key=lambda row: (not row.when.startswith(_PLAIN), row.when.count(";"), row.when))
@@ -156,7 +156,7 @@ class _Maker:
     def secret(self, state: Any) -> bool:
         return self._coach.decision(state).secret
 
-    def situations(self) -> tuple[tuple[Row, ...], ...]:
+    def situations(self) -> tuple[tuple[CardRow, ...], ...]:
         """The rows of each, with no mention of a circumstance that changes nothing."""
         rows = self._chosen()
         if idle := _idle(rows):
@@ -166,7 +166,7 @@ class _Maker:
             rows = self._chosen()
         return tuple(rows.values())
 
-    def _chosen(self) -> dict[_Situation, tuple[Row, ...]]:
+    def _chosen(self) -> dict[_Situation, tuple[CardRow, ...]]:
         """The likeliest, after one for each circumstance. Room that is left goes to hit points."""
         likeliest = sorted(self.groups, key=lambda each: (-self._share(self.groups[each]), len(each[0])))
         firsts = {tag: each for each in reversed(likeliest) for tag in each[0]}.values()
@@ -179,23 +179,23 @@ class _Maker:
                 rows[each] = self._rows(each, room + 1 if each in rows else 0)
         return rows
 
-    def row(self, when: str, weights: _Weights) -> Row:
+    def row(self, when: str, weights: _Weights) -> CardRow:
         side, states, shares = self._mind.side, list(weights), _normal(weights)
         decisions, policies = [*map(self._coach.decision, states)], [*map(self._simulation.policy, states)]
         mix = self._table(weights)
         gaps = [d.value(side) - (mix @ p.scores).min() for d, p in zip(decisions, policies, strict=True)]
         labels = [*map(decisions[0].label, decisions[0].actions[side])]
         cells = {
-            band.action: Cell(band.faces, self._then(weights, mix, labels.index(band.action)))
+            band.action: CardCell(band.faces, self._then(weights, mix, labels.index(band.action)))
             for band in bands(labels, mix)
         }
-        return Row(when, cells, self._share(weights), max(float(shares @ gaps), 0.0))
+        return CardRow(when, cells, self._share(weights), max(float(shares @ gaps), 0.0))
 
-    def _rows(self, situation: _Situation, room: int = 0) -> tuple[Row, ...]:
+    def _rows(self, situation: _Situation, room: int = 0) -> tuple[CardRow, ...]:
         """One row, or with `room`, one for each state of health if that changes the play."""
         telling = (tag for tag in situation[0] if not all(tag in each[0] for each in self.groups))
         weights, when = self.groups[situation], capital("; ".join(telling)) or _PLAIN
-        best: tuple[Row, ...] = (self.row(when, weights),)
+        best: tuple[CardRow, ...] = (self.row(when, weights),)
         table = self._table(weights)
         for sides in ([Side.A], [Side.B], list(Side)) if room else ():
             parts = defaultdict[str, _Weights](dict)
@@ -260,7 +260,7 @@ def _without(situation: _Situation, tags: Container[str]) -> _Situation:
     return tuple(tag for tag in situation[0] if tag not in tags), situation[1]
 
 
-def _idle(rows: dict[_Situation, tuple[Row, ...]]) -> set[str]:
+def _idle(rows: dict[_Situation, tuple[CardRow, ...]]) -> set[str]:
     """The circumstances whose rows read the same as those without them, wherever there are both."""
     alike = defaultdict[str, list[bool]](list)
     for situation, own in rows.items():
@@ -270,7 +270,7 @@ def _idle(rows: dict[_Situation, tuple[Row, ...]]) -> set[str]:
     return {tag for tag, verdicts in alike.items() if all(verdicts)}
 
 
-def _cost(rows: Sequence[Row]) -> float:
+def _cost(rows: Sequence[CardRow]) -> float:
     return sum(row.share * row.cost for row in rows)
 
 

@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from trainer.wording import capital
-from yomi.advice.card import STRAY, Card, Row
+from yomi.advice.card import STRAY, Card, CardRow
 from yomi.core.scale import SMALL
 from yomi.core.text import listed, percent, printable
 
@@ -70,7 +70,7 @@ def is_card(path: Path) -> bool:
         return False
 
 
-def _height(row: Row, columns: int) -> float:
+def _height(row: CardRow, columns: int) -> float:
     """In lines, with its padding."""
     when = sum(_lines(line, _WHEN_WIDTH) for line in row.when.splitlines())
     return 0.55 + max(

@@ -23,7 +23,7 @@ _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
-class Reply:
+class HabitReply:
     """One way to play against a habit. Scores are those of the side that replies."""
 
     actions: tuple[str, ...]
@@ -71,8 +71,8 @@ class HabitReplies:
     value: float
     """The score that best play guarantees `side`."""
     risk_limit: float
-    best: Reply
-    safe: Reply
+    best: HabitReply
+    safe: HabitReply
     chance: bool = False
 
     @property
@@ -155,7 +155,7 @@ def reply_to_mix(
         raise InputError(f"cannot be {risk}. Give the most you would lose, such as 0.02.", "--risk")
     value = float(solve_zero_sum(scores).value)
 
-    def reply(limit: float) -> Reply:
+    def reply(limit: float) -> HabitReply:
         mix = safe_exploit(scores, habit, limit)
         outcomes = mix @ scores
         noise = _ROUNDING * float((mix @ np.abs(scores)).max())
@@ -165,7 +165,7 @@ def reply_to_mix(
         gain, loss, d20_loss = (
             x if x > noise else 0.0 for x in (score - value, value - worst, value - rolled)
         )
-        return Reply(tuple(actions[side]), mix, score, gain, min(loss, limit), answers, d20_loss, show)
+        return HabitReply(tuple(actions[side]), mix, score, gain, min(loss, limit), answers, d20_loss, show)
 
     shares = dict(zip(actions[side.other], habit.tolist(), strict=True))
     return HabitReplies(side, shares, value, risk, reply(math.inf), reply(risk))

@@ -13,10 +13,10 @@ from yomi.core.d20 import table_line
 from yomi.core.protocol import Scenario
 from yomi.core.text import listed, percent
 from yomi.design.cells import Mixes
-from yomi.design.review import TOO_SLOW, Check, Remedy, Review, Verdict, how, review, varied
+from yomi.design.review import TOO_SLOW, Remedy, Review, RulingCheck, RulingVerdict, how, review, varied
 from yomi.scenario.inline import as_flags
 
-_COSTLY = (Verdict.FLIPS, Verdict.SHIFTS)
+_COSTLY = (RulingVerdict.FLIPS, RulingVerdict.SHIFTS)
 _NOTABLE = 0.05
 """A change in score that is worth a line."""
 _RULINGS_SHOWN = 3
@@ -69,14 +69,16 @@ def _show_remedies(found: Review, everything: bool) -> None:
 def _show_rulings(found: Review, scenario: Scenario, everything: bool) -> None:
     """Only the rulings that change the advice or the odds, the gravest first."""
 
-    def grave(check: Check) -> bool:
-        return check.verdict is Verdict.FLIPS or max(check.cost.values()) >= _NOTABLE
+    def grave(check: RulingCheck) -> bool:
+        return check.verdict is RulingVerdict.FLIPS or max(check.cost.values()) >= _NOTABLE
 
-    def swing(check: Check) -> bool:
+    def swing(check: RulingCheck) -> bool:
         chances = scenario.score_is_chance and varied(scenario, check.settings).score_is_chance
         return chances and abs(check.value - found.value) >= _NOTABLE
 
-    ranked = sorted(found.rulings, key=lambda c: (c.verdict is not Verdict.FLIPS, -max(c.cost.values())))
+    ranked = sorted(
+        found.rulings, key=lambda c: (c.verdict is not RulingVerdict.FLIPS, -max(c.cost.values()))
+    )
     notable = [each for each in ranked if grave(each) or swing(each)]
     if notable:
         what = "opening advice hangs" if any(map(grave, notable)) else "odds hang"

@@ -41,7 +41,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Job:
+class CellJob:
     """A whole scenario as plain data, with no name or path left to look up."""
 
     system: str
@@ -52,7 +52,7 @@ class Job:
         return scenario_type(self.system).read(self.data)
 
 
-def _solve_cell(job: Job, progress: Progress = silent) -> Cell:
+def _solve_cell(job: CellJob, progress: Progress = silent) -> Cell:
     try:
         scenario = job.scenario()
         return opening_cell(scenario.ruleset.solve(scenario, progress, exact=job.exact, keep=False))
@@ -60,7 +60,7 @@ def _solve_cell(job: Job, progress: Progress = silent) -> Cell:
         return Cell(problem=str(error))
 
 
-def _solve_cell_up_to(job: Job, cost: int) -> Cell | None:
+def _solve_cell_up_to(job: CellJob, cost: int) -> Cell | None:
     """As `_solve_cell`, but None for a fight that costs more."""
     scenario = job.scenario()
     return _solve_cell(job) if scenario.ruleset.cost(scenario, exact=job.exact) <= cost else None
@@ -83,13 +83,13 @@ def opening_cell(fight: Fight[Any]) -> Cell:
 class Batch:
     """Jobs by number. `cells` fills as they finish, so it is of use even after an interruption."""
 
-    def __init__(self, jobs: Mapping[int, Job], progress: Progress) -> None:
+    def __init__(self, jobs: Mapping[int, CellJob], progress: Progress) -> None:
         self.cells: dict[int, Cell] = {}
         self._left = dict(jobs)
         self._count = len(jobs)
         self._progress = progress
 
-    def run_on(self, executor: Executor, solve: Callable[[Job], Cell | None] = _solve_cell) -> None:
+    def run_on(self, executor: Executor, solve: Callable[[CellJob], Cell | None] = _solve_cell) -> None:
         """A job that `solve` declines stays undone. The executor is left open."""
         futures: dict[Future[Cell | None], int] = {}
         try:
@@ -126,7 +126,9 @@ class Batch:
         self._progress((len(self.cells) + min(of_present, 0.99)) / self._count)
 
 
-def _submitted(executor: Executor, solve: Callable[[Job], Cell | None], job: Job) -> Future[Cell | None]:
+def _submitted(
+    executor: Executor, solve: Callable[[CellJob], Cell | None], job: CellJob
+) -> Future[Cell | None]:
     try:
         return executor.submit(solve, job)
     except BrokenExecutor as error:

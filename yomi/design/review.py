@@ -36,7 +36,7 @@ TOO_SLOW = "too slow"
 T = TypeVar("T")
 
 
-class Verdict(StrEnum):
+class RulingVerdict(StrEnum):
     FLIPS = "flips"
     """The present mix would cost something, and the new one is of another kind."""
     SHIFTS = "shifts"
@@ -47,7 +47,7 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Check:
+class RulingCheck:
     """The opening exchange under another ruling."""
 
     change: str
@@ -57,12 +57,12 @@ class Check:
     mix: Mixes
     cost: Mapping[str, float]
     """What each side would give up, against the best reply, by keeping its present mix for that exchange."""
-    verdicts: Mapping[str, Verdict]
+    verdicts: Mapping[str, RulingVerdict]
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> RulingVerdict:
         """The graver of the two sides'."""
-        return min(self.verdicts.values(), key=list(Verdict).index)
+        return min(self.verdicts.values(), key=list(RulingVerdict).index)
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Review:
     value: float
     mix: Mixes
     judgement: Judgement
-    rulings: tuple[Check, ...]
+    rulings: tuple[RulingCheck, ...]
     remedies: tuple[Remedy, ...]
     """Those that work, the smallest first, and then those that move the odds least."""
     remedies_tried: int
@@ -159,20 +159,20 @@ def review(
     )
 
 
-def check(ruling: Ruling, present: Decision, other: Decision) -> Check:
+def check(ruling: Ruling, present: Decision, other: Decision) -> RulingCheck:
     """No ruling changes which actions are allowed, so the two decisions have the same shape."""
     costly = max(min(_COSTLY, _COSTLY_SHARE * float(np.ptp(other.payoffs))), _NEGLIGIBLE)
-    costs, verdicts = dict[str, float](), dict[str, Verdict]()
+    costs, verdicts = dict[str, float](), dict[str, RulingVerdict]()
     for side in Side:
         kept = present.plan(side).mix
         costs[side.key] = cost = max(other.value(side) - float((kept @ other.scores(side)).min()), 0.0)
         old, new = np.array(face_counts(kept)), np.array(face_counts(other.plan(side).mix))
         unlike = ((old > 0) != (new > 0)).any() or np.abs(old - new).max() >= FACES // 4
         if cost >= costly and (old != new).any():
-            verdicts[side.key] = Verdict.FLIPS if unlike else Verdict.SHIFTS
+            verdicts[side.key] = RulingVerdict.FLIPS if unlike else RulingVerdict.SHIFTS
         else:
-            verdicts[side.key] = Verdict.SWITCHES if unlike else Verdict.HOLDS
-    return Check(*ruling, other.best.value, mixes(other), costs, verdicts)
+            verdicts[side.key] = RulingVerdict.SWITCHES if unlike else RulingVerdict.HOLDS
+    return RulingCheck(*ruling, other.best.value, mixes(other), costs, verdicts)
 
 
 @dataclass

@@ -22,7 +22,7 @@ from yomi.core.protocol import Scenario
 from yomi.core.scale import SMALL, Scale
 from yomi.core.text import spreadsheet_cell
 from yomi.design.axes import MAX_CELLS, Axis, read_axis, variant
-from yomi.design.cells import Batch, Cell, Job
+from yomi.design.cells import Batch, Cell, CellJob
 from yomi.errors import InputError, TooLargeError
 from yomi.storage.plots import caption, figure
 
@@ -45,7 +45,7 @@ _MOST_NUMBERED = (200, 20)
 _MOST_TICKS = (200, 60)
 
 
-class Step(NamedTuple):
+class AxisStep(NamedTuple):
     """From one value of a key to the next."""
 
     start: str
@@ -80,12 +80,12 @@ class Sweep:
         """`scores` with a row for each value of one key."""
         return np.moveaxis(self.scores, dimension, 0).reshape(len(self.axes[dimension].labels), -1)
 
-    def steps(self, dimension: int) -> list[Step]:
+    def steps(self, dimension: int) -> list[AxisStep]:
         """What each step along a key is worth, where both of its ends were solved."""
         axis = self.axes[dimension]
         changes = (line[~np.isnan(line)] for line in np.diff(self.lines(dimension), axis=0))
         return [
-            Step(start, end, float(known.mean()))
+            AxisStep(start, end, float(known.mean()))
             for (start, end), known in zip(pairwise(axis.labels), changes, strict=True)
             if known.size and not axis.fighters
         ]
@@ -144,7 +144,7 @@ def sweep(
     axes = _axes(scenario, vary)
     places = list(product(*(range(len(axis.labels)) for axis in axes)))
     made = list(_variants(scenario, axes, places, settings or {}))
-    jobs = {i: Job(s.SYSTEM, s.data(), exact) for i, s in enumerate(made) if isinstance(s, Scenario)}
+    jobs = {i: CellJob(s.SYSTEM, s.data(), exact) for i, s in enumerate(made) if isinstance(s, Scenario)}
     if not jobs and isinstance(made[0], InputError):
         raise made[0]
     chances = all(each.score_is_chance for each in made if isinstance(each, Scenario))

@@ -6,7 +6,7 @@ import pytest
 from trainer.game import Decision
 from yomi.core.designing import Ruling
 from yomi.core.outlook import Outlook
-from yomi.design.review import Verdict, check, review
+from yomi.design.review import RulingVerdict, check, review
 from yomi.rulesets.brawl.review import alternatives, faults, judge
 from yomi.rulesets.brawl.solving.solve import cost_of
 from yomi.scenario.catalogue import catalogue
@@ -28,10 +28,10 @@ def verdict(present, other):
 
 def test_a_flip_costs_something_and_a_switch_does_not():
     punch = [[0.6, 0.6], [0.4, 0.4]]
-    assert verdict(punch, [[0.4, 0.4], [0.7, 0.7]]) == (Verdict.FLIPS, 0.3)
-    assert verdict(punch, [[0.5, 0.5], [0.5, 0.9]]) == (Verdict.SWITCHES, 0)
-    assert verdict(punch, [[0.9, 0.9], [0.1, 0.1]]) == (Verdict.HOLDS, 0)
-    assert verdict([[1, 0], [0, 1]], [[2 / 3, 0], [0, 1]]) == (Verdict.SHIFTS, 0.4 - 1 / 3)
+    assert verdict(punch, [[0.4, 0.4], [0.7, 0.7]]) == (RulingVerdict.FLIPS, 0.3)
+    assert verdict(punch, [[0.5, 0.5], [0.5, 0.9]]) == (RulingVerdict.SWITCHES, 0)
+    assert verdict(punch, [[0.9, 0.9], [0.1, 0.1]]) == (RulingVerdict.HOLDS, 0)
+    assert verdict([[1, 0], [0, 1]], [[2 / 3, 0], [0, 1]]) == (RulingVerdict.SHIFTS, 0.4 - 1 / 3)
 
 
 def test_only_rulings_that_can_matter_are_tried():
@@ -64,7 +64,7 @@ def test_break_up_moves_the_mix_on_the_cliff(monkeypatch):
     other = cliff.changed(likelier.settings).solve()
     worst = (other.decision(other.start).payoffs @ list(found.mix["b"].values())).max()
     assert likelier.cost["b"] == pytest.approx(worst - other.value(other.start), abs=1e-5)
-    assert likelier.verdict is Verdict.SHIFTS
+    assert likelier.verdict is RulingVerdict.SHIFTS
 
 
 def test_the_climbing_ruling_flips_the_colossus(run):

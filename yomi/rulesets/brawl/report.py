@@ -33,7 +33,7 @@ _WIDE_CHOICE = 0.1
 
 
 @dataclass(frozen=True)
-class Report:
+class BrawlReport:
     """Pairs are indexed by `Side`."""
 
     title: str
@@ -133,7 +133,7 @@ class Report:
         }
 
 
-def report(brawl: Brawl, state: State | None = None, *, simulate: bool = True, seed: int = 0) -> Report:
+def report(brawl: Brawl, state: State | None = None, *, simulate: bool = True, seed: int = 0) -> BrawlReport:
     """The report on the exchange at `state`, by default the first. `simulate` adds the outlook."""
     rules, position = brawl.rules, (state or brawl.start).position
     decision = brawl.decision(State(position))
@@ -145,7 +145,7 @@ def report(brawl: Brawl, state: State | None = None, *, simulate: bool = True, s
     seen = outlook(brawl, position, seed=seed) if simulate else None
     chance = brawl.scenario.score_is_chance and stalemate is None and (seen is None or seen.finishes)
     why = _Reasons(brawl, position, decision, cells, Scale(chance))
-    return Report(
+    return BrawlReport(
         title=brawl.title,
         names=brawl.names,
         fighters=tuple(_fighter_line(rules, side) for side in Side),

@@ -30,9 +30,9 @@ from yomi.rulesets.fisticuffs.rules import (
     GRIPS,
     Action,
     Attempt,
-    Band,
     Clock,
     Condition,
+    HitBand,
     Position,
     Rules,
     with_item,
@@ -427,7 +427,7 @@ class _Tables:
         miss = np.array([1 - at_least(need) for need in needs])
         return _AttackTable(parts[::-1] if move.actor.side else parts, miss, blows)
 
-    def _blow(self, move: Attempt, band: Band, needs: Sequence[int]) -> _BlowTable:
+    def _blow(self, move: Attempt, band: HitBand, needs: Sequence[int]) -> _BlowTable:
         ends, size, score = self._ends(move._replace(defended=False), band.victim)
         last = ends.shape[-1] - 1
         spread = np.zeros((ends[..., 0].size, size + 1, len(needs)))

@@ -19,8 +19,8 @@ from yomi.rulesets.fisticuffs.rules import (
     Action,
     Actor,
     Attempt,
-    Band,
     Fall,
+    HitBand,
     Position,
     Rules,
     cost,
@@ -72,32 +72,32 @@ class Chances:
 
 
 @dataclass(frozen=True)
-class Line:
+class ActionOdds:
     action: str
     label: str
     """The action as a person would call it: a special attack goes by its name."""
     passive: Chances
     defended: Chances | None
     """None if the target has no active defence, or no shot to pay for it."""
-    escapes: tuple["Line", ...] = ()
+    escapes: tuple["ActionOdds", ...] = ()
     """For a hold: the ways out of it."""
 
 
 @dataclass(frozen=True)
-class Options:
+class ActorOdds:
     """All that one fighter or partner could try, leaving out what needs no roll."""
 
     key: str
     name: str
     side: Side
-    lines: tuple[Line, ...]
+    lines: tuple[ActionOdds, ...]
 
 
 @dataclass(frozen=True)
-class Odds:
+class DuelOdds:
     title: str
     scene: Scene
-    actors: tuple[Options, ...]
+    actors: tuple[ActorOdds, ...]
     notes: tuple[str, ...]
 
     def sheet(self) -> OddsSheet:
@@ -117,20 +117,20 @@ class Odds:
         return {"title": self.title, "actors": actors, "notes": list(self.notes)}
 
 
-def odds(scenario: DuelScenario) -> Odds:
+def odds(scenario: DuelScenario) -> DuelOdds:
     rules = Rules(scenario)
     words, position = Words(rules), rules.start
     actors = [
-        Options(actor.key, words.name(actor), actor.side, lines(rules, position, actor))
+        ActorOdds(actor.key, words.name(actor), actor.side, lines(rules, position, actor))
         for actor in sorted(Actor, key=lambda actor: actor.side)
         if not actor.is_partner or rules.fighters[actor.side].partner
     ]
-    return Odds(scenario.heading, words.scene(position), tuple(actors), _notes(scenario))
+    return DuelOdds(scenario.heading, words.scene(position), tuple(actors), _notes(scenario))
 
 
-def lines(rules: Rules, position: Position, actor: Actor) -> tuple[Line, ...]:
+def lines(rules: Rules, position: Position, actor: Actor) -> tuple[ActionOdds, ...]:
     turn = rules.turn(actor, position.clock, position.holder)
-    return tuple(_line(rules, position, moves) for moves in turn if moves[0].action in BLOWS | GRIPS)
+    return tuple(_action_odds(rules, position, moves) for moves in turn if moves[0].action in BLOWS | GRIPS)
 
 
 def _notes(scenario: DuelScenario) -> tuple[str, ...]:
@@ -145,15 +145,15 @@ def _notes(scenario: DuelScenario) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def _line(rules: Rules, position: Position, moves: tuple[Attempt, ...]) -> Line:
+def _action_odds(rules: Rules, position: Position, moves: tuple[Attempt, ...]) -> ActionOdds:
     move = moves[0]
     passive, *defended = (_chances(rules, position, each) for each in moves)
-    escapes: tuple[Line, ...] = ()
+    escapes: tuple[ActionOdds, ...] = ()
     if move.action is Action.HOLD:
         held = position._replace(holder=move.actor.side)
         escapes = tuple(line for line in lines(rules, held, Actor(move.target)) if line.action in ESCAPES)
     label = Words(rules).action(move.actor, move.action)
-    return Line(str(move.action), label, passive, defended[0] if defended else None, escapes)
+    return ActionOdds(str(move.action), label, passive, defended[0] if defended else None, escapes)
 
 
 def _chances(rules: Rules, position: Position, move: Attempt) -> Chances:
@@ -189,7 +189,7 @@ def _escape(rules: Rules, position: Position, move: Attempt) -> Chances:
     return Chances("passive", *rules.grip_check(move, own), first, 1 - first, None, None, shots, summary)
 
 
-def _harm(rules: Rules, position: Position, move: Attempt, band: Band) -> Harm:
+def _harm(rules: Rules, position: Position, move: Attempt, band: HitBand) -> Harm:
     before, results = position.conditions[band.victim], hits(rules, position, move, band)
     dealt: defaultdict[int, float] = defaultdict(float)
     for chance, after in results:
@@ -217,7 +217,7 @@ def _harm_summary(harm: Harm, named: bool) -> str:
     return ", ".join([hit, *(f"{end} {percent(chance)}" for end, chance in ends.items() if chance > 1e-6)])
 
 
-def _rows(line: Line) -> Iterator[Row]:
+def _rows(line: ActionOdds) -> Iterator[Row]:
     def row(label: str, chances: Chances, *, under: bool = True) -> Row:
         """An attack into a hostage gets a line for each thing that it may hit."""
         return Row((label, chances.roll, chances.summary.replace("; ", "\n")), under=under)

@@ -18,8 +18,8 @@ from yomi.rulesets.fisticuffs.rules import (
     BLOWS,
     GRIPS,
     Attempt,
-    Band,
     Condition,
+    HitBand,
     Position,
     Rules,
     with_item,
@@ -80,7 +80,7 @@ class Effect(NamedTuple):
     """Whether a hold or an escape succeeded."""
 
 
-class Check(NamedTuple):
+class SkillCheck(NamedTuple):
     """One roll, as it fell."""
 
     value: int
@@ -92,7 +92,7 @@ class Check(NamedTuple):
         return self.value + self.roll - self.difficulty
 
 
-def rolled(rules: Rules, position: Position, move: Attempt, dice: _Roller) -> tuple[Effect, list[Check]]:
+def rolled(rules: Rules, position: Position, move: Attempt, dice: _Roller) -> tuple[Effect, list[SkillCheck]]:
     """Settle a move with dice. Also returns the rolls that it took."""
     own, other = position.conditions[move.actor.side], position.conditions[move.target]
     checks = []
@@ -100,7 +100,7 @@ def rolled(rules: Rules, position: Position, move: Attempt, dice: _Roller) -> tu
         value, bands = rules.attack_value(move, own), rules.bands(move, other)
         roll = dice(True, value, bands[-1].difficulty)
         band = next((band for band in reversed(bands) if value + roll >= band.difficulty), bands[0])
-        checks.append(check := Check(value, roll, band.difficulty))
+        checks.append(check := SkillCheck(value, roll, band.difficulty))
         if check.outcome < 0:
             return Effect(), checks
         if move.action in BLOWS:
@@ -108,7 +108,7 @@ def rolled(rules: Rules, position: Position, move: Attempt, dice: _Roller) -> tu
             return Effect(band.victim, after), checks
     if move.action in GRIPS:
         value, difficulty = rules.grip_check(move, own)
-        checks.append(check := Check(value, dice(False, value, difficulty), difficulty))
+        checks.append(check := SkillCheck(value, dice(False, value, difficulty), difficulty))
         return Effect(gripped=check.outcome >= 0), checks
     return Effect(), checks
 
@@ -132,14 +132,14 @@ def effects(rules: Rules, position: Position, move: Attempt) -> Iterator[tuple[f
         yield 1.0, Effect()
 
 
-def hits(rules: Rules, position: Position, move: Attempt, band: Band) -> list[tuple[float, Condition]]:
+def hits(rules: Rules, position: Position, move: Attempt, band: HitBand) -> list[tuple[float, Condition]]:
     """For each Outcome in one band of a blow, its chance and the victim's condition afterwards."""
     needed = band.difficulty - rules.attack_value(move, position.conditions[move.actor.side])
     landings = islice(rules.landings(move, band.victim, position.conditions[band.victim]), band.width)
     return [(outcome_chance(needed, i, band, bool(after.fall)), after) for i, after in enumerate(landings)]
 
 
-def outcome_chance(needed: int, outcome: int, band: Band, or_more: bool) -> float:
+def outcome_chance(needed: int, outcome: int, band: HitBand, or_more: bool) -> float:
     """The chance of an Outcome in a band whose lowest result takes a roll of `needed`."""
     if not or_more:
         return exactly(needed + outcome)

@@ -9,7 +9,7 @@ from yomi.core.scene import Scene
 from yomi.core.text import listed, percent, points, score
 from yomi.errors import InputError
 from yomi.rulesets.fisticuffs.duel import ERROR, Duel
-from yomi.rulesets.fisticuffs.odds import Line, lines
+from yomi.rulesets.fisticuffs.odds import ActionOdds, lines
 from yomi.rulesets.fisticuffs.outcomes import Effect, applied
 from yomi.rulesets.fisticuffs.rules import REPLIES, Action, Actor, Attempt, Position
 
@@ -18,7 +18,7 @@ _CLOSE = 0.005
 
 
 @dataclass(frozen=True)
-class Option:
+class ScoredAction:
     """One action of whoever is to act. Scores are A's."""
 
     action: str
@@ -31,12 +31,12 @@ class Option:
     """Against that reply in an open duel; against the target's best mix in a secret one."""
     share: float
     """How often to pick it."""
-    odds: Line | None
+    odds: ActionOdds | None
     """None for an action that needs no roll."""
 
 
 @dataclass(frozen=True)
-class Report:
+class DuelReport:
     title: str
     names: tuple[str, str]
     summaries: tuple[str, str]
@@ -51,7 +51,7 @@ class Report:
     to_act: Actor
     actor: str
     shot: int
-    options: tuple[Option, ...]
+    options: tuple[ScoredAction, ...]
     defence: tuple[float, float] | None
     """In a secret turn with something to guess, how often the target should stand and defend."""
     headline: str
@@ -62,7 +62,7 @@ class Report:
         return self.names[self.to_act.side.other]
 
     @property
-    def best(self) -> Option:
+    def best(self) -> ScoredAction:
         return max(self.options, key=lambda option: option.share)
 
     @property
@@ -95,7 +95,7 @@ class Report:
             listings=[Listing(title, side, [self._row(option) for option in self.options], header)],
         )
 
-    def _row(self, option: Option) -> Row:
+    def _row(self, option: ScoredAction) -> Row:
         stand, defend, worth = (
             score(self.own(x), fine=True) for x in (option.stand, option.defend, option.worth)
         )
@@ -130,7 +130,7 @@ class Report:
         }
 
 
-def report(duel: Duel, state: Position | None = None) -> Report:
+def report(duel: Duel, state: Position | None = None) -> DuelReport:
     """The turn at `state`, or at the start. An attack that has been announced is taken back."""
     state = (state or duel.start)._replace(announced=None)
     if not duel.turn(state):
@@ -138,7 +138,7 @@ def report(duel: Duel, state: Position | None = None) -> Report:
     actor = duel.turn(state)[0][0].actor
     options, defence = _options(duel, state)
     first, second = (fighter.summary() for fighter in duel.rules.fighters)
-    return Report(
+    return DuelReport(
         title=duel.title,
         names=duel.names,
         summaries=(first, second),
@@ -157,7 +157,7 @@ def report(duel: Duel, state: Position | None = None) -> Report:
     )
 
 
-def _options(duel: Duel, state: Position) -> tuple[tuple[Option, ...], tuple[float, float] | None]:
+def _options(duel: Duel, state: Position) -> tuple[tuple[ScoredAction, ...], tuple[float, float] | None]:
     turn, decision, payoffs = duel.turn(state), duel.decision(state), duel.payoffs(state)
     assert decision is not None
     actor = turn[0][0].actor
@@ -173,12 +173,14 @@ def _options(duel: Duel, state: Position) -> tuple[tuple[Option, ...], tuple[flo
         reply = REPLIES[side.sign * (stand - defend) > 2 * ERROR] if len(moves) > 1 else None
         label = duel.words.action(actor, action)
         options.append(
-            Option(str(action), label, stand, defend, reply, float(worth), float(share), chances.get(action))
+            ScoredAction(
+                str(action), label, stand, defend, reply, float(worth), float(share), chances.get(action)
+            )
         )
     return tuple(options), (float(theirs[0]), float(theirs[1])) if decision.secret else None
 
 
-def _headline(actor: str, options: tuple[Option, ...]) -> str:
+def _headline(actor: str, options: tuple[ScoredAction, ...]) -> str:
     used = [option for option in options if option.share > _SAME]
     if len(used) > 1:
         shares = zip(used, percents(option.share for option in used), strict=True)
@@ -193,7 +195,7 @@ class _Reasons:
     duel: Duel
     state: Position
     actor: Actor
-    options: tuple[Option, ...]
+    options: tuple[ScoredAction, ...]
     defence: tuple[float, float] | None
 
     def all(self) -> list[str]:
@@ -204,7 +206,7 @@ class _Reasons:
     def _target(self) -> str:
         return self.duel.names[self.actor.side.other]
 
-    def _what_it_does(self, option: Option) -> str:
+    def _what_it_does(self, option: ScoredAction) -> str:
         if option.odds is None:
             return self._pause(Attempt(self.actor, Action(option.action), self.state.holder))
         chances, when = option.odds.passive, ""
@@ -244,7 +246,7 @@ class _Reasons:
             state = applied(duel.rules, state, move, Effect())
         return "With best play, nobody does more in this sequence."
 
-    def _margin(self, used: list[Option]) -> str:
+    def _margin(self, used: list[ScoredAction]) -> str:
         sign = self.actor.side.sign
         rest = [option for option in self.options if option not in used]
         if not rest:
@@ -257,7 +259,7 @@ class _Reasons:
             return f"It is close: {second.label} would cost {points(loss)}."
         return f"Next best is {second.label}, which would cost {points(loss)}."
 
-    def _guess(self, used: list[Option]) -> str:
+    def _guess(self, used: list[ScoredAction]) -> str:
         if self.defence is None:
             return ""
         if max(self.defence) > 1 - _SAME:

@@ -116,7 +116,7 @@ class Impairment(NamedTuple):
         return self.wounds + self.daze + self.hold
 
 
-class Band(NamedTuple):
+class HitBand(NamedTuple):
     """A run of attack results that all hit one fighter."""
 
     victim: Side
@@ -262,15 +262,15 @@ class Rules:
             options["parry"] = skill + _ACTIVE_DEFENCE
         return options | {"passive": passive}
 
-    def bands(self, move: Attempt, target: Condition) -> tuple[Band, ...]:
+    def bands(self, move: Attempt, target: Condition) -> tuple[HitBand, ...]:
         """Whom each result of an attack hits, lowest results first. Anything lower misses."""
         bare = max(self.defences(move, target).values())
         if not self.into_hostage(move):
-            return (Band(move.target, bare),)
+            return (HitBand(move.target, bare),)
         if self.rulings.hostage == "always":
-            return (Band(move.actor.side, bare),)
+            return (HitBand(move.actor.side, bare),)
         shield = self.fighters[move.target].cover + _ACTIVE_DEFENCE * move.defended
-        return Band(move.actor.side, bare, shield), Band(move.target, bare + shield)
+        return HitBand(move.actor.side, bare, shield), HitBand(move.target, bare + shield)
 
     def grip_check(self, move: Attempt, own: Condition) -> tuple[int, int]:
         """The value and Difficulty of the check that makes or breaks a hold."""

@@ -3,7 +3,7 @@
 from trainer.game import Side
 from trainer.wording import counted
 from yomi.core.scene import Scene, Standing
-from yomi.rulesets.fisticuffs.outcomes import Check, Effect
+from yomi.rulesets.fisticuffs.outcomes import Effect, SkillCheck
 from yomi.rulesets.fisticuffs.rules import (
     ATTACKS,
     ESCAPES,
@@ -163,7 +163,7 @@ class Words:
         return f"{who} {deed}"
 
     def story(
-        self, before: Position, move: Attempt, effect: Effect, checks: list[Check], after: Position
+        self, before: Position, move: Attempt, effect: Effect, checks: list[SkillCheck], after: Position
     ) -> str:
         """One line for a move, with every roll in it. An attack that was announced is not told again."""
         side, rolls = move.actor.side, self._rolls(before, move, effect, checks) if checks else ""
@@ -216,7 +216,7 @@ class Words:
             return ""
         return ", who is dragged into the way" if self._rules.into_hostage(move) else f", who {reply}"
 
-    def _rolls(self, before: Position, move: Attempt, effect: Effect, checks: list[Check]) -> str:
+    def _rolls(self, before: Position, move: Attempt, effect: Effect, checks: list[SkillCheck]) -> str:
         first, last = (f"{c.value}{c.roll:+} against {c.difficulty}" for c in (checks[0], checks[-1]))
         if move.action in ESCAPES:
             return f"{first} {'breaks free' if effect.gripped else 'is not enough'}"
