@@ -17,8 +17,8 @@ from solver import recommend
 from solver.arrays import Floats
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.rules import Rules
-from yomi.rulesets.brawl.solving import extent
-from yomi.rulesets.brawl.solving.extent import Extent
+from yomi.rulesets.brawl.solving import budget
+from yomi.rulesets.brawl.solving.budget import Extent
 from yomi.rulesets.brawl.solving.solve import compute
 from yomi.storage.cache import cache_key
 
@@ -92,7 +92,7 @@ def fights(seed: str) -> Iterator[tuple[str, Extent]]:
         while True:
             rules = Rules(BrawlScenario.read(random_fight(rng, kind, style)))
             found = Extent.around(rules, rules.start)
-            if TOO_LARGE[0] < found.cost / extent.EXACT_COST < TOO_LARGE[1]:
+            if TOO_LARGE[0] < found.cost / budget.EXACT_COST < TOO_LARGE[1]:
                 yield f"{kind}, {style}", found
                 break
 

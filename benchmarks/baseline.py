@@ -20,7 +20,7 @@ from solver.stochastic.game import TOLERANCE
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.boards import build_graph
-from yomi.rulesets.brawl.solving.extent import Extent
+from yomi.rulesets.brawl.solving.budget import Extent
 from yomi.scenario.load import load_scenario
 
 

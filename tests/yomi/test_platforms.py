@@ -19,7 +19,7 @@ from tests.yomi.seats.conftest import Host
 from yomi.app.seats.seating import SEATINGS, Seating
 from yomi.core import text
 from yomi.errors import InputError, StorageError
-from yomi.rulesets.brawl.solving.extent import Extent
+from yomi.rulesets.brawl.solving.budget import Extent
 from yomi.scenario import library
 from yomi.scenario.inline import as_flags
 from yomi.storage import cache

@@ -14,9 +14,9 @@ from yomi.errors import TooLargeError
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.moves import PLUNGE, Action
 from yomi.rulesets.brawl.rules import Rules
-from yomi.rulesets.brawl.solving import ahead, extent
+from yomi.rulesets.brawl.solving import ahead, budget
 from yomi.rulesets.brawl.solving.boards import build_graph
-from yomi.rulesets.brawl.solving.extent import Extent, Size, allowance
+from yomi.rulesets.brawl.solving.budget import Extent, Size, allowance
 from yomi.rulesets.brawl.solving.gauge import Gauge, Gauges
 from yomi.rulesets.brawl.solving.reach import most_rolled, stride, within_a_move
 from yomi.rulesets.brawl.solving.solve import compute
@@ -33,8 +33,8 @@ def field(side, *marks):
 
 @pytest.fixture
 def small_budget(monkeypatch):
-    monkeypatch.setattr(extent, "EXACT_COST", 1_000_000)
-    monkeypatch.setattr(extent, "ROUGH_COST", 1_000_000)
+    monkeypatch.setattr(budget, "EXACT_COST", 1_000_000)
+    monkeypatch.setattr(budget, "ROUGH_COST", 1_000_000)
 
 
 def plainly(fight, position):
@@ -133,7 +133,7 @@ def test_the_savings_change_no_value_wherever_the_fight_is_taken(ground, setting
 
 def test_a_room_with_mirror_symmetry_is_exact_on_a_budget_too_small_for_it(brawl, monkeypatch):
     settings = {"a__hp": 30, "b__hp": 30, "b__size": "large", **LIVELY}
-    monkeypatch.setattr(extent, "EXACT_COST", 600_000)
+    monkeypatch.setattr(budget, "EXACT_COST", 600_000)
     fight = brawl(field(5), **settings)
     solution = fight.solution(fight.start.position)
     assert solution.scope.exact
@@ -175,8 +175,8 @@ def test_coarse_counters_keep_the_mean_of_damage_and_where_they_can_its_variance
     ],
 )
 def test_hit_points_are_coarsened_before_ground_is_given_up(settings, brawl, monkeypatch):
-    monkeypatch.setattr(extent, "EXACT_COST", 500_000)
-    monkeypatch.setattr(extent, "ROUGH_COST", 300_000)
+    monkeypatch.setattr(budget, "EXACT_COST", 500_000)
+    monkeypatch.setattr(budget, "ROUGH_COST", 300_000)
     fight = brawl("AB.\n~.p", a__hp=200, b__hp=170, **settings)
     report, start = yomi.report(fight), fight.start.position
     scope = fight.solution(start).scope

@@ -60,8 +60,8 @@ def test_invalid_and_oversized_cells_leave_the_rest():
 
 
 def test_approximate_cells_are_marked(run, run_json, monkeypatch):
-    monkeypatch.setattr("yomi.rulesets.brawl.solving.extent.EXACT_COST", 420_000)
-    monkeypatch.setattr("yomi.rulesets.brawl.solving.extent.ROUGH_COST", 200_000)
+    monkeypatch.setattr("yomi.rulesets.brawl.solving.budget.EXACT_COST", 420_000)
+    monkeypatch.setattr("yomi.rulesets.brawl.solving.budget.ROUGH_COST", 200_000)
     args = "sweep", "cliff", "--vary", "a.hp=2,20"
     assert [cell["approximate"] for cell in run_json(*args)["cells"]] == [False, True]
     shown = run(*args).stdout

@@ -12,7 +12,7 @@ from yomi.core.memo import remembered
 from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
 from yomi.rulesets.brawl import scene, words
-from yomi.rulesets.brawl.intervening import Intervening
+from yomi.rulesets.brawl.interventions import BrawlInterventions
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.moves import Action, Move, Position, telltale
 from yomi.rulesets.brawl.play import act, contest, fire, followed, go_on, openly
@@ -102,8 +102,8 @@ class Brawl:
         return State(state.position) if state.ending and state.ending.reason == "interrupted" else None
 
     @property
-    def interventions(self) -> Intervening:
-        return Intervening(self.rules, self.solution, self.value)
+    def interventions(self) -> BrawlInterventions:
+        return BrawlInterventions(self.rules, self.solution, self.value)
 
     def facts(self, state: State) -> Mapping[str, str]:
         return facts(self.rules, state)

@@ -9,7 +9,7 @@ from yomi.rulesets.brawl.fight import Brawl
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.moves import Action, Deed, Move, Position
 from yomi.rulesets.brawl.rules import Rules
-from yomi.rulesets.brawl.solving.extent import Extent
+from yomi.rulesets.brawl.solving.budget import Extent
 from yomi.rulesets.brawl.state import State
 
 _MOST_POSITIONS = 200

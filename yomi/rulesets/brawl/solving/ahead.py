@@ -13,7 +13,7 @@ from yomi.core.progress import Progress
 from yomi.errors import TooLargeError
 from yomi.rulesets.brawl.moves import Position
 from yomi.rulesets.brawl.rules import Rules
-from yomi.rulesets.brawl.solving.extent import Extent
+from yomi.rulesets.brawl.solving.budget import Extent
 from yomi.rulesets.brawl.solving.reach import most_rolled, props_at_hand
 from yomi.rulesets.brawl.solving.solution import Scope, Solution
 from yomi.rulesets.brawl.solving.solve import compute, solution_for

@@ -18,7 +18,7 @@ from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.moves import Position, Stance
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.boards import Region, build_graph
-from yomi.rulesets.brawl.solving.extent import Extent, Size, allowance, finest_side
+from yomi.rulesets.brawl.solving.budget import Extent, Size, allowance, finest_side
 from yomi.rulesets.brawl.solving.gauge import Gauge, Gauges
 from yomi.rulesets.brawl.solving.solution import Scope, Solution
 from yomi.storage import cache

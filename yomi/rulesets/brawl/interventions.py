@@ -10,16 +10,38 @@ from yomi.core.dice import Dice
 from yomi.core.interventions import HIT_OR_MISS, FreeAction, Stunt
 from yomi.errors import InputError
 from yomi.rulesets.brawl import words
-from yomi.rulesets.brawl.improvising import improvise
-from yomi.rulesets.brawl.moves import Action, Blow, Deed, Move, Position, Shot, telltale
-from yomi.rulesets.brawl.play import act, contest, fire, followed, go_on, hurting, strike, succeeds, told
+from yomi.rulesets.brawl.keys.terrain import Square, neighbours, square_name
+from yomi.rulesets.brawl.moves import (
+    DISARMED,
+    Action,
+    Blow,
+    Deed,
+    Move,
+    Position,
+    Shot,
+    Stance,
+    around,
+    telltale,
+)
+from yomi.rulesets.brawl.play import (
+    act,
+    contest,
+    fire,
+    followed,
+    go_on,
+    hurting,
+    openly,
+    strike,
+    succeeds,
+    told,
+)
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.solution import Solution
-from yomi.rulesets.brawl.state import State, defeat
+from yomi.rulesets.brawl.state import Ending, State, defeat
 
 
 @dataclass(frozen=True)
-class Intervening:
+class BrawlInterventions:
     """See `yomi.core.interventions.Interventions`."""
 
     rules: Rules
@@ -59,7 +81,7 @@ class Intervening:
     def improvise(self, state: State, stunt: Stunt, roll: Roller) -> Step[State]:
         if state.won is None:
             raise InputError("Nobody has just won an exchange.")
-        return improvise(self.rules, state.position, state.won[0], stunt, roll)
+        return _improvise(self.rules, state.position, state.won[0], stunt, roll)
 
     def struck(self, state: State, victim: Side, damage: Dice) -> float:
         self.check(state)
@@ -128,3 +150,50 @@ class Intervening:
             stamina = self.rules.bodies.stamina(hurt.hp)
             total += chance * (value(hurt) if min(stamina) > 0 else run_out_score(*stamina, loss.both_out))
         return total
+
+
+def _improvise(rules: Rules, position: Position, by: Side, stunt: Stunt, roll: Roller) -> Step[State]:
+    """Use a win for something that the rules do not list."""
+    names, other = rules.names, by.other
+    deeds, blows = [f"{names[by]} {stunt.words}"], [Blow(other, stunt.damage, "the blow")]
+    if stunt.disarms:
+        weapon = rules.fighters[other].weapon
+        if weapon is None or position.gear & DISARMED[other]:
+            raise InputError(f"{names[other]} holds no weapon to drop.")
+        position = position._replace(gear=position.gear | DISARMED[other])
+        deeds.append(f"{names[other]} drops the {weapon.name}")
+    if stunt.square:
+        mover = by if stunt.own_move else other
+        feature = rules.open.get(stunt.square)
+        if not rules.ground:
+            raise InputError("This brawl has no map to move on. Leave the square out.")
+        if feature is None:
+            raise InputError(f"There is no room at {square_name(stunt.square)}. Pick an open square.")
+        if feature.kind == "drop" and not rules.fighters[mover].flies:
+            fallen = State(position, ending=Ending("dropped", mover))
+            return go_on(
+                rules, openly(fallen, "; ".join((*deeds, f"{names[mover]} goes over the edge"))), roll
+            )
+        if feature.kind == "drop":
+            position = position._replace(stance=position.stance._replace(height=0))
+            deeds.append(f"{names[mover]} takes to the air")
+        else:
+            position = position._replace(stance=_moved(rules, position.stance, mover, stunt.square))
+            deeds.append(f"{names[mover]} ends up at {square_name(stunt.square)}")
+        if feature.kind == "hazard":
+            blows.append(Blow(mover, feature.damage, f"the {feature.label}"))
+    blows = [blow for blow in blows if blow.dice]
+    named = any(blow.cause != "the blow" for blow in blows)
+    after, hurt = strike(rules, position, blows, rolled_by(by, roll), named=named)
+    step = openly(State(after, ending=defeat(rules, after, by)), "; ".join(deeds))
+    return go_on(rules, hurting(step, hurt), roll)
+
+
+def _moved(rules: Rules, stance: Stance, mover: Side, square: Square) -> Stance:
+    """The other fighter follows to the nearest square in reach."""
+    r, c = other = stance.of(mover.other)
+    if not neighbours(square, other):
+        if not (beside := list(filter(rules.can_stand, around(square)))):
+            raise InputError(f"Nobody could stand beside {square_name(square)}. Pick another square.")
+        other = min(beside, key=lambda each: (each[0] - r) ** 2 + (each[1] - c) ** 2)
+    return Stance(other, square, 0) if mover else Stance(square, other, 0)
