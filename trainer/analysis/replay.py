@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from trainer.analysis.lessons import Numbered, numbered
 from trainer.choice import Choice
-from trainer.wording import capital
+from trainer.wording import capital, percents
 
 _OUTCOMES = {"won": "you won", "lost": "you lost", "tied": "a draw"}
 
@@ -21,6 +21,8 @@ class Frame:
     played: str
     likely: tuple[tuple[str, str, float], ...]
     """Each of the opponent's actions, with its label and its chance."""
+    percents: tuple[str, ...]
+    """Those chances as they are shown."""
     tip: str
     verdict: str
     grade: str
@@ -57,6 +59,7 @@ def _frame(step: Numbered, spoil: bool) -> Frame:
         outcome=move.outcome if secret else "",
         played=played,
         likely=tuple(likely),
+        percents=tuple(percents(chance for *_, chance in likely)),
         tip=tip,
         verdict=verdict,
         grade=grade,

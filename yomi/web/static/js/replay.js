@@ -2,14 +2,14 @@
 
 import { get } from "./api.js";
 import { reveal } from "./dock.js";
-import { announce, bullets, button, capital, card, fill, h, percent, primary } from "./dom.js";
+import { announce, bullets, button, capital, card, fill, h, primary } from "./dom.js";
 import { actionIcon, bar } from "./mix.js";
 import { isPlaying, notYours } from "./profile.js";
 import { day, folded } from "./recent.js";
 
 /**
  * @typedef {{ when: string, position: string, actions: string[], labels: string[], outcome: string, played: string,
- *   likely: [string, string, number][], tip: string, verdict: string, grade: string }} Frame
+ *   likely: [string, string, number][], percents: string[], tip: string, verdict: string, grade: string }} Frame
  * @typedef {{ heading: string, player: string, opponent: string, side: string, started: string, note: string,
  *   lessons: string[], frames: Frame[] }} Replay
  * @typedef {{ id: string, side: string, heading: string, started: string }} Past
@@ -73,7 +73,7 @@ export async function replay(root, { signal, id }) {
 }
 
 /** @param {Frame} frame @param {Replay} bout */
-function frameView({ when, position, actions, labels, outcome, played, likely, tip, verdict, grade }, bout) {
+function frameView({ when, position, actions, labels, outcome, played, likely, percents, tip, verdict, grade }, bout) {
   const other = bout.side === "a" ? "b" : "a";
   const hands = [
     { side: bout.side, name: "You", action: actions[0], label: labels[0], won: outcome === "won" },
@@ -86,10 +86,10 @@ function frameView({ when, position, actions, labels, outcome, played, likely, t
       h(
         "div.likely",
         { "data-side": other, role: "group", "aria-label": "What they were likely to do" },
-        likely.map(([action, label, share]) => [
+        likely.map(([action, label, share], i) => [
           h("span.action", actionIcon(action), capital(label)),
           bar(share),
-          h("b", percent(share)),
+          h("b", percents[i]),
         ]),
       ),
     outcome && reveal(hands, VERDICTS.get(outcome), false),
