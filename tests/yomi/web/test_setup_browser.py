@@ -411,3 +411,9 @@ def test_two_devices_that_edit_one_fight_both_keep_their_work(page, running):
         pick(laptop, "fight", "On the phone")
         type_in(laptop, {"title": "On both"})
         until(lambda: kept_titles(2) == ["On both", "On the laptop"], "the edit")
+
+
+@pytest.mark.parametrize("stored", [{"system": "fisticuffs", "draft.fisticuffs": titled("mook", "Wide")}])
+def test_a_duels_wide_table_does_not_widen_a_phone(page):
+    visit(page, "Solve", ".headline")
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]

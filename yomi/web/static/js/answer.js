@@ -73,13 +73,14 @@ export function listingView({ title, side, header, rows }) {
       h("th", { scope: "row" }, under ? name : capital(name), share !== null && bar(share)),
       rest.map((cell) => h("td", cell)),
     );
-  return h(
+  const listing = h(
     "table.listing",
     { "data-side": letter(side) },
     h("caption", heading(letter(side), title)),
     header.length > 0 && h("thead", h("tr", header.map((name) => h("th", { scope: "col" }, capital(name))))),
     h("tbody", rows.map(line)),
   );
+  return h("div.scrolls", { tabindex: 0 }, listing);
 }
 
 /** @param {Answer} answer */
