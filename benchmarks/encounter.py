@@ -21,10 +21,10 @@ import time
 from processes import yomi_afresh
 
 from yomi.app.encounter.encounter import Encounter
-from yomi.app.encounter.lines import read_line
 from yomi.app.encounter.plan import load_plan
 from yomi.app.encounter.view import EncounterView
 from yomi.cli.encounter_view import Screen
+from yomi.play.lines import read_line
 
 MOST = 3.0
 
@@ -53,7 +53,7 @@ def waits(pause: float, steps: int, seed: int) -> list[tuple[float, str]]:
             encounter.look_ahead()
             time.sleep(pause)
             view, began = encounter.view, time.perf_counter()
-            after = encounter.take(read_line(next_line(view, rng), view))
+            after = encounter.take(encounter.order(read_line(next_line(view, rng), encounter.context)))
             screen.tell(after)
             screen.ask(after)
             found.append((time.perf_counter() - began, view.prompt.text))

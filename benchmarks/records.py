@@ -24,10 +24,10 @@ from pathlib import Path
 from typing import Any
 
 from encounter import next_line
+from yomi.app.encounter.lines import read_line
 
 from yomi import load_scenario
 from yomi.app.encounter.encounter import Encounter
-from yomi.app.encounter.lines import read_line
 from yomi.app.encounter.plan import load_plan
 from yomi.app.encounter.record import ENCOUNTERS
 from yomi.app.kept import KeptBout

@@ -26,11 +26,11 @@ from trainer.game import Side
 from trainer.history.store import MEMORY, BoutInfo
 from yomi.advice.character import Character
 from yomi.app.practice import open_history
-from yomi.app.table.lines import obey
 from yomi.app.table.record import TABLES as SAVED
 from yomi.app.table.table import Table
 from yomi.app.table.tables import TableRequest, start_table
 from yomi.cli.table_view import Screen
+from yomi.play.lines import read_line
 from yomi.scenario.load import load_scenario
 from yomi.storage.home import write_file
 
@@ -87,7 +87,7 @@ def step_seconds(table: Table, steps: int, rng: np.random.Generator) -> list[tup
 
     def step(line: str) -> None:
         with contextlib.redirect_stdout(io.StringIO()):
-            screen.tell(obey(table, line))
+            screen.tell(table.take(table.order(read_line(line, table.context))))
             screen.ask(table.view)
 
     for _ in range(steps):

@@ -14,6 +14,9 @@ class HistoryError(Exception):
 class StaleError(PlayError):
     """Play has moved on since the caller last saw it. The step was not taken."""
 
+    def __init__(self, message: str = "Play has moved on, so that was not played. Look again.") -> None:
+        super().__init__(message)
+
 
 class OverError(PlayError):
     """An answer came after the game had ended."""

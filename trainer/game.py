@@ -38,9 +38,9 @@ class Side(IntEnum):
         return Side.B if self is Side.A else Side.A
 
     @property
-    def key(self) -> str:
+    def key(self) -> Literal["a", "b"]:
         """The side as files, flags and JSON write it."""
-        return "ab"[self]
+        return "b" if self else "a"
 
     @property
     def sign(self) -> int:

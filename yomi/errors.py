@@ -30,6 +30,10 @@ class TooLargeError(InputError):
     """The input is past a stated limit. The message says what to shrink."""
 
 
+class TakenError(InputError):
+    """Something else is saved under that name, and would be lost. It can be replaced with consent."""
+
+
 class UnknownKeyError(InputError):
     """A table was given a key that it does not take."""
 

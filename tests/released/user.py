@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import secrets
 import shlex
 
 from click.testing import CliRunner
@@ -74,7 +75,8 @@ class Page:
         return f"{kind}/{self.ask(kind, given)['id']}"
 
     def step(self, path, name, **given):
-        self.ask(f"{path}/{name}", given | {"revision": self.ask(path)["stage"]["revision"]})
+        seen = picked(self.ask(path)["stage"], "match revision")
+        self.ask(f"{path}/{name}", given | seen | {"step": secrets.token_hex(4)})
 
     def answer(self, path, answer, **given):
         self.step(path, "answer", answer=answer, **given)

@@ -11,10 +11,9 @@ from trainer.analysis.scoring import Split
 from trainer.bouts.bout import Bout, SavedBout
 from trainer.bouts.opponents import LADDER
 from trainer.bouts.setup import Setup
-from trainer.errors import PlayError, StaleError
+from trainer.errors import PlayError
 from trainer.game import Side
 from trainer.history import History
-from trainer.match.tickets import Ticket
 
 
 @pytest.fixture
@@ -117,16 +116,6 @@ def test_a_damaged_record_is_refused(damage):
 def test_a_bout_goes_on_from_a_move_that_has_been_reworded():
     record = Bout(rps(), Setup()).record().model_copy(update={"moves": ("rock", "parchment", "rock")})
     assert Bout.resume(rps(), record).prompt.number == 1
-
-
-def test_a_move_that_arrives_twice_is_played_once(history):
-    bout = Bout(rps(), Setup(), history)
-    assert len(bout.play("rock", Ticket("one", 0))) == 1
-    for each in (bout, Bout.resume(rps(), bout.record(), history)):
-        assert each.play("rock", Ticket("one", 0)) == []
-        with pytest.raises(StaleError):
-            each.play("rock", Ticket("two", 0))
-    assert history.bouts("me")[0].scores.exchanges == 1
 
 
 def test_a_failed_save_is_made_good_by_the_next(history):

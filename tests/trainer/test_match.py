@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 from tests.trainer.toys import MOVES, SCUFFLE, Scuffle
-from trainer.errors import OverError, PlayError, StaleError
+from trainer.errors import OverError, PlayError
 from trainer.game import IDLE, Decision, Side
 from trainer.match.chance import Chance
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import Entry, Ledger
-from trainer.match.tickets import Counter, Ticket
 from trainer.match.view import view
 
 
@@ -18,7 +17,7 @@ def best(side):
 
 
 def begin(seats=(PERSON, PERSON), arena=SCUFFLE, real_dice=False):
-    match = Match(arena, seats, Chance(1), Ledger(Counter("m"), [Entry(arena.game.start)], real_dice))
+    match = Match(arena, seats, Chance(1), Ledger([Entry(arena.game.start)], real_dice))
     match.run_on()
     return match
 
@@ -29,13 +28,13 @@ def test_two_people_see_nothing_of_each_others_move_until_both_are_in(first):
     for action in MOVES:
         match = begin()
         assert [view(match, side).prompt.side for side in Side] == list(Side)
-        match.play(first, action, Ticket("one", 0))
+        match.play(first, action)
         own, other = view(match, first), view(match, first.other)
         assert (own.prompt.kind, own.own) == ("wait", action)
         seen += [tuple(replace(it, prompt=replace(it.prompt, seal=None)) for it in (other, view(match)))]
         with pytest.raises(PlayError, match="cannot be played now"):
             match.play(first, "high")
-        match.play(first.other, "low", Ticket("two", 0))  # Both answered the same view.
+        match.play(first.other, "low")
         shown = view(match, first.other).exchange
         assert (shown.actions[first], shown.actions[first.other]) == (action, "low")
         assert [match.choices(side)[0].action for side in (first, first.other)] == [action, "low"]
@@ -58,14 +57,6 @@ def test_a_seat_gets_no_scores_no_question_of_the_others_and_no_corrections():
     assert (loser.prompt.kind, loser.prompt.choices) == ("wait", ())
 
 
-def test_a_move_from_an_earlier_exchange_is_late():
-    match = begin()
-    for side in (Side.A, Side.B, Side.A):
-        match.play(side, "high")
-    with pytest.raises(StaleError):
-        match.play(Side.B, "low", Ticket("late", 1))
-
-
 def test_two_policies_play_to_the_end():
     match = begin((best(Side.A), best(Side.B)))
     assert match.prompt().kind == "over" and len(match.choices(Side.B)) >= 3
@@ -82,9 +73,9 @@ def test_a_change_that_fails_halfway_leaves_nothing():
         match.submit("nonsense")
 
     with pytest.raises(PlayError):
-        match.take(change, Ticket("step"))
+        match.take(change)
     assert view(match) == before
-    assert match.play(Side.A, "high", Ticket("step")) and match.play(Side.A, "high", Ticket("step")) is None
+    assert match.play(Side.A, "high")
 
 
 def test_a_follow_up_with_one_option_is_not_asked_but_its_real_dice_are():

@@ -24,7 +24,6 @@ from trainer.history.filing import Filer
 from trainer.match.chance import Chance
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import Entry, Ledger
-from trainer.match.tickets import UNCHECKED, Counter, Ticket
 from trainer.wording import Unit, capital
 
 _DICE, _DRAWS, _HABIT, _SALTS = range(4)
@@ -83,6 +82,8 @@ class Bout:
         self.arena, self.setup = arena, setup
         self.info = BoutInfo(setup.id, setup.player, side, game.title, setup.opponent, arena.kind, arena.unit)
         self.turns: list[Turn] = []
+        self.answered = 0
+        """How many moves the player has made."""
         self.memory = memory or Memory(arena, setup, history)
         self.memory.new_bout()
         self.remembered = self.memory.exchanges
@@ -94,9 +95,7 @@ class Bout:
         self._total = first.total if first else 1.0
         self._chance = _Chance(setup, replies)
         seats = (self._policy, PERSON) if side else (PERSON, self._policy)
-        self.match = Match(
-            arena, seats, self._chance, Ledger(Counter(setup.id), [Entry(game.start)]), self._watch
-        )
+        self.match = Match(arena, seats, self._chance, Ledger([Entry(game.start)]), self._watch)
         self.match.run_on()
 
     @classmethod
@@ -112,7 +111,6 @@ class Bout:
                 break
             bout.play(action, call=record.calls.get(number), save=False)
         bout._chance.replies = ()
-        bout.match.ledger.counter = replace(bout.match.ledger.counter, taken=record.taken)
         bout.save()
         return bout
 
@@ -124,7 +122,6 @@ class Bout:
             moves=[move.action for move in moves],
             calls={number: move.call for number, move in enumerate(moves) if move.call},
             replies=[*replies, waiting.action] if waiting else replies,
-            taken=self.match.ledger.counter.taken,
         )
 
     @property
@@ -132,7 +129,7 @@ class Bout:
         """The choice that waits for the player; None once the bout is over."""
         if (decision := self.match.decision) is None:
             return None
-        number, exchange = self.match.ledger.counter.revision, self._exchanges + decision.secret
+        number, exchange = self.answered, self._exchanges + decision.secret
         return Coaching(
             number, exchange, decision, self.setup.side, self.arena.unit, self.match.prompt().seal
         )
@@ -146,9 +143,7 @@ class Bout:
         """Why the latest moves are not in the history. Every later move tries to save them again."""
         return self._filer.problem if self._filer else ""
 
-    def play(
-        self, action: str, ticket: Ticket = UNCHECKED, *, call: Call | None = None, save: bool = True
-    ) -> list[Turn]:
+    def play(self, action: str, *, call: Call | None = None, save: bool = True) -> list[Turn]:
         """Answer the prompt, and return all that happens until the player is next asked.
 
         A caller with many moves at hand may put off the `save`, so long as it shows no outcome until then.
@@ -160,7 +155,8 @@ class Bout:
             self._call = call and self._checked(call)
             match.submit(named(action, decision, match.side) if decision else action)
 
-        match.take(submit, ticket)
+        match.take(submit)
+        self.answered += 1
         if save:
             self.save()
         return self.turns[before:]
@@ -176,7 +172,7 @@ class Bout:
 
     def save(self) -> None:
         """Write any moves that the history lacks. A failure is put in `unsaved`, and play can go on."""
-        if self._filer and self.match.ledger.counter.revision:
+        if self._filer and self.answered:
             self._filer.file([turn.move for turn in self.turns], self._score() if self.over else None)
 
     def review(self) -> Review:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 import numpy as np
+from pydantic import Field
 
 from trainer.bouts.opponents import LADDER
 from trainer.errors import PlayError
@@ -69,8 +70,8 @@ class SavedSetup(Stored):
     seed: Hex
     number: int
     memory: int | None
-    taken: tuple[str, ...] = ()
-    """The latest steps' ids."""
+    taken: tuple[str, ...] = Field(default=(), exclude=True)
+    """Earlier saves have it."""
     secret: Hex = "0x0"
 
     @classmethod

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
+from pydantic import Field
+
 from trainer.arena import pick
 from trainer.course.lesson import Lesson, Result
 from trainer.course.sparring import Ring, Sparring
 from trainer.drills.question import Question
 from trainer.errors import PlayError
-from trainer.match.tickets import UNCHECKED, Counter, Ticket
 from trainer.stored import Hex, Stored
 
 NEXT = "next"
@@ -22,7 +23,8 @@ class SavedRun(Stored):
     lesson: str
     seed: Hex
     steps: tuple[str, ...] = ()
-    taken: tuple[str, ...] = ()
+    taken: tuple[str, ...] = Field(default=(), exclude=True)
+    """Earlier saves have it."""
 
 
 class Run:
@@ -32,9 +34,8 @@ class Run:
         self, lesson: Lesson, rings: Sequence[Ring], record: SavedRun, keep: Callable[["Run"], None]
     ) -> None:
         """If the lesson has changed since `record`, it goes on from the first step that no longer fits."""
-        self.lesson, self.player = lesson, record.player
+        self.id, self.lesson, self.player = record.id, lesson, record.player
         self._rings, self._record, self._keep = rings, record, keep
-        self.counter = Counter(record.id)
         self.parts: list[Sparring] = []
         self.missed: list[Question] = []
         """Those that make sense on their own, to be asked again."""
@@ -46,7 +47,6 @@ class Run:
                 self.step(step)
             except PlayError:
                 break
-        self.counter = Counter(record.id, len(self._steps), record.taken)
 
     @property
     def now(self) -> Sparring:
@@ -64,10 +64,8 @@ class Run:
         """Whether the last move has been made, even if its mark is still being read."""
         return len(self.parts) == len(self._rings) and self.now.question is None
 
-    def step(self, words: str, ticket: Ticket = UNCHECKED) -> None:
+    def step(self, words: str) -> None:
         """An option of the waiting question or, if none waits, `NEXT`."""
-        if self.counter.repeats(ticket):
-            return
         if self.over:
             raise PlayError("The lesson is over.")
         now = self.now
@@ -83,10 +81,9 @@ class Run:
         else:
             self._begin()
         self._steps.append(words)
-        self.counter = self.counter.after(ticket)
 
     def record(self) -> SavedRun:
-        return self._record.model_copy(update={"steps": tuple(self._steps), "taken": self.counter.taken})
+        return self._record.model_copy(update={"steps": tuple(self._steps)})
 
     def save(self) -> None:
         self._keep(self)

@@ -21,7 +21,6 @@ from trainer.game import Decision, Side
 from trainer.match.chance import Chance
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import Entry, Ledger
-from trainer.match.tickets import Counter
 from trainer.reader import Reader
 from trainer.wording import capital, mix_words
 
@@ -58,7 +57,7 @@ class Sparring:
         self.news: tuple[str, ...] = ()
         self._reader = Reader(seed, side=FOE) if part.they == "reader" else None
         self._guess = self._called = 0
-        ledger = Ledger(Counter("part"), [Entry(ring.arena.game.start)])
+        ledger = Ledger([Entry(ring.arena.game.start)])
         self.match = Match(ring.arena, (PERSON, self._mix), Chance(seed), ledger, self._watch)
         self.match.run_on()
         self.question = self._ask()

@@ -15,7 +15,6 @@ from trainer.drills.spots import spots
 from trainer.drills.words import Teller
 from trainer.errors import PlayError
 from trainer.history.store import History
-from trainer.match.tickets import UNCHECKED, Counter, Ticket
 from trainer.wording import mix_words
 
 Noter = Callable[[str, Question, bool], None]
@@ -70,7 +69,6 @@ class Drill:
         self.verdicts: tuple[Verdict, ...] = ()
         self.unsaved = ""
         """Why the latest answers are not in the history. Every later answer tries to save them again."""
-        self.counter = Counter(self.setup.id)
         self._answers: list[tuple[float, ...]] = []
         self._saved = 0
 
@@ -80,13 +78,12 @@ class Drill:
         drill = cls(record.title, record.questions or (), record.setup, history, note)
         for answer in record.answers:
             drill.answer(answer, save=False)
-        drill.counter = Counter(record.id, len(record.answers), record.taken)
         drill.save()
         return drill
 
     def record(self) -> SavedDrill:
         asked = {"title": self.title, "questions": self.questions, "count": len(self.questions)}
-        return SavedDrill.of(self.setup, **asked, answers=self._answers, taken=self.counter.taken)
+        return SavedDrill.of(self.setup, **asked, answers=self._answers)
 
     @property
     def question(self) -> Question | None:
@@ -100,17 +97,13 @@ class Drill:
         right = sum(verdict.correct for verdict in self.verdicts)
         return f"{right} of {len(self.verdicts)} right." if self.verdicts else "No question was answered."
 
-    def answer(
-        self, answer: str | Iterable[float], ticket: Ticket = UNCHECKED, *, save: bool = True
-    ) -> Verdict:
+    def answer(self, answer: str | Iterable[float], *, save: bool = True) -> Verdict:
         """Answer with an option's words, or with a share for each option if the question `wants_mix`."""
-        if not self.counter.repeats(ticket):
-            if (question := self.question) is None:
-                raise PlayError("The drill is over.")
-            shares = _shares(answer, question)
-            self.verdicts += (question.mark(shares / shares.sum()),)
-            self._answers.append(tuple(shares.tolist()))
-            self.counter = self.counter.after(ticket)
+        if (question := self.question) is None:
+            raise PlayError("The drill is over.")
+        shares = _shares(answer, question)
+        self.verdicts += (question.mark(shares / shares.sum()),)
+        self._answers.append(tuple(shares.tolist()))
         if save:
             self.save()
         return self.verdicts[-1]

@@ -17,7 +17,6 @@ from trainer.match.chance import Chance
 from trainer.match.deeds import Deed, Play, UnfitError, attempt
 from trainer.match.ledger import Draw, Entry, Ledger, story
 from trainer.match.prompt import Prompt, open_prompt, unscored
-from trainer.match.tickets import UNCHECKED, Ticket
 
 Policy = Callable[[Any, Decision], Floats]
 """The mix to draw from at a state. It is asked once for each sealed move, before the other side chooses."""
@@ -70,14 +69,12 @@ class Match:
 
     # Taking a step
 
-    def take(self, change: Callable[[], str | None], ticket: Ticket = UNCHECKED) -> tuple[str, ...] | None:
-        """Make a change and all that follows from it, or nothing if it raises. The old ledger is left whole.
+    def take(self, change: Callable[[], str | None]) -> tuple[str, ...]:
+        """Make a change and all that follows from it, and return what there is to tell.
 
-        Returns what there is to tell, or None if the ticket's step had been taken already.
+        If it raises, nothing has changed. The old ledger is left whole.
         """
         before = self.ledger
-        if before.counter.repeats(ticket):
-            return None
         held, self.ledger = self.sealed(), before.copy()
         try:
             said = change()
@@ -87,7 +84,6 @@ class Match:
         except BaseException:
             self.ledger = before
             raise
-        self.ledger.counter = before.counter.after(ticket)
         prepare(self.game, self.state)
         added = self.ledger.since(before)
         news = (*filter(None, [said]), *story(added))
@@ -95,12 +91,9 @@ class Match:
             return (*news, f"{self.game.names[self.side.other]} seals a move for the new position.")
         return news
 
-    def play(self, side: Side, action: str, ticket: Ticket = UNCHECKED) -> tuple[str, ...] | None:
-        """A seat's own move. It is not late merely because the other person's came in first."""
-        held, revision = self.last.sealed, self.ledger.counter.revision
-        if held and held.by == side.other.key and held.after == ticket.revision == revision - 1:
-            ticket = replace(ticket, revision=revision)
-        return self.take(lambda: self.submit(action, side), ticket)
+    def play(self, side: Side, action: str) -> tuple[str, ...]:
+        """A seat's own move."""
+        return self.take(lambda: self.submit(action, side))
 
     def run_on(self) -> None:
         """Do all that needs nobody: policies' choices, those of one option, and dice unless they are real."""
@@ -199,8 +192,7 @@ class Match:
         self.ledger.drawn += 1
         mix = tuple(float(each == action) for each in decision.actions[side])
         drawn = Draw(action=action, mix=mix, number=self.ledger.drawn, chosen=True)
-        own = {"by": side.key, "after": self.ledger.counter.revision}
-        return drawn if self.seats[side] else drawn.model_copy(update=own)
+        return drawn if self.seats[side] else drawn.model_copy(update={"by": side.key})
 
     # Answers
 

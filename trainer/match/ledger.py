@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from pydantic import Field
+
 from trainer.choice import Choice
 from trainer.match.deeds import Deed
-from trainer.match.tickets import Counter
 from trainer.stored import Count, Share, SideKey, Stored
 
 
@@ -21,8 +22,8 @@ class Draw(Stored):
     """Whether somebody picked it."""
     by: SideKey | None = None
     """The person whose move it is; None if it is a policy's."""
-    after: Count | None = None
-    """The revision that this person was answering."""
+    after: Count | None = Field(default=None, exclude=True)
+    """Earlier saves have it."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,6 @@ class Entry:
 
 @dataclass
 class Ledger:
-    counter: Counter
     entries: list[Entry]
     real_dice: bool = False
     drawn: int = 0

@@ -29,9 +29,6 @@ class Exchange:
 
 @dataclass(frozen=True)
 class View:
-    match: str
-    revision: int
-    """With `match`, what the next step's `Ticket` should say."""
     steps: int
     prompt: Prompt
     log: tuple[str, ...]
@@ -43,12 +40,12 @@ class View:
 def view(match: Match, viewer: Side | None = None) -> View:
     """The referee, None, knows all but a sealed move. A seat gets no scores, and only its own questions."""
     prompt, own = match.prompt(viewer), None
-    counter, entries = match.ledger.counter, match.ledger.entries
+    entries = match.ledger.entries
     if viewer is not None:
         prompt, held = _for_seat(prompt, viewer), match.last.sealed
         own = held.action if held and held.by == viewer.key else None
     log, exchange = _heard(entries, viewer), latest_exchange(match, viewer)
-    return View(counter.id, counter.revision, len(entries) - 1, prompt, log, exchange, own)
+    return View(len(entries) - 1, prompt, log, exchange, own)
 
 
 def _heard(entries: Sequence[Entry], viewer: Side | None) -> tuple[str, ...]:
@@ -75,7 +72,7 @@ def latest_exchange(match: Match, viewer: Side | None = None) -> Exchange | None
     for step in reversed(range(1, len(entries))):
         pending, move = entries[step].pending, entries[step].move
         entered = entries[step].typed and (viewer is None or entries[step].seen)
-        decision = move.decision if move else match.game.decision(entries[step - 1].state)
+        decision = match.game.decision(entries[step - 1].state)  # A saved move's own has lost its kind.
         if decision and decision.secret and isinstance(pending, Play):
             actions, winner = pending.actions, pending.foregone(match.game, entries[step].state)
         elif decision and decision.secret and move:

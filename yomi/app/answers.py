@@ -1,13 +1,18 @@
-"""What a person types at a prompt."""
+"""What a person types at a prompt, or beside it, for any match that a game master runs."""
 
 from collections.abc import Sequence
 
 from trainer.arena import pick
-from trainer.game import Roll
+from trainer.game import Roll, Roller, State
 from trainer.match.engine import Match
-from trainer.match.prompt import Option
+from trainer.match.prompt import Option, unscored
+from yomi.core.dice import Dice
 from yomi.core.interventions import YES_OR_NO
-from yomi.errors import InputError
+from yomi.core.protocol import Fight
+from yomi.errors import InputError, blaming
+
+GOES_ON = "The fight goes on."
+NOT_BROKEN_UP = "The fight has not been broken up, so there is nothing to carry on from."
 
 
 def answer_prompt(match: Match, answer: str) -> None:
@@ -17,6 +22,26 @@ def answer_prompt(match: Match, answer: str) -> None:
         match.roll(read_roll(answer, prompt.roll) if answer.strip() else None)
     else:
         match.submit(chosen(answer, prompt.choices, prompt.default) if prompt.choices else answer)
+
+
+def force(match: Match, answer: str) -> None:
+    """Seal a move of the game master's choosing for the character."""
+    match.force(chosen(answer, unscored(match.sealed_decision(), match.side.other)))
+
+
+def carried_on(fight: Fight[State], state: State) -> State:
+    if (going_on := fight.carried_on(state)) is None:
+        raise InputError(NOT_BROKEN_UP)
+    return going_on
+
+
+def read_dice(typed: str, key: str) -> Dice:
+    with blaming(key=key):
+        return Dice.parse(typed)
+
+
+def rolled(dice: Dice, roller: Roller) -> int:
+    return roller(Roll("", str(dice), {total: float(chance) for total, chance in dice.chances.items()}))
 
 
 def chosen(answer: str, choices: Sequence[Option], default: str | None = None) -> str:

@@ -18,7 +18,7 @@ from trainer.wording import counted
 from yomi.app import ladder, profiles
 from yomi.app.course import KeptLesson
 from yomi.app.drills import KeptDrill
-from yomi.app.encounter.party import PARTIES, Party, filed
+from yomi.app.encounter.party import PARTIES, free_file
 from yomi.app.encounter.record import ENCOUNTERS
 from yomi.app.kept import KeptBout
 from yomi.app.practice import open_history
@@ -200,20 +200,21 @@ class _Restoring:
                     )
 
     def _parties(self) -> dict[str, str]:
-        """Returns the new names, by the file that each had."""
+        """Returns the new names, by the slug of the name that each had."""
         own, renamed = {name: PARTIES.read(name) for name in PARTIES.names()}, {}
-        for file, party, changed in sorted(self._from(PARTIES), key=lambda item: item[0] in own):
-            others = ((filed(name), party.model_copy(update={"name": name})) for name in _names(party.name))
-            choices: Iterator[tuple[str, Party]] = itertools.chain(
-                [(file, party)], itertools.islice(others, 1, None)
-            )
-            free, named = next((name, each) for name, each in choices if own.get(name, each) == each)
-            if free != file:
-                renamed[file] = named.name
-            if free not in own:
-                own[free] = named
-                self.writes[PARTIES.path(free)] = named, changed
-                self._count("party", party.name, named.name)
+        named = {library.slug(each.name): each for each in own.values()}
+        for _, party, changed in sorted(
+            self._from(PARTIES), key=lambda item: library.slug(item[1].name) in named
+        ):
+            choices = (party.copied_as(name) if name != party.name else party for name in _names(party.name))
+            free = next(each for each in choices if named.get(library.slug(each.name), each) == each)
+            if free is not party:
+                renamed[library.slug(party.name)] = free.name
+            if library.slug(free.name) not in named:
+                file = free_file(free.name, own)
+                own[file] = named[library.slug(free.name)] = free
+                self.writes[PARTIES.path(file)] = free, changed
+                self._count("party", party.name, free.name)
         return renamed
 
     def _fights(self, parties: Mapping[str, str]) -> None:
@@ -231,7 +232,9 @@ class _Restoring:
                     continue
                 behind = next((each for each in twins if _begins(steps, twins[each].entries)), None)
                 if store is ENCOUNTERS and head.party:
-                    party = twins[behind].party if behind else parties.get(filed(head.party), head.party)
+                    # Two ways of one fight cannot both wound the same party.
+                    party = parties.get(library.slug(head.party), None if twins else head.party)
+                    party = twins[behind].party if behind else party
                     if party != head.party:
                         contents = saves.dumped(
                             store.parse(name, contents).model_copy(update={"party": party})

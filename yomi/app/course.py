@@ -3,14 +3,14 @@
 import secrets
 import tomllib
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
 from trainer.course.lesson import Lesson, Listed, Part
 from trainer.course.run import Run, SavedRun
 from trainer.course.sparring import FOE, Ring
-from trainer.match.tickets import UNCHECKED, Ticket
+from trainer.errors import PlayError
 from trainer.match.view import view
 from yomi.app import profiles
 from yomi.app.kept import GONE, KEPT, Kept, KeptFile
@@ -21,6 +21,8 @@ from yomi.core.progress import Progress
 from yomi.core.protocol import scenario_type
 from yomi.core.scene import Scene
 from yomi.errors import InputError
+from yomi.play.orders import Answer, Command
+from yomi.play.session import News
 from yomi.storage.home import bundled_folder
 from yomi.storage.saves import MissingError, Store
 
@@ -111,9 +113,9 @@ def _run(record: SavedRun, progress: Progress, guest: bool = False) -> Run:
 
 def _keep(run: Run) -> None:
     for number, question in enumerate(run.missed):
-        profiles.noter(run.player)(f"{run.counter.id}/{number}", question, False)
+        profiles.noter(run.player)(f"{run.id}/{number}", question, False)
 
-    key, name = run.lesson.key, run.counter.id
+    key, name = run.lesson.key, run.id
 
     def with_result(profile: profiles.Profile) -> dict[str, object]:
         best = max(profile.lessons.get(key, run.result), run.result, key=lambda each: each.rank)
@@ -151,7 +153,7 @@ def lesson_view(run: Run) -> LessonView:
         mark,
         question.stakes if question else (),
         fight.scene(match.state),
-        replace(shown, match=run.counter.id, revision=run.counter.revision),
+        shown,
         _ending(run, number) if run.over else None,
     )
 
@@ -178,16 +180,19 @@ class KeptLesson(Kept[Run]):
             with suppress(MissingError):
                 if not (kept := cls.open(name, progress)).play.played_out:
                     return kept
-        return cls._added(begin(player, number, progress), None)
+        return cls.keeping(begin(player, number, progress))
 
     @classmethod
     def _resumed(cls, file: LessonFile, progress: Progress) -> Run:
-        run = _run(file.record, progress)
-        run.save()
-        return run
+        return _run(file.record, progress)
 
-    def answer(self, words: str, ticket: Ticket = UNCHECKED) -> None:
-        run = self.play
-        self._step(lambda: run.step(words, ticket))
-        if not run.played_out:
+    def _play(self, command: Command) -> tuple[LessonFile, News]:
+        if not isinstance(command, Answer):
+            raise PlayError("A lesson takes only answers.")
+        self.play.step(command.answer)
+        return self._recorded(), ()
+
+    def _pass_on(self) -> None:
+        (run := self.play).save()
+        if self.id and self.record.record.steps and not run.played_out:
             profiles.update(run.player, lambda old: {"underway": old.underway | {run.lesson.key: self.id}})

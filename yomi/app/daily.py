@@ -49,7 +49,7 @@ def todays_set(training: Training, progress: Progress) -> KeptDrill:
     if latest and latest[0] == day:
         with suppress(MissingError):
             return KeptDrill.open(latest[1], progress)
-    kept = KeptDrill.keeping(fresh_set(training, progress), day)
+    kept = KeptDrill.keeping(fresh_set(training, progress), day=day)
     profiles.update(training.player, lambda profile: {"daily": (day, kept.id)})
     return kept
 

@@ -1,6 +1,6 @@
 """Drills, as the terminal and the page ask for them, and as they are kept on disk between answers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Literal, Self
 
@@ -10,8 +10,8 @@ from trainer.drills.question import Question
 from trainer.drills.sets import KINDS, QUESTIONS, from_bouts, in_turns, kinds_in
 from trainer.drills.spots import spots
 from trainer.drills.words import Teller
+from trainer.errors import PlayError
 from trainer.history import History
-from trainer.match.tickets import UNCHECKED, Ticket
 from yomi.app import profiles
 from yomi.app.kept import GONE, KEPT, Kept, KeptFile, kept_arena
 from yomi.app.practice import fight_of, open_history
@@ -19,6 +19,8 @@ from yomi.app.train import Training, TrainRequest
 from yomi.core.progress import Progress
 from yomi.core.text import listed
 from yomi.errors import InputError
+from yomi.play.orders import Answer, Command
+from yomi.play.session import News
 from yomi.storage.saves import Store
 
 
@@ -72,7 +74,7 @@ class DrillFile(KeptFile):
 
 class KeptDrill(Kept[Drill]):
     STORE = Store("drill", "page/drills", DrillFile, GONE, KEPT)
-    file: DrillFile
+    record: DrillFile
 
     @classmethod
     def start(
@@ -84,10 +86,6 @@ class KeptDrill(Kept[Drill]):
         return cls.keeping(drill)
 
     @classmethod
-    def keeping(cls, drill: Drill, day: date | None = None) -> Self:
-        return cls._added(drill, None, day=day)
-
-    @classmethod
     def _resumed(cls, file: DrillFile, progress: Progress) -> Drill:
         record, history = file.record, open_history()
         if record.questions is None:
@@ -95,7 +93,13 @@ class KeptDrill(Kept[Drill]):
             record = record.with_questions(arena, history, _teller(arena))
         return Drill.resume(record, history, profiles.noter(record.player))
 
-    def answer(self, answer: str | Iterable[float], ticket: Ticket = UNCHECKED) -> None:
-        self._step(lambda: self.play.answer(answer, ticket, save=False), format=2)
-        if (day := self.file.day) and not self.play.question:
+    def _play(self, command: Command) -> tuple[DrillFile, News]:
+        if not isinstance(command, Answer):
+            raise PlayError("A drill takes only answers.")
+        self.play.answer(command.answer if command.shares is None else command.shares, save=False)
+        return self._recorded(), ()
+
+    def _pass_on(self) -> None:
+        self.play.save()
+        if (day := self.record.day) and not self.play.question:
             profiles.update(self.play.setup.player, lambda old: {"days": tuple(sorted({*old.days, day}))})

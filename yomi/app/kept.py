@@ -1,32 +1,30 @@
 """Bouts, and any other play, kept on disk between steps, so that they can be left and come back to."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar
+from typing import Any, Literal, Protocol, Self, TypeVar
 
 from trainer.arena import Arena
 from trainer.bouts.bout import Bout, SavedBout
 from trainer.bouts.setup import Setup
-from trainer.choice import Call
-from trainer.errors import PlayError, StaleError
+from trainer.errors import PlayError
 from trainer.history import player_key
 from trainer.ladder.match import RivalMatch
 from trainer.ladder.rivals import Rival, rival_of
 from trainer.ladder.series import EXCHANGES
 from trainer.match.ledger import story
-from trainer.match.tickets import MOVED_ON, Ticket
 from trainer.match.view import view
-from trainer.stored import Stored
 from yomi.app.ladder import match_arena, new_match, rival_to_meet, standing
 from yomi.app.practice import fight_arena, fight_of, open_history, opponent_name, rps_arena
 from yomi.app.stage import Asking, Button, Stage, stage
 from yomi.app.train import Training, TrainRequest
 from yomi.core.progress import Progress
 from yomi.errors import YomiError
+from yomi.play.orders import Answer, Command, NameHabit, Plain
+from yomi.play.session import News, Revised, Session
 from yomi.scenario.load import parse_scenario
-from yomi.storage.saves import Save, Store
+from yomi.storage.saves import Store
 
 KEPT = 200
 """Older ones can no longer be resumed. Their moves stay in the history."""
@@ -43,7 +41,7 @@ class Playable(Protocol):
 Played = TypeVar("Played", bound=Playable)
 
 
-class KeptFile(Stored):
+class KeptFile(Revised):
     format: Literal[1] = 1
     scenario: str | None
     """A scenario file; None for plain rock-paper-scissors."""
@@ -59,20 +57,27 @@ class BoutFile(KeptFile):
     """Which of the match's suspects the player named; `SKIPPED` for none."""
 
 
-class Kept(Generic[Played]):
-    """A step is in the file before it is in the history, and in both before it is shown."""
+class Kept(Session[Any, Played]):
+    """A session whose view is the bout, drill or lesson itself. Its moves go on into the player's history.
 
-    STORE: ClassVar[Store[Any]]
+    Without a file it cannot be come back to. Its history is then kept all the same, unless it is a guest's.
+    """
 
-    def __init__(self, play: Played, save: Save[Any], file: KeptFile) -> None:
-        self.play: Played = play
-        self.id, self.file, self._save = save.name, file, save
+    play: Played
 
     @classmethod
-    def open(cls, name: str, progress: Progress) -> Self:
-        save = Save(cls.STORE, name)
-        with save.reading() as file:
-            return cls(cls._resumed(file, progress), save, file)
+    def keeping(cls, play: Played, scenario: str | None = None, **more: object) -> Self:
+        return cls._of(play, cls.STORE.model(scenario=scenario, record=play.record(), **more), filed=True)
+
+    @classmethod
+    def unfiled(cls, play: Played) -> Self:
+        return cls._of(play, cls.STORE.model(scenario=None, record=play.record()), filed=False)
+
+    @classmethod
+    def _of(cls, play: Played, file: Any, *, filed: bool) -> Self:
+        kept = cls()
+        kept.play = play
+        return kept._begin(file, file.record.id if filed else "")
 
     @classmethod
     def _resumed(cls, file: Any, progress: Progress) -> Played:
@@ -91,42 +96,31 @@ class Kept(Generic[Played]):
                     )
         return sorted(found, key=lambda each: each[2], reverse=True)
 
-    def save(self) -> None:
-        """Catch up with steps that were taken on `play` itself."""
-        self._step(lambda: None)
+    def _load(self, record: Any) -> None:
+        if self.id:
+            self.play = self._resumed(record, self._progress)
 
-    def refresh(self) -> None:
-        """Raises `StaleError` if it must be opened again."""
-        if self._save.changed:
-            raise StaleError(MOVED_ON)
+    def _recorded(self, **changes: object) -> Any:
+        """A long bout with no file is spared writing out all of its moves for each."""
+        return self.record.model_copy(update=changes | ({"record": self.play.record()} if self.id else {}))
 
-    @classmethod
-    def _added(cls, play: Played, scenario: str | None, **more: object) -> Self:
-        file = cls.STORE.model(scenario=scenario, record=play.record(), **more)
-        return cls(play, cls.STORE.add(file, file.record.id), file)
-
-    def _step(self, change: Callable[[], object], **changes: object) -> None:
-        try:
-            change()
-            file = self.file.model_copy(update={"record": self.play.record(), **changes})
-            if file != self.file:
-                self._save.write(file)
-        except BaseException as error:
-            if not isinstance(error, PlayError):
-                self._save.seen = b""  # What is in memory may be ahead of the file.
-            raise
-        self.file = file
+    def _pass_on(self) -> None:
         self.play.save()
+
+    def _shown(self, news: News) -> Played:
+        return self.play
 
 
 class KeptBout(Kept[Bout]):
     STORE = Store("bout", "page/bouts", BoutFile, GONE, KEPT)
-    file: BoutFile
+    record: BoutFile
+    saves_later = False
+    """Whether the caller puts many moves in the history at once, and shows none until it has."""
 
     @classmethod
     def start(cls, request: TrainRequest, scenario: str | None, progress: Progress) -> Self:
         training = Training(request)
-        return cls._added(training.next_bout(kept_arena(scenario, request, progress)), scenario)
+        return cls.keeping(training.next_bout(kept_arena(scenario, request, progress)), scenario)
 
     @classmethod
     def climb(cls, player: str, key: str | None, progress: Progress) -> Self:
@@ -136,7 +130,7 @@ class KeptBout(Kept[Bout]):
         if name := cls.unfinished_matches(player).get(rival):
             return cls.open(name, progress)
         match, fights = new_match(history, player, rival, progress)
-        return cls._added(_placed(match), fights[0], fights=fights)
+        return cls.keeping(_placed(match), fights[0], fights=fights)
 
     @classmethod
     def unfinished_matches(cls, player: str) -> dict[Rival, str]:
@@ -162,33 +156,38 @@ class KeptBout(Kept[Bout]):
         last = self.play.setup
         if isinstance(match := self.play, RivalMatch):
             return self.climb(last.player, (match.following or match.rival).key, progress)
-        return self.start(TrainRequest(last.player, last.side, last.opponent), self.file.scenario, progress)
+        return self.start(TrainRequest(last.player, last.side, last.opponent), self.record.scenario, progress)
 
     @property
     def over(self) -> bool:
-        return self.play.over or self.file.stopped
+        return self.play.over or self.record.stopped
 
-    def answer(self, action: str, ticket: Ticket, call: Call | None = None) -> tuple[str, ...]:
-        """Play a move, and tell what came of it."""
-        if self.file.stopped:
-            raise StaleError("This bout has been ended.")
-        match, before = self.play.match, len(self.play.match.ledger.entries)
-        self._step(lambda: self.play.play(action, ticket, call=call, save=False))
-        return story(match.ledger.entries[before:])
+    def _play(self, command: Command) -> tuple[BoutFile, News]:
+        match command:
+            case Answer() if not self.record.stopped:
+                ledger = self.play.match.ledger
+                self.play.play(command.answer, call=command.call, save=False)
+                return self._recorded(), story(self.play.match.ledger.since(ledger))
+            case Plain(kind="stop") if isinstance(self.play, RivalMatch):
+                raise PlayError(
+                    "A match on the ladder is not ended early. Leave it, and it will carry on later."
+                )
+            case Plain(kind="stop"):
+                return self._recorded(stopped=True), ()
+            case NameHabit():
+                return self._recorded(guess=self._first_guess(command.guess)), ()
+        raise PlayError("This bout has been ended." if self.record.stopped else "That is not for a bout.")
 
-    def stop(self) -> None:
-        if isinstance(self.play, RivalMatch):
-            raise PlayError("A match on the ladder is not ended early. Leave it, and it will carry on later.")
-        self._step(lambda: None, stopped=True)
-
-    def name_habit(self, guess: int) -> None:
-        """The first guess stands."""
+    def _first_guess(self, guess: int | None) -> int:
         if not (isinstance(match := self.play, RivalMatch) and match.over):
             raise PlayError("A habit is named after a match on the ladder.")
-        if not SKIPPED <= guess < len(match.suspects):
+        if guess is not None and not 0 <= guess < len(match.suspects):
             raise PlayError("That is not one of the habits to choose from.")
-        if self.file.guess is None:
-            self._step(lambda: None, guess=guess)
+        return next(each for each in (self.record.guess, guess, SKIPPED) if each is not None)
+
+    def _pass_on(self) -> None:
+        if not self.saves_later:
+            self.play.save()
 
     def stage(self, news: tuple[str, ...]) -> Stage:
         bout, other = self.play, self.play.setup.side.other

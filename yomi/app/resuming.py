@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from yomi.app.encounter.encounter import Encounter
 from yomi.app.encounter.record import ENCOUNTERS, MARK
 from yomi.app.table.record import TABLES
+from yomi.app.table.table import Table
 from yomi.app.table.tables import Listing, list_tables
+from yomi.core.progress import Progress
 from yomi.errors import InputError
 from yomi.storage.saves import Store
 
@@ -16,6 +19,10 @@ def is_encounter(name: str) -> bool:
 
 def store_of(name: str) -> Store[Any]:
     return ENCOUNTERS if is_encounter(name) else TABLES
+
+
+def opened(name: str, progress: Progress) -> Table | Encounter:
+    return Encounter.open(name, progress) if is_encounter(name) else Table.open(name, progress)
 
 
 def saved() -> list[Listing]:

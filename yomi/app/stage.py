@@ -62,8 +62,6 @@ class Asking:
 
 @dataclass(frozen=True)
 class Stage:
-    match: str
-    revision: int
     steps: int
     hands: tuple[Hand, ...]
     """Empty if nothing is sealed or was lately revealed."""
@@ -103,8 +101,7 @@ def stage(
     earlier = () if shown else tuple(line for line in since if line not in lines)
     lines = lines if log or lines else (opening,)
     revealed = shown.step if shown else None
-    counts = view.match, view.revision, view.steps
-    return Stage(*counts, cards, verdict(shown, names), revealed, earlier, lines, asked)
+    return Stage(view.steps, cards, verdict(shown, names), revealed, earlier, lines, asked)
 
 
 def hands(shown: Exchange | None, names: tuple[str, str], sealer: Side) -> tuple[Hand, ...]:

@@ -1,9 +1,8 @@
 """The course, played in a terminal."""
 
-from collections.abc import Callable
 from typing import Any
 
-from trainer.course.run import NEXT, Run
+from trainer.course.run import NEXT
 from yomi.app import course
 from yomi.app.train import Training
 from yomi.cli.choosing import goes_on
@@ -12,6 +11,7 @@ from yomi.cli.practice_view import Screen
 from yomi.cli.quizzing import ask, show_mark
 from yomi.cli.screen import progress_bar, scene_view
 from yomi.core.progress import Progress
+from yomi.play.orders import Answer
 
 
 def play_course(training: Training, number: int | None, source: Keyboard | Pipe, screen: Screen) -> Any:
@@ -25,8 +25,8 @@ def play_course(training: Training, number: int | None, source: Keyboard | Pipe,
         number = course.next_lesson(known) or 1
     while True:
         with progress_bar() as progress:
-            run, step = _open(training, number, progress)
-        ending = _play(run, step, source, screen)
+            session = _open(training, number, progress)
+        ending, run = _play(session, source, screen), session.play
         passed = bool(ending and ending.passed)
         results.append(
             {
@@ -44,27 +44,19 @@ def play_course(training: Training, number: int | None, source: Keyboard | Pipe,
     return {"player": training.player, "lessons": results}
 
 
-def _open(training: Training, number: int, progress: Progress) -> tuple[Run, Callable[[str], None]]:
-    """A lesson, and how to take a step in it. A seeded one, or a guest's, starts afresh every time."""
+def _open(training: Training, number: int, progress: Progress) -> course.KeptLesson:
+    """A seeded lesson, or a guest's, starts afresh every time."""
     asked = training.request
     if asked.seed is None and not asked.guest:
-        kept = course.KeptLesson.start(training.player, number, progress)
-        return kept.play, kept.answer
-    run = course.begin(training.player, number, progress, asked.seed, asked.guest)
-
-    def step(words: str) -> None:
-        run.step(words)
-        run.save()
-
-    return run, step
+        return course.KeptLesson.start(training.player, number, progress)
+    return course.KeptLesson.unfiled(course.begin(training.player, number, progress, asked.seed, asked.guest))
 
 
-def _play(
-    run: Run, step: Callable[[str], None], source: Keyboard | Pipe, screen: Screen
-) -> course.Ending | None:
+def _play(session: course.KeptLesson, source: Keyboard | Pipe, screen: Screen) -> course.Ending | None:
+    run = session.play
     shown = course.lesson_view(run)
     screen.say(f"Lesson {shown.number}: {shown.title}. Player: {run.player}", style="bold")
-    if run.counter.revision:
+    if session.record.record.steps:
         screen.say("Carrying on from where you left it.", style="dim")
     brief = ""
     while not shown.ending:
@@ -74,7 +66,7 @@ def _play(
             brief = shown.brief
             if shown.stage.asking.kind == "move":
                 screen.say(scene_view(shown.scene))
-            if not ask(question, lambda words: step(str(words)), source, screen):
+            if not ask(question, session, source, screen):
                 return None
             shown = course.lesson_view(run)
             cards = " ".join(
@@ -86,7 +78,7 @@ def _play(
             else:
                 screen.say()
         elif run.played_out or not brief or goes_on(source, screen, "the next part"):
-            step(NEXT)
+            session.take(session.order(Answer(answer=NEXT)))
             shown = course.lesson_view(run)
         else:
             return None

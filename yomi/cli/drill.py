@@ -1,14 +1,11 @@
 """`yomi drill`: the course, the daily set, and short questions on any game."""
 
-from collections.abc import Callable, Sequence
-
 import click
 
-from trainer.drills.drill import Drill
 from trainer.drills.sets import KINDS, MAX_QUESTIONS, QUESTIONS
 from trainer.game import Side
 from yomi.app import daily
-from yomi.app.drills import new_drill
+from yomi.app.drills import KeptDrill, new_drill
 from yomi.app.train import TrainRequest
 from yomi.cli.choosing import goes_on
 from yomi.cli.course import play_course
@@ -91,18 +88,19 @@ def command(
         if as_json:
             print_json(results)
         return
-    kept = None
     with progress_bar() as progress:
         if not is_daily:
-            drill = new_drill(training, open_arena(request, training, progress), kinds, count)
+            session = KeptDrill.unfiled(
+                new_drill(training, open_arena(request, training, progress), kinds, count)
+            )
         elif guest:
-            drill = daily.fresh_set(training, progress)
+            session = KeptDrill.unfiled(daily.fresh_set(training, progress))
         else:
-            drill = (kept := daily.todays_set(training, progress)).play
+            session = daily.todays_set(training, progress)
     with player_input() as source:
-        screen = Screen(source, as_json)
-        _play(drill, kept.answer if kept else drill.answer, source, screen)
-        if kept and not drill.question:
+        screen, drill = Screen(source, as_json), session.play
+        _play(session, source, screen)
+        if session.record.day and not drill.question:
             screen.say(daily.standing(training.player).words)
     if as_json:
         print_json(drill.to_json())
@@ -121,9 +119,8 @@ def _check_flags(is_course: bool, is_daily: bool) -> None:
         raise InputError(problem, "--daily" if is_daily else "--course")
 
 
-def _play(
-    drill: Drill, answer: Callable[[str | Sequence[float]], object], source: Keyboard | Pipe, screen: Screen
-) -> None:
+def _play(session: KeptDrill, source: Keyboard | Pipe, screen: Screen) -> None:
+    drill = session.play
     screen.say(f"{drill.title}. Player: {drill.setup.player}", style="dim")
     stakes: tuple[tuple[str, str], ...] = ()
     while question := drill.question:
@@ -136,7 +133,7 @@ def _play(
         elif question.table and not question.stakes:
             screen.say(figures(question.table))
         stakes = question.stakes
-        if not ask(question, answer, source, screen):
+        if not ask(question, session, source, screen):
             break
         verdict = drill.verdicts[-1]
         show_mark(verdict.correct, screen, verdict.explanation, "" if verdict.correct else question.advice)

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
-from yomi.app.encounter.lines import HELP
 from yomi.app.encounter.matchups import Matchups
 from yomi.app.encounter.view import EncounterView, Figure
 from yomi.cli.screen import SIDE_STYLES, bar, bullets, console, grid, say, text
@@ -30,12 +29,14 @@ def show_matchups(found: Matchups) -> None:
 class Screen(Scroll[EncounterView]):
     """Everybody is listed once a round, and in between only those who have changed."""
 
-    def __init__(self, view: EncounterView, resumed: bool) -> None:
-        super().__init__((*HELP, ("save story FILE", "write it as Markdown")))
+    def __init__(self, help_lines: Sequence[tuple[str, str]]) -> None:
+        super().__init__(help_lines)
         self._round = -1
         self._drawn: dict[str, object] = {}
         self._places: object = None
         self._listed: object = None
+
+    def open(self, view: EncounterView, resumed: bool) -> None:
         say(f"{view.title} (table {view.id}{', resumed' * resumed}). ? for help.", style="bold")
 
     def _draw_changes(self, view: EncounterView) -> None:

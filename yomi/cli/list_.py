@@ -42,7 +42,7 @@ def command(only: str | None, as_json: bool) -> None:
 def _show_parties() -> None:
     from yomi.app.encounter.party import parties
 
-    if found := parties():
+    if found := parties().values():
         say()
         say('Parties (party = "NAME" in an encounter)', style="bold")
         say(grid((text(each.name, "cyan"), each.about) for each in found))

@@ -1,21 +1,23 @@
 """Put a question to the player, and read the answer."""
 
-from collections.abc import Callable, Sequence
+from typing import Any
 
 from trainer.drills.question import Question
-from trainer.errors import PlayError
+from trainer.errors import PlayError, StaleError
 from yomi.advice.habits import read_mix
 from yomi.cli.choosing import HINT, QUIT, TYPE, keyed
 from yomi.cli.keys import Keyboard, Pipe, hotkeys
 from yomi.cli.practice_view import Screen, figures, labelled, menu
 from yomi.errors import InputError
+from yomi.play.orders import Answer
+from yomi.play.session import Session
 
 _SHORT_NAME = 12
 
 
 def ask(
     question: Question,
-    answer: Callable[[str | Sequence[float]], object],
+    session: Session[Any, Any],
     source: Keyboard | Pipe,
     screen: Screen,
 ) -> bool:
@@ -29,10 +31,13 @@ def ask(
                 screen.say(labelled(question.stakes), figures(question.table) if question.table else "")
                 continue
             if question.wants_mix:
-                answer(list(read_mix(words, question.options, "Your mix")))
+                answer = Answer(shares=tuple(read_mix(words, question.options, "Your mix")))
             else:
-                answer(keyed(words, question.options, _keys(question)))
+                answer = Answer(answer=keyed(words, question.options, _keys(question)))
+            session.take(session.order(answer))
             return True
+        except StaleError:
+            raise
         except (PlayError, InputError) as error:
             if isinstance(source, Pipe):
                 raise source.error(error) from None

@@ -1,21 +1,29 @@
 """`yomi table`: run a live fight."""
 
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
+from typing import Any
 
 import click
 
 from yomi.advice.character import Character
 from yomi.app import resuming
+from yomi.app.encounter.encounter import Encounter, unfinished
 from yomi.app.seats.sharing import Shared
-from yomi.app.table.lines import asked, help_lines, obey
 from yomi.app.table.table import Table
 from yomi.app.table.tables import TableRequest, find_unfinished, start_table
-from yomi.cli import encounter, player_view, table_view
+from yomi.cli import encounter_view, player_view, table_view
 from yomi.cli.advice_options import chance_option, character_options
+from yomi.cli.encounter import plan_of
 from yomi.cli.options import Request, json_option, refuse_options, scenario_options, seed_option
 from yomi.cli.screen import print_json, progress_bar, say, warn
 from yomi.cli.table_loop import converse
-from yomi.errors import EncounterError, InputError
+from yomi.cli.table_view import Scroll
+from yomi.errors import EncounterError, InputError, TakenError
+from yomi.play.lines import Ask, SaveStory, help_lines, read_line
+from yomi.play.orders import UseDice
+from yomi.play.story import write_story
 
 _LATEST = "(latest)"
 
@@ -82,35 +90,34 @@ def command(
             if resume in (None, _LATEST):
                 _warn_of_damage()
             found: str | None = resuming.latest() if resume in (None, "", _LATEST) else resume
-            if found and resuming.is_encounter(found):
-                encounter.resume(found, dice, view, progress, as_json=as_json)
-                return
+            session = resuming.opened(found or "", progress)
         else:
             try:
-                scenario = request.load()
+                wanted = TableRequest(
+                    request.load(),
+                    character,
+                    player,
+                    not no_record,
+                    risk,
+                    exact=request.exact,
+                    real_dice=dice == "real",
+                    seed=seed,
+                )
+                found = None if new else find_unfinished(wanted)
+                start: Callable[[], Table | Encounter] = partial(start_table, wanted, progress)
             except EncounterError:
-                _warn_of_damage()
-                encounter.begin(request, character, dice, view, seed, progress, new=new, as_json=as_json)
-                return
-            wanted = TableRequest(
-                scenario,
-                character,
-                player,
-                not no_record,
-                risk,
-                exact=request.exact,
-                real_dice=dice == "real",
-                seed=seed,
-            )
-            found = None if new else find_unfinished(wanted)
+                plan = plan_of(request, character)
+                found = None if new else unfinished(plan, seed)
+                options: dict[str, Any] = {"real_dice": dice == "real", "exact": request.exact, "seed": seed}
+                start = partial(Encounter.start, plan, progress=progress, **options)
             _warn_of_damage()
-        table = Table.open(found, progress) if found else start_table(wanted, progress)
-        if dice and table.view.real_dice != (dice == "real"):
-            table.use_real_dice(dice == "real")
+            session = resuming.opened(found, progress) if found else start()
+        if dice and session.view.real_dice != (dice == "real"):
+            session.take(session.order(UseDice(real=dice == "real")))
         if view == "player":
-            player_view.run(Shared.table(table), as_json=as_json)
+            player_view.run(Shared(session), as_json=as_json)
         else:
-            _run(table, resumed=bool(found), as_json=as_json)
+            _run(session, resumed=bool(found), as_json=as_json)
 
 
 def _alone(*allowed: str) -> None:
@@ -139,29 +146,38 @@ def _warn_of_damage() -> None:
             warn(each.problem)
 
 
-def _run(table: Table, *, resumed: bool, as_json: bool) -> None:
-    """With `as_json`, carry out piped lines quietly, and print the table as it then stands."""
-    screen = None if as_json else table_view.Screen(help_lines(table))
+def _run(session: Table | Encounter, *, resumed: bool, as_json: bool) -> None:
+    """With `as_json`, carry out piped lines quietly, and print the fight as it then stands."""
+    kind: type[Scroll[Any]] = table_view.Screen if isinstance(session, Table) else encounter_view.Screen
+    screen = None if as_json else kind(help_lines(session.context))
+    if screen:
+        screen.open(session.view, resumed)
 
     def enter(line: str) -> None:
-        view = table.view
-        if not (line or view.prompt.default or view.prompt.roll):
+        prompt = session.view.prompt
+        if (screen and screen.looks_up(line, session.view)) or (
+            not line and prompt.choices and not prompt.default
+        ):
             return
-        if screen is None:
-            obey(table, line)
-        elif screen.looks_up(line, view):
-            return
-        elif shot := asked(table, line):
-            say(shot.headline, shot.break_even_words)
-        else:
-            screen.tell(obey(table, line, view.ticket))
+        match read_line(line, session.context):
+            case Ask(shot):
+                weighed = session.weigh(shot)
+                (say if screen else warn)(f"{weighed.headline}\n{weighed.break_even_words}")
+            case SaveStory(file):
+                (say if screen else warn)(f"Wrote {write_story(file or session.id, session.story())}.")
+            case command:
+                try:
+                    view = session.take(session.order(command))
+                except TakenError as error:
+                    raise InputError(
+                        f"{error} Choose another name, or type: replace{line[len('save') :]}"
+                    ) from None
+                if screen:
+                    screen.tell(view)
 
+    ask = (lambda: screen.ask(session.view)) if screen else None
+    converse(ask, enter, lambda: session.view.prompt.kind == "over", session.look_ahead)
     if screen:
-        screen.open(table.view, resumed)
-    converse(
-        (lambda: screen.ask(table.view)) if screen else None, enter, lambda: table.view.prompt.kind == "over"
-    )
-    if screen:
-        screen.close(table.view)
+        screen.close(session.view)
     else:
-        print_json(table.view.to_json())
+        print_json(session.view.to_json())

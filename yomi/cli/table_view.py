@@ -8,11 +8,12 @@ from trainer.game import Roll
 from yomi.app.answers import how_to_roll
 from yomi.app.encounter.view import EncounterView
 from yomi.app.table.tables import Listing
-from yomi.app.table.view import OPENED_SEAL, TableView
+from yomi.app.table.view import TableView
 from yomi.cli.screen import grid, say, scene_view, text, warn
 from yomi.core.interventions import YES_OR_NO
 from yomi.core.scene import Scene, cropped
 from yomi.core.text import listed
+from yomi.play.story import OPENED_SEAL
 
 RECAP = 4
 """Lines of the story that are repeated on coming back to it."""
@@ -76,6 +77,9 @@ class Scroll(Generic[V]):
             f"Saved as {view.id}." if over else f"Saved. Go on with: yomi table --resume {view.id}",
             style="dim",
         )
+
+    def open(self, view: V, resumed: bool) -> None:
+        raise NotImplementedError
 
     def _draw_changes(self, view: V) -> None:
         raise NotImplementedError

@@ -35,6 +35,7 @@ from yomi.cli.reviewing import look_back
 from yomi.cli.screen import print_json, progress_bar, scene_view, text, warn
 from yomi.core.scene import cropped
 from yomi.errors import InputError, StorageError
+from yomi.play.orders import Answer
 
 _OUTCOME_STYLES = {"won": "green", "lost": "red", "tied": ""}
 _SEALS = "It seals each move before you choose, so it cannot peek."
@@ -111,15 +112,15 @@ def command(
             last = bouts or (1 if isinstance(source, Pipe) else None)
             for number in itertools.count(1):
                 if arena:
-                    bout = training.next_bout(arena)
+                    session = KeptBout.unfiled(training.next_bout(arena))
                 elif guest:
-                    bout = training.next_friendly(rival, progress)
+                    session = KeptBout.unfiled(training.next_friendly(rival, progress))
                 else:
-                    ring.kept = KeptBout.climb(training.player, rival, progress)
-                    training.bouts.append(bout := ring.kept.play)
-                if isinstance(bout, RivalMatch):
-                    introduce(bout, training.history, screen)
-                ring.play(bout)
+                    session = KeptBout.climb(training.player, rival, progress)
+                if isinstance(session.play, RivalMatch):
+                    introduce(session.play, training.history, screen)
+                if (bout := ring.play(session)) not in training.bouts:
+                    training.bouts.append(bout)
                 if not bout.turns:
                     break
                 report, again = look_back(bout, training.history, source, screen, number == last)
@@ -153,6 +154,17 @@ def _rival(request: Request, opponent: str) -> str | None:
     return opponent if "--opponent" in given else None
 
 
+def _answered(session: KeptBout, answer: Answer) -> KeptBout:
+    """If its file cannot be written, the match goes on without one."""
+    try:
+        session.take(session.order(answer))
+    except StorageError as error:
+        warn(f"Warning: {error} Play goes on, but finish this match before you leave.")
+        session = KeptBout.unfiled(session.play)
+        session.take(session.order(answer))
+    return session
+
+
 @dataclass
 class _Ring:
     """Shows a bout as it is played."""
@@ -160,40 +172,35 @@ class _Ring:
     source: Keyboard | Pipe
     screen: Screen
     chooser: Chooser
-    kept: KeptBout | None = None
-    """The bout's file, if it can be carried on later."""
     warned: str = ""
 
-    def play(self, bout: Bout) -> None:
-        """Nothing is shown until it is saved. Piped moves that arrive together share one write to disk."""
-        if not isinstance(bout, RivalMatch):
-            self._introduce(bout)
+    def play(self, session: KeptBout) -> Bout:
+        """Nothing is shown until it is saved. Piped moves that arrive together go in the history at once."""
+        if not isinstance(session.play, RivalMatch):
+            self._introduce(session.play)
         if isinstance(self.source, Pipe):
-            self.source.before_waiting = lambda: self._save(bout)
-        turns = bout.turns.copy()
+            self.source.before_waiting = lambda: self._save(session.play)
+        shown = 0
         try:
             while True:
-                for turn in turns:
+                bout, session.saves_later = session.play, True
+                for turn in bout.turns[shown:]:
                     self._show_turn(turn)
+                shown = len(bout.turns)
                 if (prompt := bout.prompt) is None:
-                    return
+                    return bout
                 self._show_prompt(bout, prompt)
                 if isinstance(self.source, Keyboard) or prompt.number % _BATCH == 0:
                     self._save(bout)
                 if (action := self.chooser.choose(prompt)) is None:
-                    return
+                    return bout
                 self.screen.hold()
-                turns = bout.play(action, call=self.chooser.call, save=False)
+                session = _answered(session, Answer(answer=action, call=self.chooser.call))
         finally:
-            self._save(bout)
+            self._save(session.play)
 
     def _save(self, bout: Bout) -> None:
-        try:
-            (self.kept or bout).save()
-        except StorageError as error:
-            warn(f"Warning: {error} Play goes on, but finish this match before you leave.")
-            self.kept = None
-            bout.save()
+        bout.save()
         if bout.unsaved and bout.unsaved != self.warned:
             warn(f"Warning: {bout.unsaved} Play goes on, and saving will be tried again.")
         self.warned = bout.unsaved

@@ -57,6 +57,14 @@ def read_whole(value: object, low: int, high: int) -> int:
     return int(number)
 
 
+def read_number(value: object, low: int, high: int) -> int | float:
+    """It is an `int` if it is whole."""
+    wanted = f"a number from {low} to {high}"
+    if not low <= (number := _quantity(value, {"": Decimal(1)}, wanted)) <= high:
+        raise InputError(f"is {shown(value)}. Write {wanted}.")
+    return int(number) if number == int(number) else float(number)
+
+
 @dataclass(frozen=True)
 class Whole:
     """Reads a whole number, and tells a form whether it may need a sign."""

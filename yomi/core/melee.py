@@ -1,6 +1,6 @@
 """What a rule set adds so that many can fight at once, a pair at a time, and so that fighters can change."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -25,8 +25,8 @@ class Switch:
 class Sheet:
     """What is needed of a fighter outside a brawl."""
 
-    initiative: int
-    """What is added to a d20."""
+    precedence: int
+    """Of two with the same initiative, the higher goes first."""
     damage: Dice
     """Of an attack into a brawl."""
     usual: str
@@ -37,6 +37,15 @@ class Sheet:
     seen: tuple[str, ...] = ()
     """Such notes as a foe could make by looking."""
     switch: Switch | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A fighter's place in a round."""
+
+    name: str
+    initiative: float
+    acted: bool
 
 
 @dataclass(frozen=True)
@@ -102,6 +111,16 @@ class Melee(Protocol):
     def ground(self, setting: Data, spent: Collection[Square] = ()) -> Ground: ...
 
     def sheet(self, keys: Data, setting: Data) -> Sheet: ...
+
+    def health(self, keys: Data) -> tuple[int, int]:
+        """What a fighter has left before they are out, and what they would have unhurt."""
+
+    def with_health(self, keys: Data, left: int) -> Data: ...
+
+    def initiative(self, keys: Data, setting: Data, roll: Callable[[Dice], int]) -> int: ...
+
+    def next_turn(self, turns: Sequence[Turn]) -> str | None:
+        """Who is next of these, who are in order of initiative. None if the round is over."""
 
     def changed(self, keys: Data, changes: Mapping[str, str]) -> Data:
         """`keys` with some of its `Sheet.scores` changed. Raises `InputError` if that is impossible."""

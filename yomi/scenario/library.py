@@ -19,12 +19,18 @@ USES: dict[Kind, str] = {
     "terrain": "--terrain NAME",
     "fighter": "--a NAME, --b NAME",
 }
+_TELLING = ("Mn", "Mc", "So")
+"""Unicode's categories of the marks on letters, and of pictures."""
 
 
 def slug(name: str) -> str:
-    """The name that an entry is filed and asked for under: "Adult Red Dragon" is `adult-red-dragon`."""
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", typed(name)).casefold())
-    return "-".join(words).encode()[:120].decode(errors="ignore")
+    """The name that an entry is filed and asked for under: "Adult Red Dragon" is `adult-red-dragon`.
+
+    Only letter case, spacing and punctuation are lost. Vowel signs and pictures tell names apart.
+    """
+    text = unicodedata.normalize("NFKC", typed(name)).casefold().replace("\N{VARIATION SELECTOR-16}", "")
+    kept = (each if each.isalnum() or unicodedata.category(each) in _TELLING else " " for each in text)
+    return "-".join("".join(kept).split()).encode()[:120].decode(errors="ignore")
 
 
 def saved_path(kind: Kind, name: str) -> Path:
@@ -63,6 +69,8 @@ def find(kind: Kind, name: str) -> Path:
     known = entries(kind)
     if slug(name) in known:
         return known[slug(name)]
+    if (earlier := slug(re.sub(r"[\W_]", " ", name))) in known and _is_called(known[earlier], name):
+        return known[earlier]  # An earlier release filed it without its vowel signs or pictures.
     if kind == "scenario" and slug(name) in entries("encounter"):
         raise EncounterError(source=name)
     for other, use in USES.items():
@@ -74,6 +82,11 @@ def find(kind: Kind, name: str) -> Path:
     guess = min(holding, key=len, default=None) or closest(slug(name), names)
     mend = f"Did you mean {guess!r}?" if guess else "`yomi list` shows the names."
     raise InputError(f"there is no {kind} called {name[:80]!r}. {mend}")
+
+
+def _is_called(path: Path, name: str) -> bool:
+    data = parse_toml(read_file(path), str(path))
+    return slug(str(data.get("name", data.get("title", name)))) == slug(name)
 
 
 def read_entry(kind: Kind, name: str) -> dict[str, Any]:

@@ -14,7 +14,6 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from trainer.errors import StaleError
-from trainer.match.tickets import MOVED_ON
 from trainer.stored import Stored
 from yomi.core.text import closest
 from yomi.errors import InputError, StorageError
@@ -170,7 +169,7 @@ class Save(Generic[R]):
 
     store: Store[R]
     name: str
-    seen: bytes = b""
+    seen: bytes | None = None
     """The contents that the holder is working from."""
 
     @property
@@ -188,6 +187,6 @@ class Save(Generic[R]):
         """Raises `StaleError` if the file has changed. `then` runs before any other writer can."""
         with self.store.locked():
             if self.changed:
-                raise StaleError(MOVED_ON)
+                raise StaleError
             self.seen = self.store.write(self.name, record)
             then()

@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 from solver.errors import GameError
 from trainer.errors import StaleError
 from yomi.app.setup.wording import fault_in
-from yomi.errors import InputError, YomiError
+from yomi.errors import InputError, TakenError, YomiError
 from yomi.storage.saves import MissingError
 from yomi.web import (
     advising,
@@ -19,6 +19,7 @@ from yomi.web import (
     jobs,
     keeping,
     learning,
+    playing,
     setting_up,
     sitting,
     solving,
@@ -51,6 +52,7 @@ def create_app(access: Access) -> Flask:
         keeping,
     ):
         app.register_blueprint(module.routes, url_prefix=PREFIX)
+    app.register_blueprint(playing.routes, url_prefix=PREFIX)
     app.register_blueprint(sitting.routes)
     app.add_url_rule("/", "index", files.page)
     app.add_url_rule("/static/<path:filename>", "static", files.send)
@@ -69,6 +71,8 @@ def _mendable(error: Exception) -> tuple[Response, int]:
         told |= {"key": error.key, "problem": error.problem}
         if fault := "draft" in g and fault_in(g.draft, error):
             told |= {"fault": asdict(fault), "message": fault.message}
+        if isinstance(error, TakenError):
+            return jsonify(told), 412
         return jsonify(told), 404 if isinstance(error, MissingError) else 400
     return jsonify(told), 400 if isinstance(error, GameError) else 507
 

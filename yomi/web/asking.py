@@ -1,9 +1,11 @@
 """Read what the browser sent. Nothing in a request is ever taken as a path."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from flask import abort, g, request
+from pydantic import BaseModel, ValidationError
 
 from trainer.game import Side
 from yomi.app.setup import drafts
@@ -13,17 +15,29 @@ from yomi.errors import InputError, blaming
 from yomi.web.jobs import progress
 
 T = TypeVar("T")
+Model = TypeVar("Model", bound=BaseModel)
+
+_MALFORMED = "was not sent as this page sends it. Reload the page."
+
+
+def body() -> dict[str, Any]:
+    with suppress(RecursionError):
+        if isinstance(sent := request.get_json(), dict):
+            return dict(sent)
+    raise InputError(_MALFORMED, key="request")
+
+
+def checked(model: type[Model], data: object) -> Model:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise InputError(_MALFORMED, key=str((*error.errors()[0]["loc"][-1:], "request")[0])[:80]) from None
 
 
 def given(key: str, kind: type[T], default: T | None = None) -> T:
     """One value of the request's JSON. Without a default it must be there."""
-    try:
-        body = request.get_json()
-    except RecursionError:
-        body = None
-    value = body.get(key, default) if isinstance(body, dict) else None
-    if not isinstance(value, kind):
-        raise InputError("was not sent as this page sends it. Reload the page.", key=key)
+    if not isinstance(value := body().get(key, default), kind):
+        raise InputError(_MALFORMED, key=key)
     return value
 
 

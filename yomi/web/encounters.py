@@ -1,32 +1,21 @@
 """Routes for encounters: preparing one, and playing it. `yomi table` can open the same."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 
-from flask import Blueprint, abort
+from flask import Blueprint
 
-from yomi.app.encounter import drafts, orders
+from yomi.app.encounter import drafts
 from yomi.app.encounter.encounter import Encounter
 from yomi.app.encounter.matchups import matchups
-from yomi.app.encounter.party import PARTIES, filed, rest_party
+from yomi.app.encounter.party import delete_party, rest_party
 from yomi.app.encounter.plan import Plan, read_plan
-from yomi.app.encounter.story import markdown
 from yomi.web import asking
 from yomi.web.jobs import progress
-from yomi.web.live import keep, opened, ticket
+from yomi.web.live import keep
 from yomi.web.setting_up import given_origin
 from yomi.web.showing import Json
-from yomi.web.tabling import given_stunt
 
 routes = Blueprint("encounters", __name__)
-
-_ORDERS: dict[str, Callable[[], orders.Order]] = {
-    "order": lambda: orders.read_order(asking.given("order", dict)),
-    "answer": lambda: orders.Answer(answer=asking.given("answer", str)),
-    "improvise": given_stunt,
-    "undo": lambda: orders.Plain(kind="undo"),
-    "redraw": lambda: orders.Plain(kind="redraw"),
-}
 
 
 @routes.get("/prepare")
@@ -56,7 +45,8 @@ def compare() -> Json:
 
 @routes.post("/prepare/party")
 def keep_party() -> Json:
-    return {"name": drafts.keep_party(asking.given("name", str), asking.given("party", list))}
+    name, entries = asking.given("name", str), asking.given("party", list)
+    return {"name": drafts.keep_party(name, entries, replace=asking.given("replace", bool, False))}
 
 
 @routes.post("/prepare/rest")
@@ -66,8 +56,8 @@ def rest() -> Json:
 
 
 @routes.post("/prepare/delete")
-def delete_party() -> Json:
-    PARTIES.delete(filed(asking.given("name", str)))
+def delete() -> Json:
+    delete_party(asking.given("name", str))
     return shelf()
 
 
@@ -76,30 +66,9 @@ def start() -> Json:
     return keep(Encounter.start(_plan(), real_dice=asking.given("real", bool, False), progress=progress))
 
 
-@routes.get("/encounters/<name>")
-def look(name: str) -> Json:
-    with opened(Encounter, name) as encounter:
-        return _shown(encounter, ())
-
-
-@routes.get("/encounters/<name>/story")
-def story(name: str) -> Json:
-    with opened(Encounter, name) as encounter:
-        return {"name": f"{encounter.id}.md", "text": markdown(encounter.now)}
-
-
-@routes.post("/encounters/<name>/<change>")
-def step(name: str, change: str) -> Json:
-    if change not in _ORDERS:
-        abort(404)
-    with opened(Encounter, name) as encounter:
-        return _shown(encounter, encounter.take(_ORDERS[change](), ticket()).news)
-
-
 def _plan() -> Plan:
     return read_plan(asking.given("encounter", dict))
 
 
-def _shown(encounter: Encounter, news: tuple[str, ...]) -> Json:
-    encounter.look_ahead()
+def encounter_json(encounter: Encounter, news: tuple[str, ...]) -> Json:
     return encounter.view.to_json() | {"news": news, "stage": asdict(encounter.view.stage(news))}

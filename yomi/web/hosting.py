@@ -14,7 +14,7 @@ from yomi.app.seats.versus import MATCHES, Versus, matches
 from yomi.core.fields import read_word
 from yomi.web import asking
 from yomi.web.jobs import progress
-from yomi.web.live import keep, opened, ticket
+from yomi.web.live import keep, opened
 from yomi.web.showing import Json
 
 routes = Blueprint("hosting", __name__)
@@ -28,7 +28,7 @@ def arrange(kind: str, name: str) -> Json:
     shows = asking.read("shows", lambda text: read_word(text, get_args(Shows)) if text else None, "")
     with opened(KINDS[kind].saved, name) as held:
         game = KINDS[kind].seated(held)
-        match, people = game.match_id, game.people
+        match, people = game.session.match_id, game.people
         found = seating.arrange(match, kind, name, people, asking.given("back", str, ""), cast(Shows, shows))
     access, own = current_app.extensions["access"], urlsplit(request.host_url)
     addresses = access.addresses_now() or access.addresses
@@ -56,27 +56,6 @@ def start() -> Json:
     scenario = None if asking.given("game", str) == RPS else asking.scenario().to_toml()
     players = asking.given("player-a", str), asking.given("player-b", str)
     return keep(Versus.start(players, scenario, progress))
-
-
-@routes.get("/versus/<name>")
-def look(name: str) -> Json:
-    with opened(Versus, name) as versus:
-        return asdict(versus.view)
-
-
-@routes.post("/versus/<name>/answer")
-def answer(name: str) -> Json:
-    with opened(Versus, name) as versus:
-        given = asking.given("side", str, "")
-        versus.answer(asking.side("side") if given else None, asking.given("answer", str), ticket())
-        return asdict(versus.view)
-
-
-@routes.post("/versus/<name>/undo")
-def undo(name: str) -> Json:
-    with opened(Versus, name) as versus:
-        versus.undo(ticket())
-        return asdict(versus.view)
 
 
 def _qr_code(link: str) -> list[str]:

@@ -10,10 +10,9 @@ from yomi.app.drills import KeptDrill
 from yomi.app.pictures import drawing
 from yomi.app.recent import recent_bouts, unfinished_drills
 from yomi.app.train import Training, TrainRequest
-from yomi.errors import InputError
 from yomi.web import asking
 from yomi.web.jobs import progress
-from yomi.web.live import keep, opened, ticket
+from yomi.web.live import keep
 from yomi.web.showing import Json
 from yomi.web.training import chosen_game, named_player, trainee
 
@@ -49,19 +48,6 @@ def start_lesson() -> Json:
     return keep(KeptLesson.start(named_player(), asking.given("number", int), progress))
 
 
-@routes.get("/lessons/<name>")
-def look_at_lesson(name: str) -> Json:
-    with opened(KeptLesson, name) as lesson:
-        return asdict(course.lesson_view(lesson.play))
-
-
-@routes.post("/lessons/<name>/answer")
-def play_lesson(name: str) -> Json:
-    with opened(KeptLesson, name) as lesson:
-        lesson.answer(asking.given("answer", str), ticket())
-        return asdict(course.lesson_view(lesson.play))
-
-
 @routes.post("/daily")
 def start_daily_set() -> Json:
     return {"id": daily.todays_set(Training(TrainRequest(named_player())), progress).id}
@@ -73,26 +59,9 @@ def start_drill() -> Json:
     return keep(KeptDrill.start(trainee("reader"), chosen_game(), [kind] if kind else [], progress))
 
 
-@routes.get("/drills/<name>")
-def look_at_drill(name: str) -> Json:
-    with opened(KeptDrill, name) as drill:
-        return _drill(drill)
-
-
-@routes.post("/drills/<name>/answer")
-def answer(name: str) -> Json:
-    shares = asking.given("shares", list)
-    if not all(isinstance(share, int) and 0 <= share <= 100 for share in shares):
-        raise InputError("must each be a whole number from 0 to 100.", key="shares")
-    with opened(KeptDrill, name) as drill:
-        drill.answer(shares, ticket())
-        return _drill(drill)
-
-
-def _drill(kept: KeptDrill) -> Json:
+def drill_json(kept: KeptDrill) -> Json:
     drill, shown = kept.play, kept.play.to_json()
     for question in filter(None, (shown["question"], *shown["answered"][-1:])):
         question["map"] = drawing(question["picture"])
-    today = daily.standing(drill.setup.player).words if kept.file.day and not drill.question else None
-    counter = {"match": drill.counter.id, "revision": drill.counter.revision}
-    return shown | {"stage": counter, "daily": kept.file.day is not None, "today": today}
+    today = daily.standing(drill.setup.player).words if kept.record.day and not drill.question else None
+    return shown | {"daily": kept.record.day is not None, "today": today}

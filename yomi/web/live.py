@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, TypeVar
 
 from flask import Response, abort, current_app, request
 
 from trainer.errors import StaleError
-from trainer.match.tickets import Ticket
-from yomi.core.progress import Progress
-from yomi.web import asking
+from yomi.play.session import Session
 from yomi.web.jobs import progress
 
 _MOST_KEPT = 12
@@ -23,17 +21,7 @@ _PATIENCE = 2.0
 """Seconds to wait for another request to finish with the same thing."""
 
 
-class _Saved(Protocol):
-    @property
-    def id(self) -> str: ...
-
-    @classmethod
-    def open(cls, name: str, progress: Progress) -> Self: ...
-
-    def refresh(self) -> object: ...
-
-
-Held = TypeVar("Held", bound=_Saved)
+Held = TypeVar("Held", bound=Session[Any, Any])
 
 
 @dataclass
@@ -86,7 +74,7 @@ def opened(kind: type[Held], name: str, patience: float = _PATIENCE) -> Iterator
             slot.lock.release()
 
 
-def keep(begun: _Saved) -> dict[str, str]:
+def keep(begun: Session[Any, Any]) -> dict[str, str]:
     """Hold on to something new, and tell the page its name."""
     with current_app.extensions["live"].using((type(begun), begun.id)) as slot:
         slot.held = begun
@@ -99,11 +87,3 @@ def unless_seen(response: Response) -> Response:
         response.add_etag()
         response.make_conditional(request)
     return response
-
-
-def ticket() -> Ticket:
-    """What the page says of the step that it is sending."""
-    step, match = (
-        asking.given(key, str, "")[:64].encode(errors="replace").decode() for key in ("step", "match")
-    )
-    return Ticket(step or None, asking.given("revision", int), match or None)

@@ -53,6 +53,7 @@ def move(token: str) -> tuple[Response, int]:
             seated.play(game, g.seat.who, turn, action, step)
         except StaleError:
             return _shown(game), 409
+        game.session.look_ahead()
         return _shown(game), 200
 
 
@@ -64,7 +65,7 @@ def _game() -> Iterator[Seated]:
         kind = KINDS[seat.seating.kind]
         with opened(kind.saved, seat.seating.name, _PATIENCE) as held:
             game = kind.seated(held)
-            if game.match_id != seat.match_id or seat.who not in game.people:
+            if game.session.match_id != seat.match_id or seat.who not in game.people:
                 raise MissingError("")
             yield game
     except MissingError:

@@ -1,45 +1,21 @@
 """Routes for Table: live fights, which `yomi table` can open too."""
 
-from collections.abc import Callable
 from dataclasses import asdict
+from typing import Any
 
-from flask import Blueprint, abort
+from flask import Blueprint
 
-from trainer.match.engine import Match
-from trainer.match.tickets import Ticket
-from yomi.advice.interventions import read_hit
 from yomi.app import resuming
-from yomi.app.table.deeds import Improvised
-from yomi.app.table.improvising import stunt
+from yomi.app.encounter.encounter import Encounter
 from yomi.app.table.table import Table
 from yomi.app.table.tables import TableRequest, start_table
-from yomi.app.table.view import TableView
-from yomi.core.dice import Dice
 from yomi.core.protocol import SYSTEMS, ruleset
 from yomi.web import advising, asking, showing
 from yomi.web.jobs import progress
-from yomi.web.live import keep, opened, ticket
+from yomi.web.live import keep, opened
 from yomi.web.showing import Json
 
 routes = Blueprint("tabling", __name__)
-
-_CHANGES: dict[str, Callable[[Table, Ticket], TableView]] = {
-    "answer": lambda table, at: asking.read("answer", lambda answer: table.answer(answer, at)),
-    "attack": lambda table, at: table.attack(
-        asking.side("at"), asking.read("damage", Dice.parse), asking.read("hit", read_hit), at
-    ),
-    "decline": lambda table, at: table.decline(asking.side("by").other, at),
-    "correct": lambda table, at: table.correct(
-        {key: str(value) for key, value in asking.given("changes", dict).items()}, at
-    ),
-    "improvise": lambda table, at: table.improvise(given_stunt(), at),
-    "force": lambda table, at: table.force(asking.given("action", str), at),
-    "dice": lambda table, at: table.use_real_dice(asking.given("real", bool), at),
-    "carry-on": Table.carry_on,
-    "redraw": lambda table, at: table.change(Match.redraw, at),
-    "undo": lambda table, at: table.change(Match.undo, at),
-    "back": lambda table, at: table.change(Match.back, at),
-}
 
 
 @routes.get("/tables")
@@ -65,25 +41,17 @@ def start() -> Json:
     return keep(start_table(request, progress))
 
 
-@routes.get("/tables/<name>")
-def look(name: str) -> Json:
-    with opened(Table, name) as table:
-        return _shown(table.view, ())
-
-
 @routes.delete("/tables/<name>")
 def delete(name: str) -> Json:
     resuming.store_of(name).delete(name)
     return listing()
 
 
-@routes.post("/tables/<name>/<change>")
-def step(name: str, change: str) -> Json:
-    if change not in _CHANGES:
-        abort(404)
-    with opened(Table, name) as table:
-        view = _CHANGES[change](table, ticket())
-        return _shown(view, view.news)
+@routes.get("/<any(tables, encounters):kind>/<name>/story")
+def story(kind: str, name: str) -> Json:
+    saved: Any = Table if kind == "tables" else Encounter
+    with opened(saved, name) as session:
+        return {"name": f"{session.id}.md", "text": session.story()}
 
 
 @routes.post("/tables/<name>/ask/<any(challenge, shoot, best):question>")
@@ -94,13 +62,8 @@ def ask(name: str, question: str) -> Json:
         return advising.QUESTIONS[question](table.fight, table.state)
 
 
-def given_stunt() -> Improvised:
-    words, damage, square = (asking.given(key, str, "") for key in ("words", "damage", "square"))
-    own_move, disarms = (asking.given(key, bool, False) for key in ("own_move", "disarms"))
-    return stunt(words, damage, square, own_move=own_move, disarms=disarms)
-
-
-def _shown(view: TableView, news: tuple[str, ...]) -> Json:
+def table_json(table: Table, news: tuple[str, ...]) -> Json:
+    view = table.view
     return view.to_json() | {
         "role": view.role,
         "intervenes": view.intervenes,

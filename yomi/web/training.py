@@ -8,7 +8,6 @@ from flask import Blueprint
 from trainer.arena import Arena
 from trainer.bouts.opponents import manner
 from trainer.bouts.turns import SURENESS
-from trainer.choice import Call
 from trainer.game import Side
 from trainer.ladder.match import RivalMatch
 from yomi.app import practice
@@ -16,10 +15,9 @@ from yomi.app.kept import SKIPPED, KeptBout
 from yomi.app.ladder import HOW, result_json, standing
 from yomi.app.stats import bouts_csv, heading, player_stats, replay
 from yomi.app.train import TrainRequest
-from yomi.core.fields import read_word
 from yomi.web import asking, showing
 from yomi.web.jobs import progress
-from yomi.web.live import keep, opened, ticket
+from yomi.web.live import keep, opened
 from yomi.web.showing import Json
 
 _CHART_POINTS = 20
@@ -30,35 +28,6 @@ routes = Blueprint("training", __name__)
 @routes.post("/bouts")
 def start_bout() -> Json:
     return keep(KeptBout.start(trainee(asking.given("opponent", str)), chosen_game(), progress))
-
-
-@routes.get("/bouts/<name>")
-def look_at_bout(name: str) -> Json:
-    with opened(KeptBout, name) as bout:
-        return _bout(bout)
-
-
-@routes.post("/bouts/<name>/answer")
-def play(name: str) -> Json:
-    called = asking.given("call", str, "")
-    sure = SURENESS[asking.read("sure", lambda text: read_word(text, tuple(SURENESS)), "likely")]
-    with opened(KeptBout, name) as bout:
-        news = bout.answer(asking.given("answer", str), ticket(), Call(called, sure) if called else None)
-        return _bout(bout, news)
-
-
-@routes.post("/bouts/<name>/habit")
-def name_habit(name: str) -> Json:
-    with opened(KeptBout, name) as bout:
-        bout.name_habit(asking.given("guess", int, SKIPPED))
-        return _bout(bout)
-
-
-@routes.post("/bouts/<name>/stop")
-def stop(name: str) -> Json:
-    with opened(KeptBout, name) as bout:
-        bout.stop()
-        return _bout(bout)
 
 
 @routes.post("/bouts/<name>/again")
@@ -131,7 +100,7 @@ def chosen_game() -> str | None:
     return None if asking.given("game", str) == practice.RPS else asking.scenario().to_toml()
 
 
-def _bout(kept: KeptBout, news: tuple[str, ...] = ()) -> Json:
+def bout_json(kept: KeptBout, news: tuple[str, ...]) -> Json:
     bout = kept.play
     shown: Json = bout.to_json() | {"over": kept.over, "stage": asdict(kept.stage(news))}
     shown |= {
@@ -156,7 +125,7 @@ def _bout(kept: KeptBout, news: tuple[str, ...] = ()) -> Json:
 def _climbing(kept: KeptBout, match: RivalMatch) -> Json:
     if not match.over:
         return {}
-    guess = kept.file.guess
+    guess = kept.record.guess
     return result_json(match, None if guess == SKIPPED else guess) | {
         "asking": guess is None and bool(match.suspects),
         "ratings": [each.to_json() for each in standing(practice.open_history(), match.setup.player).ratings],

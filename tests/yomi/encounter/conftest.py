@@ -1,7 +1,7 @@
 import pytest
 
+from tests.yomi.typed import obey
 from yomi.app.encounter.encounter import Encounter
-from yomi.app.encounter.lines import read_line
 from yomi.app.encounter.plan import read_plan
 
 BRAKKA = {"name": "Brakka", "hp": 20, "str": 17, "dex": 14, "con": 16, "ac": 15, "attack": 5}
@@ -18,7 +18,7 @@ class Game:
 
     def __call__(self, *lines):
         for line in lines:
-            self.encounter.take(read_line(line, self.view))
+            obey(self.encounter, line)
         return self.view
 
     def __getitem__(self, name):

@@ -10,7 +10,6 @@ from yomi.app.encounter.matchups import matchups, values_alone
 from yomi.app.encounter.muster import read_entry
 from yomi.app.encounter.party import read_party
 from yomi.app.encounter.plan import load_plan
-from yomi.app.encounter.story import markdown
 from yomi.core.outlook import in_ten
 from yomi.scenario import library
 
@@ -116,7 +115,7 @@ def test_a_party_keeps_its_wounds_until_it_rests(write, run, run_json):
     assert not any("Pip" in note for note in run_json("solve", later)["notes"])
     assert hp(later, lines="hit brakka 2\n") == {"Brakka": 11, "Pip": 0, "Goblin": 7}
     hp("--resume", "night-e1", lines="heal brakka 5\n")
-    assert read_party("Zoë's 龍").about == "Brakka 11/20 hp, Pip 0/10 hp"
+    assert read_party("Zoë's 龍").about == "Brakka 16/20 hp, Pip 0/10 hp"
     hp(later, lines="rest\n")
     assert hp(later, "--new") == {"Brakka": 20, "Pip": 10, "Goblin": 7}
 
@@ -125,7 +124,7 @@ def test_the_story_is_markdown_in_which_names_stay_text(begin, keys):
     name = "1. <b>*X*</b> [a](b) `c` |_d_ &amp; ~~e~~ \\"
     game = begin(None, title="# <i>Night</i> #", party=[keys["party"][0] | {"name": name}])
     game("", f"hit {name} 3", "set thug 1 str 3")
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markdown(game.encounter.now))
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(game.encounter.story())
     inline = [child for token in tokens for child in token.children or ()]
     texts = [child.content for child in inline]
     assert {child.type for child in inline} == {"text"}
@@ -176,6 +175,7 @@ def test_armour_and_regeneration_count_against_ordinary_attacks(begin):
     game("attack troll 8")
     assert game["Troll"].hp == 34
     for label, hp in (("regenerate", 31), ("stop regenerating", 25)):
-        game.encounter.take(next(each.order for each in game["Troll"].offers if each.label == label))
+        command = next(each.order for each in game["Troll"].offers if each.label == label)
+        game.encounter.take(game.encounter.order(command))
         game("hit troll 8")
         assert game["Troll"].hp == hp

@@ -2,10 +2,9 @@
 
 import pytest
 
+from tests.yomi.typed import order
 from trainer.errors import StaleError
-from trainer.match.tickets import Ticket
 from yomi import load_scenario
-from yomi.app.encounter import orders
 from yomi.app.encounter.record import ENCOUNTERS
 from yomi.app.encounter.solving import Fights
 from yomi.errors import InputError, StorageError, TooLargeError
@@ -57,8 +56,8 @@ def test_an_ordinary_attack_is_only_entered(begin, line):
 
 def test_any_word_of_a_name_will_do(begin, keys):
     party, wolves = [keys["party"][0] | {"name": "Sir Aldric"}], keys["foes"][0] | {"name": "Dire Wolf"}
-    for order in ("aldric 8, wolves 2", "dire wolf 2 sir 8", "dire wolf 1 2 wolf 2 2 Aldric: 8"):
-        game = begin(order, party=party, foes=[wolves])
+    for typed in ("aldric 8, wolves 2", "dire wolf 2 sir 8", "dire wolf 1 2 wolf 2 2 Aldric: 8"):
+        game = begin(typed, party=party, foes=[wolves])
         assert [each.initiative for each in game.view.fighters] == [8, 2, 2]
     assert game("hit wolf 2 3").news == ("Dire Wolf 2 takes 3.",)
     with pytest.raises(InputError, match=r"Which one\? Name Dire Wolf 1 or Dire Wolf 2"):
@@ -261,12 +260,11 @@ def test_a_bad_entry_is_refused_and_loses_nothing(begin, line):
 
 def test_a_step_is_played_once_and_a_late_one_not_at_all(begin):
     game = begin()
-    other, hit = game.reopened(), orders.Wound(kind="hurt", who="Pip", amount="3")
-    ticket = Ticket("one", game.view.revision, game.view.match)
+    other, hit = game.reopened(), order(game.encounter, "hit pip 3")
     for each in (game, game, other):
-        each.encounter.take(hit, ticket)
+        each.encounter.take(hit)
     with pytest.raises(StaleError):
-        other.encounter.take(hit, Ticket("two", ticket.revision))
+        other.encounter.take(hit.model_copy(update={"step": "another"}))
     assert other["Pip"].hp == 7
 
 
@@ -279,7 +277,7 @@ def test_a_step_that_cannot_be_saved_has_not_happened(begin, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "damage", [('"format":1', '"format":2'), ('"turn":"Thug 1"', '"turn":"Nobody"'), ("{", "")]
+    "damage", [('"format":2', '"format":3'), ('"turn":"Thug 1"', '"turn":"Nobody"'), ("{", "")]
 )
 def test_a_damaged_or_newer_save_is_left_alone(begin, damage):
     game = begin()

@@ -36,7 +36,8 @@ def any_line(rng, view):
     square = f"{rng.randint(1, 3)},{rng.randint(1, 6)}"
     return rng.choice(
         [
-            "undo", "undo", f"{one} challenges {other}", f"{one} surprises {other}", f"{one} shoots {other}",
+            "undo", "back", "on",
+            f"{one} challenges {other}", f"{one} surprises {other}", f"{one} shoots {other}",
             f"hit {one} d4", f"heal {one} d8", f"set {one} hp 9", f"rage {one}", f"wield {one} chair d4",
             "else bites, d3", f"else shoves, 1, to {square}", f"move {one} {square}", f"part {one}",
             f"leave {one}", f"join {one}", f"join {one}", "dice real", "dice auto", "rest",
@@ -63,6 +64,7 @@ def test_hit_points_follow_the_story_and_nobody_is_in_two_brawls(begin, seed):
     party, foes = [fighter(rng, name) for name in ("Ann", "Bo", "Cy")], [fighter(rng, "Orc") | {"count": 3}]
     rules = {"rounds": 3} if seed == 2 else {"style": "classic"} if seed == 4 else {}
     game = begin(None, seed=seed, party=party, foes=foes, rules=rules, terrain=MAP if seed % 2 else {})
+    exchanged = False
     for _ in range(110):
         before = game.view
         try:
@@ -73,10 +75,11 @@ def test_hit_points_follow_the_story_and_nobody_is_in_two_brawls(begin, seed):
             last, game = game.view, game.reopened()
             assert game.view.to_json() == last.to_json() | {"news": ()}
         check(game.view)
+        exchanged |= any("The seal was" in line for line in game.view.news)
         world = game.encounter.now.world
         brawling = Counter(name for brawl in world.brawls for name in brawl.pair)
         assert set(brawling.values()) <= {1} and not any(world.members[name].fate for name in brawling)
-    assert any("The seal was" in line for line in game.view.log)
+    assert exchanged
 
 
 def test_a_killed_program_leaves_a_whole_step(begin):

@@ -1,4 +1,5 @@
 import itertools
+import secrets
 from urllib.parse import urlsplit
 
 import pytest
@@ -66,14 +67,15 @@ class Host:
         return "encounters/" + self("encounters", {"encounter": keys} | given)["id"]
 
     def order(self, path, kind, **keys):
-        return self.step(path, "order", order={"kind": kind} | keys)
+        return self.step(path, kind, **keys)
 
     def versus(self, name="rps", players=("Ana", "Ben")):
         game = {"game": "rps"} if name == "rps" else {"game": "fight", "scenario": load_scenario(name).data()}
         return "versus/" + self("versus", game | {"player-a": players[0], "player-b": players[1]})["id"]
 
     def step(self, path, name, status=200, **body):
-        return self(f"{path}/{name}", body | {"revision": self(path)["stage"]["revision"]}, status)
+        seen = {key: self(path)["stage"][key] for key in ("match", "revision")}
+        return self(f"{path}/{name}", body | seen | {"step": secrets.token_hex(4)}, status)
 
     def phones(self, path, **changes):
         return [Phone(self.app, seat["link"]) for seat in self(f"seats/{path}", changes)["seats"]]

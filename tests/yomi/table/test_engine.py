@@ -7,15 +7,15 @@ from contextlib import suppress
 
 import pytest
 
+from tests.yomi.typed import obey
 from trainer.errors import OverError
 from trainer.game import Side
-from trainer.match.engine import Match
 from yomi.advice.character import Character
 from yomi.app.practice import open_history
-from yomi.app.table.lines import asked, help_lines, obey
 from yomi.app.table.table import Table
-from yomi.core.dice import Dice
 from yomi.errors import InputError, StorageError
+from yomi.play.lines import Ask, SaveStory, help_lines, read_line
+from yomi.play.orders import Answer
 
 STEADY = {"rules__rounds": 30, "a__hp": 9, "b__hp": 9}
 """No break-up gets in the way."""
@@ -41,8 +41,8 @@ def test_the_move_is_sealed_before_the_players_and_never_shown_early(start):
     table = start()
     before, texts = table.view, set()
     for action in ("punch", "dodge", "grab"):
-        texts.add(opened_seal(table.answer(action)))
-        assert table.change(Match.undo).prompt.seal == before.prompt.seal
+        texts.add(opened_seal(obey(table, action)))
+        assert obey(table, "undo").prompt.seal == before.prompt.seal
     (text,) = texts
     assert hashlib.sha256(text.encode()).hexdigest().startswith(before.prompt.seal)
     assert text.split()[1] not in json.dumps(before.to_json())
@@ -55,14 +55,14 @@ def test_a_new_draw_is_always_announced_and_can_be_undone(start):
     for line in ("redraw", "set b.hp 2", "hit a 1", "npc grab"):
         view = obey(table, line)
         assert view.prompt.seal != first and "seal" in view.news[-1]
-        assert table.change(Match.undo).prompt.seal == first
+        assert obey(table, "undo").prompt.seal == first
 
 
 def test_a_chosen_move_outlasts_a_correction(start):
     table = start(**STEADY)
     seal = obey(table, "npc grab").prompt.seal
     assert obey(table, "set b.hp 2").prompt.seal == seal
-    assert opened_seal(table.answer("p")).startswith("grab ")
+    assert opened_seal(obey(table, "p")).startswith("grab ")
 
 
 def test_each_undo_says_what_it_took_back(start):
@@ -76,7 +76,7 @@ def test_a_correction_is_one_step_and_all_or_nothing(start):
     table = start("hostage")
     before = table.view
     with pytest.raises(InputError) as refusal:
-        table.correct({"a.shot": "1", "b.shot": "lots"})
+        obey(table, "set a.shot 1 b.shot lots")
     assert refusal.value.key == "b.shot" and Table.open(table.id).view.facts == before.facts
     after = obey(table, "set a.shot 1 b.shot 0 a.wounds +2")
     assert after.steps == before.steps + 1
@@ -109,40 +109,40 @@ def test_real_dice_are_asked_for_and_checked(start):
     for wrong in ("4", "0", "two", "1.5", "set a.hp 1"):
         with pytest.raises(InputError):
             obey(table, wrong)
-    assert table.answer("3").facts["b.hp"] == "6"
+    assert obey(table, "3").facts["b.hp"] == "6"
 
 
 def test_back_reopens_a_rolled_die_and_the_characters_own_choice(start):
     table = start("cliff")
     assert typed(table, "npc grab", "d").position == "Mara falls: Bandit wins"
-    prompt = table.change(Match.back).prompt
+    prompt = obey(table, "back").prompt
     assert (prompt.kind, prompt.side) == ("choice", Side.B) and "over the edge" in prompt.default
-    assert "doing no harm" in table.answer("hold").news[0]
+    assert "doing no harm" in obey(table, "hold").news[0]
     table = start(**STEADY)
     typed(table, "npc grab", "p")
-    assert table.change(Match.back).prompt.kind == "roll" and table.answer("2").facts["b.hp"] == "7"
+    assert obey(table, "back").prompt.kind == "roll" and obey(table, "2").facts["b.hp"] == "7"
 
 
 def test_the_player_picks_a_follow_up_with_the_best_as_default(start):
     table = start("cliff")
     prompt = typed(table, "npc dodge", "g").prompt
     assert prompt.side is Side.A and prompt.choices[0].action == prompt.default
-    assert table.answer("").position == "Bandit falls: Mara wins"
+    assert obey(table, "").position == "Bandit falls: Mara wins"
 
 
 def test_outside_attacks_hit_one_or_the_other_and_take_no_round(start):
     table = start(**STEADY)
     assert typed(table, "hit b 2", "miss B 3").position == "Mara 6/9 hp; Thief 7/9 hp; 30 exchanges left"
     assert table.view.facts["rounds"] == "30"
-    table.use_real_dice(True)
-    assert table.attack(Side.A, Dice.parse("d8"), 0.6).prompt.kind == "roll"
+    obey(table, "dice real")
+    assert obey(table, "shoot a d8 60%").prompt.kind == "roll"
     assert typed(table, "miss", "8").prompt.kind == "over" and table.view.value == 1
 
 
 def test_a_declined_challenge_is_one_exchange_with_a_return_blow(start):
     table = start(real_dice=True, b__weapon={"name": "axe", "damage": "d12"}, **STEADY)
     assert typed(table, "decline b", "knock", "hit").prompt.roll.dice == "d3"
-    facts = table.answer("2").facts
+    facts = obey(table, "2").facts
     assert (facts["a.hp"], facts["b.disarmed"], facts["rounds"]) == ("7", "true", "29")
     assert on_record() == []
 
@@ -155,15 +155,14 @@ def test_healing_and_carrying_on_after_a_break_up(start):
     assert typed(table, "on").prompt.kind == "move"
     assert open_history().bouts("Bard")[0].result is None
     with pytest.raises(InputError, match="not been broken up"):
-        table.carry_on()
+        obey(table, "on")
 
 
 def test_a_fighter_is_named_as_in_an_encounter(start):
     table = start(a__name="Sir Bors", **STEADY)
     facts = typed(table, "set bors hp 3", "heal sir 2", "hit thi 4", "set b hp -1").facts
     assert (facts["a.hp"], facts["b.hp"]) == ("5", "4")
-    with pytest.raises(InputError, match="like: heal a 5"):
-        obey(table, "heal bors 2d4")
+    assert obey(table, "heal bors d2").facts["a.hp"] in ("6", "7")
 
 
 def test_a_situation_that_the_scene_names_is_not_asked_again(start):
@@ -198,12 +197,12 @@ def test_a_damaged_history_is_reported_and_does_not_stop_play(start, home):
     home.mkdir(exist_ok=True)
     (home / "history.sqlite").write_text("not a database")
     table = start(risk=0.1)
-    assert "damaged" in table.view.warning and "damaged" in table.answer("p").warning
+    assert "damaged" in table.view.warning and "damaged" in obey(table, "p").warning
 
 
 def test_with_a_risk_the_character_learns_to_answer_a_habit(start):
     table = start(risk=1.0, rules__rounds=32, a__hp=31, b__hp=31, a__punch=1, b__punch=1)
-    answers = [opened_seal(table.answer("p")).split()[0] for _ in range(30)]
+    answers = [opened_seal(obey(table, "p")).split()[0] for _ in range(30)]
     assert answers[10:].count("dodge") >= 18
 
 
@@ -247,7 +246,7 @@ def test_any_lines_leave_a_table_that_reopens_the_same_and_undoes_to_the_start(
         if count % 12 == 0:
             assert standing(Table.open(table.id).view) == standing(table.view)
     while table.view.steps:
-        table.change(Match.back)
+        obey(table, "back")
     assert deepest > opening.steps + 3
     assert table.view.position == table.fight.describe(table.fight.start) and on_record() == []
 
@@ -276,14 +275,22 @@ def test_a_signed_number_is_a_change_in_any_fight(start):
 @pytest.mark.parametrize("name", ["open-ground", "informer", "mook"])
 def test_help_offers_only_lines_that_the_fight_takes(start, name):
     table = start(name)
-    examples = [line for line, _ in help_lines(table) if line not in ("undo, u", "back", "on")]
+    shown = (line.split(", ")[0] for line, _ in help_lines(table.context))
+    examples = [
+        line.replace("NAME", "b").replace("MOVE", "1") for line in shown if line not in ("undo", "back")
+    ]
     for line in examples:
         if line.startswith("else"):
             obey(table, "punch")
-        if not asked(table, line) and obey(table, line).can_undo:
+        command = read_line(line, table.context)
+        assert not isinstance(command, Answer), line
+        if isinstance(command, Ask):
+            assert table.weigh(command.shot).headline
+        elif not isinstance(command, SaveStory) and (table.view.scene.rows or not line.startswith("move")):
+            table.take(table.order(command))
             while table.view.can_undo:
-                table.change(Match.undo)
-    assert ("redraw" in examples) == (name != "mook")
+                obey(table, "undo")
+    assert ("npc 1" in examples) == (name != "mook")
 
 
 def test_a_bad_roll_says_what_to_type(start):

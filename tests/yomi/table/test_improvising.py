@@ -2,10 +2,10 @@
 
 import pytest
 
+from tests.yomi.typed import obey
 from trainer.game import Side
 from yomi.advice.character import Character
 from yomi.app.practice import open_history
-from yomi.app.table.lines import obey
 from yomi.app.table.table import Table
 from yomi.errors import InputError
 from yomi.scenario.load import load_scenario

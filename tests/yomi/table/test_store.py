@@ -10,11 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.yomi.typed import obey, order
 from trainer.errors import OverError, StaleError
-from trainer.match.engine import Match
-from trainer.match.tickets import Ticket
 from yomi.app.encounter.record import ENCOUNTERS
-from yomi.app.table.lines import obey
 from yomi.app.table.record import TABLES
 from yomi.app.table.table import Table
 from yomi.errors import InputError, StorageError
@@ -36,12 +34,12 @@ def test_a_step_that_another_release_left_half_done_is_asked_again(start, lines,
     asked = [obey(table, line) for line in lines][-1].prompt
     assert obey(table, "throw").prompt.kind == "roll"
     if undone:
-        table.answer("1")
+        obey(table, "1")
     path, ((old, new),) = TABLES.path(table.id), change.items()
     head, entries = path.read_text().split('"entries"')
     path.write_text(f'{head}"entries"{entries.replace(old, new)}')
     table = Table.open(table.id)
-    view = table.change(Match.undo) if undone else table.view
+    view = obey(table, "undo") if undone else table.view
     assert view.prompt == asked and "starts again" in view.log[-1]
     assert obey(table, "throw").prompt.kind == "roll"
 
@@ -53,7 +51,7 @@ def test_a_table_that_cannot_be_written_can_be_looked_at(start):
     opened = Table.open(table.id)
     assert opened.view.prompt == table.view.prompt
     with pytest.raises(StorageError, match="nothing was saved"):
-        opened.answer("p")
+        obey(opened, "p")
 
 
 def test_a_table_needs_no_scenario_file(start, tmp_path):
@@ -66,19 +64,19 @@ def test_a_table_needs_no_scenario_file(start, tmp_path):
 
 def test_a_stale_tab_or_program_is_refused_and_brought_up_to_date(start):
     first = start()
-    second, seen = Table.open(first.id), first.view.ticket
-    first.correct({"a.hp": "3"}, seen)
-    for table, ticket in ((first, seen), (second, Ticket())):
+    second, late = Table.open(first.id), order(first, "set b hp 2")
+    obey(first, "set a hp 3")
+    for table, sent in ((first, late), (second, order(second, "set b hp 2"))):
         with pytest.raises(StaleError):
-            table.correct({"b.hp": "2"}, ticket)
+            table.take(sent)
         assert table.view.facts["a.hp"] == "3" and table.view.steps == 1
-    assert second.correct({"b.hp": "2"}).steps == first.refresh().steps == 2
+    assert obey(second, "set b hp 2").steps == first.refresh().steps == 2
 
 
 def test_a_step_sent_twice_is_played_once_even_after_a_restart(start):
-    table, ticket = start(), Ticket("tap", 1)
+    sent = order(table := start(), "hit b 3")
     for each in (table, table, Table.open(table.id)):
-        assert obey(each, "hit b 3", ticket).facts["b.hp"] == "5"
+        assert each.take(sent).facts["b.hp"] == "5"
     assert Table.open(table.id).view.steps == 1
 
 
@@ -89,7 +87,7 @@ def test_a_step_for_a_deleted_fight_is_not_played_in_its_namesake(start):
     assert (new.id, new.view.revision) == (old.id, old.view.revision)
     for table in (old, new):
         with pytest.raises(StaleError, match="deleted"):
-            table.answer("p", old.view.ticket)
+            table.take(order(old, "p"))
     assert new.refresh().steps == 0
 
 
@@ -97,12 +95,14 @@ def test_of_many_threads_that_answer_one_view_only_one_gets_through(start):
     shared = start()
     tables = [shared, shared, shared, *(Table.open(shared.id) for _ in range(5))]
 
-    def send(table):
+    orders = [order(table, "redraw") for table in tables]
+
+    def send(table, sent):
         with suppress(StaleError):
-            return table.change(Match.redraw, Ticket(revision=1))
+            return table.take(sent)
 
     with ThreadPoolExecutor(8) as pool:
-        assert sum(view is not None for view in pool.map(send, tables)) == 1
+        assert sum(view is not None for view in pool.map(send, tables, orders)) == 1
     assert TABLES.read(shared.id).revision == 2
 
 
@@ -110,12 +110,12 @@ RACER = """
 import sys
 from yomi.app.table.table import Table
 from trainer.errors import StaleError
-from trainer.match.engine import Match
+from yomi.play.orders import Plain
 table, done = Table.open(sys.argv[1]), 0
 print(flush=True); input()
 while done < 10:
     try:
-        table.change(Match.redraw); done += 1
+        table.take(table.order(Plain(kind="redraw"))); done += 1
     except StaleError:
         pass
 """
@@ -143,9 +143,9 @@ def test_a_step_that_cannot_be_saved_has_not_happened(start, monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(StorageError, match="No space"):
         patch.setattr(os, "fsync", full)
-        table.answer("p")
-    assert table.view is before and TABLES.path(table.id).read_bytes() == saved
-    assert table.answer("p").revision == 2
+        obey(table, "p")
+    assert table.view == before and TABLES.path(table.id).read_bytes() == saved
+    assert obey(table, "p").revision == 2
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_no_change_to_a_saved_value_gives_a_traceback():
             table = Table.open("idol-1")
             with suppress(InputError, OverError):
                 while True:
-                    table.change(Match.back) if rng.random() < 0.3 else table.answer("")
+                    obey(table, "back") if rng.random() < 0.3 else obey(table, "")
         except StorageError:
             refused += 1
     assert refused > 30

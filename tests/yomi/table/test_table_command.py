@@ -77,7 +77,7 @@ def test_a_bad_piped_line_stops_there_and_keeps_the_rest(run, run_json):
 
 def test_looking_things_up_changes_nothing(run, run_json):
     shown = run("table", *FIGHT, input="?\nset\nlog\nlook\nmore\nq\np\n").stdout
-    assert "decline b" in shown and "b.hp" in shown and "yomi table --resume open-ground-1" in shown
+    assert "surprise NAME" in shown and "b.hp" in shown and "yomi table --resume open-ground-1" in shown
     assert run_json("table", "--resume")["revision"] == 1
 
 

@@ -107,6 +107,10 @@ class Caller:
         self.client = game_master(create_app(Access()))
 
     def __call__(self, path, status=200, **body):
+        """A body with a `revision` is an order, and gets the rest of what one needs."""
+        if "revision" in body:
+            seen = self.client.get(f"/page/{path.rpartition('/')[0]}").json.get("stage", {})
+            body = {"match": seen.get("match", ""), "step": secrets.token_hex(4)} | body
         response = self.client.post(f"/page/{path}", json=body) if body else self.client.get(f"/page/{path}")
         assert response.status_code == status, response.text
         return response.json

@@ -8,9 +8,8 @@ from playwright.sync_api import expect
 
 from tests.yomi.web.conftest import new_device, watched
 from tests.yomi.web.test_browser import press, settle, start, touch, visit
-from trainer.game import Side
-from trainer.match.tickets import UNCHECKED
 from yomi.app.seats.versus import MATCHES, Versus
+from yomi.play.orders import Answer
 
 
 @pytest.fixture
@@ -137,8 +136,8 @@ def test_the_loser_is_told_who_won_and_the_match_is_listed_until_it_is_deleted(p
     press(page, "Close")
     match = Versus.open(MATCHES.names()[0])
     for action in ["paper"] * 29 + ["scissors"]:
-        match.answer(Side.A, "rock", UNCHECKED)
-        match.answer(Side.B, action, UNCHECKED)
+        for side, move in (("a", "rock"), ("b", action)):
+            match.take(match.order(Answer(answer=move, side=side)))
     for device in (ana, page):
         expect(device.locator(".dock .headline")).to_have_text("Ben wins the match.")
         expect(device.locator(".verdict")).to_have_text("Last exchange")

@@ -4,40 +4,44 @@ import json
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from yomi.app.encounter.muster import melee
 from yomi.app.encounter.places import approach
-from yomi.app.encounter.world import Brawl, Member, World
+from yomi.app.encounter.world import Brawl, Member, World, melee
 from yomi.core.dice import Dice
-from yomi.core.melee import Corner, Ground, Sheet
+from yomi.core.melee import Corner, Ground, Melee, Sheet
 from yomi.core.protocol import Scenario
 from yomi.core.section import Data
 from yomi.errors import InputError
 
 
 @lru_cache(maxsize=256)
-def _sheet(keys_and_setting: str) -> Sheet:
+def _sheet(system: str, keys_and_setting: str) -> Sheet:
     """Every view asks for everybody's, and they seldom change."""
-    return melee().sheet(*json.loads(keys_and_setting))
+    return melee(system).sheet(*json.loads(keys_and_setting))
 
 
 @dataclass
 class Battlefield:
+    system: str
     setting: Data
     """The keys that all of its brawls share."""
     world: World
 
+    @property
+    def rules(self) -> Melee:
+        return melee(self.system)
+
     @cached_property
     def ground(self) -> Ground:
         """As it was before any prop was spent."""
-        return melee().ground(self.setting)
+        return self.rules.ground(self.setting)
 
     def sheet(self, member: Member) -> Sheet:
-        return _sheet(json.dumps((member.keys, self.setting)))
+        return _sheet(self.system, json.dumps((member.keys, self.setting)))
 
     def shot(self, shooter: Member, target: Member) -> tuple[float, Dice]:
         """The chance to hit, and the damage."""
         damage = Dice.parse(shooter.shot) if shooter.shot else self.sheet(shooter).damage
-        return melee().aim(shooter.keys, target.keys), damage
+        return self.rules.aim(shooter.keys, target.keys), damage
 
     def standing(self, name: str) -> Member:
         if (member := self.world.member(name)).fate:
@@ -51,8 +55,8 @@ class Battlefield:
 
     def brawl(self, by: Member, whom: Member) -> Brawl:
         a, b = (whom, by) if by.foe and not whom.foe else (by, whom)
-        alone = melee().pair(self.setting, (Corner(a.now), Corner(b.now)), {})
-        limits = melee().standoff(alone, melee().start(alone)).limits
+        alone = self.rules.pair(self.setting, (Corner(a.now), Corner(b.now)), {})
+        limits = self.rules.standoff(alone, self.rules.start(alone)).limits
         return Brawl(pair=(a.name, b.name), challenger=by.name, limits=limits)
 
     def scenario(self, brawl: Brawl, world: World | None = None, *, on_map: bool = True) -> Scenario:
@@ -67,5 +71,5 @@ class Battlefield:
 
         a, b = map(corner, brawl.pair, brawl.limits)
         crowd = world.taken(*brawl.pair)
-        scenario: Scenario = melee().pair(self.setting, (a, b), brawl.carried, crowd, world.spent)
+        scenario: Scenario = self.rules.pair(self.setting, (a, b), brawl.carried, crowd, world.spent)
         return scenario.with_source(" against ".join(brawl.pair))

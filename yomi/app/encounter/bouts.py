@@ -1,6 +1,6 @@
 """The matches of an encounter: each is set out from the world, played, and written back into it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import zip_longest
 from typing import Any
 
@@ -9,10 +9,9 @@ from trainer.game import Decision, Side
 from trainer.match.deeds import UnfitError
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import Entry, Ledger
-from trainer.match.tickets import Counter
 from yomi.advice.character import Character, Mind
+from yomi.app.answers import GOES_ON, NOT_BROKEN_UP, carried_on
 from yomi.app.encounter.moment import Moment
-from yomi.app.encounter.muster import melee
 from yomi.app.encounter.turns import end_turn
 from yomi.app.encounter.world import Bout
 from yomi.app.table.changing import Changing
@@ -20,6 +19,7 @@ from yomi.app.table.record import SavedEntry
 from yomi.app.table.view import match_view
 from yomi.core.dotted import merged
 from yomi.core.protocol import Scenario
+from yomi.errors import InputError
 
 
 def scenario_of(moment: Moment, bout: Bout) -> Scenario:
@@ -37,7 +37,7 @@ def match_of(moment: Moment, bout: Bout) -> Match:
 
     first = Entry(start, sealed=bout.brawl.chosen if bout.kind == "exchange" else None)
     entries = [each.entry(game) for each in bout.entries] or [first]
-    ledger = Ledger(Counter(moment.record.id), entries, moment.record.real_dice, bout.drawn, dict(bout.draws))
+    ledger = Ledger(entries, moment.record.real_dice, bout.drawn, dict(bout.draws))
     match = Match(game.arena, (PERSON, policy if second.foe else PERSON), moment.chance(bout.number), ledger)
     if not bout.entries:
         try:
@@ -53,18 +53,38 @@ def play(moment: Moment, bout: Bout, change: Callable[[Match], str | None] = Mat
     before, game = match.ledger, match.game
     assert isinstance(game, Changing)
     match.take(lambda: change(match))
-    for entry in match.ledger.since(before):
-        for line, seen in zip_longest(entry.story, entry.seen, fillvalue=""):
-            moment.tell(line, kind="aside" if entry.sealed else "story", seen=seen)
+    tell(moment, match.ledger.since(before))
     ledger, decision = match.ledger, match.decision
     entries = tuple(SavedEntry.of(entry, game) for entry in ledger.entries)
     bout = bout.model_copy(update={"entries": entries, "drawn": ledger.drawn, "draws": ledger.draws})
     moment.world = moment.world.but(bout=bout)
     if match.last.played and not match.last.pending and not (decision and decision.follow_up):
+        moment.played = bout
         if bout.kind == "exchange":
-            moment.played, moment.exchange = bout, match_view(match)[0].exchange
+            moment.exchange = match_view(match)[0].exchange
         _write_back(moment, bout, match.state)
         end_turn(moment, bout.actor)
+
+
+def tell(moment: Moment, entries: Iterable[Entry | SavedEntry]) -> None:
+    for entry in entries:
+        for line, seen in zip_longest(entry.story, entry.seen, fillvalue=""):
+            moment.tell(line, kind="aside" if entry.sealed else "story", seen=seen)
+
+
+def carry_on(moment: Moment, bout: Bout | None) -> None:
+    """Ignore the roll that broke up the brawl of `bout`, which has just been played."""
+    if (
+        bout is None
+        or bout.kind != "exchange"
+        or any(moment.world.members[name].fate for name in bout.brawl.pair)
+    ):
+        raise InputError(NOT_BROKEN_UP)
+    scenario = scenario_of(moment, bout)
+    fight, _ = moment.fights.at(scenario)
+    carried = moment.rules.standoff(scenario, carried_on(fight, fight.load(bout.entries[-1].state))).carried
+    moment.world = moment.world.with_brawl(bout.brawl.model_copy(update={"carried": carried, "chosen": None}))
+    moment.tell(GOES_ON, seen=True)
 
 
 def set_aside(moment: Moment) -> None:
@@ -90,7 +110,7 @@ def settle(moment: Moment) -> None:
 
 
 def _write_back(moment: Moment, bout: Bout, state: Any) -> None:
-    left, world, brawl = melee().standoff(scenario_of(moment, bout), state), moment.world, bout.brawl
+    left, world, brawl = moment.rules.standoff(scenario_of(moment, bout), state), moment.world, bout.brawl
     for side, name in zip(Side, brawl.pair, strict=True):
         old = world.members[name]
         keys = merged(old.keys, left.changes[side])

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from yomi.advice.interventions import challenge, shoot
-from yomi.app.encounter import orders
 from yomi.app.encounter.moment import Moment
 from yomi.app.encounter.places import apart
 from yomi.app.encounter.world import Brawl, Member, World
@@ -12,6 +11,7 @@ from yomi.core.protocol import Scenario
 from yomi.core.scale import SMALL, Scale
 from yomi.core.text import percent
 from yomi.errors import InputError, TooLargeError
+from yomi.play import orders
 
 _AT_ONCE = 8_000_000
 """Choices are compared on the map if that takes no more positions than this. Otherwise on open ground."""
@@ -24,7 +24,7 @@ _MOST_WEIGHED = 8
 @dataclass(frozen=True)
 class Offer:
     label: str
-    order: orders.Order
+    order: orders.Command
     note: str = ""
 
 

@@ -3,9 +3,18 @@
 from dataclasses import dataclass
 
 from yomi.advice.character import MASTER, TEMPERAMENTS
-from yomi.app.encounter.muster import enlisted, melee_system, read_entry
-from yomi.app.encounter.party import filed, parties, save_party
+from yomi.app.encounter.muster import enlisted, read_entry
+from yomi.app.encounter.party import (
+    Party,
+    change_party,
+    found_party,
+    parties,
+    party_of,
+    recruited,
+    with_saved_wounds,
+)
 from yomi.app.encounter.plan import Plan, read_plan
+from yomi.app.encounter.world import USUAL_SYSTEM
 from yomi.core.section import Data
 from yomi.scenario import library
 from yomi.scenario.catalogue import Entry, catalogue
@@ -26,15 +35,16 @@ class Shelf:
 
 
 def shelf() -> Shelf:
-    system = melee_system()
+    system = USUAL_SYSTEM
     kept = [
         {"name": each.name, "about": each.about, "hurt": any(m.hp < m.most for m in each.members)}
         | {
             "members": [
-                m.keys | {"name": m.name} | ({"shot": m.shot} if m.shot else {}) for m in each.members
+                m.keys | {"name": m.name, "member": m.id} | ({"shot": m.shot} if m.shot else {})
+                for m in each.members
             ]
         }
-        for each in parties()
+        for each in parties().values()
     ]
     fighters = [each for each in catalogue("fighter") if each.system == system]
     return Shelf(system, catalogue(ENCOUNTER), catalogue("terrain"), fighters, kept, list(TEMPERAMENTS))
@@ -44,7 +54,7 @@ def whole_entry(entry: object, *, foe: bool) -> Data:
     """A name, a line or a table, as a table that needs nothing else."""
     first, *others = read_entry(entry, foe=foe)
     extras = {
-        "max_hp": first.most if first.hp < first.most else None,
+        "member": first.id,
         "count": len(others) + 1 if others else None,
         "shot": first.shot,
         "temperament": None if first.temperament == MASTER else first.temperament,
@@ -54,13 +64,18 @@ def whole_entry(entry: object, *, foe: bool) -> Data:
     return {key: value for key, value in (first.now | extras).items() if value is not None}
 
 
-def keep_party(name: str, entries: list[object]) -> str:
-    """Changing who is in a party is no rest: those who stay keep their wounds."""
-    old = {
-        m.name: m.most - m.hp for each in parties() if filed(each.name) == filed(name) for m in each.members
-    }
+def keep_party(name: str, entries: list[object], *, replace: bool = False) -> str:
+    """Changing a party is no rest: whoever was in it keeps their wounds, under any name."""
     members = enlisted((), (each for entry in entries for each in read_entry(entry, foe=False)))
-    return save_party(name, (m.but(hp=max(min(m.hp, m.most - old.get(m.name, 0)), 0)) for m in members)).name
+    was = party_of(members)
+    if was is None or library.slug(was.name) != library.slug(name):
+        return found_party(name, [with_saved_wounds(each, was) for each in members], replace=replace).name
+
+    def edited(party: Party) -> Party:
+        kept = (with_saved_wounds(each, party) for each in members)
+        return party.model_copy(update={"members": tuple(recruited(each, each.id) for each in kept)})
+
+    return change_party(name, edited).name
 
 
 def named(name: str) -> Data:
@@ -85,7 +100,7 @@ def draft_of(data: Data) -> Data:
     data["rules"] = plan.setting["rules"]
     for key in ("party", "foes"):
         entries = data[key] if isinstance(data[key], list) else [data[key]]
-        data[key] = (key == "party" and plan.party) or [
+        data[key] = (key == "party" and isinstance(data[key], str) and plan.party) or [
             whole_entry(each, foe=key == "foes") for each in entries
         ]
     return data | {"system": ENCOUNTER}

@@ -1,44 +1,43 @@
-"""A live encounter. Every step is on disk before it is returned, or else has not happened."""
+"""A live encounter, and the saved party that takes its wounds."""
 
 import hashlib
 import json
 import secrets
-import threading
 from functools import partial
 from pathlib import PurePath
 from typing import Self
 
-from trainer.errors import PlayError, StaleError
-from trainer.match.tickets import MOVED_ON, REPLACED, UNCHECKED, Counter, Ticket
-from yomi.app.encounter import orders
-from yomi.app.encounter.party import keep_wounds, save_party
+from yomi.advice.interventions import Shot
+from yomi.app.encounter.party import Part, Party, change_party, found_party, read_party, recruited
 from yomi.app.encounter.plan import Plan
 from yomi.app.encounter.record import ENCOUNTERS, MARK, Entry, Record
 from yomi.app.encounter.referee import Situation
 from yomi.app.encounter.solving import Fights
+from yomi.app.encounter.story import story_of
 from yomi.app.encounter.view import EncounterView, position, view_of
-from yomi.app.encounter.world import Member, World
+from yomi.app.encounter.world import Member, World, melee
 from yomi.app.table.record import new_seed, timestamp
 from yomi.app.table.tables import latest_unfinished
 from yomi.core.progress import Progress, silent
-from yomi.errors import InputError, TooLargeError, YomiError
-from yomi.storage.saves import Save
+from yomi.errors import YomiError
+from yomi.play import orders
+from yomi.play.lines import Context, Named
+from yomi.play.session import News, Session
+from yomi.scenario.library import slug
 
 _GUESSES = 4
 """How many of a prompt's answers are tried ahead."""
+_TAKING_BACK = orders.Plain(kind="undo"), orders.Plain(kind="back")
 
 
-class Encounter:
-    """Threads may share it, and programs may open the same one. A ticket that is late raises `StaleError`."""
+class Encounter(Session[Record, EncounterView]):
+    STORE = ENCOUNTERS
 
-    def __init__(self, save: Save[Record], record: Record, progress: Progress) -> None:
-        """Use `start` or `open`."""
-        self._save, self._id, self._lock = save, record.id, threading.RLock()
-        self.fights = Fights(progress, exact=record.exact)
-        self._guessed: Situation | None = None
-        self.now: Situation
-        self.view: EncounterView
-        self.refresh()
+    now: Situation
+    fights: Fights
+    _guessed: Situation | None = None
+    _trouble = ""
+    """Why the party is not getting its wounds."""
 
     @classmethod
     def start(
@@ -52,6 +51,7 @@ class Encounter:
     ) -> Self:
         record = Record(
             id=secrets.token_hex(12),
+            system=plan.system,
             title=plan.title,
             position="Not yet begun",
             updated=timestamp(),
@@ -63,69 +63,27 @@ class Encounter:
             seed=new_seed(seed),
             entries=(Entry.between(World(), plan.world),),
         )
-        name = ENCOUNTERS.add(record, PurePath(plan.source).stem or plan.title, numbered=True, mark=MARK).name
         if plan.party:
-            keep_wounds(plan.party, record.id, (), entering=True)
-        return cls(Save(ENCOUNTERS, name), record, progress)
-
-    @classmethod
-    def open(cls, name: str, progress: Progress = silent) -> Self:
-        """Just as it was left. A damaged or newer one raises `StorageError`."""
-        return cls(Save(ENCOUNTERS, name), ENCOUNTERS.read(name), progress)
+            change_party(plan.party, lambda party: party.entering(record.id, {}))
+        encounter = cls(progress=progress)
+        encounter._load(record)
+        return encounter._begin(record, PurePath(plan.source).stem or plan.title, numbered=True, mark=MARK)
 
     @property
-    def id(self) -> str:
-        return self._save.name
+    def context(self) -> Context:
+        view, knacks = self.view, melee(self.record.system).knacks
+        fighters = [Named(f.name, f.mark, f.side, f.scores, f.against, bool(f.fate)) for f in view.fighters]
+        choices = [each.label for each in view.prompt.choices]
+        return Context(fighters, choices, view.prompt.kind, True, knacks, (), view.round, view.turn)
 
-    def refresh(self) -> EncounterView:
-        """The view, with anything that another program has done since."""
-        with self._lock:
-            if self._save.changed:
-                with self._save.reading() as record:
-                    if record.id != self._id:
-                        raise StaleError(REPLACED)
-                    try:
-                        now = Situation(record, tuple(record.worlds()), self.fights)
-                        view_of(self.id, now, ())
-                    except TooLargeError:
-                        raise
-                    except (ValueError, TypeError, LookupError, StopIteration) as error:
-                        raise ENCOUNTERS.damaged(self.id, error) from None
-                self._show(now, ())
-            return self.view
+    def weigh(self, shot: orders.Shoot) -> Shot:
+        """Whether such an attack would be wise now. Nothing changes."""
+        with self.lock:
+            self.refresh()
+            return self.now.weigh(shot)
 
-    def take(self, order: orders.Order, ticket: Ticket = UNCHECKED) -> EncounterView:
-        """One step, all or nothing. One whose ticket has been seen before is not played again."""
-        with self._lock:
-            seen = self.view
-            if self.refresh() is not seen and ticket.revision is None:
-                raise StaleError(MOVED_ON)
-            before = self.now.record
-            counter = Counter(before.id, before.revision, before.taken)
-            if counter.repeats(ticket):
-                return self.view
-            self.fights.ahead()
-            self._guessed = None
-            try:
-                now = (
-                    self._party_saved(order.name)
-                    if isinstance(order, orders.SaveParty)
-                    else self.now.after(order)
-                )
-                prompt, _ = now.prompt, now.counsel
-            except PlayError as error:
-                raise InputError(str(error)) from None
-            counter = counter.after(ticket)
-            stamps = {"revision": counter.revision, "taken": counter.taken, "updated": timestamp()}
-            stamps |= {"position": position(now.world, prompt), "over": now.world.over}
-            record = now.record.model_copy(update=stamps)
-            try:
-                self._save.write(record)
-            except StaleError:
-                self.refresh()
-                raise
-            news = (now.remark,) if now.remark else tuple(line.text for line in record.entries[-1].lines)
-            return self._show(now.stamped(record), news)
+    def story(self) -> str:
+        return story_of(self.now)
 
     def look_ahead(self) -> None:
         """Play the likeliest answers in the background, and keep only what that solves."""
@@ -138,25 +96,115 @@ class Encounter:
         answers += [] if takes_default else [each.action for each in prompt.choices]
         self.fights.ahead(partial(_guess, now, each) for each in answers[:_GUESSES] if prompt.kind != "over")
 
-    def _party_saved(self, name: str) -> Situation:
+    def _match_id(self, record: Record) -> str:
+        return record.id
+
+    def _load(self, record: Record) -> None:
+        if not hasattr(self, "fights"):
+            self.fights = Fights(self._progress, exact=record.exact)
+        record = record.upgraded()
+        self.now = Situation(record, tuple(record.worlds()), self.fights)
+
+    def _play(self, command: orders.Command) -> tuple[Record, News]:
+        self.fights.ahead()
+        self._guessed = None
+        now, party = self.now, self._party(self.now)
+        if isinstance(command, orders.SaveParty):
+            now = self._with_party_saved(command, party)
+        else:
+            if party and command not in _TAKING_BACK:  # A fight that is over has not been keeping up.
+                now = self._in_step(now, party)
+            now = now.after(command, party)
+        news = (now.remark,) if now.remark else tuple(line.text for line in now.record.entries[-1].lines)
+        return self._recorded(self._kept_up(now), updated=timestamp()), news
+
+    def _caught_up(self) -> Record | None:
+        now = self._kept_up(self.now)
+        return None if now is self.now else self._recorded(now)
+
+    def _recorded(self, now: Situation, **stamps: object) -> Record:
+        """Its advice is worked out first, since that too may fail."""
+        stamps |= {"position": position(now.world, now.prompt), "over": now.world.over}
+        self.now = now.stamped(now.record.model_copy(update=stamps))
+        return self.now.record
+
+    def _shown(self, news: News) -> EncounterView:
+        party = None if self._trouble else self.record.party
+        return view_of(self.id, self.record.revision, self.now, news, party, self._trouble)
+
+    # The saved party
+
+    def _party(self, now: Situation) -> Party | None:
+        """With all that has happened here, even if its file lacks that yet. None if none is being kept."""
+        try:
+            party = read_party(now.record.party) if now.record.party else None
+        except YomiError:
+            return None
+        return self._credited(party, now) if party and now.record.id in party.encounters else None
+
+    @staticmethod
+    def _credited(party: Party, now: Situation) -> Party:
+        parts = {m.id: Part(name=m.name, counted=0) for m in now.world.members.values() if m.id}
+        return party.entering(now.record.id, parts).after(now.record.id, now.changes)
+
+    @staticmethod
+    def _in_step(now: Situation, party: Party) -> Situation:
+        return now.with_wounds(party.wounds(now.record.id))
+
+    def _kept_up(self, now: Situation) -> Situation:
+        """With what has happened to the party elsewhere. A fight that has ended stays as it ended."""
+        party = None if now.without_news().world.over else self._party(now)
+        return self._in_step(now, party) if party else now
+
+    def _pass_on(self) -> None:
+        now, name, self._trouble = self.now, self.record.party, ""
+
+        def credit(party: Party) -> Party:
+            if self.record.format == 1 and now.record.id not in party.encounters:
+                party = party.entering(now.record.id, _parts_by_name(party, now))
+            if now.record.id not in party.encounters:
+                self._trouble = f"Another party has been saved as {name}, so these wounds are no longer kept."
+                return party
+            return self._credited(party, now)
+
+        try:
+            if name:
+                change_party(name, credit)
+        except YomiError as error:
+            self._trouble = f"The encounter is saved, but the party's wounds are not. {error}"
+
+    def _with_party_saved(self, command: orders.SaveParty, own: Party | None) -> Situation:
         """Each as they came, but for their wounds: a rage or a chair is not for the campaign."""
-        now, first = self.now, dict[str, Member]()
+        now, first = self._in_step(self.now, own) if own else self.now, dict[str, Member]()
         for world in reversed(now.worlds):
             first |= world.members
-        members = [first[n].but(hp=each.hp) for n, each in now.world.members.items() if not each.foe]
-        party = save_party(name, members, self._id)
-        said = f"Saved the party as {party.name}. A later encounter can use it by that name, wounds and all."
-        return Situation(now.record.model_copy(update={"party": party.name}), now.worlds, self.fights, said)
+        here = [first[name].but(hp=each.hp) for name, each in now.world.members.items() if not each.foe]
+        if own and slug(command.name) in ("", slug(own.name)):
+            name, known = own.name, own.wounds(now.record.id)
+            recruits = [recruited(each) for each in here if each.name not in known]
+            added = recruits
+        else:
+            party = found_party(command.name, here, replace=command.replace)
+            name, recruits, added = party.name, list(party.members), []
+        parts = {each.id or "": Part(name=each.name, counted=now.changes[each.name]) for each in recruits}
 
-    def _show(self, now: Situation, news: tuple[str, ...]) -> EncounterView:
-        warning = ""
-        try:
-            if now.record.party:
-                keep_wounds(now.record.party, self._id, now.world.members.values())
-        except YomiError as error:
-            warning = f"The encounter is saved, but the party's wounds are not. {error}"
-        self.now, self.view = now, view_of(self.id, now, news, warning)
-        return self.view
+        def enter(party: Party) -> Party:
+            return party.model_copy(update={"members": (*party.members, *added)}).entering(
+                now.record.id, parts
+            )
+
+        change_party(name, enter)
+        return now.noting(f"The party is saved as {name}, and keeps its wounds from now on.", party=name)
+
+
+def _parts_by_name(party: Party, now: Situation) -> dict[str, Part]:
+    """Format 1 knew a party's members by their names. What had happened by then stays as it was counted."""
+    here = ((party.member(each.name), each) for each in now.world.members.values() if not each.foe)
+    return {
+        each.name: Part(name=each.name, counted=now.changes[each.name], gap=saved.wounds - each.wounds)
+        for saved, each in here
+        if saved
+    }
 
 
 def unfinished(plan: Plan, seed: int | None = None) -> str | None:

@@ -10,10 +10,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from yomi.app.encounter.battlefield import Battlefield
-from yomi.app.encounter.muster import melee
 from yomi.app.encounter.places import approach
 from yomi.app.encounter.plan import Plan
-from yomi.app.encounter.world import Member, World
+from yomi.app.encounter.world import Member, World, melee
 from yomi.core.melee import Corner, Square
 from yomi.core.outlook import in_ten
 from yomi.core.progress import Progress, silent, span
@@ -77,7 +76,11 @@ class Matchups:
 def matchups(plan: Plan, progress: Progress = silent, *, exact: bool = False) -> Matchups:
     """Foes who are alike differ only in where they stand, so the first is solved for them all."""
     party, foes, groups = plan.side(foe=False), plan.side(foe=True), _alike(plan)
-    field, found, chance = Battlefield(plan.setting, plan.world), dict[tuple[str, str], Matchup](), True
+    field, found, chance = (
+        Battlefield(plan.system, plan.setting, plan.world),
+        dict[tuple[str, str], Matchup](),
+        True,
+    )
     for (own, group), share in _shared_out([*product(party, groups)], span(progress, 0, 0.8)):
         judged = Matchup(own.name, "", 0.0, "down", f"{own.name} is down.", (), "")
         if own.hp:
@@ -105,7 +108,12 @@ def values_alone(
         value = 0.0
         if own.hp:
             corners = Corner(own.now, squares[0]), Corner(group[0].now, squares[1])
-            fight = melee().pair(plan.setting, corners, {}).with_source(plan.source).solve(share, exact=exact)
+            fight = (
+                melee(plan.system)
+                .pair(plan.setting, corners, {})
+                .with_source(plan.source)
+                .solve(share, exact=exact)
+            )
             value = fight.value(fight.start)
         values |= {(own.name, foe.name): value for foe in group}
     progress(1.0)
@@ -150,7 +158,11 @@ def _report(progress: Progress, done: int, count: int, share: float) -> None:
 
 def _meeting_place(plan: Plan) -> tuple[Square | None, Square | None]:
     """The map's A and B, or else where the first of the party would come up to the first foe."""
-    ground, own, foe = melee().ground(plan.setting), plan.side(foe=False)[0], plan.side(foe=True)[0]
+    ground, own, foe = (
+        melee(plan.system).ground(plan.setting),
+        plan.side(foe=False)[0],
+        plan.side(foe=True)[0],
+    )
     own = own.but(square=(*ground.starts[0], own.square or foe.square)[0])
     foe = foe.but(square=(*ground.starts[1], foe.square)[0])
     try:

@@ -4,9 +4,9 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import Literal
 
-from trainer.game import Roll
 from trainer.match.chance import Chance
 from trainer.match.view import Exchange
+from yomi.app.answers import rolled
 from yomi.app.encounter.battlefield import Battlefield
 from yomi.app.encounter.record import Line, Record
 from yomi.app.encounter.solving import Fights
@@ -42,5 +42,4 @@ class Moment(Battlefield):
         )
 
     def roll(self, dice: Dice, purpose: str) -> int:
-        chances = {total: float(chance) for total, chance in dice.chances.items()}
-        return self.chance(self.number, purpose).roller(0, by_hand=True)(Roll("", str(dice), chances))
+        return rolled(dice, self.chance(self.number, purpose).roller(0, by_hand=True))

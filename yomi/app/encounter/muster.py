@@ -3,19 +3,18 @@
 import itertools
 import re
 import string
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from typing import Annotated, ClassVar
 
+from pydantic import PlainValidator
+
 from yomi.advice.character import MASTER, TEMPERAMENTS
-from yomi.app.encounter.world import Member
-from yomi.app.table.phrases import PLURALS, read_square
+from yomi.app.encounter.world import USUAL_SYSTEM, Member, melee
 from yomi.core.dotted import merged
-from yomi.core.fields import Damage, one_of, shown, whole
-from yomi.core.melee import Melee
-from yomi.core.protocol import SYSTEMS, ruleset
+from yomi.core.fields import Damage, Name, one_of, read_number, shown, whole
 from yomi.core.section import Data, Section
 from yomi.errors import InputError, TooLargeError
+from yomi.play.naming import PLURALS, read_square
 from yomi.scenario import library
 from yomi.scenario.inline import read_fighter
 from yomi.scenario.toml_text import MAX_LINE
@@ -31,6 +30,10 @@ _EXTRA = re.compile(
 )
 
 
+def read_initiative(value: object) -> int | float:
+    return read_number(value, -20, 99)
+
+
 class _Extras(Section):
     """What an encounter adds to a fighter's keys."""
 
@@ -39,32 +42,37 @@ class _Extras(Section):
     count: Annotated[int, whole(1, MAX_FIGHTERS)] = 1
     shot: Damage | None = None
     temperament: Annotated[str, one_of(*TEMPERAMENTS)] | None = None
-    initiative: Annotated[int, whole(-20, 99)] | None = None
+    initiative: Annotated[int | float, PlainValidator(read_initiative)] | None = None
+    member: Name | None = None
+    """The `Member.id` of one of a saved party, whose wounds they then share."""
     at: object = None
 
 
-def melee_system() -> str:
-    """The rule set that encounters are fought by."""
-    return next(system for system in SYSTEMS if ruleset(system).melee())
+def read_entry(
+    entry: object,
+    *,
+    foe: bool,
+    system: str = USUAL_SYSTEM,
+    temperament: str = MASTER,
+    known: Mapping[str, Member] | None = None,
+) -> list[Member]:
+    """They have neither marks nor numbers yet: see `enlisted`.
 
-
-@cache
-def melee() -> Melee:
-    found = ruleset(melee_system()).melee()
-    assert found is not None
-    return found
-
-
-def read_entry(entry: object, *, foe: bool, temperament: str = MASTER) -> list[Member]:
-    """They have neither marks nor numbers yet: see `enlisted`."""
-    model, given = melee().fighter, Data()
+    `known` has fighters who can be named besides the saved ones, by their slugs, and comes before those.
+    """
+    rules, given = melee(system), Data()
+    model = rules.fighter
     if isinstance(entry, str):
         given, line = _extras_in(entry)
-        keys = read_fighter(_singular(line), model, {})
+        line = _singular(line, {*(known or ()), *library.entries("fighter")})
+        if like := (known or {}).get(library.slug(line)):
+            given, keys = {"shot": like.shot, "temperament": like.temperament} | given, like.keys
+        else:
+            keys = read_fighter(line, model, {})
     elif isinstance(entry, Mapping):
         given = {key: value for key, value in entry.items() if _Extras.spelling(key) in _Extras.annotations()}
         keys = model.fold({key: value for key, value in entry.items() if key not in given})
-        saved = _singular(str(keys.get("name", "")))
+        saved = _singular(str(keys.get("name", "")), library.entries("fighter"))
         if model.missing(keys) and library.slug(saved) in library.entries("fighter"):
             keys = merged(model.fold(library.read_entry("fighter", saved)), merged(keys, {"name": None}))
     else:
@@ -72,18 +80,20 @@ def read_entry(entry: object, *, foe: bool, temperament: str = MASTER) -> list[M
     extras, keys = _Extras.read(given), model.read(keys).data()
     if keys.pop("allies", None):
         raise InputError("has no place in an encounter. List them as fighters of their own.", key="allies")
-    hp, name = keys["hp"], keys.get("name", "Foe" if foe else "Hero")
+    (hp, most), name = rules.health(keys), keys.get("name", "Foe" if foe else "Hero")
     member = Member(
         name=name[:190],
         foe=foe,
-        keys=keys | {"hp": keys.get("max_hp", hp)},
+        id=None if foe else extras.member,
+        system=system,
+        keys=rules.with_health(keys, most),
         hp=hp,
         shot=None if extras.shot is None else str(extras.shot),
         temperament=extras.temperament or temperament,
         square=None if extras.at is None else read_square(str(extras.at).strip("[]"), "at"),
         initiative=extras.initiative,
     )
-    return [member, *[member.but(square=None)] * (extras.count - 1)]
+    return [member, *[member.but(square=None, id=None)] * (extras.count - 1)]
 
 
 def _extras_in(line: str) -> tuple[Data, str]:
@@ -129,9 +139,9 @@ def _marks_for(name: str) -> Iterator[str]:
     yield from (first + each for each in (*letters[1:], *string.ascii_letters, *string.digits))
 
 
-def _singular(line: str) -> str:
-    """`line`, with any plural of a saved fighter's name at its start put right."""
-    words, known = line.split(), library.entries("fighter")
+def _singular(line: str, known: Container[str]) -> str:
+    """`line`, with any plural of a known fighter's name at its start put right."""
+    words = line.split()
     for length in range(min(len(words), 8), 0, -1):
         name = " ".join(words[:length]).rstrip(",")
         for plural, single in PLURALS:

@@ -1,17 +1,22 @@
 """What is done to fighters outside a match: wounds, moves, changes, and their coming and going."""
 
-from yomi.app.encounter import orders
+from collections.abc import Mapping
+
+from yomi.app.answers import read_dice
 from yomi.app.encounter.moment import Moment
-from yomi.app.encounter.muster import enlisted, melee, read_entry
+from yomi.app.encounter.muster import enlisted, read_entry
+from yomi.app.encounter.party import Party
 from yomi.app.encounter.places import beside, check_room, named, placed
-from yomi.app.encounter.turns import end_turn, read_initiative, rolled_for
-from yomi.app.encounter.world import Member
+from yomi.app.encounter.record import Record
+from yomi.app.encounter.turns import arrive, end_turn, with_initiative
+from yomi.app.encounter.world import Member, World
 from yomi.app.table.corrections import added
-from yomi.app.table.phrases import read_square
-from yomi.core.dice import Dice
 from yomi.core.fields import read_whole
 from yomi.core.text import listed
 from yomi.errors import InputError, blaming
+from yomi.play import orders
+from yomi.play.naming import read_square
+from yomi.scenario.library import slug
 
 
 def scores(moment: Moment, member: Member) -> dict[str, str]:
@@ -24,9 +29,9 @@ def scores(moment: Moment, member: Member) -> dict[str, str]:
 
 def wound(moment: Moment, order: orders.Wound) -> None:
     member = moment.world.member(order.who)
-    rolled = moment.roll(_dice(order.amount, "amount"), order.kind)
+    rolled = moment.roll(read_dice(order.amount, "amount"), order.kind)
     if order.kind == "hurt":
-        felt, told, seen = melee().hurt(member.keys | {"name": member.name}, rolled)
+        felt, told, seen = moment.rules.hurt(member.keys | {"name": member.name}, rolled)
         attack = f"{moment.standing(order.by).name} attacks; " if order.by else ""
         moment.tell(f"{attack}{told}.", seen=f"{attack}{seen}.")
         _set_hp(moment, member, max(member.hp - felt, 0))
@@ -39,17 +44,30 @@ def wound(moment: Moment, order: orders.Wound) -> None:
 
 
 def rest(moment: Moment) -> None:
-    hurt = [
-        each for each in moment.world.members.values() if not each.foe and (each.hp < each.most or each.fate)
-    ]
+    """After the end, nobody comes back into the fight."""
+    over = moment.world.over
+    hurt = [m for m in moment.world.members.values() if not m.foe and (m.wounds or (m.fate and not over))]
     if not hurt:
         raise InputError("Nobody in the party needs a rest.")
     moment.tell("The party rests.", seen=True)
     for each in hurt:
-        moment.tell(f"{each.name} regains {each.most - each.hp}." * (each.hp < each.most))
-        moment.world = moment.world.having(each.but(hp=each.most))
-        if each.fate:
+        if each.wounds:
+            moment.tell(f"{each.name} regains {each.wounds}.")
+        moment.world = moment.world.having(each.hurt_by(0))
+        if each.fate and not over:
             _return(moment, each.name)
+
+
+def catch_up(moment: Moment, hp: Mapping[str, int]) -> None:
+    """Give members of a saved party the hit points that they have come to elsewhere."""
+    over = moment.world.over
+    for name, now in hp.items():
+        member = moment.world.members[name]
+        moment.tell(f"Elsewhere, {name} {'regains' if now > member.hp else 'takes'} {abs(now - member.hp)}.")
+        if over and now:
+            moment.world = moment.world.having(member.but(hp=now))
+        else:
+            _set_hp(moment, member, now)
 
 
 def move(moment: Moment, order: orders.Move) -> None:
@@ -63,18 +81,18 @@ def move(moment: Moment, order: orders.Move) -> None:
 
 
 def change(moment: Moment, order: orders.Change) -> None:
-    member, before = moment.world.member(order.who), moment.world
+    member, before = moment.world.member(order.who or ""), moment.world
     old, name = scores(moment, member), member.name
-    wanted = {melee().fighter.spelling(key): value.strip() for key, value in order.changes.items()}
+    wanted = {moment.rules.fighter.spelling(key): value.strip() for key, value in order.changes.items()}
     wanted = {key: new if key == "attack" else added(new, old.get(key, "")) for key, new in wanted.items()}
     typed_hp, initiative, shot = (wanted.pop(key, None) for key in ("hp", "initiative", "shot"))
-    changed = member.but(keys=melee().changed(member.keys, wanted))
-    said = melee().change_words(name, moment.sheet(member).scores, moment.sheet(changed).scores)
+    changed = member.but(keys=moment.rules.changed(member.keys, wanted))
+    said = moment.rules.change_words(name, moment.sheet(member).scores, moment.sheet(changed).scores)
     if initiative is not None:
-        changed = changed.but(initiative=read_initiative(initiative))
+        changed = with_initiative(moment, changed, initiative or "none")
         said.append(f"{name}'s initiative is now {changed.initiative}.")
     if shot is not None:
-        changed = changed.but(shot=str(_dice(shot, "shot")) if shot else None)
+        changed = changed.but(shot=str(read_dice(shot, "shot")) if shot else None)
         said.append(f"{name} now shoots for {changed.shot or moment.sheet(changed).damage}.")
     moment.world = before.having(changed)
     moment.tell(*said, kind="aside" if member.foe else "story")
@@ -85,14 +103,33 @@ def change(moment: Moment, order: orders.Change) -> None:
         raise InputError(f"That changes nothing: {name} is like that already.")
 
 
-def join(moment: Moment, order: orders.Join) -> None:
+def join(moment: Moment, order: orders.Join, party: Party | None = None) -> None:
+    """One of the saved `party` who was left out comes with their wounds."""
     world = moment.world
-    new = enlisted(list(world.members.values()), read_entry(order.entry, foe=order.foe))
-    new = [rolled_for(moment, each) for each in new] if world.round else new
+    entered = _left_out(party, world, order) or read_entry(
+        order.entry, foe=order.foe, system=moment.system, known=_kinds(moment.record)
+    )
+    new = enlisted(list(world.members.values()), (m if m.hp else m.but(fate="knocked out") for m in entered))
+    new = [with_initiative(moment, each) for each in new] if world.round else new
     moment.world = placed(moment.ground, world, new)
+    arrive(moment, [each.name for each in new])
     who = listed(f"{each.name} ({each.hp} hp)" for each in new)
     joins = f"{'join' if len(new) > 1 else 'joins'} the {'foes' if order.foe else 'party'}."
     moment.tell(f"{who} {joins}", seen=f"{listed(each.name for each in new)} {joins}")
+
+
+def _left_out(party: Party | None, world: World, order: orders.Join) -> list[Member]:
+    if party is None or order.foe or not isinstance(order.entry, str):
+        return []
+    here, name = {each.id for each in world.members.values()}, slug(order.entry)
+    absent = (each for each in party.members if each.id not in here and each.name not in world.members)
+    return [each for each in absent if slug(each.name) == name][:1]
+
+
+def _kinds(record: Record) -> dict[str, Member]:
+    """Each kind of foe that has taken part, as the first of them came, by its name."""
+    foes = (each for entry in reversed(record.entries) for each in entry.world.members.values() if each.foe)
+    return {slug(str(each.keys.get("name", each.name))): each for each in foes}
 
 
 def leave(moment: Moment, name: str) -> None:
@@ -148,8 +185,3 @@ def _read_hp(typed: str, given: dict[str, str], member: Member) -> int:
     signed = any(value.strip().startswith("+") for key, value in given.items() if key.casefold() == "hp")
     with blaming(key="hp"):
         return min(read_whole(typed, 0, 10**7 if signed else member.most), member.most)
-
-
-def _dice(typed: str, key: str) -> Dice:
-    with blaming(key=key):
-        return Dice.parse(typed)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from yomi.advice.character import MASTER
-from yomi.app.encounter.muster import enlisted, melee, read_entry
-from yomi.app.encounter.party import read_party
+from yomi.app.encounter.muster import enlisted, read_entry
+from yomi.app.encounter.party import Party, party_of, read_party, with_saved_wounds
 from yomi.app.encounter.places import placed
-from yomi.app.encounter.world import Member, World
+from yomi.app.encounter.world import USUAL_SYSTEM, Member, World, melee
 from yomi.core.dotted import merged, nested
 from yomi.core.fields import NameOrNone
 from yomi.core.section import Data, Section
@@ -50,6 +50,7 @@ class Plan:
     keys: Data
     """What it was read from, in their usual spelling."""
     source: str = ""
+    system: str = USUAL_SYSTEM
 
     def side(self, *, foe: bool) -> list[Member]:
         return [each for each in self.world.members.values() if each.foe is foe]
@@ -74,19 +75,14 @@ def load_plan(source: str, changes: Mapping[str, object] | None = None, temperam
 
 
 def read_plan(data: Data, source: str = "", temperament: str = MASTER) -> Plan:
-    keys, data, rules = _Keys.read(data), _Keys.fold(data), melee()
+    keys, data, rules = _Keys.read(data), _Keys.fold(data), melee(USUAL_SYSTEM)
     given = {"terrain": _with_terrain(data).get("terrain", {}), "rules": keys.rules or {}}
     setting = merged({"rules": {"style": keys.style or "lively"}}, rules.setting.fold(given))
     setting = rules.setting.read(setting).data()
-    if isinstance(keys.party, str):
-        with _under("party"):
-            saved = read_party(keys.party)
-        party, name = [m if m.hp else m.but(fate="knocked out") for m in saved.members], saved.name
-    else:
-        party, name = _read_side(keys.party, "party", temperament), None
+    party, name = _read_party(keys.party, temperament)
     foes, ground = _read_side(keys.foes, "foes", temperament), rules.ground(setting)
     with _under("foes"):
-        members = enlisted((), (*party, *foes))
+        members = [*(party := enlisted((), party)), *enlisted(party, foes)]
     with _under("terrain"):
         world = placed(ground, World(members={each.name: each.but(square=None) for each in members}), members)
     return Plan(
@@ -99,6 +95,20 @@ def _with_terrain(data: Data) -> Data:
         return data
     with _under("terrain"):
         return data | {"terrain": library.read_entry("terrain", name)}
+
+
+def _read_party(given: object, temperament: str) -> tuple[list[Member], str | None]:
+    """With the name of the saved party whose wounds they have, if any."""
+    if isinstance(given, str):
+        with _under("party"):
+            saved: Party | None = (named := read_party(given))
+        members = list(named.members)
+    else:
+        saved = party_of(members := _read_side(given, "party", temperament))
+    members = [with_saved_wounds(each, saved) for each in members]
+    return [
+        each if each.hp else each.but(fate="knocked out") for each in members
+    ], saved.name if saved else None
 
 
 def _read_side(entries: object, key: str, temperament: str) -> list[Member]:

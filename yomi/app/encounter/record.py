@@ -1,4 +1,4 @@
-"""A saved encounter, format 1. Later releases must keep reading it."""
+"""A saved encounter. Later releases must keep reading it."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
@@ -7,7 +7,7 @@ from pydantic import Field
 
 from trainer.match.view import Exchange
 from trainer.stored import Stored
-from yomi.app.encounter.world import Bout, World
+from yomi.app.encounter.world import USUAL_SYSTEM, Bout, World
 from yomi.app.table.record import Listed
 from yomi.storage.saves import Store
 
@@ -29,8 +29,10 @@ class Entry(Stored):
     gone: tuple[()] = ()
     """Earlier saves have it. Whoever is out stays a member."""
     played: Bout | None = None
-    """The exchange that the step finished."""
+    """The match that the step finished."""
     exchange: Exchange | None = None
+    outside: bool = False
+    """Whether it only brings in what has happened to the party elsewhere. It is not for undoing."""
 
     @classmethod
     def between(cls, before: World, after: World, **more: Any) -> Self:
@@ -42,8 +44,9 @@ class Entry(Stored):
 
 
 class Record(Listed):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     id: str
+    system: str = USUAL_SYSTEM
     plan: str
     """A digest of what it was started from."""
     setting: dict[str, Any]
@@ -54,6 +57,17 @@ class Record(Listed):
     shown: tuple[str, ...] = ()
     """The latest seals to be opened, even in steps that were then undone."""
     entries: Annotated[tuple[Entry, ...], Field(min_length=1)]
+
+    def upgraded(self) -> Self:
+        """In format 1, those who had acted in a round were all who came before the turn."""
+        if self.format > 1:
+            return self
+        entries = []
+        for entry, world in zip(self.entries, self.worlds(), strict=True):
+            order = [each.name for each in world.order]
+            acted = tuple(order[: order.index(world.turn)]) if world.turn else ()
+            entries.append(entry.model_copy(update={"world": entry.world.but(acted=acted)}))
+        return self.model_copy(update={"entries": tuple(entries)})
 
     def worlds(self) -> Iterator[World]:
         world = World()

@@ -1,25 +1,31 @@
 """What each order does. An encounter is a function of its record, so this is all free of input and output."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from trainer.game import Side
 from trainer.match.engine import Match
-from trainer.match.prompt import Option, Prompt, unscored
-from yomi.app.answers import answer_prompt, chosen
-from yomi.app.encounter import bouts, counsel, orders, people, turns
+from trainer.match.prompt import Option, Prompt
+from yomi.advice.interventions import Shot, hit_chance, read_hit, shoot
+from yomi.app.answers import answer_prompt, chosen, force, read_dice
+from yomi.app.encounter import bouts, counsel, people, turns
 from yomi.app.encounter.counsel import Counsel
 from yomi.app.encounter.moment import Moment
+from yomi.app.encounter.party import Party
 from yomi.app.encounter.record import Entry, Record
 from yomi.app.encounter.solving import Fights
 from yomi.app.encounter.world import Bout, Brawl, World
 from yomi.app.table.changing import Changing
 from yomi.app.table.deeds import Attack, Free, Improvised
-from yomi.app.table.improvising import NO_WIN, improvise
+from yomi.app.table.improvising import NO_WIN, improvise, stunt
 from yomi.core.dice import Dice
 from yomi.core.protocol import Fight
-from yomi.errors import InputError, TooLargeError
+from yomi.errors import InputError, TooLargeError, blaming
+from yomi.play import orders
 
 MAX_STEPS = 5_000
 _SEALS_KEPT = 32
@@ -41,7 +47,7 @@ class Situation:
         return self.worlds[-1]
 
     def moment(self) -> Moment:
-        return Moment(self.record.setting, self.world, self.record, self.fights)
+        return Moment(self.record.system, self.record.setting, self.world, self.record, self.fights)
 
     @cached_property
     def match(self) -> Match | None:
@@ -73,7 +79,7 @@ class Situation:
 
     def stamped(self, record: Record) -> "Situation":
         """With a record that differs only in its bookkeeping, so that nothing is worked out again."""
-        same = Situation(record, self.worlds, self.fights)
+        same = Situation(record, self.worlds, self.fights, self.remark)
         vars(same).update(match=self.match, counsel=self.counsel, prompt=self.prompt)
         return same
 
@@ -83,19 +89,66 @@ class Situation:
         game = self.match.game if self.match else None
         return game.at(self.match.state) if self.match and isinstance(game, Changing) else None
 
-    def after(self, order: orders.Order) -> "Situation":
+    @cached_property
+    def changes(self) -> Counter[str]:
+        """What its own steps have added to each fighter's hit points in all."""
+        totals = Counter(dict.fromkeys(self.world.members, 0))
+        for before, entry in zip(self.worlds, self.record.entries[1:], strict=False):
+            for name, each in entry.world.members.items():
+                if name in before.members and not entry.outside:
+                    totals[name] += each.hp - before.members[name].hp
+        return totals
+
+    def with_wounds(self, wounds: Mapping[str, int]) -> "Situation":
+        """With those of a saved party, once nothing is under way. This replaces any earlier news of them."""
+
+        def differing(world: World) -> dict[str, int]:
+            due = {
+                name: world.members[name].hurt_by(wounds[name]) for name in wounds if name in world.members
+            }
+            return {name: each.hp for name, each in due.items() if each.hp != world.members[name].hp}
+
+        if self.world.under_way or not differing(self.world):
+            return self
+        own = self.without_news()
+        if not (hp := differing(own.world)):
+            return own
+        moment = own.moment()
+        bouts.set_aside(moment)
+        people.catch_up(moment, hp)
+        return own._with(moment, outside=True)
+
+    def without_news(self) -> "Situation":
+        """As its own latest step left it."""
+        return self._cut(-1).without_news() if self.record.entries[-1].outside else self
+
+    def noting(self, aside: str, **changes: Any) -> "Situation":
+        """After a step that only changes the record, which undoing does not change back."""
+        moment = self.moment()
+        moment.tell(aside, kind="aside")
+        return self._with(moment, **changes)
+
+    def weigh(self, order: orders.Shoot) -> Shot:
+        moment = self.moment()
+        brawl, deed = _aimed(moment, order)
+        fight, state = moment.fights.at(moment.scenario(brawl))
+        return shoot(fight, Side.of(deed.at), deed.hit, Dice.parse(deed.damage), state)
+
+    def after(self, order: orders.Command, party: Party | None = None) -> "Situation":
         """Raises `InputError` or `PlayError` if it cannot be done. Nothing here ever changes."""
         match order:
             case orders.Plain(kind="undo"):
-                return self._undo()
-            case orders.Plain(kind="real dice" | "rolled dice"):
-                return self._dice(real=order.kind == "real dice")
+                return self.without_news()._undo()
+            case orders.Plain(kind="back"):
+                return self.without_news()._back()
+            case orders.UseDice():
+                return self._dice(real=order.real)
             case orders.Answer(side=None) if self.match is None:
                 return self.after(self._meant(order.answer))
-            case Improvised():
-                return self._improvise(order)
+            case orders.Improvise():
+                return self.without_news()._improvise(stunt(order))
         moment = self.moment()
-        self._obey(moment, order)
+        self._obey(moment, order, party)
         opened = [self.prompt.seal] if isinstance(order, orders.Answer) and self.prompt.seal else []
         return self._with(moment, shown=(*self.record.shown, *opened)[-_SEALS_KEPT:])
 
@@ -108,7 +161,7 @@ class Situation:
         note = f"{other} keeps the move that was shown before the undo." if seen else ""
         return replace(prompt, text=f"{prompt.text} against {other}", note=note)
 
-    def _meant(self, answer: str) -> orders.Order:
+    def _meant(self, answer: str) -> orders.Command:
         prompt = self.prompt
         if not prompt.choices:
             if prompt.kind == "over" or answer.strip():
@@ -121,7 +174,7 @@ class Situation:
         action = chosen(answer, prompt.choices, prompt.default)
         return next(each.order for each in self.counsel.offers if each.label == action)
 
-    def _obey(self, moment: Moment, order: orders.Order) -> None:
+    def _obey(self, moment: Moment, order: orders.Command, party: Party | None) -> None:
         world = self.world
         match order, world.bout, world.challenge:
             case orders.Answer(side=str(key)), Bout() as bout, _:
@@ -129,27 +182,30 @@ class Situation:
             case orders.Answer(), Bout() as bout, _:
                 bouts.play(moment, bout, lambda match: answer_prompt(match, order.answer))
             case orders.Force(), Bout() as bout, _:
-                bouts.play(moment, bout, lambda match: _force(match, order.answer))
+                bouts.play(moment, bout, lambda match: force(match, order.answer))
             case orders.Plain(kind="redraw"), Bout() as bout, _:
                 bouts.play(moment, bout, Match.redraw)
             case orders.Plain(kind="accept" | "decline"), _, Brawl() as asked:
                 _reply(moment, asked, accepts=order.kind == "accept")
-            case _ if world.challenge or (world.bout and world.bout.begun):
+            case _ if world.under_way:
                 raise InputError(
                     f"Something is under way: {self.prompt.text.rstrip('?')}. Answer that first, or undo it."
                 )
+            case orders.Plain(kind="carry-on"), _, _:
+                bouts.set_aside(moment)
+                bouts.carry_on(moment, self.without_news().record.entries[-1].played)
             case _:
                 bouts.set_aside(moment)
-                _between(moment, order)
+                _between(moment, order, party)
 
-    def _with(self, moment: Moment, **changes: object) -> "Situation":
+    def _with(self, moment: Moment, *, outside: bool = False, **changes: object) -> "Situation":
         bouts.settle(moment)
         if len(self.record.entries) > MAX_STEPS:
             raise TooLargeError(f"An encounter holds {MAX_STEPS:,} steps. Save the party, and start another.")
         if moment.world.over and not self.world.over:
             moment.tell(f"{turns.outcome(moment.world)}.", seen=True)
         told = {"lines": tuple(moment.lines), "played": moment.played, "exchange": moment.exchange}
-        entries = (*self.record.entries, Entry.between(self.world, moment.world, **told))
+        entries = (*self.record.entries, Entry.between(self.world, moment.world, outside=outside, **told))
         record = self.record.model_copy(update={"entries": entries, **changes})
         return Situation(record, (*self.worlds, moment.world), self.fights)
 
@@ -162,7 +218,31 @@ class Situation:
             raise InputError("There is nothing to undo.")
         told = [line.text for line in self.record.entries[-1].lines if line.kind != "round"]
         before = self.worlds[-2]
+        if before == self.world and all(line.kind == "aside" for line in self.record.entries[-1].lines):
+            return self._cut(-1, "The party stays saved. Undo again to take back the step before that.")
         return self._cut(-1, f"Undone: {told[-1]}" if told else f"Undone: it is {before.turn}'s turn again.")
+
+    def _back(self) -> "Situation":
+        """If the latest step ran on by itself, only its last die or choice is taken back and asked for."""
+        entry, earlier = self.record.entries[-1], self.worlds[-2:][0]
+        if (bout := entry.played or self.world.bout) is None or not bout.begun:
+            return self._undo()
+        known = len(earlier.bout.entries) if earlier.bout and earlier.bout.number == bout.number else 1
+        kept = bout.entries[:-1]
+        walked_up = bout.kind == "free" and known == 1 and not earlier.challenge
+        if len(kept) <= known or walked_up:
+            return self._undo()
+        before, first = (
+            self._cut(-1),
+            next((line for each in bout.entries[known:] for line in each.story), ""),
+        )
+        moment = before.moment()
+        moment.lines += takewhile(lambda line: line.text != first, entry.lines)
+        bouts.tell(moment, kept[known:])
+        moment.world = earlier.but(bout=bout.model_copy(update={"entries": kept}), challenge=None)
+        return replace(
+            before._with(moment), remark=" ".join(("One step back.", *bout.entries[-1].story[-1:]))
+        )
 
     def _dice(self, *, real: bool) -> "Situation":
         changed = Situation(self.record.model_copy(update={"real_dice": real}), self.worlds, self.fights)
@@ -186,11 +266,7 @@ def _awaits(world: World, bout: Bout) -> bool:
     return world.bout is not None and world.bout.number == bout.number and not world.bout.begun
 
 
-def _force(match: Match, answer: str) -> None:
-    match.force(chosen(answer, unscored(match.sealed_decision(), Side.B)))
-
-
-def _between(moment: Moment, order: orders.Order) -> None:
+def _between(moment: Moment, order: orders.Command, party: Party | None) -> None:
     """An order that is given while nothing else is under way."""
     turn = moment.world.turn
     match order:
@@ -205,7 +281,7 @@ def _between(moment: Moment, order: orders.Order) -> None:
         case orders.Change():
             people.change(moment, order)
         case orders.Join():
-            people.join(moment, order)
+            people.join(moment, order, party)
         case orders.Personal():
             _PERSONAL[order.kind](moment, order.who)
         case orders.Plain(kind="rest"):
@@ -260,16 +336,21 @@ def _free_action(moment: Moment, brawl: Brawl) -> None:
 
 
 def _shoot(moment: Moment, order: orders.Shoot) -> None:
-    by, target = moment.standing(order.by), moment.standing(order.at)
+    brawl, deed = _aimed(moment, order)
+    bout = Bout(kind="shot", brawl=brawl, actor=deed.name, number=moment.number)
+    bouts.play(moment, bout, lambda match: match.begin(deed))
+
+
+def _aimed(moment: Moment, order: orders.Shoot) -> tuple[Brawl, Attack]:
+    by, target = moment.standing(order.by or moment.world.turn or ""), moment.standing(order.at)
     _check_free(moment.world, by.name)
     if (brawl := moment.world.brawl_of(target.name)) is None:
         raise InputError(f"{target.name} is in no brawl. Roll the attack as usual, and enter its damage.")
-    hit, damage = moment.shot(by, target)
-    given = {
-        "at": brawl.side(target.name).key,
-        "hit": hit if order.hit is None else float(order.hit),
-        "damage": str(Dice.parse(order.damage) if order.damage else damage),
-    }
-    deed = Attack.model_validate(given | {"name": by.name})
-    bout = Bout(kind="shot", brawl=brawl, actor=by.name, number=moment.number)
-    bouts.play(moment, bout, lambda match: match.begin(deed))
+    at, (hit, damage) = brawl.side(target.name), moment.shot(by, target)
+    if order.hit:
+        with blaming(key="hit"):
+            hit = hit_chance(
+                moment.fights.at(moment.scenario(brawl, on_map=False))[0], at, read_hit(order.hit)
+            )
+    damage = read_dice(order.damage, "damage") if order.damage else damage
+    return brawl, Attack(at=at.key, hit=hit, damage=str(damage), name=by.name)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from solver.errors import GameError
-from yomi.app.encounter.muster import melee
+from yomi.app.encounter.world import melee
 from yomi.core.progress import Progress
 from yomi.core.protocol import Fight, Scenario
 from yomi.errors import YomiError
@@ -38,13 +38,13 @@ class Fights:
 
     def at(self, scenario: Scenario) -> tuple[Fight[Any], Any]:
         """A fight that serves `scenario`, and the state at which that starts."""
-        key, ahead = melee().likeness(scenario), threading.current_thread() is self._worker
+        key, ahead = melee(scenario.SYSTEM).likeness(scenario), threading.current_thread() is self._worker
         with self._changed:
             while self._guessing == key:
                 self._changed.wait()
             if held := self._held.pop(key, None):
                 self._held[key] = held
-                return held[0], melee().start(scenario)
+                return held[0], melee(scenario.SYSTEM).start(scenario)
             self._guessing, self._in_the_way = (key, False) if ahead else (self._guessing, True)
         try:
             fight: Fight[Any] = scenario.ruleset.solve(scenario, self._report, exact=self._exact, keep=False)

@@ -1,52 +1,61 @@
 """Initiative, rounds and turns."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from yomi.app.encounter.moment import Moment
+from yomi.app.encounter.muster import read_initiative
 from yomi.app.encounter.world import Member, World
-from yomi.core.dice import Dice
-from yomi.core.fields import read_whole
+from yomi.core.melee import Turn
 from yomi.errors import InputError, blaming
 
-_D20 = Dice(((1, 20),))
 
-
-def read_initiative(typed: str, key: str = "initiative") -> int:
+def with_initiative(moment: Moment, member: Member, typed: str = "", key: str = "initiative") -> Member:
+    """As typed, or as they have it already, or else rolled."""
     with blaming(key=key):
-        return read_whole(typed, -20, 99)
-
-
-def rolled_for(moment: Moment, member: Member) -> Member:
-    if member.initiative is not None:
-        return member
-    return member.but(
-        initiative=moment.roll(_D20, f"initiative {member.name}") + moment.sheet(member).initiative
-    )
+        score = read_initiative(typed) if typed.strip() else member.initiative
+    if score is None:
+        purpose = f"initiative {member.name}"
+        score = moment.rules.initiative(member.keys, moment.setting, lambda dice: moment.roll(dice, purpose))
+    return member.but(initiative=score, precedence=moment.sheet(member).precedence)
 
 
 def begin(moment: Moment, scores: Mapping[str, str]) -> None:
     world = moment.world
     if world.round:
         raise InputError("The order is already set. Change one fighter's initiative instead.")
-    typed = {name: score for name, score in scores.items() if score.strip()}
-    world = world.having(*(world.member(n).but(initiative=read_initiative(s, n)) for n, s in typed.items()))
-    world = world.having(*(rolled_for(moment, each) for each in world.members.values()))
+    typed = {world.member(name).name: score for name, score in scores.items()}
+    world = world.having(*(with_initiative(moment, m, typed.get(n, ""), n) for n, m in world.members.items()))
     moment.world = world.but(round=1, turn=world.order[0].name)
     told = f"Initiative: {', '.join(f'{each.name} ({each.initiative})' for each in world.order)}."
     moment.tell(told, seen=f"Initiative: {', '.join(each.name for each in world.order)}.")
     moment.tell("Round 1", kind="round", seen=True)
 
 
+def arrive(moment: Moment, names: Collection[str]) -> None:
+    """Newcomers whose place in the order has gone by wait for the next round."""
+    world = moment.world
+    order = [each.name for each in world.order]
+    if world.turn:
+        late = [name for name in order[: order.index(world.turn)] if name in names]
+        moment.world = world.but(acted=(*world.acted, *late))
+
+
 def end_turn(moment: Moment, name: str) -> None:
     """Somebody who acts out of turn leaves the turn where it is."""
-    world = moment.world
-    if world.turn != name or world.over:
+    if moment.world.turn != name or moment.world.over:
         return
-    order = [each.name for each in world.order]
-    after = (order.index(name) + 1) % len(order)
-    moment.world = world.but(turn=order[after], round=world.round + (after == 0))
-    if after == 0:
-        moment.tell(f"Round {moment.world.round}", kind="round", seen=True)
+    world = moment.world.but(acted=(*moment.world.acted, name))
+    if (turn := _next(moment, world)) is None:
+        world = world.but(round=world.round + 1, acted=())
+        turn = _next(moment, world)
+        moment.tell(f"Round {world.round}", kind="round", seen=True)
+    moment.world = world.but(turn=turn)
+
+
+def _next(moment: Moment, world: World) -> str | None:
+    return moment.rules.next_turn(
+        [Turn(m.name, m.initiative or 0, m.name in world.acted) for m in world.order]
+    )
 
 
 def outcome(world: World) -> str:

@@ -6,18 +6,18 @@ from typing import Any
 
 from trainer.game import Side
 from trainer.match.prompt import Option, Prompt, unscored
-from trainer.match.tickets import Ticket
 from trainer.match.view import Exchange, View
-from yomi.app.encounter import counsel, orders, people
+from yomi.app.encounter import counsel, people
 from yomi.app.encounter.counsel import Offer
 from yomi.app.encounter.moment import Moment
-from yomi.app.encounter.muster import melee
 from yomi.app.encounter.referee import Situation
 from yomi.app.encounter.world import Member, World
 from yomi.app.stage import Button, Stage, asking, stage
-from yomi.app.table.view import OPENED_SEAL, match_view, prompt_json
+from yomi.app.table.view import match_view, prompt_json
 from yomi.core.melee import Ground, Square
 from yomi.core.scale import Scale
+from yomi.play import orders
+from yomi.play.story import OPENED_SEAL
 
 _OPENING = "Type the initiative that people rolled. The rest is rolled for you."
 
@@ -32,7 +32,7 @@ class Figure:
     """For their colour: "a" is the party, and "b" its foes."""
     hp: int
     most: int
-    initiative: int | None
+    initiative: float | None
     square: Square | None
     """None if they are not on the map."""
     acting: bool
@@ -48,6 +48,7 @@ class Figure:
 @dataclass(frozen=True)
 class EncounterView(View):
     id: str
+    revision: int
     title: str
     round: int
     turn: str | None
@@ -70,10 +71,6 @@ class EncounterView(View):
     real_dice: bool
     party: str | None
     warning: str
-
-    @property
-    def ticket(self) -> Ticket:
-        return Ticket(revision=self.revision, match=self.match)
 
     @property
     def pair(self) -> str:
@@ -112,7 +109,9 @@ class EncounterView(View):
         }
 
 
-def view_of(name: str, now: Situation, news: tuple[str, ...], warning: str = "") -> EncounterView:
+def view_of(
+    name: str, revision: int, now: Situation, news: tuple[str, ...], party: str | None, warning: str
+) -> EncounterView:
     record, world, moment, last = now.record, now.world, now.moment(), now.record.entries[-1]
     asked = world.bout.brawl.pair if world.bout else ("", "")
     exchange: Exchange | None = None
@@ -128,8 +127,7 @@ def view_of(name: str, now: Situation, news: tuple[str, ...], warning: str = "")
         notes = fight.scene(state).notes
     steps = len(record.entries) - 1
     return EncounterView(
-        match=record.id,
-        revision=record.revision,
+        revision=revision,
         steps=steps,
         prompt=now.prompt,
         log=tuple(line.text for entry in record.entries for line in entry.lines),
@@ -141,7 +139,7 @@ def view_of(name: str, now: Situation, news: tuple[str, ...], warning: str = "")
         turn=None if world.over else world.turn,
         position=position(now.world, now.prompt),
         fighters=tuple(_figure(moment, each) for each in world.order),
-        ground=melee().ground(record.setting, world.spent),
+        ground=moment.rules.ground(record.setting, world.spent),
         names=names,
         asked=asked,
         scale=Scale(bool(now.fight and now.fight[0].scenario.score_is_chance)),
@@ -152,7 +150,7 @@ def view_of(name: str, now: Situation, news: tuple[str, ...], warning: str = "")
         notes=notes,
         news=news,
         real_dice=record.real_dice,
-        party=record.party,
+        party=party,
         warning=warning,
     )
 

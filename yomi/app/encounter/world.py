@@ -1,6 +1,7 @@
 """One moment of an encounter. It is saved as it is, so later releases must keep reading it."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, Literal, Self
 
 from pydantic import Field
@@ -10,10 +11,21 @@ from trainer.match.ledger import Draw
 from trainer.stored import Count, Stored
 from yomi.advice.character import MASTER
 from yomi.app.table.record import SavedEntry
-from yomi.core.melee import Fate, Square
+from yomi.core.melee import Fate, Melee, Square
+from yomi.core.protocol import SYSTEMS, ruleset
 from yomi.core.section import Data
 from yomi.core.text import closest, listed
 from yomi.errors import InputError
+
+USUAL_SYSTEM = SYSTEMS[0]
+"""The rule set of an encounter that names none."""
+
+
+@cache
+def melee(system: str) -> Melee:
+    if (found := ruleset(system).melee()) is None:
+        raise InputError(f"is {system}, whose fights are only ever between two.", key="system")
+    return found
 
 
 class Member(Stored):
@@ -21,6 +33,9 @@ class Member(Stored):
 
     name: str
     foe: bool
+    id: str | None = None
+    """Who they are in a saved party, whatever they are called."""
+    system: str = USUAL_SYSTEM
     keys: dict[str, Any]
     """As a scenario file has them, unhurt."""
     hp: Count
@@ -30,18 +45,28 @@ class Member(Stored):
     mark: str = ""
     """Their two characters on the map."""
     square: Square | None = None
-    initiative: int | None = None
+    initiative: int | float | None = None
+    precedence: int = 0
+    """Settles a tie of initiative."""
     fate: Fate | None = None
     """Why they are out of the fight."""
 
     @property
     def most(self) -> int:
-        return int(self.keys["hp"])
+        return melee(self.system).health(self.keys)[1]
+
+    @property
+    def wounds(self) -> int:
+        return self.most - self.hp
 
     @property
     def now(self) -> Data:
         """Their keys, as they stand."""
-        return self.keys | {"name": self.name, "hp": self.hp, "max_hp": self.most}
+        return melee(self.system).with_health(self.keys, self.hp) | {"name": self.name}
+
+    def hurt_by(self, wounds: int) -> Self:
+        """With these wounds in all, or as near as they can have."""
+        return self.but(hp=self.most - min(max(wounds, 0), self.most))
 
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
@@ -93,6 +118,8 @@ class World(Stored):
     round: Count = 0
     """0 until there is an initiative."""
     turn: str | None = None
+    acted: tuple[str, ...] = ()
+    """Whose turns this round are over."""
     brawls: tuple[Brawl, ...] = ()
     spent: tuple[Square, ...] = ()
     challenge: Brawl | None = None
@@ -123,8 +150,8 @@ class World(Stored):
 
     @property
     def order(self) -> list[Member]:
-        """By initiative. In a tie, whoever came first."""
-        return sorted(self.members.values(), key=lambda each: -(each.initiative or 0))
+        """By initiative, then precedence, and then whoever came first."""
+        return sorted(self.members.values(), key=lambda each: (-(each.initiative or 0), -each.precedence))
 
     @property
     def standing(self) -> list[Member]:
@@ -134,6 +161,11 @@ class World(Stored):
     def over(self) -> bool:
         sides = {each.foe for each in self.standing}
         return self.round > 0 and len(sides) < 2 and not (self.brawls or self.challenge or self.bout)
+
+    @property
+    def under_way(self) -> bool:
+        """Whether a question has to be answered before anything else can be done."""
+        return bool(self.challenge or (self.bout and self.bout.begun))
 
     def brawl_of(self, name: str) -> Brawl | None:
         return next((each for each in self.brawls if name in each.pair), None)

@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from trainer.game import Side
-from trainer.match.tickets import Ticket
 from trainer.match.view import Exchange, View, view
-from yomi.app.encounter import orders
 from yomi.app.encounter import view as referees
 from yomi.app.encounter.counsel import NEXT
 from yomi.app.encounter.encounter import Encounter
@@ -14,6 +12,7 @@ from yomi.app.seats import sight
 from yomi.app.seats.sight import Figure, Question, Reveal, Shows, Sight
 from yomi.app.stage import Button
 from yomi.core.scene import Standing
+from yomi.play import orders
 
 _FRESH = 6
 """For how many lines of the story a player's cards stay face up."""
@@ -21,18 +20,14 @@ _FRESH = 6
 
 @dataclass(frozen=True)
 class InEncounter:
-    encounter: Encounter
-
-    @property
-    def match_id(self) -> str:
-        return self.encounter.view.match
+    session: Encounter
 
     @property
     def people(self) -> Mapping[str, str]:
-        return {name: name for name, each in self.encounter.now.world.members.items() if not each.foe}
+        return {name: name for name, each in self.session.now.world.members.items() if not each.foe}
 
     def sight(self, who: str, shows: Shows) -> Sight:
-        whole, entries = self.encounter.view, self.encounter.now.record.entries
+        whole, entries = self.session.view, self.session.now.record.entries
         story = tuple(line.seen for entry in entries for line in entry.lines if line.seen)
         figures = tuple(self._figure(each, who, shows) for each in whole.fighters)
         ground = sight.map_of(whole.ground.rows, whole.ground.legend, whole.ground.features)
@@ -46,30 +41,20 @@ class InEncounter:
             shown = replace(shown, verdict="")
         return Sight(whole.title, who, figures, ground, notes, story, shown, asked, theirs)
 
-    def took(self, step: str) -> bool:
-        return step in self.encounter.now.record.taken
-
-    def play(self, who: str, action: str, step: str) -> None:
-        side = self._side(who)
-        order = orders.Answer.model_validate({"answer": action, "side": None if side is None else side.key})
-        self.encounter.take(order, Ticket(step, self.encounter.view.revision))
-        self.encounter.look_ahead()
-
-    def _side(self, who: str) -> Side | None:
-        """In the match that is under way."""
-        pair = self.encounter.view.asked
+    def side(self, who: str) -> Side | None:
+        pair = self.session.view.asked
         return Side(pair.index(who)) if who in pair else None
 
     def _own_match(self, who: str) -> View | None:
-        match, side = self.encounter.now.match, self._side(who)
+        match, side = self.session.now.match, self.side(who)
         return view(match, side) if match and side is not None else None
 
     def _question(self, who: str) -> Question:
         """Outside their own matches. An offer's note is left out, since it holds the chance to hit."""
-        whole, world = self.encounter.view, self.encounter.now.world
+        whole, world = self.session.view, self.session.now.world
         if world.over and not world.bout:
             return Question("over", "The fight is over.")
-        match, bout = self.encounter.now.match, world.bout
+        match, bout = self.session.now.match, world.bout
         if match and bout and bout.kind == "shot" and bout.actor == who and (roll := match.prompt().roll):
             return sight.to_roll(roll)
         if bout:
@@ -88,8 +73,8 @@ class InEncounter:
 
     def _reveal(self, who: str, own: View | None, story: tuple[str, ...]) -> Reveal | None:
         shown: Exchange | None = own.exchange if own else None
-        pair = self.encounter.view.asked
-        for entry in reversed(self.encounter.now.record.entries):
+        pair = self.session.view.asked
+        for entry in reversed(self.session.now.record.entries):
             if shown is None and entry.played and who in entry.played.brawl.pair:
                 shown, pair = entry.exchange, entry.played.brawl.pair
         for line in reversed(range(len(story))[-_FRESH:]):
@@ -98,7 +83,7 @@ class InEncounter:
         return None
 
     def _figure(self, whole: referees.Figure, who: str, shows: Shows) -> Figure:
-        now, you = self.encounter.now, whole.name == who
+        now, you = self.session.now, whole.name == who
         doing = (whole.fate,) if whole.fate else (f"against {whole.against}",) * bool(whole.against)
         seen = () if whole.fate else now.moment().sheet(now.world.members[whole.name]).seen
         health, summary = whole.hp / whole.most, f"{whole.hp}/{whole.most} hp"

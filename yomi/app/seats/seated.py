@@ -1,23 +1,24 @@
-"""Whatever has seats, behind the little that a seat needs of it."""
+"""What a seat needs of a table, an encounter or a match, and how its move becomes an order."""
 
+import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from trainer.errors import StaleError
 from trainer.game import Side
-from trainer.match.tickets import Ticket
 from yomi.app.encounter.encounter import Encounter
 from yomi.app.seats.encounters import InEncounter
 from yomi.app.seats.sight import Shows, Sight, sight_of
 from yomi.app.seats.versus import Versus
 from yomi.app.table.table import Table
+from yomi.play.orders import Answer
+from yomi.play.session import Session
 
 
 class Seated(Protocol):
     @property
-    def match_id(self) -> str:
-        """Random, so that a later fight of the same name has other seats."""
+    def session(self) -> Session[Any, Any]: ...
 
     @property
     def people(self) -> Mapping[str, str]:
@@ -25,33 +26,24 @@ class Seated(Protocol):
 
     def sight(self, who: str, shows: Shows) -> Sight: ...
 
-    def took(self, step: str) -> bool: ...
-
-    def play(self, who: str, action: str, step: str) -> None: ...
+    def side(self, who: str) -> Side | None:
+        """Theirs in the match that is under way, if they are in it."""
 
 
 @dataclass(frozen=True)
 class AtTable:
-    table: Table
-
-    @property
-    def match_id(self) -> str:
-        return self.table.view.match
+    session: Table
 
     @property
     def people(self) -> Mapping[str, str]:
-        return {side.key: self.table.view.names[side] for side in self.table.match.people}
+        return {side.key: self.session.view.names[side] for side in self.session.match.people}
 
     def sight(self, who: str, shows: Shows) -> Sight:
-        view = self.table.view
-        return sight_of(self.table.match, Side.of(who), view.title, view.scene, shows)
+        view = self.session.view
+        return sight_of(self.session.match, Side.of(who), view.title, view.scene, shows)
 
-    def took(self, step: str) -> bool:
-        return step in self.table.match.ledger.counter.taken
-
-    def play(self, who: str, action: str, step: str) -> None:
-        ticket = Ticket(step, self.table.view.revision)
-        self.table.change(lambda match: match.submit(action, Side.of(who)), ticket)
+    def side(self, who: str) -> Side:
+        return Side.of(who)
 
 
 class Kind(NamedTuple):
@@ -68,11 +60,16 @@ KINDS = {
 
 
 def play(game: Seated, who: str, turn: str, action: str, step: str) -> None:
-    """A seat's answer to the question called `turn`. It is played once, however often it arrives."""
-    step = f"{who} {step}"
-    if game.took(step):
-        return
-    seen = game.sight(who, "nothing")
-    if seen.turn != turn or action not in (each.action for each in seen.question.buttons):
-        raise StaleError("That is no longer the question.")
-    game.play(who, action, step)
+    """A seat's answer. It is told no revision, which would count the game master's hidden steps.
+
+    `turn` stands for one: it names the question that the seat was looking at, and all of the story before it.
+    """
+    session, step = game.session, f"{hashlib.sha256(who.encode()).hexdigest()[:16]} {step}"
+    with session.lock:
+        session.refresh()
+        if step in session.record.taken:
+            return
+        seen, side = game.sight(who, "nothing"), game.side(who)
+        if seen.turn != turn or action not in (each.action for each in seen.question.buttons):
+            raise StaleError("That is no longer the question.")
+        session.take(session.order(Answer(answer=action, side=None if side is None else side.key), step))

@@ -1,7 +1,7 @@
 """Person against person, in any rule set or plain rock-paper-scissors. The host only referees."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -10,16 +10,15 @@ from typing import Annotated, Literal, Self
 from pydantic import Field
 
 from trainer.arena import Arena
-from trainer.errors import PlayError, StaleError
+from trainer.errors import PlayError
 from trainer.game import Side
 from trainer.history import BoutInfo, player_key
 from trainer.history.filing import Filer
 from trainer.match.chance import Chance
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import Entry, Ledger
-from trainer.match.tickets import MOVED_ON, Counter, Ticket
 from trainer.match.view import view
-from trainer.stored import Count, SideKey, Stored
+from trainer.stored import SideKey
 from yomi.app.practice import fight_arena, fight_of, open_history, player_name, rps_arena
 from yomi.app.seats.review import review_of
 from yomi.app.seats.sight import Review, Shows, Sight, listed, result, sight_of
@@ -27,13 +26,15 @@ from yomi.app.stage import Asking, Button, Stage, stage
 from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
 from yomi.errors import InputError, YomiError, blaming
+from yomi.play.orders import Answer, Command, Plain
+from yomi.play.session import News, Revised, Session
 from yomi.scenario.load import parse_scenario
-from yomi.storage.saves import Save, Store
+from yomi.storage.saves import Store
 
 KEPT = 200
 
 
-class VersusFile(Stored):
+class VersusFile(Revised):
     format: Literal[1] = 1
     title: str
     scenario: str | None
@@ -42,8 +43,6 @@ class VersusFile(Stored):
     seed: Annotated[str, Field(pattern="^[0-9a-f]{1,64}$")]
     """Decides every roll, so it must not reach a player."""
     moves: tuple[tuple[SideKey, str], ...] = ()
-    revision: Count = 0
-    taken: tuple[str, ...] = ()
     over: bool = False
 
 
@@ -65,15 +64,12 @@ class HostView:
     warning: str
 
 
-class Versus:
-    """A step is in the file before it is in either history, and in all three before it is shown."""
+class Versus(Session[VersusFile, HostView]):
+    """It is its own `Seated`."""
 
-    def __init__(self, save: Save[VersusFile], file: VersusFile, arena: Arena) -> None:
-        self.id = self.match_id = save.name
-        self._save, self._file, self._arena = save, file, arena
-        self._match = self._replayed(file)
-        self._filers = [Filer(open_history(), self._info(side)) for side in Side]
-        self._reviews: dict[Side, Review] = {}
+    STORE = MATCHES
+
+    _arena: Arena
 
     @classmethod
     def start(cls, players: tuple[str, str], scenario: str | None, progress: Progress = silent) -> Self:
@@ -82,56 +78,68 @@ class Versus:
             raise InputError("must differ from the other player's, since each has a history.", key="player-b")
         arena, seed = _arena(scenario, players, progress), f"{secrets.randbits(128):x}"
         file = VersusFile(title=arena.game.title, scenario=scenario, players=players, seed=seed)
-        return cls(MATCHES.add(file, secrets.token_hex(12)), file, arena)
-
-    @classmethod
-    def open(cls, name: str, progress: Progress = silent) -> Self:
-        save = Save(MATCHES, name)
-        with save.reading() as file:
-            try:
-                opened = cls(save, file, _arena(file.scenario, file.players, progress))
-            except PlayError as error:
-                raise MATCHES.damaged(name, error) from None
-        opened._catch_up()
-        return opened
-
-    def refresh(self) -> None:
-        """Raises `StaleError` if it must be opened again."""
-        if self._save.changed:
-            raise StaleError(MOVED_ON)
+        versus = cls(name := secrets.token_hex(12), progress)
+        versus._arena = arena
+        versus._load(file)
+        return versus._begin(file, name)
 
     # For a seat
 
     @property
-    def people(self) -> Mapping[str, str]:
-        return {side.key: self._file.players[side] for side in Side}
+    def session(self) -> Self:
+        return self
 
-    def took(self, step: str) -> bool:
-        return step in self._file.taken
+    @property
+    def people(self) -> Mapping[str, str]:
+        return {side.key: self.record.players[side] for side in Side}
+
+    def side(self, who: str) -> Side:
+        return Side.of(who)
 
     def sight(self, who: str, shows: Shows) -> Sight:
         side = Side.of(who)
-        seen = sight_of(self._match, side, self._file.title, self._scene, shows)
-        if not self._file.over:
+        seen = sight_of(self._match, side, self.record.title, self._scene, shows)
+        if not self.record.over:
             return seen
         if side not in self._reviews:
             filer = self._filers[side]
             self._reviews[side] = review_of(filer.info, self._match.choices(side), filer.history)
         return replace(seen, review=self._reviews[side])
 
-    def play(self, who: str, action: str, step: str) -> None:
-        self.answer(Side.of(who), action, Ticket(step))
-
     # For the host
 
-    def answer(self, side: Side | None, action: str, ticket: Ticket) -> None:
-        """Without a `side`, it is for whoever is asked first."""
-        who = (self._match.prompt().side or Side.A) if side is None else side
-        self._step(lambda: self._match.submit(action, who), (*self._file.moves, (who.key, action)), ticket)
+    def _load(self, record: VersusFile) -> None:
+        if not hasattr(self, "_arena"):
+            self._arena = _arena(record.scenario, record.players, self._progress)
+        self._match = Match(
+            self._arena,
+            (PERSON, PERSON),
+            Chance(int(record.seed, 16)),
+            Ledger([Entry(self._arena.game.start)]),
+        )
+        self._match.run_on()
+        for key, action in record.moves:
+            self._match.submit(action, Side.of(key))
+            self._match.run_on()
+        self._filers = [Filer(open_history(), self._info(record, side)) for side in Side]
+        self._reviews: dict[Side, Review] = {}
 
-    def undo(self, ticket: Ticket) -> None:
-        """An exchange that was shown is taken back whole, since its first move is no longer secret."""
-        match, moves = self._match, self._file.moves
+    def _play(self, command: Command) -> tuple[VersusFile, News]:
+        match, moves = self._match, self.record.moves
+        if isinstance(command, Answer):
+            side = Side.of(command.side) if command.side else match.prompt().side or Side.A
+            match.play(side, command.answer)
+            moves += ((side.key, command.answer),)
+        elif command == Plain(kind="undo"):
+            moves = moves[: -self._undo()]
+        else:
+            raise PlayError("The host of a match can only enter moves, and undo them.")
+        self._reviews = {}
+        return self.record.model_copy(update={"moves": moves, "over": match.prompt().kind == "over"}), ()
+
+    def _undo(self) -> int:
+        """Returns how many moves went. Both of an exchange go, as its first is no longer secret."""
+        match = self._match
         typed = [entry for entry in match.ledger.entries[1:] if entry.typed]
         count = 2 if len(typed) > 1 and typed[-2].sealed else 1
 
@@ -139,11 +147,11 @@ class Versus:
             for _ in range(count):
                 match.undo()
 
-        self._step(take_back, moves[:-count], ticket)
+        match.take(take_back)
+        return count
 
-    @property
-    def view(self) -> HostView:
-        match, file, names = self._match, self._file, self._arena.game.names
+    def _shown(self, news: News) -> HostView:
+        match, file, names = self._match, self.record, self._arena.game.names
         waiting = [side for side in Side if match.prompt(side).side is side]
         asked = [self._asking(side) for side in waiting] or [Asking("over", result(match, file.players))]
         seen, opening = view(match, Side.A), "Give each player a seat, or tap their moves here."
@@ -156,12 +164,12 @@ class Versus:
         where, other = (match.game.describe(match.state), self._scene), next(iter(asked[1:]), None)
         return HostView(file.title, file.players, *where, shown, other, bool(file.moves), warning)
 
-    def _info(self, side: Side) -> BoutInfo:
-        arena, (own, other) = self._arena, (self._file.players[each] for each in (side, side.other))
-        return BoutInfo(f"{self.id}-{side.key}", own, side, self._file.title, other, arena.kind, arena.unit)
+    def _info(self, file: VersusFile, side: Side) -> BoutInfo:
+        arena, own, other = self._arena, file.players[side], file.players[side.other]
+        return BoutInfo(f"{self.id}-{side.key}", own, side, file.title, other, arena.kind, arena.unit)
 
     def _asking(self, side: Side) -> Asking:
-        prompt, players = view(self._match, side).prompt, self._file.players
+        prompt, players = view(self._match, side).prompt, self.record.players
         buttons = tuple(Button(each.action, each.label) for each in prompt.choices)
         text = f"{players[side]}'s move" if prompt.kind == "move" else f"{players[side]}: {prompt.text}"
         return Asking(prompt.kind, text, buttons, listed(prompt), "", prompt.seal, f"{players[side.other]}'s")
@@ -170,34 +178,11 @@ class Versus:
     def _scene(self) -> Scene | None:
         return fight.scene(self._match.state) if (fight := fight_of(self._arena)) else None
 
-    def _replayed(self, file: VersusFile) -> Match:
-        ledger = Ledger(Counter(self.id, file.revision, file.taken), [Entry(self._arena.game.start)])
-        match = Match(self._arena, (PERSON, PERSON), Chance(int(file.seed, 16)), ledger)
-        match.run_on()
-        for key, action in file.moves:
-            match.submit(action, Side.of(key))
-            match.run_on()
-        return match
-
-    def _step(self, change: Callable[[], None], moves: tuple[tuple[str, str], ...], ticket: Ticket) -> None:
-        match, before = self._match, self._match.ledger
-        try:
-            if match.take(change, ticket) is None:
-                return
-            counter, over = match.ledger.counter, match.prompt().kind == "over"
-            changes = {"moves": moves, "revision": counter.revision, "taken": counter.taken, "over": over}
-            self._save.write(file := self._file.model_copy(update=changes))
-        except BaseException:
-            match.ledger = before
-            raise
-        self._file, self._reviews = file, {}
-        self._catch_up()
-
-    def _catch_up(self) -> None:
+    def _pass_on(self) -> None:
         match, game = self._match, self._arena.game
         first = game.decision(game.start)
         for side, filer in zip(Side, self._filers, strict=True):
-            result = self._arena.score(match.state, side, first.total) if first and self._file.over else None
+            result = self._arena.score(match.state, side, first.total) if first and self.record.over else None
             filer.file(match.choices(side), result)
 
 

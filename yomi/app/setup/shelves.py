@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from yomi.app.encounter import drafts as encounters
-from yomi.app.encounter.muster import melee_system
 from yomi.app.encounter.party import parties
+from yomi.app.encounter.world import USUAL_SYSTEM
 from yomi.app.setup import drafts
 from yomi.app.setup.layout import SIDES, layout
 from yomi.app.setup.tables import scenario_of
@@ -84,8 +84,8 @@ def shelves() -> Shelves:
     borrowed = [
         Borrowed(each.SYSTEM, each.heading, each.data().get(side, {})) for each in fights for side in SIDES
     ]
-    for party in parties():
-        borrowed += [Borrowed(melee_system(), party.name, m.keys | {"name": m.name}) for m in party.members]
+    for party in parties().values():
+        borrowed += [Borrowed(USUAL_SYSTEM, party.name, m.keys | {"name": m.name}) for m in party.members]
     return Shelves(scenarios, catalogue("terrain"), catalogue("fighter"), borrowed)
 
 

@@ -104,7 +104,7 @@ def _refitted(game: Changing, state: Any, wanted: Mapping[str, str]) -> tuple[An
     fight, inner = game.at(state)
     data, melee = fight.scenario.data(), fight.scenario.ruleset.melee()
     assert melee is not None
-    fighters, said = {}, []
+    fighters, said = dict[str, Any](), []
     for side in Side:
         own = {key[2:]: value for key, value in wanted.items() if key[0] == side.key}
         try:

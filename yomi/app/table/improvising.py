@@ -1,25 +1,22 @@
 """Something else: the latest win is used for what the table thought of, whatever had been made of it."""
 
-import re
 from typing import Any, NamedTuple
 
 from trainer.game import Roller, Side, Step
 from trainer.match.deeds import Play, attempt
 from trainer.match.engine import Match
 from trainer.match.view import latest_exchange
+from yomi.app.answers import read_dice
 from yomi.app.table.changing import Changing
 from yomi.app.table.deeds import Improvised
-from yomi.app.table.phrases import SQUARE, read_square
 from yomi.core.dice import Dice
 from yomi.core.fields import MAX_NAME
 from yomi.core.protocol import interventions_of
-from yomi.errors import InputError, blaming
+from yomi.errors import InputError
+from yomi.play.naming import read_square
+from yomi.play.orders import Improvise
 
 NO_WIN = "Something else is for whoever has just won an exchange. Play one first."
-
-_EFFECT = re.compile(
-    rf"[,;] *(?:(?P<move>to|step) {SQUARE}|(?P<disarm>disarms?)|(?P<dice>[dw]?\d[^,;]*)) *$", re.IGNORECASE
-)
 
 
 class _Contest(Play):
@@ -70,27 +67,13 @@ def improvise(match: Match, deed: Improvised) -> None:
     match.begin(deed)
 
 
-def stunt(words: str, damage: str = "", square: str = "", *, own_move: bool, disarms: bool) -> Improvised:
-    """From what was typed. `words` follow the winner's name."""
-    words = " ".join(words.encode(errors="replace").decode().split()).rstrip(".")
+def stunt(given: Improvise) -> Improvised:
+    """The deed, with what was typed for it checked."""
+    words = " ".join(given.words.encode(errors="replace").decode().split()).rstrip(".")
     if not 0 < len(words) <= MAX_NAME:
         raise InputError(f"needs a few words, up to {MAX_NAME} letters, like: hurls a stool.", key="words")
-    with blaming(key="damage"):
-        dice = Dice.parse(damage) if damage.strip() else Dice()
-    to = read_square(square) if square.strip() else None
-    return Improvised(words=words, damage=str(dice), square=to, own_move=own_move, disarms=disarms)
-
-
-def read_stunt(line: str) -> Improvised:
-    """What follows `else`."""
-    if not line.strip():
-        raise InputError("Say what the winner does, like: else hurls a stool, d6, to 3,4, disarm")
-    damage, square, own_move, disarms = "", "", False, False
-    while found := _EFFECT.search(line):
-        line = line[: found.start()]
-        if found["move"]:
-            square, own_move = f"{found[2]},{found[3]}", found["move"].casefold() == "step"
-        elif found["dice"]:
-            damage = f"{found['dice']}+{damage}" if damage else found["dice"]
-        disarms |= bool(found["disarm"])
-    return stunt(line, damage, square, own_move=own_move, disarms=disarms)
+    dice = read_dice(given.damage, "damage") if given.damage.strip() else Dice()
+    to = read_square(given.square) if given.square.strip() else None
+    return Improvised(
+        words=words, damage=str(dice), square=to, own_move=given.own_move, disarms=given.disarms
+    )

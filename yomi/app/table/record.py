@@ -10,11 +10,11 @@ from trainer.choice import Choice, SavedChoice
 from trainer.game import Side
 from trainer.match.deeds import Play
 from trainer.match.ledger import Draw, Entry, Ledger
-from trainer.match.tickets import Counter
 from trainer.stored import Count, Share, SideKey, Stored
 from yomi.advice.character import Character
 from yomi.app.table.changing import Changing
 from yomi.app.table.deeds import Attack, Free, Improvised
+from yomi.play.session import Revised
 from yomi.storage.saves import Store
 
 
@@ -58,13 +58,10 @@ class SavedEntry(Stored):
         return Entry(**vars(self) | loaded)
 
 
-class Listed(Stored):
+class Listed(Revised):
     """What is kept of anything that `yomi table` lists and resumes."""
 
-    format: int
-    revision: Annotated[int, Field(ge=1)] = 1
-    taken: tuple[str, ...] = ()
-    """The latest steps' ids."""
+    revision: Count = 1
     title: str
     position: str = ""
     over: bool = False
@@ -97,9 +94,8 @@ class Record(Listed):
 
     def ledger(self, fight: Changing) -> Ledger:
         """Damage raises `ValueError`, `TypeError` or `LookupError`."""
-        counter = Counter(self.bout, self.revision, self.taken)
         entries = [each.entry(fight) for each in self.entries]
-        return Ledger(counter, entries, self.real_dice, self.drawn, dict(self.draws), self.shown)
+        return Ledger(entries, self.real_dice, self.drawn, dict(self.draws), self.shown)
 
 
 TABLES = Store("table", "tables", Record, "`yomi table --list` shows those there are.")

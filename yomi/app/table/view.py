@@ -1,6 +1,5 @@
 """What the game master is shown of a table."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 from trainer.game import Side
 from trainer.match.engine import Match
 from trainer.match.prompt import Option, Prompt, unscored
-from trainer.match.tickets import Ticket
 from trainer.match.view import View, view
 from yomi.app.stage import Stage, asking, stage
 from yomi.app.table.changing import Changing
@@ -18,15 +16,15 @@ from yomi.app.table.record import Record, Settings
 from yomi.core.melee import Switch
 from yomi.core.scale import Scale
 from yomi.core.scene import Scene
+from yomi.play.story import bullets, markdown, table
 
-OPENED_SEAL = re.compile(r' \(The seal was "[^"]*"\.\)$')
-"""The end of a line of the story that shows two moves."""
 _OPENINGS = {"move": "Tap the move that the player declares.", "roll": "Roll, and tap the result."}
 
 
 @dataclass(frozen=True)
 class TableView(View):
     id: str
+    revision: int
     title: str
     names: tuple[str, str]
     settings: Settings
@@ -55,11 +53,6 @@ class TableView(View):
     forcible: tuple[Option, ...]
     """What the character's sealed move could be changed to."""
     warning: str
-
-    @property
-    def ticket(self) -> Ticket:
-        """For a step that answers this view."""
-        return Ticket(revision=self.revision, match=self.match)
 
     @property
     def npc(self) -> Side:
@@ -104,6 +97,7 @@ def view_of(
         seen = replace(seen, prompt=replace(seen.prompt, text=f"{fight.names[match.side]}'s move"))
     return TableView(
         **vars(seen),
+        revision=record.revision,
         id=name,
         title=record.title,
         names=fight.names,
@@ -124,6 +118,15 @@ def view_of(
         intervenes=fight.interventions is not None,
         forcible=unscored(decision, match.side.other) if decision and decision.secret else (),
         warning=warning,
+    )
+
+
+def story_of(seen: TableView, match: Match) -> str:
+    """Without the game master's corrections and sealed moves."""
+    told = [line for entry in match.ledger.entries if entry.seen for line in entry.story]
+    rows = [(each.name, each.summary) for each in seen.scene.fighters]
+    return markdown(
+        seen.title, [], bullets(told), table(("Fighter", "Health"), rows), over=seen.prompt.kind == "over"
     )
 
 

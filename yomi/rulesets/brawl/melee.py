@@ -1,15 +1,16 @@
 """Brawls among many. See `yomi.core.melee.Melee` for what the methods mean."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import ClassVar
 
 from pydantic import Field
 
 from trainer.game import Side
+from yomi.core.dice import Dice
 from yomi.core.dotted import merged, nested
-from yomi.core.melee import Corner, Fate, Ground, Sheet, Square, Standoff, Switch
+from yomi.core.melee import Corner, Fate, Ground, Sheet, Square, Standoff, Switch, Turn
 from yomi.core.section import Data, Section
 from yomi.core.text import closest, listed
 from yomi.errors import InputError
@@ -22,6 +23,7 @@ from yomi.rulesets.brawl.scene import arms, drawn, marked, repeated
 from yomi.rulesets.brawl.state import State, item_holder, spent_props
 from yomi.rulesets.brawl.words import damage_words
 
+_D20 = Dice(((1, 20),))
 _FATES: Mapping[str, Fate] = {
     "knocked out": "knocked out",
     "gave up": "gave up",
@@ -103,7 +105,7 @@ class Brawls:
         damage = fighter.weapon.damage if fighter.weapon and not fighter.disarmed else fighter.punch
         values = fighter.model_dump(mode="json", by_alias=True) | {"weapon": weapon}
         return Sheet(
-            rulings.modifier(fighter.dexterity),
+            fighter.dexterity,
             damage,
             ("" if fighter.attack is None else f"{fighter.attack:+} to hit, ") + repeated(fighter, damage),
             tuple(filter(None, (held, *fighter.natures(), item))),
@@ -111,6 +113,20 @@ class Brawls:
             tuple(filter(None, (seen, item))),
             _switch(fighter),
         )
+
+    def health(self, keys: Data) -> tuple[int, int]:
+        fighter = _fighter(json.dumps(keys))
+        return fighter.hp, fighter.full_hp
+
+    def with_health(self, keys: Data, left: int) -> Data:
+        most = self.health(keys)[1]
+        return keys | ({"hp": left, "max_hp": most} if left < most else {"hp": most})
+
+    def initiative(self, keys: Data, setting: Data, roll: Callable[[Dice], int]) -> int:
+        return roll(_D20) + Rulings.read(setting.get("rules", {})).modifier(Fighter.read(keys).dexterity)
+
+    def next_turn(self, turns: Sequence[Turn]) -> str | None:
+        return next((each.name for each in turns if not each.acted), None)
 
     def changed(self, keys: Data, changes: Mapping[str, str]) -> Data:
         for written, value in changes.items():

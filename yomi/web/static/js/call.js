@@ -10,7 +10,7 @@ import { actionIcon } from "./mix.js";
  *   call: { action: string } | null }} Turn
  * @typedef {{ turns: Turn[], side: string, calls?: { action: string, label: string }[],
  *   sureness: Record<string, number> }} Reading
- * @typedef {import("./play.js").Controller} Controller
+ * @typedef {import("./session.js").Shown} Shown
  */
 
 const IN_TRAIL = 9;
@@ -44,7 +44,7 @@ export function trail({ turns, side }) {
 
 /**
  * Put a row of calls above the moves. A call is one tap, goes with the move, and is as sure as the last one was.
- * @param {Controller} live
+ * @param {Shown} live
  * @param {boolean} stepped Whether there is news to keep in sight.
  */
 export function offerCall(live, stepped) {
@@ -79,7 +79,7 @@ export function offerCall(live, stepped) {
     draw();
   };
   draw();
-  const answer = (/** @type {string} */ action) => live.tap("answer", { answer: action, call, sure });
+  const answer = (/** @type {string} */ action) => live.tap("answer", { answer: action, call: call ? [call, sureness[sure]] : null });
   fill(dock, dock.firstChild, row, moveButtons(live.now.stage.asking.buttons, answer), dock.lastChild);
   if (stepped) showNews(live.page);
 }

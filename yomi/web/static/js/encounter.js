@@ -1,15 +1,16 @@
 // A live encounter: everybody at a glance, what has just happened, and the next step under the thumb.
 
-import { complain, get } from "./api.js";
 import { boardButton, pieceToken } from "./board.js";
 import { choiceButtons, tool } from "./dock.js";
-import { button, download, h, primary, sheet } from "./dom.js";
+import { button, h, primary, sheet } from "./dom.js";
 import { form, submit, textField } from "./fields.js";
-import { somethingElse } from "./improvising.js";
+import { saveStory, somethingElse } from "./improvising.js";
 import { bar } from "./mix.js";
-import { Controller, drawStage, ended, question } from "./play.js";
+import { drawStage, ended, question } from "./play.js";
+import { follow } from "./session.js";
 import { figureSheet, moreSheet, order, woundSheet } from "./referee.js";
 
+/** @typedef {import("./session.js").Shown} Shown */
 /** @typedef {import("./referee.js").Figure} Figure */
 /** @typedef {import("./referee.js").Encounter} Encounter */
 
@@ -17,13 +18,13 @@ const OFFERS_IN_SIGHT = 2;
 
 /**
  * @param {HTMLElement} root
- * @param {import("./play.js").Context & { id: string }} context
+ * @param {import("./session.js").Context & { id: string }} context
  */
 export const liveEncounter = (root, context) =>
-  Controller.follow(root, context, `encounters/${encodeURIComponent(context.id)}`, draw, true);
+  follow(root, context, `encounters/${encodeURIComponent(context.id)}`, draw, true);
 
 /**
- * @param {Controller} live
+ * @param {Shown} live
  * @param {import("./play.js").View | null} before
  */
 function draw(live, before) {
@@ -44,12 +45,12 @@ function draw(live, before) {
     advice: view.advice,
     tools: [
       tool("undo", "Undo", () => live.eachTap("undo"), { disabled: stage.steps === 0, "data-key": "u" }),
-      tool("more", "More", () => moreSheet(live, () => saveStory(live))),
+      tool("more", "More", () => moreSheet(live)),
     ],
   });
 }
 
-/** @param {Controller} live @param {Encounter} view */
+/** @param {Shown} live @param {Encounter} view */
 const roster = (live, view) =>
   h(
     "div.roster",
@@ -68,7 +69,7 @@ const roster = (live, view) =>
     ),
   );
 
-/** @param {Controller} live @param {Encounter} view */
+/** @param {Shown} live @param {Encounter} view */
 function nextStep(live, view) {
   const { asking } = view.stage;
   if (view.over)
@@ -103,10 +104,7 @@ function nextStep(live, view) {
   ];
 }
 
-/** @param {Controller} live */
-const saveStory = (live) => get(`${live.path}/story`, live.signal).then(download, complain);
-
-/** @param {Controller} live @param {Encounter} view */
+/** @param {Shown} live @param {Encounter} view */
 function initiativeSheet(live, view) {
   const field = (/** @type {Figure} */ { name, initiative }) =>
     textField(name, name, String(initiative ?? ""), { inputmode: "numeric", placeholder: "rolled for you" });

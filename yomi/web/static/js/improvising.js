@@ -1,7 +1,8 @@
-// Something else for a win, and a fighter who changes in mid-fight: at a table or in an encounter.
+// What a table and an encounter both offer: something else for a win, a fighter who changes, and the story.
 
+import { complain, get } from "./api.js";
 import { squareField } from "./board.js";
-import { button, closeSheet, h, sheet } from "./dom.js";
+import { button, closeSheet, download, h, sheet } from "./dom.js";
 import { flagField, form, segments, submit, textField } from "./fields.js";
 
 /** @type {Record<string, string>} */
@@ -100,3 +101,9 @@ export function scoresSheet(name, scores, send) {
     ),
   );
 }
+
+/** @param {import("./session.js").Shown} live */
+export const saveStory = (live) => get(`${live.path}/story`, live.signal).then(download, complain);
+
+/** @param {import("./session.js").Shown} live */
+export const storyButton = (live) => button("Save it as Markdown", () => saveStory(live));

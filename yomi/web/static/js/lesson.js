@@ -8,7 +8,7 @@ import { drawMatch } from "./play.js";
 import { followOwn, player } from "./profile.js";
 
 /**
- * @typedef {import("./play.js").Controller} Controller
+ * @typedef {import("./session.js").Shown} Shown
  * @typedef {import("./play.js").View} View
  * @typedef {{ number: number, title: string, passed: boolean, best: string, underway: boolean }} Listed
  * @typedef {{ passed: boolean, headline: string, moral: string, following: Listed | null }} Ending
@@ -41,10 +41,10 @@ export function starter(path, screen, signal, body = {}) {
 /** @param {number} number @param {AbortSignal} signal */
 export const startLesson = (number, signal) => starter("lessons", "lesson", signal, { number });
 
-/** @param {HTMLElement} root @param {import("./play.js").Context & { id: string }} context */
+/** @param {HTMLElement} root @param {import("./session.js").Context & { id: string }} context */
 export const lesson = (root, context) => followOwn(root, context, `lessons/${context.id}`, show);
 
-/** @param {Controller} live @param {View | null} before */
+/** @param {Shown} live @param {View | null} before */
 function show(live, before) {
   const { title, number, part, parts, brief, seen, mark, stakes, ending } = /** @type {Lesson} */ (live.now);
   if (ending) return finished(live, title, number, ending);
@@ -66,7 +66,7 @@ function show(live, before) {
   if (before) announce([mark && `${mark.correct ? "Right." : "Not quite."} ${mark.words}`, brief].join(" "));
 }
 
-/** @param {Controller} live @param {string} title @param {number} number @param {Ending} ending */
+/** @param {Shown} live @param {string} title @param {number} number @param {Ending} ending */
 function finished({ page, signal }, title, number, { passed, headline, moral, following }) {
   const lead = { class: "primary", "data-main": true };
   const again = button(passed ? "Play it again" : "Try again", startLesson(number, signal), passed ? {} : lead);

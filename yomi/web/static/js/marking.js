@@ -8,7 +8,7 @@ import { ratingsLine } from "./ratings.js";
  *   named_right: boolean | null, ratings: import("./ratings.js").Rating[] }} Marked
  */
 
-/** @param {import("./play.js").Controller} live @param {string} name @param {string[]} suspects */
+/** @param {import("./session.js").Shown} live @param {string} name @param {string[]} suspects */
 export const namingView = (live, name, suspects) =>
   card(
     "",

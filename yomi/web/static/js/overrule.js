@@ -5,7 +5,7 @@ import { complain, post } from "./api.js";
 import { squareField } from "./board.js";
 import { bullets, button, capital, closeSheet, h, sheet } from "./dom.js";
 import { choiceField, flagField, form, submit, textField } from "./fields.js";
-import { edits, scoresSheet } from "./improvising.js";
+import { edits, scoresSheet, storyButton } from "./improvising.js";
 
 export function moreSheet(live) {
   const view = live.now;
@@ -23,7 +23,7 @@ export function moreSheet(live) {
       item("Change the numbers", "Healing, wounds, a new position", () => factSheet(live)),
       Object.entries(view.names).map(([side, name]) => {
         const own = Object.entries(view.scores).filter(([key]) => key.startsWith(`${side}.`));
-        const open = () => scoresSheet(name, Object.fromEntries(own), (changes) => live.change("correct", { changes }));
+        const open = () => scoresSheet(name, Object.fromEntries(own), (changes) => live.change("change", { changes }));
         return own.length > 0 && item(`Change ${name}`, "A new weapon, a rage, a score", open);
       }),
       !view.over &&
@@ -36,7 +36,7 @@ export function moreSheet(live) {
             `${npc}'s move`,
             h(
               "div.choices",
-              forcible.map(({ action, label }) => button(capital(label), tap("force", { action }))),
+              forcible.map(({ action, label }) => button(capital(label), tap("force", { answer: action }))),
             ),
           ),
         ),
@@ -54,6 +54,7 @@ export function moreSheet(live) {
             "The story so far",
             bullets(view.log),
             view.prompt.seal && h("p.muted", "Sealed now: ", h("code", view.prompt.seal)),
+            storyButton(live),
           ),
         ),
       h("a.button", { href: "#table" }, h("span", "Leave the table"), h("small", "It is already saved")),
@@ -81,7 +82,7 @@ function factSheet(live) {
     form(
       async (given) => {
         const changes = edits(given, before);
-        if (Object.keys(changes).length) await live.change("correct", { changes });
+        if (Object.keys(changes).length) await live.change("change", { changes });
         closeSheet();
       },
       h("div.fields", flagsLast),

@@ -166,7 +166,9 @@ export async function prepare(root, { menus, signal, onReturn }) {
     const saved = shelf.parties.map(({ name, about }) => [`${name}: ${about}`, () => change({ party: name })]);
     const pick = saved.length > 0 && picker("pick-party", "Use a saved party", [["Saved", saved]]);
     if (Array.isArray(draft.party)) {
-      const save = draft.party.length > 0 && button("Save the party", () => partySheet("", keepParty));
+      const ids = draft.party.map((/** @type {Keys} */ { member }) => member);
+      const from = shelf.parties.find(({ members }) => members.some(({ member }) => ids.includes(member)));
+      const save = draft.party.length > 0 && button("Save the party", () => partySheet(from?.name ?? "", keepParty));
       return sideCard("The party", "party", (pick || save) && h("div.row", pick, save));
     }
     const party = shelf.parties.find(({ name }) => name === draft.party);
@@ -194,9 +196,9 @@ export async function prepare(root, { menus, signal, onReturn }) {
     );
   }
 
-  /** @param {{ name: string }} given */
-  async function keepParty({ name }) {
-    const kept = await post("prepare/party", { name, party: draft.party }, signal);
+  /** @param {{ name: string, replace: boolean }} given */
+  async function keepParty(given) {
+    const kept = await post("prepare/party", { ...given, party: draft.party }, signal);
     Object.assign(shelf, await get("prepare", signal));
     closeSheet();
     change({ party: kept.name });

@@ -6,9 +6,9 @@ import { button, card, closeSheet, fill, h, icon, primary, sheet } from "./dom.j
 import { form, submit, textField } from "./fields.js";
 import { backupRow, playerRow } from "./keeping.js";
 import { recall, remember } from "./memory.js";
-import { Controller } from "./play.js";
+import { follow } from "./session.js";
 
-/** @typedef {import("./play.js").Context} Context */
+/** @typedef {import("./session.js").Context} Context */
 
 let shown = "";
 
@@ -71,10 +71,10 @@ async function chooser() {
  * @param {HTMLElement} root
  * @param {Context} context
  * @param {string} path
- * @param {Controller["draw"]} draw
+ * @param {import("./session.js").Draw} draw
  */
 export const followOwn = (root, context, path, draw) =>
-  Controller.follow(root, context, path, (live, before) => {
+  follow(root, context, path, (live, before) => {
     const owner = /** @type {{ player: string }} */ (/** @type {unknown} */ (live.now)).player;
     if (isPlaying(owner)) draw(live, before);
     else fill(live.page, notYours(live.now.title, owner));

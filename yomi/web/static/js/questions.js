@@ -43,7 +43,7 @@ export function challengeSheet(asker) {
     "A challenge",
     "challenge",
     asker,
-    (given) => asker.change("decline", given),
+    ({ by }) => asker.change("challenge", { by, whom: by === "a" ? "b" : "a", surprise: true }),
     [
       h("p.muted", "Whoever declines, or is taken by surprise, gives the challenger a free action."),
       segments("by", "Who challenges?", sides(asker.names), "a"),
@@ -58,7 +58,7 @@ export function challengeSheet(asker) {
 
 export function attackSheet(asker) {
   const attack = (given, pressed) =>
-    asker.change("attack", { ...given, hit: { hit: "1", miss: "0" }[pressed] ?? given.hit });
+    asker.change("shoot", { ...given, hit: { hit: "1", miss: "0" }[pressed] ?? given.hit });
   questionSheet(
     "An attack from outside",
     "shoot",

@@ -14,6 +14,7 @@ import { importSheet } from "./importing.js";
  *   temperaments: string[] }} Shelf
  */
 
+const TAKEN = 412;
 const NUMBERS = { hp: "Hit points", str: "Str", dex: "Dex", con: "Con", ac: "Armour class" };
 
 /**
@@ -72,14 +73,22 @@ export function fighterSheet(keys, foe, shelf, put) {
   );
 }
 
-/** @param {string} name @param {(given: { name: string }) => Promise<unknown>} keep */
-export const partySheet = (name, keep) =>
+/** @param {string} name @param {(given: { name: string, replace: boolean }) => Promise<unknown>} keep */
+export function partySheet(name, keep) {
+  const save = (/** @type {{ name: string }} */ given) =>
+    keep({ name: given.name, replace: false }).catch((error) => {
+      if (error.status !== TAKEN) throw error;
+      const replace = () => keep({ name: given.name, replace: true });
+      const rename = button("Choose another name", () => partySheet(given.name, keep));
+      sheet("Replace that party?", form(replace, h("p", error.message), h("div.row.even", rename, submit("Replace it"))));
+    });
   sheet(
     "Save the party",
     form(
-      keep,
-      h("p", "It keeps its wounds from one encounter to the next, until it rests. It replaces any of the same name."),
+      save,
+      h("p", "It keeps its wounds from one encounter to the next, until it rests."),
       textField("name", "The party's name", name, { autofocus: true }),
       submit("Save it"),
     ),
   );
+}

@@ -4,12 +4,13 @@ import { complain, get } from "./api.js";
 import { squareField } from "./board.js";
 import { bullets, button, capital, closeSheet, h, sheet } from "./dom.js";
 import { flagField, form, segments, submit, textField } from "./fields.js";
-import { scoresSheet } from "./improvising.js";
+import { scoresSheet, storyButton } from "./improvising.js";
 import { partySheet, recruiting } from "./recruit.js";
 
 /**
- * @typedef {import("./play.js").Controller} Controller
- * @typedef {{ label: string, note: string, order: object }} Offer
+ * @typedef {import("./session.js").Shown} Shown
+ * @typedef {{ kind: string } & Record<string, unknown>} Command
+ * @typedef {{ label: string, note: string, order: Command }} Offer
  * @typedef {import("./board.js").Piece & { hp: number, most: number, initiative: number | null, fate: string | null,
  *   against: string | null, notes: string[], scores: Record<string, string>, offers: Offer[] }} Figure
  * @typedef {import("./play.js").View & { round: number, turn: string | null, over: boolean, fighters: Figure[],
@@ -18,27 +19,29 @@ import { partySheet, recruiting } from "./recruit.js";
  *   prompt: { default: string | null }, forcible: { action: string, label: string }[] }} Encounter
  */
 
-const viewOf = (/** @type {Controller} */ live) => /** @type {Encounter} */ (live.now);
+const viewOf = (/** @type {Shown} */ live) => /** @type {Encounter} */ (live.now);
 
 /**
  * For a form, which shows a refusal itself.
- * @param {Controller} live
- * @param {object} given
+ * @param {Shown} live
+ * @param {Command} command
  */
-export const order = (live, given) => live.change("order", { order: given }).then(closeSheet);
+export const order = (live, { kind, ...fields }) => live.change(kind, fields).then(closeSheet);
 
-/** @param {Controller} live @param {object} given */
-const tapped = (live, given) => () => {
-  closeSheet();
-  live.tap("order", { order: given });
-};
+/** @param {Shown} live @param {Command} command */
+const tapped =
+  (live, { kind, ...fields }) =>
+  () => {
+    closeSheet();
+    live.tap(kind, fields);
+  };
 
 /** @param {string} label @param {string} note @param {() => unknown} act */
 const item = (label, note, act) => button([h("span", label), h("small", note)], act);
 
 const amountField = () => textField("amount", "Hit points, like 7", "", { inputmode: "numeric" });
 
-/** @param {Controller} live @param {Figure} figure */
+/** @param {Shown} live @param {Figure} figure */
 export function figureSheet(live, { name: who, hp, most, fate, against, notes, scores, offers }) {
   const { ground, fighters } = viewOf(live);
   const move = () =>
@@ -50,7 +53,7 @@ export function figureSheet(live, { name: who, hp, most, fate, against, notes, s
         submit("Move"),
       ),
     );
-  const change = () => scoresSheet(who, scores, (changes) => live.change("order", { order: { kind: "change", who, changes } }));
+  const change = () => scoresSheet(who, scores, (changes) => live.change("change", { who, changes }));
   sheet(
     who,
     h("p.muted", [`${hp} of ${most} hit points`, fate, against && `in a brawl with ${against}`, ...notes].filter(Boolean).join(", ")),
@@ -70,7 +73,7 @@ export function figureSheet(live, { name: who, hp, most, fate, against, notes, s
   );
 }
 
-/** An attack that the table has rolled for itself. @param {Controller} live */
+/** An attack that the table has rolled for itself. @param {Shown} live */
 export function woundSheet(live) {
   const { fighters, turn } = viewOf(live);
   const side = fighters.find(({ name }) => name === turn)?.side;
@@ -87,8 +90,8 @@ export function woundSheet(live) {
   );
 }
 
-/** @param {Controller} live @param {() => unknown} saveStory */
-export function moreSheet(live, saveStory) {
+/** @param {Shown} live */
+export function moreSheet(live) {
   const { forcible, real_dice: real, log, party, stage } = viewOf(live);
   const plain = (/** @type {string} */ kind) => tapped(live, { kind });
   const force = () =>
@@ -99,7 +102,7 @@ export function moreSheet(live, saveStory) {
         forcible.map(({ action, label }) => button(capital(label), tapped(live, { kind: "force", answer: action }))),
       ),
     );
-  const keep = () => partySheet(party ?? "", ({ name }) => order(live, { kind: "save party", name }));
+  const keep = () => partySheet(party ?? "", (given) => order(live, { kind: "save-party", ...given }));
   sheet(
     "More",
     h(
@@ -107,9 +110,10 @@ export function moreSheet(live, saveStory) {
       item("Somebody joins", "A foe, or one of the party", () => joinSheet(live).catch(complain)),
       stage.asking.kind === "move" && item("Skip this exchange", "On to the next turn", plain("next")),
       forcible.length > 0 && item("Choose the foe's move", "In place of the sealed one", force),
-      item(real ? "Let yomi roll the dice" : "Roll our own dice", "From now on", plain(real ? "rolled dice" : "real dice")),
+      item(real ? "Let yomi roll the dice" : "Roll our own dice", "From now on", tapped(live, { kind: "dice", real: !real })),
+      stage.steps > 0 && item("One step back", "To change a die, or a foe's choice", plain("back")),
       item("The story so far", "Read it, or save it as Markdown", () =>
-        sheet("The story so far", bullets(log), button("Save it as Markdown", saveStory)),
+        sheet("The story so far", bullets(log), storyButton(live)),
       ),
       item("Save the party", party ? `Its wounds are being kept as ${party}` : "With its wounds, for next time", keep),
       item("The party rests", "Everybody in it is healed", plain("rest")),
@@ -118,11 +122,13 @@ export function moreSheet(live, saveStory) {
   );
 }
 
-/** @param {Controller} live */
+/** @param {Shown} live */
 async function joinSheet(live) {
   const shelf = await get("prepare", live.signal);
-  const join = (/** @type {boolean} */ foe) => (/** @type {object} */ entry) =>
-    live.change("order", { order: { kind: "join", entry, foe } });
+  let latest = live;
+  const join = (/** @type {boolean} */ foe) => async (/** @type {object} */ entry) => {
+    latest = (await latest.change("join", { entry, foe })) ?? latest;
+  };
   sheet(
     "Somebody joins",
     h("h3", "A foe"),

@@ -4,15 +4,16 @@ import { button, h, primary } from "./dom.js";
 import { tool } from "./dock.js";
 import { somethingElse } from "./improvising.js";
 import { moreSheet } from "./overrule.js";
-import { Controller, drawMatch } from "./play.js";
+import { drawMatch } from "./play.js";
+import { follow } from "./session.js";
 import { attackSheet, challengeSheet } from "./questions.js";
 
 export const liveTable = (root, context) =>
-  Controller.follow(root, context, `tables/${encodeURIComponent(context.id)}`, show, true);
+  follow(root, context, `tables/${encodeURIComponent(context.id)}`, show, true);
 
 function show(live, before) {
   const view = live.now;
-  const asker = { path: `${live.path}/ask`, names: view.names, change: (step, body) => live.change(step, body) };
+  const asker = { path: `${live.path}/ask`, names: view.names, change: (command, fields) => live.change(command, fields) };
   const between = view.prompt.kind === "move";
   drawMatch(live, before, {
     about: `${view.role}.`,
@@ -22,7 +23,7 @@ function show(live, before) {
       view.improviser && somethingElse(view.improviser, view.scene, [], (given) => live.change("improvise", given)),
       between &&
         view.switches.map(({ label, note, changes }) =>
-          button(`${label} (${note})`, () => live.tap("correct", { changes }), { class: "quiet" }),
+          button(`${label} (${note})`, () => live.tap("change", { changes }), { class: "quiet" }),
         ),
     ],
     ending: h(

@@ -6,8 +6,9 @@ import { button, card, closeSheet, fill, h, icon, sheet } from "./dom.js";
 import { draft, encounterInHand, names, title } from "./draft.js";
 import { form, segments, submit, textField } from "./fields.js";
 import { recall, remember } from "./memory.js";
-import { Controller, drawMatch } from "./play.js";
+import { drawMatch } from "./play.js";
 import { day, folded } from "./recent.js";
+import { follow } from "./session.js";
 
 /** @typedef {{ id: string, title: string, players: string, over: boolean, updated: string }} Listing */
 
@@ -72,10 +73,10 @@ function listMatches(list, matches) {
   fill(list, matches.length > 0 && folded(matches.map(row), IN_SIGHT));
 }
 
-/** @param {HTMLElement} root @param {import("./play.js").Context & { id: string }} context */
-export const liveVersus = (root, context) => Controller.follow(root, context, `versus/${context.id}`, show, true);
+/** @param {HTMLElement} root @param {import("./session.js").Context & { id: string }} context */
+export const liveVersus = (root, context) => follow(root, context, `versus/${context.id}`, show, true);
 
-/** @type {Controller["draw"]} */
+/** @type {import("./session.js").Draw} */
 function show(live, before) {
   const { players, other, can_undo, warning } = /** @type {any} */ (live.now);
   const answer = (/** @type {string} */ action) => {
