@@ -78,7 +78,7 @@ def latest_exchange(match: Match, viewer: Side | None = None) -> Exchange | None
         elif decision and decision.secret and move:
             actions = (move.other_action, move.action) if move.side else (move.action, move.other_action)
             winner = move.winner
-        elif entered and not (decision and decision.follow_up):
+        elif entered and not _follows_up(match, step):
             return None
         else:
             continue
@@ -87,3 +87,9 @@ def latest_exchange(match: Match, viewer: Side | None = None) -> Exchange | None
         told, line = "".join(_heard([entries[first]], viewer)[:1]), len(_heard(entries[:first], viewer))
         return Exchange(first, told, actions, labels, winner, pending is None, line)
     return None
+
+
+def _follows_up(match: Match, step: int) -> bool:
+    """The game is asked, since a move that was saved does not say."""
+    decision = match.game.decision(match.ledger.entries[step - 1].state)
+    return bool(decision and decision.follow_up)

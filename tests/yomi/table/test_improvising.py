@@ -124,3 +124,12 @@ def test_a_catch_is_caught_or_fell(run):
 def test_the_terminal_resumes_a_fight_begun_on_the_page(start, run):
     begun = start(system="brawl")
     assert f"{begun.id}, resumed" in run("table", "open-ground", "--player", "Bard", input="").stdout
+
+
+def test_a_win_whose_follow_up_was_entered_can_be_improvised_after_reopening(start):
+    table = start("crockery", real_dice=True)
+    assert typed(table, "npc punch", "d").prompt.kind == "choice"
+    shown = typed(table, "1", "")
+    reopened = Table.open(table.id).view
+    assert shown.improviser is Side.A
+    assert (reopened.improviser, reopened.exchange) == (shown.improviser, shown.exchange)
