@@ -77,11 +77,12 @@ def game_master(app):
 def watched_scripts(tmp_path_factory):
     """A copy of the page's files, in which watch.js is shown every error that is caught. No line moves."""
     folder = shutil.copytree(files._FOLDER, tmp_path_factory.mktemp("page") / "static")
-    for script in folder.glob("js/*.js"):
+    for script in folder.glob("js/**/*.js"):
         source = re.sub(r"} catch {", "} catch (unnamed) {", script.read_text("utf-8"))
         source, watched = re.subn(r"} catch \((\w+)\) {", r"\g<0> caught(\1);", source)
         assert watched == source.count("} catch "), f"name the error in each catch of {script.name}"
-        script.write_text(f'import "./watch.js"; {source}', "utf-8")
+        up = "./" if script.parent.name == "js" else "../"
+        script.write_text(f'import "{up}watch.js"; {source}', "utf-8")
     shutil.copy(Path(__file__).with_name("watch.js"), folder / "js")
     return folder
 

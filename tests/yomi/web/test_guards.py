@@ -95,7 +95,7 @@ def test_files_are_kept_by_the_browser_until_one_changes(call, monkeypatch, tmp_
         assert kept.cache_control.immutable and plain.cache_control.no_cache
         assert (kept.mimetype, kept.data) == ("text/javascript", plain.data)
     assert script() == before
-    (tmp_path / "static/js/dom.js").write_text("")
+    (tmp_path / "static/js/lib/dom.js").write_text("")
     assert script() != before
 
 

@@ -27,7 +27,7 @@ def _settled(scenario: CustomScenario) -> CustomScenario:
 
 
 def _inner(draft: Mapping[str, Any], parts: Sequence[str]) -> Inner | None:
-    """These are the labels that the page's grids.js draws."""
+    """These are the labels that the page's grid-editor.js draws."""
     match parts:
         case ["a" | "b" as side, counter] if counter not in Player.model_fields:
             player = draft.get(side)

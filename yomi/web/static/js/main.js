@@ -1,27 +1,27 @@
 // Shows the screen that the address names, and gives every button with a `data-key` its key.
 
-import { Refusal, get, superseded } from "./api.js";
-import { bout } from "./bout.js";
-import { withInForce } from "./checked.js";
-import { button, card, closeSheet, fill, h } from "./dom.js";
-import { encounterInHand, loadDraft } from "./draft.js";
-import { drill } from "./drill.js";
-import { liveEncounter } from "./encounter.js";
-import { explained } from "./fields.js";
-import { home } from "./home.js";
-import { lesson } from "./lesson.js";
-import { ladder } from "./ladder.js";
-import { recall, remember } from "./memory.js";
-import { profileChip } from "./profile.js";
-import { prepare, solveEncounter } from "./prepare.js";
-import { progress } from "./progress.js";
-import { replay } from "./replay.js";
-import { setup } from "./setup.js";
-import { solve } from "./solve.js";
-import { liveTable } from "./table.js";
-import { tables } from "./tables.js";
-import { bouts, drills } from "./train.js";
-import { liveVersus } from "./versus.js";
+import { Refusal, get, superseded } from "./lib/api.js";
+import { bout } from "./train/bout.js";
+import { withInForce } from "./setup/check-report.js";
+import { button, card, closeSheet, fill, h } from "./lib/dom.js";
+import { encounterInHand, loadDraft } from "./setup/draft.js";
+import { drill } from "./train/drill.js";
+import { liveEncounter } from "./play/encounter.js";
+import { explained } from "./lib/fields.js";
+import { home } from "./train/home.js";
+import { lesson } from "./train/lesson.js";
+import { ladder } from "./train/ladder.js";
+import { recall, remember } from "./lib/memory.js";
+import { profileChip } from "./train/profile.js";
+import { prepare, solveEncounter } from "./setup/encounter-setup.js";
+import { progress } from "./train/progress.js";
+import { replay } from "./train/replay.js";
+import { setup } from "./setup/setup.js";
+import { solve } from "./solve/solve.js";
+import { liveTable } from "./play/table.js";
+import { tables } from "./play/tables.js";
+import { bouts, drills } from "./train/train.js";
+import { liveVersus } from "./play/versus.js";
 import { welcome } from "./welcome.js";
 
 const SCREENS = [

@@ -1,8 +1,8 @@
 // A player's own page: it shows their view, and sends their move until the server has answered for it.
 
-import { card, fill, h, notice, toast } from "./dom.js";
-import { Link, newStep } from "./link.js";
-import { SightScreen } from "./sight.js";
+import { card, fill, h, notice, toast } from "./lib/dom.js";
+import { Link, newStep } from "./lib/poll.js";
+import { SightScreen } from "./play/player-view.js";
 
 const [STALE, BUSY] = [409, 423];
 const GONE = [403, 410];

@@ -1,7 +1,7 @@
 // A first visit: the game in one screen, one tap from playing it or from setting a fight up.
 
-import { card, fill, h, icon, primary } from "./dom.js";
-import { startLesson } from "./lesson.js";
+import { card, fill, h, icon, primary } from "./lib/dom.js";
+import { startLesson } from "./train/lesson.js";
 
 const MOVES = [
   ["punch", "Punch", "grab", "stronger"],

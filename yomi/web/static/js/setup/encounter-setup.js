@@ -1,0 +1,267 @@
+// Set up an encounter: the party, its foes and the ground, beside who should take on whom.
+
+import { Refusal, complain, get, post, superseded } from "../lib/api.js";
+import { bullets, button, capital, card, closeSheet, download, fill, h, icon, notice, sheet, table, toast } from "../lib/dom.js";
+import { draftOf, followOthers, keep, takeInHand, title } from "./draft.js";
+import { choiceField, clearErrors, flagField, form, picker, segments, submit, textField } from "../lib/fields.js";
+import { fileInput, notSaved, resume } from "./files.js";
+import { recall, remember } from "../lib/memory.js";
+import { ENCOUNTER, keysOf, opened, source } from "./snapshots.js";
+import { fighterSheet, partySheet, recruiting } from "./recruit.js";
+
+/**
+ * @typedef {import("./recruit.js").Keys} Keys
+ * @typedef {{ a: string, b: string, shown: string, flags: string[] }} Matchup
+ * @typedef {{ matchups: Matchup[], kinds: Record<string, string>, noun: string, lines: string[], notes: string[] }} Matchups
+ */
+
+const PAUSE_MS = 400;
+const [OWN_MAP, PAINTED] = ["(its own)", "(painted)"];
+const ONE_SIDED = "Add somebody to each side.";
+const EMPTY = { system: ENCOUNTER, party: [], foes: [] };
+
+const encounter = () => keysOf(draftOf(ENCOUNTER));
+const hasBothSides = () => encounter().party.length > 0 && encounter().foes.length > 0;
+const ruling = (/** @type {string} */ key) => key.replace("rules.", "");
+
+/**
+ * @param {HTMLElement} root
+ * @param {{ menus: { forms: Record<string, any> }, signal: AbortSignal, onReturn: (act: () => void) => void }} context
+ */
+export async function prepare(root, { menus, signal, onReturn }) {
+  /** @type {import("./recruit.js").Shelf} */
+  const shelf = await get("prepare", signal);
+  takeInHand(ENCOUNTER);
+  /** @type {Keys} */
+  let draft = draftOf(ENCOUNTER);
+  /** @type {Keys[]} */
+  const past = [];
+  const [fields, preview] = [h("div.stack"), h("div.stack", { "aria-live": "polite" })];
+  const undo = button([icon("undo"), "Undo"], () => show(past.pop() ?? draft), { id: "undo", class: "quiet" });
+  const layout = menus.forms[shelf.system];
+  /** @type {(import("./controls.js").Field & { options: Record<string, string> })[]} */
+  const rulings = layout.fight.flatMap((/** @type {any} */ group) => (group.heading ? [] : group.fields));
+  const rules = () => ({ ...layout.new.rules, ...draft.rules });
+  let [timer, solving] = [0, new AbortController()];
+  signal.addEventListener("abort", stop);
+
+  function stop() {
+    clearTimeout(timer);
+    solving.abort();
+  }
+
+  /** @param {Keys} next */
+  function replace(next) {
+    past.push(draft);
+    show(next);
+  }
+
+  const redraw = () => replace(draftOf(ENCOUNTER));
+
+  /** @param {Keys} changes */
+  const change = (changes) => replace({ ...draft, ...changes });
+
+  /** @param {Keys} next */
+  function show(next) {
+    if (next !== draftOf(ENCOUNTER)) keep(next);
+    draft = next;
+    fill(fields, header(), partyCard(), sideCard("Foes", "foes"));
+    undo.disabled = !past.length;
+    clearErrors(root);
+    stop();
+    preview.ariaBusy = "true";
+    timer = setTimeout(compare, PAUSE_MS);
+  }
+
+  async function compare() {
+    solving = new AbortController();
+    try {
+      const { usual } = await post("check", { scenario: { system: shelf.system, rules: rules() } }, solving.signal);
+      for (const { key } of rulings) fields.querySelector(`[name="${key}"]`).value = rules()[ruling(key)] ?? usual[key];
+      fill(preview, await compared(solving.signal));
+    } catch (error) {
+      if (superseded(error)) return;
+      fill(preview, notice(/** @type {Error} */ (error).message.replaceAll("`", "")));
+    }
+    preview.ariaBusy = "false";
+  }
+
+  function header() {
+    const titles = Object.fromEntries(Object.entries(menus.forms).map(([name, { title }]) => [name, title]));
+    const leave = (/** @type {{ target: HTMLInputElement }} */ { target }) => {
+      takeInHand(target.value);
+      location.hash = "setup";
+    };
+    const chooser = fileInput(redraw);
+    const known = shelf.encounters.map(({ name, about }) => [
+      about || name,
+      () => post("prepare/open", { name }, signal).then((keys) => resume(opened(keys, name), redraw), complain),
+    ]);
+    const asFile = () =>
+      post("prepare/download", { encounter: encounter(), ...source(draft.$origin) }, signal).then(download, complain);
+    const own = typeof draft.terrain === "object";
+    const grounds = {
+      ...(own && { [OWN_MAP]: "Its own map" }),
+      ...Object.fromEntries(shelf.terrains.map(({ name }) => [name, capital(name)])),
+      [PAINTED]: `The map drawn under ${layout.title}`,
+    };
+    const onGround = (/** @type {{ target: HTMLSelectElement }} */ { target }) => {
+      const { terrain } = draftOf(shelf.system);
+      if (target.value !== PAINTED) return change({ terrain: target.value });
+      if (terrain?.map) return change({ terrain });
+      toast(`Tap ${layout.title}, draw a map there, and come back.`);
+      show(draft);
+    };
+    const rulingField = (/** @type {(typeof rulings)[0]} */ { key, label, options }) =>
+      choiceField(key, label, options, rules()[ruling(key)] ?? fields.querySelector(`[name="${key}"]`)?.value, {
+        onchange: (/** @type {{ target: HTMLSelectElement }} */ { target }) =>
+          change({ rules: { ...draft.rules, [ruling(key)]: target.value } }),
+      });
+    const onTitle = (/** @type {{ target: HTMLInputElement }} */ { target }) =>
+      keep((draft = { ...draft, title: target.value }));
+    return card(
+      "",
+      h(
+        "div.row",
+        picker("open-encounter", "Open", [
+          ["Encounters", known],
+          notSaved(redraw),
+          ["Other", [["An empty one", () => resume(opened(EMPTY), redraw)], ["A file", () => chooser.click()]]],
+        ]),
+        button("Download", asFile),
+        chooser,
+      ),
+      segments("system", "Rules", { ...titles, encounter: "Encounter" }, "encounter", /** @type {object} */ ({ onchange: leave })),
+      h(
+        "div.fields",
+        textField("title", "Title", draft.title ?? "", { placeholder: "optional", oninput: onTitle }),
+        choiceField("terrain", "Ground", grounds, own ? OWN_MAP : (draft.terrain ?? "open"), { onchange: onGround }),
+        rulings.map(rulingField),
+      ),
+    );
+  }
+
+  /** @param {string} heading @param {"party" | "foes"} key @param {unknown[]} more */
+  function sideCard(heading, key, ...more) {
+    /** @type {Keys[]} */
+    const entries = draft[key];
+    const foe = key === "foes";
+    const row = (/** @type {Keys} */ each, /** @type {number} */ i) => {
+      const put = (/** @type {Keys} */ keys) => change({ [key]: entries.with(i, keys) });
+      const count = each.count ?? 1;
+      const fewer = () => (count > 1 ? put({ ...each, count: count - 1 }) : change({ [key]: entries.toSpliced(i, 1) }));
+      const about = `${each.hp} hp, Str ${each.str} Dex ${each.dex} Con ${each.con}`;
+      return h(
+        "div.listed",
+        button([h("b", count > 1 ? `${count} × ${each.name}` : each.name), h("small.muted", about)], () => fighterSheet(each, foe, shelf, put), { class: "quiet" }),
+        button("−", fewer, { id: `fewer-${key}-${i}`, "aria-label": `${count > 1 ? "One fewer" : "Remove"} ${each.name}` }),
+        foe && button("+", () => put({ ...each, count: count + 1 }), { id: `more-${i}`, "aria-label": `One more ${each.name}` }),
+      );
+    };
+    const add = (/** @type {Keys} */ keys) => change({ [key]: foe ? reinforced(draft[key], keys) : [...draft[key], keys] });
+    return card(heading, entries.map(row), recruiting(foe, shelf, add), more);
+  }
+
+  function partyCard() {
+    const saved = shelf.parties.map(({ name, about }) => [`${name}: ${about}`, () => change({ party: name })]);
+    const pick = saved.length > 0 && picker("pick-party", "Use a saved party", [["Saved", saved]]);
+    if (Array.isArray(draft.party)) {
+      const ids = draft.party.map((/** @type {Keys} */ { member }) => member);
+      const from = shelf.parties.find(({ members }) => members.some(({ member }) => ids.includes(member)));
+      const save = draft.party.length > 0 && button("Save the party", () => partySheet(from?.name ?? "", keepParty));
+      return sideCard("The party", "party", (pick || save) && h("div.row", pick, save));
+    }
+    const party = shelf.parties.find(({ name }) => name === draft.party);
+    const rest = async () => {
+      Object.assign(shelf, await post("prepare/rest", { name: draft.party }, signal));
+      show(draft);
+      toast("The party has rested.");
+    };
+    const erase = async () => {
+      Object.assign(shelf, await post("prepare/delete", { name: draft.party }, signal));
+      closeSheet();
+      change({ party: party?.members ?? [] });
+    };
+    const warning = "Its wounds are forgotten. Its members stay in this encounter, and can be saved again.";
+    return card(
+      draft.party,
+      h("p", party?.about ?? "This party is no longer saved."),
+      h(
+        "div.row",
+        party?.hurt && button("Rest", () => rest().catch(complain)),
+        button("Change who is in it", () => change({ party: party?.members ?? [] })),
+        party && button("Delete", () => sheet(`Delete ${party.name}?`, form(erase, h("p", warning), submit("Delete it")))),
+        pick,
+      ),
+    );
+  }
+
+  /** @param {{ name: string, replace: boolean }} given */
+  async function keepParty(given) {
+    const kept = await post("prepare/party", { ...given, party: draft.party }, signal);
+    Object.assign(shelf, await get("prepare", signal));
+    closeSheet();
+    change({ party: kept.name });
+  }
+
+  fill(
+    root,
+    h("header", h("div.spread", h("h1", "An encounter"), undo), h("p.muted", "A whole party against its foes, turn by turn.")),
+    h(
+      "div.columns",
+      fields,
+      card("Who should take on whom", preview, startForm(signal)),
+    ),
+  );
+  show(draft);
+  followOthers(redraw, { signal, onReturn });
+}
+
+export const encounterHeader = () =>
+  h(
+    "header.spread.titled",
+    h("h1", title(draftOf(ENCOUNTER))),
+    h("a.button", { href: "#setup/encounter", "aria-label": "Edit the encounter" }, "Edit"),
+  );
+
+/** Solve, while the fight in hand is an encounter. @param {HTMLElement} root @param {{ signal: AbortSignal }} context */
+export async function solveEncounter(root, { signal }) {
+  fill(root, encounterHeader());
+  root.append(card("Who should take on whom", await compared(signal)));
+}
+
+/** @param {AbortSignal} signal */
+export function startForm(signal) {
+  const start = async (/** @type {{ real: boolean }} */ { real }) => {
+    if (!hasBothSides()) throw new Refusal({ message: ONE_SIDED });
+    remember("table", { ...recall("table"), real });
+    location.hash = `table/${(await post("encounters", { encounter: encounter(), real }, signal)).id}`;
+  };
+  return form(start, flagField("real", "We roll our own dice", recall("table")?.real), submit("Start the encounter"));
+}
+
+/** @param {AbortSignal} signal */
+async function compared(signal) {
+  if (!hasBothSides()) return h("p.muted", ONE_SIDED);
+  return matchupsView(await post("prepare/matchups", { encounter: encounter() }, signal));
+}
+
+/**
+ * More of a foe who is already listed are counted on that row.
+ * @param {Keys[]} foes
+ * @param {Keys} more
+ */
+function reinforced(foes, more) {
+  const kind = (/** @type {Keys} */ keys) => JSON.stringify({ ...keys, count: undefined });
+  const i = foes.findIndex((each) => kind(each) === kind(more));
+  return i < 0 ? [...foes, more] : foes.with(i, { ...more, count: (foes[i].count ?? 1) + (more.count ?? 1) });
+}
+
+/** @param {Matchups} found */
+function matchupsView({ matchups, kinds, noun, lines, notes }) {
+  const cell = (/** @type {Matchup} */ { shown, flags }) =>
+    h("span.matchup", { "data-deadly": flags.includes("deadly") }, shown, h("small", flags.join(", ")));
+  const party = [...new Set(matchups.map(({ a }) => a))];
+  const rows = party.map((name) => [name, ...matchups.filter(({ a, b }) => a === name && Object.hasOwn(kinds, b)).map(cell)]);
+  return [bullets(lines), table([capital(noun), ...Object.values(kinds)], rows), notes.length > 0 && bullets(notes)];
+}
