@@ -20,10 +20,10 @@ import time
 
 from processes import yomi_afresh
 
-from yomi.app.encounter.encounter import Encounter
-from yomi.app.encounter.plan import load_plan
-from yomi.app.encounter.view import EncounterView
-from yomi.cli.encounter_view import Screen
+from yomi.cli.encounter import Screen
+from yomi.play.encounter.encounter import Encounter
+from yomi.play.encounter.plan import load_plan
+from yomi.play.encounter.view import EncounterView
 from yomi.play.lines import read_line
 
 MOST = 3.0

@@ -24,16 +24,15 @@ from pathlib import Path
 from typing import Any
 
 from encounter import next_line
-from yomi.app.encounter.lines import read_line
+from yomi.play.encounter.lines import read_line
 
 from yomi import load_scenario
-from yomi.app.encounter.encounter import Encounter
-from yomi.app.encounter.plan import load_plan
-from yomi.app.encounter.record import ENCOUNTERS
-from yomi.app.kept import KeptBout
-from yomi.app.practice import open_history
-from yomi.app.train import TrainRequest
+from yomi.app.bouts import KeptBout, TrainRequest
 from yomi.core.progress import silent
+from yomi.play.arenas import open_history
+from yomi.play.encounter.encounter import Encounter
+from yomi.play.encounter.plan import load_plan
+from yomi.play.encounter.record import ENCOUNTERS
 from yomi.web.app import create_app
 from yomi.web.guard import Access
 

@@ -25,12 +25,11 @@ from trainer.choice import Choice
 from trainer.game import Side
 from trainer.history.store import MEMORY, BoutInfo
 from yomi.advice.character import Character
-from yomi.app.practice import open_history
-from yomi.app.table.record import TABLES as SAVED
-from yomi.app.table.table import Table
-from yomi.app.table.tables import TableRequest, start_table
 from yomi.cli.table_view import Screen
+from yomi.play.arenas import open_history
 from yomi.play.lines import read_line
+from yomi.play.table.record import TABLES as SAVED
+from yomi.play.table.table import Table, TableRequest, start_table
 from yomi.scenario.load import load_scenario
 from yomi.storage.home import write_file
 

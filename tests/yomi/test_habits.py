@@ -10,7 +10,7 @@ import pytest
 from solver import NormalForm
 from trainer.game import IDLE, Decision, Side
 from yomi.advice.habits import read_mix, reply_to_habit
-from yomi.cli.reply_view import show_reply
+from yomi.cli.answer_view import show_reply
 from yomi.cli.screen import mix_bars, say
 from yomi.core.d20 import face_counts, table_line
 from yomi.core.mix_text import write_mix

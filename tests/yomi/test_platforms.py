@@ -16,9 +16,9 @@ import pytest
 from packaging.requirements import Requirement
 
 from tests.yomi.seats.conftest import Host
-from yomi.app.seats.seating import SEATINGS, Seating
 from yomi.core import text
 from yomi.errors import InputError, StorageError
+from yomi.play.seats.tokens import SEATINGS, Seating
 from yomi.rulesets.brawl.solving.budget import Extent
 from yomi.scenario import library
 from yomi.scenario.inline import as_flags

@@ -7,18 +7,17 @@ import pytest
 from trainer.errors import StaleError
 from yomi import load_scenario
 from yomi.advice.character import Character
+from yomi.app.bouts import KeptBout, TrainRequest
 from yomi.app.course import KeptLesson
 from yomi.app.drills import KeptDrill
-from yomi.app.encounter.encounter import Encounter
-from yomi.app.encounter.plan import load_plan
-from yomi.app.kept import KeptBout
-from yomi.app.seats.versus import Versus
-from yomi.app.table.tables import TableRequest, start_table
-from yomi.app.train import TrainRequest
 from yomi.core.progress import silent
 from yomi.errors import InputError, StorageError
+from yomi.play.encounter.encounter import Encounter
+from yomi.play.encounter.plan import load_plan
 from yomi.play.orders import Answer, Join, Wound
+from yomi.play.seats.versus import Versus
 from yomi.play.session import Session
+from yomi.play.table.table import TableRequest, start_table
 
 KINDS = {
     "table": (

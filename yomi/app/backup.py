@@ -16,17 +16,17 @@ from trainer.history import player_key
 from trainer.history.database import is_newer
 from trainer.wording import counted
 from yomi.app import ladder, profiles
+from yomi.app.bouts import KeptBout
 from yomi.app.course import KeptLesson
 from yomi.app.drills import KeptDrill
-from yomi.app.encounter.party import PARTIES, free_file
-from yomi.app.encounter.record import ENCOUNTERS
-from yomi.app.kept import KeptBout
-from yomi.app.practice import open_history
-from yomi.app.seats.versus import MATCHES
 from yomi.app.setup.drafts import SNAPSHOTS
-from yomi.app.table.record import TABLES
 from yomi.core.text import listed
 from yomi.errors import StorageError, YomiError
+from yomi.play.arenas import open_history
+from yomi.play.encounter.party import PARTIES, free_file
+from yomi.play.encounter.record import ENCOUNTERS
+from yomi.play.seats.versus import MATCHES
+from yomi.play.table.record import TABLES
 from yomi.scenario import library
 from yomi.storage import archive, saves
 from yomi.storage.archive import Packed

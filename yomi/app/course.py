@@ -13,16 +13,16 @@ from trainer.course.sparring import FOE, Ring
 from trainer.errors import PlayError
 from trainer.match.view import view
 from yomi.app import profiles
-from yomi.app.kept import GONE, KEPT, Kept, KeptFile
-from yomi.app.practice import fight_arena, fight_of, player_name
-from yomi.app.stage import Asking, Button, Stage, stage
+from yomi.app.bouts import GONE, KEPT, Kept, KeptFile
 from yomi.core.d20 import face_counts
 from yomi.core.progress import Progress
 from yomi.core.protocol import scenario_type
 from yomi.core.scene import Scene
 from yomi.errors import InputError
+from yomi.play.arenas import fight_arena, fight_of, player_name
 from yomi.play.orders import Answer, Command
 from yomi.play.session import News
+from yomi.play.stage import Asking, Button, Stage, stage
 from yomi.storage.home import bundled_folder
 from yomi.storage.saves import MissingError, Store
 

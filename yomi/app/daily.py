@@ -13,11 +13,11 @@ from trainer.game import Side
 from trainer.history import History
 from trainer.wording import counted
 from yomi.app import profiles
+from yomi.app.bouts import Training
 from yomi.app.course import lessons, ring
 from yomi.app.drills import KeptDrill, drill_of
-from yomi.app.practice import open_history
-from yomi.app.train import Training
 from yomi.core.progress import Progress
+from yomi.play.arenas import open_history
 from yomi.storage.saves import MissingError
 
 TITLE = "Today's set"

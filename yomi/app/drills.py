@@ -13,12 +13,11 @@ from trainer.drills.words import Teller
 from trainer.errors import PlayError
 from trainer.history import History
 from yomi.app import profiles
-from yomi.app.kept import GONE, KEPT, Kept, KeptFile, kept_arena
-from yomi.app.practice import fight_of, open_history
-from yomi.app.train import Training, TrainRequest
+from yomi.app.bouts import GONE, KEPT, Kept, KeptFile, Training, TrainRequest, kept_arena
 from yomi.core.progress import Progress
 from yomi.core.text import listed
 from yomi.errors import InputError
+from yomi.play.arenas import fight_of, open_history
 from yomi.play.orders import Answer, Command
 from yomi.play.session import News
 from yomi.storage.saves import Store

@@ -17,9 +17,9 @@ from trainer.ladder.ratings import Rating, marked, next_rival, passed, ratings
 from trainer.ladder.rivals import RIVALS, Rival, rival_named
 from trainer.ladder.series import EXCHANGES, Series
 from trainer.stored import Hex, Stored
-from yomi.app.practice import fight_arena
 from yomi.core.progress import Progress
 from yomi.errors import InputError
+from yomi.play.arenas import fight_arena
 from yomi.scenario import library
 from yomi.scenario.load import load_scenario, parse_scenario
 from yomi.storage.home import bundled_folder

@@ -9,14 +9,14 @@ from typing import Any
 
 from trainer.history import player_key
 from yomi.app import ladder, profiles
+from yomi.app.bouts import KeptBout
 from yomi.app.course import KeptLesson
 from yomi.app.drills import KeptDrill
-from yomi.app.kept import KeptBout
-from yomi.app.practice import open_history, player_name
-from yomi.app.seats.versus import MATCHES
-from yomi.app.table.record import TABLES
 from yomi.core.text import closest
 from yomi.errors import InputError, YomiError, blaming
+from yomi.play.arenas import open_history, player_name
+from yomi.play.seats.versus import MATCHES
+from yomi.play.table.record import TABLES
 from yomi.storage.home import locked
 from yomi.storage.saves import Store
 

@@ -14,8 +14,8 @@ from trainer.drills.drill import Noter
 from trainer.drills.question import Question
 from trainer.history import player_key
 from trainer.stored import Stored
-from yomi.app.practice import open_history, player_name
 from yomi.errors import StorageError
+from yomi.play.arenas import open_history, player_name
 from yomi.storage.saves import MissingError, Store
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from yomi.app.bouts import KeptBout
 from yomi.app.drills import KeptDrill
-from yomi.app.kept import KeptBout
-from yomi.app.practice import open_history, opponent_name
+from yomi.play.arenas import open_history, opponent_name
 from yomi.scenario.load import parse_scenario
 
 

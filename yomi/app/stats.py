@@ -21,10 +21,10 @@ from trainer.ladder.ratings import HIGHEST, LOWEST
 from trainer.ladder.rivals import rival_of
 from trainer.stats import COLUMNS, Stats, stats
 from yomi.app import course, profiles
-from yomi.app.practice import open_history, opponent_name, player_name
-from yomi.app.seats.review import summary_of
 from yomi.core.text import closest, printable, spreadsheet_cell
 from yomi.errors import InputError, StorageError
+from yomi.play.arenas import open_history, opponent_name, player_name
+from yomi.play.seats.versus import summary_of
 from yomi.storage.plots import figure
 from yomi.storage.saves import MissingError
 

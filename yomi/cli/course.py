@@ -4,12 +4,11 @@ from typing import Any
 
 from trainer.course.run import NEXT
 from yomi.app import course
-from yomi.app.train import Training
-from yomi.cli.choosing import goes_on
-from yomi.cli.keys import Keyboard, Pipe
-from yomi.cli.practice_view import Screen
-from yomi.cli.quizzing import ask, show_mark
+from yomi.app.bouts import Training
+from yomi.cli.keyboard import Keyboard, Pipe
+from yomi.cli.prompts import ask, goes_on, show_mark
 from yomi.cli.screen import progress_bar, scene_view
+from yomi.cli.training_view import Screen
 from yomi.core.progress import Progress
 from yomi.play.orders import Answer
 

@@ -5,22 +5,21 @@ import click
 from trainer.drills.sets import KINDS, MAX_QUESTIONS, QUESTIONS
 from trainer.game import Side
 from yomi.app import daily
+from yomi.app.bouts import TrainRequest
 from yomi.app.drills import KeptDrill, new_drill
-from yomi.app.train import TrainRequest
-from yomi.cli.choosing import goes_on
 from yomi.cli.course import play_course
-from yomi.cli.keys import Keyboard, Pipe, player_input
+from yomi.cli.keyboard import Keyboard, Pipe, player_input
 from yomi.cli.options import Request, json_option, scenario_options, seed_option
-from yomi.cli.practice_options import (
+from yomi.cli.prompts import ask, goes_on, show_mark
+from yomi.cli.screen import print_json, progress_bar
+from yomi.cli.training_options import (
     as_option,
     begin_training,
     open_arena,
     player_option,
     save_option,
 )
-from yomi.cli.practice_view import Screen, figures, labelled
-from yomi.cli.quizzing import ask, show_mark
-from yomi.cli.screen import print_json, progress_bar
+from yomi.cli.training_view import Screen, figures, labelled
 from yomi.errors import InputError, StorageError
 
 _KINDS = "\b\nKinds of question:\n" + "\n".join(f"  {name:8} {words}" for name, words in KINDS.items())

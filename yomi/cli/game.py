@@ -11,8 +11,8 @@ from solver import GameError, GameTooLargeError, NormalForm
 from solver.matrix.bounded_rationality import MAX_LEVEL
 from trainer.game import Side
 from yomi.advice.habits import DEFAULT_RISK, HabitReplies
+from yomi.cli.answer_view import show_reply
 from yomi.cli.options import json_option, risk_option, side_option
-from yomi.cli.reply_view import show_reply
 from yomi.cli.screen import SIDE_STYLES, bullets, console, grid, mix_bars, print_json, say, text, warn
 from yomi.core.d20 import table_line
 from yomi.core.mix_text import read_exact_mix, write_mix

@@ -40,7 +40,7 @@ def command(only: str | None, as_json: bool) -> None:
 
 
 def _show_parties() -> None:
-    from yomi.app.encounter.party import parties
+    from yomi.play.encounter.party import parties
 
     if found := parties().values():
         say()

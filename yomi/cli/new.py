@@ -33,7 +33,7 @@ from yomi.storage.home import write_file
 def command(file: str, system: str, model: str | None) -> None:
     """Write a commented scenario to FILE (scenario.toml), or with - to standard output."""
     if model and Path(model).suffix not in ("", ".toml"):
-        from yomi.app.setup.tables import scenario_of
+        from yomi.app.setup.shelves import scenario_of
         from yomi.matrix.files import read_game
 
         text = scenario_of(read_game(Path(model)), model, system).to_toml()

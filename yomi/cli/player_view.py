@@ -4,13 +4,13 @@ from dataclasses import asdict, replace
 
 from rich.console import RenderableType
 
-from yomi.app.seats.sharing import Shared
-from yomi.app.seats.sight import Sight
-from yomi.cli.encounter_view import beside_crowd
+from yomi.cli.encounter import beside_crowd
 from yomi.cli.screen import SIDE_STYLES, bar, beside_map, grid, lettered, print_json, say, text
 from yomi.cli.table_loop import converse
 from yomi.cli.table_view import NO_STORY, RECAP
 from yomi.core.text import listed
+from yomi.play.seats.player_view import Sight
+from yomi.play.seats.shared_screen import Shared
 
 _HELP = "Type a move, `look`, `log` or `quit`. The game master's lines work too, such as `undo`."
 

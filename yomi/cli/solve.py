@@ -89,7 +89,7 @@ def command(
         found = report(fight, simulate=outlook, seed=seed or 0)
         print_json(found.to_json() | ({"against": replies.to_json()} if replies else {}))
     elif replies:
-        from yomi.cli.reply_view import show_reply
+        from yomi.cli.answer_view import show_reply
 
         say(fight.title, style="bold")
         say(*fight.scene(fight.start).notes, fight.describe(fight.start))
@@ -101,7 +101,7 @@ def command(
 
 
 def _forecast(fight: Fight[Any], character: Character, seed: int, as_json: bool) -> None:
-    from yomi.app.forecast import answer_against, report_against
+    from yomi.app.advise import answer_against, report_against
     from yomi.cli.answer_view import show_answer
 
     if as_json:

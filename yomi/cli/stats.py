@@ -9,11 +9,11 @@ from trainer.bouts.setup import DEFAULT_PLAYER
 from trainer.stats import Progress, Stats
 from trainer.wording import capital
 from yomi.app.stats import bouts_csv, numbered_replay, player_stats, players_on_record, plot_progress
-from yomi.cli.keys import player_input
-from yomi.cli.ladder_view import ratings_view, show_replay
+from yomi.cli.keyboard import player_input
 from yomi.cli.options import json_option, refuse_options
-from yomi.cli.practice_view import Screen, figures, labelled, tells_line
+from yomi.cli.review_view import ratings_view, show_replay
 from yomi.cli.screen import print_json, say, warn
+from yomi.cli.training_view import Screen, figures, labelled, tells_line
 from yomi.core.text import listed, printable
 from yomi.errors import InputError
 from yomi.storage.home import write_file

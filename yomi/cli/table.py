@@ -8,12 +8,7 @@ from typing import Any
 import click
 
 from yomi.advice.character import Character
-from yomi.app import resuming
-from yomi.app.encounter.encounter import Encounter, unfinished
-from yomi.app.seats.sharing import Shared
-from yomi.app.table.table import Table
-from yomi.app.table.tables import TableRequest, find_unfinished, start_table
-from yomi.cli import encounter_view, player_view, table_view
+from yomi.cli import encounter, player_view, table_view
 from yomi.cli.advice_options import chance_option, character_options
 from yomi.cli.encounter import plan_of
 from yomi.cli.options import Request, json_option, refuse_options, scenario_options, seed_option
@@ -21,9 +16,13 @@ from yomi.cli.screen import print_json, progress_bar, say, warn
 from yomi.cli.table_loop import converse
 from yomi.cli.table_view import Scroll
 from yomi.errors import EncounterError, InputError, TakenError
+from yomi.play import saved_fights
+from yomi.play.encounter.encounter import Encounter, unfinished
 from yomi.play.lines import Ask, SaveStory, help_lines, read_line
 from yomi.play.orders import UseDice
+from yomi.play.seats.shared_screen import Shared
 from yomi.play.story import write_story
+from yomi.play.table.table import Table, TableRequest, find_unfinished, start_table
 
 _LATEST = "(latest)"
 
@@ -89,8 +88,8 @@ def command(
             _alone("resume", "dice", "view")
             if resume in (None, _LATEST):
                 _warn_of_damage()
-            found: str | None = resuming.latest() if resume in (None, "", _LATEST) else resume
-            session = resuming.opened(found or "", progress)
+            found: str | None = saved_fights.latest() if resume in (None, "", _LATEST) else resume
+            session = saved_fights.opened(found or "", progress)
         else:
             try:
                 wanted = TableRequest(
@@ -111,7 +110,7 @@ def command(
                 options: dict[str, Any] = {"real_dice": dice == "real", "exact": request.exact, "seed": seed}
                 start = partial(Encounter.start, plan, progress=progress, **options)
             _warn_of_damage()
-            session = resuming.opened(found, progress) if found else start()
+            session = saved_fights.opened(found, progress) if found else start()
         if dice and session.view.real_dice != (dice == "real"):
             session.take(session.order(UseDice(real=dice == "real")))
         if view == "player":
@@ -131,24 +130,24 @@ def _alone(*allowed: str) -> None:
 
 def _manage(delete: str | None, as_json: bool) -> None:
     if delete is not None:
-        resuming.store_of(delete).delete(delete)
+        saved_fights.store_of(delete).delete(delete)
     if as_json:
-        print_json([asdict(each) for each in resuming.saved()])
+        print_json([asdict(each) for each in saved_fights.saved()])
     elif delete is not None:
         say(f"Deleted {delete}.")
     else:
-        table_view.show_list(resuming.saved())
+        table_view.show_list(saved_fights.saved())
 
 
 def _warn_of_damage() -> None:
-    for each in resuming.saved():
+    for each in saved_fights.saved():
         if each.problem:
             warn(each.problem)
 
 
 def _run(session: Table | Encounter, *, resumed: bool, as_json: bool) -> None:
     """With `as_json`, carry out piped lines quietly, and print the fight as it then stands."""
-    kind: type[Scroll[Any]] = table_view.Screen if isinstance(session, Table) else encounter_view.Screen
+    kind: type[Scroll[Any]] = table_view.Screen if isinstance(session, Table) else encounter.Screen
     screen = None if as_json else kind(help_lines(session.context))
     if screen:
         screen.open(session.view, resumed)

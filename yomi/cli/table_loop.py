@@ -5,7 +5,7 @@ from collections.abc import Callable
 import click
 
 from trainer.errors import OverError, PlayError, StaleError
-from yomi.cli.keys import Pipe, player_input
+from yomi.cli.keyboard import Pipe, player_input
 from yomi.cli.screen import say, warn
 from yomi.errors import InputError, YomiError
 

@@ -5,15 +5,15 @@ from datetime import datetime
 from typing import Generic, TypeVar
 
 from trainer.game import Roll
-from yomi.app.answers import how_to_roll
-from yomi.app.encounter.view import EncounterView
-from yomi.app.table.tables import Listing
-from yomi.app.table.view import TableView
 from yomi.cli.screen import grid, say, scene_view, text, warn
 from yomi.core.interventions import YES_OR_NO
 from yomi.core.scene import Scene, cropped
 from yomi.core.text import listed
+from yomi.play.answers import how_to_roll
+from yomi.play.encounter.view import EncounterView
 from yomi.play.story import OPENED_SEAL
+from yomi.play.table.record import Listing
+from yomi.play.table.view import TableView
 
 RECAP = 4
 """Lines of the story that are repeated on coming back to it."""

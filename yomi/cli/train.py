@@ -15,26 +15,24 @@ from trainer.ladder.match import RivalMatch
 from trainer.ladder.rivals import RIVALS
 from trainer.matrix import MAX_ROUNDS, ROUNDS
 from trainer.wording import capital, counted
-from yomi.app.kept import KeptBout
+from yomi.app.bouts import KeptBout, TrainRequest
 from yomi.app.ladder import means_ladder
-from yomi.app.practice import opponent_name, scene_of
-from yomi.app.train import TrainRequest
-from yomi.cli.choosing import Chooser
-from yomi.cli.keys import Keyboard, Pipe, player_input
-from yomi.cli.ladder_view import introduce
+from yomi.cli.keyboard import Keyboard, Pipe, player_input
 from yomi.cli.options import Request, json_option, risk_option, scenario_options, seed_option
-from yomi.cli.practice_options import (
+from yomi.cli.prompts import Chooser
+from yomi.cli.review_view import introduce, look_back
+from yomi.cli.screen import print_json, progress_bar, scene_view, text, warn
+from yomi.cli.training_options import (
     as_option,
     begin_training,
     open_arena,
     player_option,
     save_option,
 )
-from yomi.cli.practice_view import Screen
-from yomi.cli.reviewing import look_back
-from yomi.cli.screen import print_json, progress_bar, scene_view, text, warn
+from yomi.cli.training_view import Screen
 from yomi.core.scene import cropped
 from yomi.errors import InputError, StorageError
+from yomi.play.arenas import opponent_name, scene_of
 from yomi.play.orders import Answer
 
 _OUTCOME_STYLES = {"won": "green", "lost": "red", "tied": ""}

@@ -10,12 +10,11 @@ from yomi.advice.advise import advise
 from yomi.advice.card_page import card_html
 from yomi.advice.character import USUAL_WEIGHT, Character
 from yomi.advice.interventions import Challenge, Shot, challenge, read_hit, shoot
-from yomi.app.advise import printable_card, verdict
-from yomi.app.forecast import answer_against
-from yomi.app.practice import open_history, player_name
+from yomi.app.advise import answer_against, printable_card, verdict
 from yomi.core.dice import Dice
 from yomi.core.fields import read_chance
 from yomi.core.protocol import Fight
+from yomi.play.arenas import open_history, player_name
 from yomi.scenario.library import slug
 from yomi.web import asking, showing
 from yomi.web.showing import Json

@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException
 
 from solver.errors import GameError
 from trainer.errors import StaleError
-from yomi.app.setup.wording import fault_in
+from yomi.app.setup.checks import fault_in
 from yomi.errors import InputError, TakenError, YomiError
 from yomi.storage.saves import MissingError
 from yomi.web import (

@@ -4,11 +4,11 @@ from dataclasses import asdict
 
 from flask import Blueprint
 
-from yomi.app.encounter import drafts
-from yomi.app.encounter.encounter import Encounter
-from yomi.app.encounter.matchups import matchups
-from yomi.app.encounter.party import delete_party, rest_party
-from yomi.app.encounter.plan import Plan, read_plan
+from yomi.play.encounter import drafts
+from yomi.play.encounter.encounter import Encounter
+from yomi.play.encounter.matchups import matchups
+from yomi.play.encounter.party import delete_party, rest_party
+from yomi.play.encounter.plan import Plan, read_plan
 from yomi.web import asking
 from yomi.web.jobs import progress
 from yomi.web.live import keep

@@ -17,8 +17,8 @@ from flask import Flask, abort, g, redirect, render_template, request
 from itsdangerous import TimestampSigner
 from werkzeug import Response
 
-from yomi.app.seats.seating import same, seat_of
 from yomi.errors import StorageError
+from yomi.play.seats.tokens import same, seat_of
 
 LOOPBACK = "127.0.0.1"
 MAX_REQUEST_BYTES = 2_000_000

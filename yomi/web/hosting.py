@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 
 from flask import Blueprint, abort, current_app, request
 
-from yomi.app.practice import RPS
-from yomi.app.seats import seating
-from yomi.app.seats.seated import KINDS
-from yomi.app.seats.sight import Shows
-from yomi.app.seats.versus import MATCHES, Versus, matches
 from yomi.core.fields import read_word
+from yomi.play.arenas import RPS
+from yomi.play.seats import tokens
+from yomi.play.seats.moves import KINDS
+from yomi.play.seats.player_view import Shows
+from yomi.play.seats.versus import MATCHES, Versus, matches
 from yomi.web import asking
 from yomi.web.jobs import progress
 from yomi.web.live import keep, opened
@@ -29,11 +29,11 @@ def arrange(kind: str, name: str) -> Json:
     with opened(KINDS[kind].saved, name) as held:
         game = KINDS[kind].seated(held)
         match, people = game.session.match_id, game.people
-        found = seating.arrange(match, kind, name, people, asking.given("back", str, ""), cast(Shows, shows))
+        found = tokens.arrange(match, kind, name, people, asking.given("back", str, ""), cast(Shows, shows))
     access, own = current_app.extensions["access"], urlsplit(request.host_url)
     addresses = access.addresses_now() or access.addresses
     host = f"{addresses[0]}:{own.port or 80}" if addresses and own.hostname not in addresses else own.netloc
-    links = {who: f"http://{host}/seat/{seating.token(match, found, who)}/" for who in people}
+    links = {who: f"http://{host}/seat/{tokens.token(match, found, who)}/" for who in people}
     seats = [
         {"who": who, "name": people[who], "link": link, "code": _qr_code(link)} for who, link in links.items()
     ]

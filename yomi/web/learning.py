@@ -5,11 +5,11 @@ from dataclasses import asdict
 from flask import Blueprint
 
 from yomi.app import course, daily, profiles
+from yomi.app.bouts import Training, TrainRequest
 from yomi.app.course import KeptLesson
 from yomi.app.drills import KeptDrill
 from yomi.app.pictures import drawing
 from yomi.app.recent import recent_bouts, unfinished_drills
-from yomi.app.train import Training, TrainRequest
 from yomi.web import asking
 from yomi.web.jobs import progress
 from yomi.web.live import keep

@@ -6,15 +6,15 @@ from typing import Any
 
 from flask import Blueprint
 
+from yomi.app.bouts import KeptBout
 from yomi.app.course import KeptLesson, lesson_view
 from yomi.app.drills import KeptDrill
-from yomi.app.encounter.encounter import Encounter
-from yomi.app.kept import KeptBout
-from yomi.app.seats.versus import Versus
-from yomi.app.table.table import Table
 from yomi.errors import blaming
+from yomi.play.encounter.encounter import Encounter
 from yomi.play.orders import Order
+from yomi.play.seats.versus import Versus
 from yomi.play.session import Session
+from yomi.play.table.table import Table
 from yomi.web import asking
 from yomi.web.encounters import encounter_json
 from yomi.web.learning import drill_json

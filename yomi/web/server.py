@@ -18,8 +18,8 @@ import ifaddr
 from flask import request
 from waitress.server import create_server
 
-from yomi.app.seats.seating import same
 from yomi.errors import InputError, StorageError
+from yomi.play.seats.tokens import same
 from yomi.storage.home import data_folder, locked, write_file
 from yomi.web.app import create_app
 from yomi.web.guard import LOOPBACK, MAX_BACKUP_BYTES, MAX_REQUEST_BYTES, Access

@@ -8,9 +8,9 @@ from trainer.bouts.opponents import LADDER
 from trainer.bouts.setup import DEFAULT_PLAYER
 from trainer.drills.sets import KINDS
 from yomi.advice.character import TEMPERAMENTS
-from yomi.app.setup import checking, drafts, shelves
+from yomi.app.setup import checks, drafts, shelves
+from yomi.app.setup.form import layout
 from yomi.app.setup.importing import fighters_in
-from yomi.app.setup.layout import layout
 from yomi.core.protocol import SYSTEMS
 from yomi.scenario import library
 from yomi.web import asking
@@ -32,7 +32,7 @@ def menus() -> Json:
 
 @routes.post("/check")
 def check() -> Json:
-    return asdict(checking.check(asking.given("scenario", dict)))
+    return asdict(checks.check(asking.given("scenario", dict)))
 
 
 @routes.get("/library")

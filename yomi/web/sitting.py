@@ -9,9 +9,9 @@ from werkzeug.exceptions import HTTPException
 
 from solver.errors import GameError
 from trainer.errors import StaleError
-from yomi.app.seats import seated
-from yomi.app.seats.seated import KINDS, Seated
 from yomi.errors import YomiError
+from yomi.play.seats import moves
+from yomi.play.seats.moves import KINDS, Seated
 from yomi.storage.saves import MissingError
 from yomi.web import asking, files
 from yomi.web.guard import SEAT
@@ -50,7 +50,7 @@ def move(token: str) -> tuple[Response, int]:
         abort(400)
     with _game() as game:
         try:
-            seated.play(game, g.seat.who, turn, action, step)
+            moves.play(game, g.seat.who, turn, action, step)
         except StaleError:
             return _shown(game), 409
         game.session.look_ahead()

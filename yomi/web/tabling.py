@@ -5,11 +5,10 @@ from typing import Any
 
 from flask import Blueprint
 
-from yomi.app import resuming
-from yomi.app.encounter.encounter import Encounter
-from yomi.app.table.table import Table
-from yomi.app.table.tables import TableRequest, start_table
 from yomi.core.protocol import SYSTEMS, ruleset
+from yomi.play import saved_fights
+from yomi.play.encounter.encounter import Encounter
+from yomi.play.table.table import Table, TableRequest, start_table
 from yomi.web import advising, asking, showing
 from yomi.web.jobs import progress
 from yomi.web.live import keep, opened
@@ -25,7 +24,7 @@ def listing() -> Json:
         name: {"motives": each.motives(), "intervenes": each.melee() is not None}
         for name, each in rules.items()
     }
-    return {"tables": list(map(asdict, resuming.saved())), "offers": offers}
+    return {"tables": list(map(asdict, saved_fights.saved())), "offers": offers}
 
 
 @routes.post("/tables")
@@ -43,7 +42,7 @@ def start() -> Json:
 
 @routes.delete("/tables/<name>")
 def delete(name: str) -> Json:
-    resuming.store_of(name).delete(name)
+    saved_fights.store_of(name).delete(name)
     return listing()
 
 

@@ -10,11 +10,10 @@ from trainer.bouts.opponents import manner
 from trainer.bouts.turns import SURENESS
 from trainer.game import Side
 from trainer.ladder.match import RivalMatch
-from yomi.app import practice
-from yomi.app.kept import SKIPPED, KeptBout
+from yomi.app.bouts import SKIPPED, KeptBout, TrainRequest
 from yomi.app.ladder import HOW, result_json, standing
 from yomi.app.stats import bouts_csv, heading, player_stats, replay
-from yomi.app.train import TrainRequest
+from yomi.play import arenas
 from yomi.web import asking, showing
 from yomi.web.jobs import progress
 from yomi.web.live import keep, opened
@@ -39,7 +38,7 @@ def again(name: str) -> Json:
 @routes.post("/ladder")
 def ladder() -> Json:
     player = named_player()
-    place, unfinished = standing(practice.open_history(), player), KeptBout.unfinished_matches(player)
+    place, unfinished = standing(arenas.open_history(), player), KeptBout.unfinished_matches(player)
     rungs = [
         {name: getattr(rung.rival, name) for name in ("key", "name", "rung", "about", "hello")}
         | {"state": rung.state, "record": rung.record, "unfinished": unfinished.get(rung.rival)}
@@ -89,7 +88,7 @@ def player_progress() -> Json:
 
 
 def named_player() -> str:
-    return practice.player_name(asking.given("player", str))
+    return arenas.player_name(asking.given("player", str))
 
 
 def trainee(opponent: str) -> TrainRequest:
@@ -97,7 +96,7 @@ def trainee(opponent: str) -> TrainRequest:
 
 
 def chosen_game() -> str | None:
-    return None if asking.given("game", str) == practice.RPS else asking.scenario().to_toml()
+    return None if asking.given("game", str) == arenas.RPS else asking.scenario().to_toml()
 
 
 def bout_json(kept: KeptBout, news: tuple[str, ...]) -> Json:
@@ -105,7 +104,7 @@ def bout_json(kept: KeptBout, news: tuple[str, ...]) -> Json:
     shown: Json = bout.to_json() | {"over": kept.over, "stage": asdict(kept.stage(news))}
     shown |= {
         "scene": scene(bout.arena, bout.match.state),
-        "name": practice.opponent_name(bout.setup.opponent),
+        "name": arenas.opponent_name(bout.setup.opponent),
     }
     if isinstance(bout, RivalMatch):
         shown |= {"about": bout.rival.about, "ladder": _climbing(kept, bout)}
@@ -128,9 +127,9 @@ def _climbing(kept: KeptBout, match: RivalMatch) -> Json:
     guess = kept.record.guess
     return result_json(match, None if guess == SKIPPED else guess) | {
         "asking": guess is None and bool(match.suspects),
-        "ratings": [each.to_json() for each in standing(practice.open_history(), match.setup.player).ratings],
+        "ratings": [each.to_json() for each in standing(arenas.open_history(), match.setup.player).ratings],
     }
 
 
 def scene(arena: Arena, state: Any) -> Json | None:
-    return asdict(found) if (found := practice.scene_of(arena, state)) else None
+    return asdict(found) if (found := arenas.scene_of(arena, state)) else None

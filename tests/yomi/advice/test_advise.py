@@ -10,8 +10,8 @@ from trainer.game import Decision, Side
 from trainer.history import BoutInfo
 from yomi.advice.advise import RECENT, advise, styles
 from yomi.advice.character import TEMPERAMENTS, Character, Habit, Mind, snapped
-from yomi.app.practice import open_history
 from yomi.core.coaching import Coach
+from yomi.play.arenas import open_history
 from yomi.rulesets.brawl.solving.solution import Solution
 from yomi.scenario.load import load_scenario
 

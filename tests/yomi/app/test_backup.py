@@ -16,13 +16,13 @@ from click.testing import CliRunner
 
 from tests.yomi.web.conftest import Caller
 from yomi.app import backup, ladder, profiles
-from yomi.app.encounter.party import parties
-from yomi.app.encounter.record import ENCOUNTERS
-from yomi.app.practice import open_history
-from yomi.app.seats.seating import SEATINGS
 from yomi.app.setup.drafts import SNAPSHOTS, keep_snapshot, snapshots
-from yomi.app.table.record import TABLES
 from yomi.cli import main
+from yomi.play.arenas import open_history
+from yomi.play.encounter.party import parties
+from yomi.play.encounter.record import ENCOUNTERS
+from yomi.play.seats.tokens import SEATINGS
+from yomi.play.table.record import TABLES
 from yomi.scenario import library
 from yomi.storage import archive
 from yomi.storage.home import FOLDERS, data_folder

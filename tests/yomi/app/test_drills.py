@@ -15,13 +15,13 @@ from trainer.game import Decision, Side
 from trainer.history import BoutInfo
 from yomi import load_scenario
 from yomi.app import course, daily, profiles
+from yomi.app.bouts import Training, TrainRequest
 from yomi.app.drills import KeptDrill, new_drill
 from yomi.app.pictures import drawing
-from yomi.app.practice import fight_arena, open_history
 from yomi.app.stats import player_stats
-from yomi.app.train import Training, TrainRequest
 from yomi.core.progress import silent
 from yomi.errors import InputError, StorageError
+from yomi.play.arenas import fight_arena, open_history
 
 
 def drill_on(name, *kinds, count=6, player="Ann", seed=1):

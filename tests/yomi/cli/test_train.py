@@ -10,7 +10,7 @@ from rich.console import Console
 
 from trainer.history import History
 from trainer.wording import Unit
-from yomi.cli.keys import hotkeys
+from yomi.cli.keyboard import hotkeys
 from yomi.core.text import points, score
 
 THROWS = "rock\npaper\nrock\nrock\nscissors\n"

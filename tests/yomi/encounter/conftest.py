@@ -1,8 +1,8 @@
 import pytest
 
 from tests.yomi.typed import obey
-from yomi.app.encounter.encounter import Encounter
-from yomi.app.encounter.plan import read_plan
+from yomi.play.encounter.encounter import Encounter
+from yomi.play.encounter.plan import read_plan
 
 BRAKKA = {"name": "Brakka", "hp": 20, "str": 17, "dex": 14, "con": 16, "ac": 15, "attack": 5}
 PIP = {"name": "Pip", "hp": 10, "str": 9, "dex": 16, "con": 10, "ac": 14, "attack": 7, "shot": "d8+3"}

@@ -6,11 +6,11 @@ import pytest
 import tomlkit
 from markdown_it import MarkdownIt
 
-from yomi.app.encounter.matchups import matchups, values_alone
-from yomi.app.encounter.muster import read_entry
-from yomi.app.encounter.party import read_party
-from yomi.app.encounter.plan import load_plan
 from yomi.core.outlook import in_ten
+from yomi.play.encounter.matchups import matchups, values_alone
+from yomi.play.encounter.muster import read_entry
+from yomi.play.encounter.party import read_party
+from yomi.play.encounter.plan import load_plan
 from yomi.scenario import library
 
 

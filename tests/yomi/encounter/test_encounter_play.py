@@ -5,9 +5,9 @@ import pytest
 from tests.yomi.typed import order
 from trainer.errors import StaleError
 from yomi import load_scenario
-from yomi.app.encounter.record import ENCOUNTERS
-from yomi.app.encounter.solving import Fights
 from yomi.errors import InputError, StorageError, TooLargeError
+from yomi.play.encounter.moment import Fights
+from yomi.play.encounter.record import ENCOUNTERS
 
 BRAWL = ("challenge thug 1", "accept", "next")
 """Brakka's, as far as its first exchange."""

@@ -8,8 +8,8 @@ from collections import Counter
 
 import pytest
 
-from yomi.app.encounter.encounter import Encounter
 from yomi.errors import InputError
+from yomi.play.encounter.encounter import Encounter
 
 MAP = {
     "map": "k.A.B~\n.A.B.x\nA.f.B.",

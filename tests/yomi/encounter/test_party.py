@@ -17,11 +17,11 @@ from hypothesis.stateful import (
 )
 
 from tests.yomi.typed import obey
-from yomi.app.encounter import drafts
-from yomi.app.encounter.encounter import Encounter
-from yomi.app.encounter.party import PARTIES, delete_party, parties, read_party, rest_party
-from yomi.app.encounter.plan import read_plan
 from yomi.errors import InputError, StorageError, TakenError
+from yomi.play.encounter import drafts
+from yomi.play.encounter.encounter import Encounter
+from yomi.play.encounter.party import PARTIES, delete_party, parties, read_party, rest_party
+from yomi.play.encounter.plan import read_plan
 from yomi.scenario import library
 
 STATS = {"str": 12, "dex": 12, "con": 12}

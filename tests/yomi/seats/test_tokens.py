@@ -7,8 +7,8 @@ import pytest
 import segno
 
 from tests.yomi.seats.conftest import TOKEN, Host, Phone
-from yomi.app.seats.seating import SEATINGS
-from yomi.app.table.table import Table
+from yomi.play.seats.tokens import SEATINGS
+from yomi.play.table.table import Table
 from yomi.web import guard
 from yomi.web.app import create_app
 

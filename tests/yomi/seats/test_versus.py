@@ -5,9 +5,9 @@ import random
 import pytest
 
 from tests.yomi.seats.conftest import Host
-from yomi.app.practice import open_history
-from yomi.app.seats.versus import MATCHES
 from yomi.errors import StorageError
+from yomi.play.arenas import open_history
+from yomi.play.seats.versus import MATCHES
 
 
 def exchange(phones, *actions):

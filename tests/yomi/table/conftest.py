@@ -1,7 +1,7 @@
 import pytest
 
 from yomi.advice.character import Character
-from yomi.app.table.tables import TableRequest, start_table
+from yomi.play.table.table import TableRequest, start_table
 from yomi.scenario.load import load_scenario
 
 

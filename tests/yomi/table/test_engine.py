@@ -11,11 +11,11 @@ from tests.yomi.typed import obey
 from trainer.errors import OverError
 from trainer.game import Side
 from yomi.advice.character import Character
-from yomi.app.practice import open_history
-from yomi.app.table.table import Table
 from yomi.errors import InputError, StorageError
+from yomi.play.arenas import open_history
 from yomi.play.lines import Ask, SaveStory, help_lines, read_line
 from yomi.play.orders import Answer
+from yomi.play.table.table import Table
 
 STEADY = {"rules__rounds": 30, "a__hp": 9, "b__hp": 9}
 """No break-up gets in the way."""

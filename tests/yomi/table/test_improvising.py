@@ -5,9 +5,9 @@ import pytest
 from tests.yomi.typed import obey
 from trainer.game import Side
 from yomi.advice.character import Character
-from yomi.app.practice import open_history
-from yomi.app.table.table import Table
 from yomi.errors import InputError
+from yomi.play.arenas import open_history
+from yomi.play.table.table import Table
 from yomi.scenario.load import load_scenario
 
 

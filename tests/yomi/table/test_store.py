@@ -12,10 +12,10 @@ import pytest
 
 from tests.yomi.typed import obey, order
 from trainer.errors import OverError, StaleError
-from yomi.app.encounter.record import ENCOUNTERS
-from yomi.app.table.record import TABLES
-from yomi.app.table.table import Table
 from yomi.errors import InputError, StorageError
+from yomi.play.encounter.record import ENCOUNTERS
+from yomi.play.table.record import TABLES
+from yomi.play.table.table import Table
 from yomi.storage.saves import MissingError
 
 SAVED = Path(__file__).parents[2] / "released/bd02c96/home/tables"
@@ -108,7 +108,7 @@ def test_of_many_threads_that_answer_one_view_only_one_gets_through(start):
 
 RACER = """
 import sys
-from yomi.app.table.table import Table
+from yomi.play.table.table import Table
 from trainer.errors import StaleError
 from yomi.play.orders import Plain
 table, done = Table.open(sys.argv[1]), 0

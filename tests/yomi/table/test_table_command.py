@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from yomi.app.practice import open_history
+from yomi.play.arenas import open_history
 
 FIGHT = ("open-ground", "--set", "rules.rounds=30", "--seed", "5", "--player", "Bard")
 PATIENCE = 60

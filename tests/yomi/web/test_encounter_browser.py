@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.yomi.web.test_browser import MARKUP, pick_fighter, press, settle, touch, visit
 from yomi import load_scenario
-from yomi.app.encounter.party import parties, read_party
+from yomi.play.encounter.party import parties, read_party
 
 EVENING = (Path(__file__).parents[3] / "docs" / "evening.md").read_text(encoding="utf-8")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from yomi.app.encounter.party import read_party
+from yomi.play.encounter.party import read_party
 from yomi.web import live
 
 NIGHT = {"party": ["mara", "pip"], "foes": ["2 goblins"]}

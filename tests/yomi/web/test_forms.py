@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from yomi import load_scenario
-from yomi.app.setup import drafts, layout
-from yomi.app.setup.checking import check
+from yomi.app.setup import drafts, form
+from yomi.app.setup.checks import check
 from yomi.core.dotted import merged
 from yomi.core.fields import Chance, Flag, one_of, whole
 from yomi.core.form import Form, Group, Label
@@ -28,7 +28,7 @@ def sentences(checked):
 
 
 def fields(system):
-    return {field.key: field for _, field in layout.layout(system).placed()}
+    return {field.key: field for _, field in form.layout(system).placed()}
 
 
 def file_keys(model, path=""):
@@ -41,7 +41,7 @@ def file_keys(model, path=""):
 @every_system
 def test_every_key_of_a_file_has_a_field(system):
     apart = {"system", "title", "a.name", "b.name"}
-    apart |= {"terrain.map", "terrain.legend"} if layout.layout(system).largest_map else set()
+    apart |= {"terrain.map", "terrain.legend"} if form.layout(system).largest_map else set()
     assert set(file_keys(ruleset(system).keys)) - apart <= set(fields(system))
 
 
@@ -55,7 +55,7 @@ def test_every_label_is_of_a_key(system):
 
 @every_system
 def test_the_sample_hides_nothing_and_a_blank_means_what_it_shows(system):
-    sample = layout.layout(system).sample
+    sample = form.layout(system).sample
     checked = check(sample)
     assert (checked.faults, checked.in_force) == ([], [])
     for key, usual in checked.usual.items():
@@ -88,8 +88,8 @@ def test_a_rule_set_with_few_labels_or_none_gets_a_form(monkeypatch):
         def form(self):
             return Form(fight=(Group("", {"grid": Label("Outcomes", kind="grid")}),))
 
-    monkeypatch.setattr(layout, "ruleset", lambda _: Sumo())
-    found = layout.layout.__wrapped__("sumo").placed()
+    monkeypatch.setattr(form, "ruleset", lambda _: Sumo())
+    found = form.layout.__wrapped__("sumo").placed()
     assert [(under, f.key, f.label, f.kind, f.usual) for under, f in found if f.key[:2] != "b."] == [
         ("", "a.grit", "Grit", "number", ""),
         ("More", "a.slips", "Slips", "text", "25%"),
@@ -108,7 +108,7 @@ def test_blanks_follow_the_style():
 
 
 def test_a_new_fight_shows_its_style_but_no_numbers_of_the_samples():
-    checked = check(layout.layout("brawl").new)
+    checked = check(form.layout("brawl").new)
     assert [fault.key for fault in checked.faults if fault.missing] == [
         f"{side}.{key}" for side in "ab" for key in ("hp", "str", "dex", "con")
     ]

@@ -15,11 +15,10 @@ from tests.yomi.web.conftest import PATIENCE, settle
 from tests.yomi.web.test_browser import press, touch
 from yomi import load_scenario
 from yomi.advice.character import Character
-from yomi.app.encounter.encounter import Encounter
-from yomi.app.encounter.plan import read_plan
-from yomi.app.seats import seating
-from yomi.app.table.table import Table
-from yomi.app.table.tables import TableRequest, start_table
+from yomi.play.encounter.encounter import Encounter
+from yomi.play.encounter.plan import read_plan
+from yomi.play.seats import tokens
+from yomi.play.table.table import Table, TableRequest, start_table
 
 FIGHTER = "hp 40 str 14 dex 12 con 12 weapon club d4"
 ORDERS = list(itertools.permutations(("send", "other", "poll")))
@@ -153,9 +152,9 @@ def test_nothing_is_played_twice_or_for_the_wrong_fighter(page, running, played,
         tab.get_by_role("button", name="Undo").click()
 
     def from_a_seat():
-        seats = seating.arrange(session.match_id, kind, session.id, people, "", "")
+        seats = tokens.arrange(session.match_id, kind, session.id, people, "", "")
         for who in people:
-            link = f"{running.link}seat/{seating.token(session.match_id, seats, who)}/"
+            link = f"{running.link}seat/{tokens.token(session.match_id, seats, who)}/"
             seen = page.request.get(f"{link}view").json()
             if buttons := seen["question"]["buttons"]:
                 move = {"turn": seen["turn"], "action": buttons[0]["action"], "step": "one"}

@@ -8,7 +8,7 @@ from trainer.ladder import series
 from trainer.ladder.match import Mark
 from trainer.ladder.rivals import RIVALS
 from yomi.app import ladder
-from yomi.app.practice import open_history
+from yomi.play.arenas import open_history
 
 
 @pytest.fixture(autouse=True)

@@ -5,9 +5,9 @@ import random
 import pytest
 
 from yomi import load_scenario
-from yomi.app.kept import KeptBout
-from yomi.app.practice import open_history
+from yomi.app.bouts import KeptBout
 from yomi.errors import StorageError
+from yomi.play.arenas import open_history
 from yomi.rulesets.brawl.keys.fighter import Fighter
 from yomi.storage import saves
 

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from tests.yomi.web.conftest import new_device, watched
 from tests.yomi.web.test_browser import press, settle, start, touch, visit
-from yomi.app.seats.versus import MATCHES, Versus
 from yomi.play.orders import Answer
+from yomi.play.seats.versus import MATCHES, Versus
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.yomi.web.test_browser import lobby, press, settle, start, touch
 from tests.yomi.web.test_encounter_browser import improvise, more
-from yomi.app.table.table import Table
+from yomi.play.table.table import Table
 
 CHANGE = re.compile("^Change$")
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.yomi.web.test_browser import lobby, press, settle, start, touch, visit
-from yomi.app.practice import open_history
+from yomi.play.arenas import open_history
 
 
 def switch_to(page, name):

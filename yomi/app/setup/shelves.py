@@ -5,23 +5,31 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from yomi.app.encounter import drafts as encounters
-from yomi.app.encounter.party import parties
-from yomi.app.encounter.world import USUAL_SYSTEM
+from solver import NormalForm
 from yomi.app.setup import drafts
-from yomi.app.setup.layout import SIDES, layout
-from yomi.app.setup.tables import scenario_of
-from yomi.core.protocol import SYSTEMS, Scenario, scenario_type
+from yomi.app.setup.form import SIDES, layout
+from yomi.core.protocol import SYSTEMS, Scenario, ruleset, scenario_type
 from yomi.core.section import Data
 from yomi.core.text import decode, read_file
-from yomi.errors import InputError
+from yomi.errors import InputError, blaming
 from yomi.importers import Saved, save_fighters
 from yomi.matrix.sheet import read_csv
+from yomi.play.encounter import drafts as encounters
+from yomi.play.encounter.party import parties
+from yomi.play.encounter.record import USUAL_SYSTEM
 from yomi.scenario import library
 from yomi.scenario.catalogue import Entry, catalogue
 from yomi.scenario.load import ENCOUNTER, is_encounter, parse_scenario
 from yomi.scenario.toml_text import parse_toml, plain_toml
 from yomi.storage.home import write_file
+
+
+def scenario_of(table: NormalForm, source: str, system: str) -> Scenario:
+    """By the rule set `system` if it can, or else by the first that does."""
+    with blaming(source):
+        made = (ruleset(each).from_table(table) for each in (system, *SYSTEMS))
+        scenario: Scenario = next(each for each in made if each is not None)
+    return scenario
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import { bar } from "../lib/mix.js";
 import { scoreLines } from "../train/review.js";
 
 /**
- * As yomi/app/seats/sight.py makes them.
+ * As yomi/play/seats/player_view.py makes them.
  * @typedef {{ mark: string, side: string, name: string, you: boolean, health: number | null, summary: string,
  *   notes: string[], square: number[] | null, acting: boolean, near: boolean }} Figure
  * @typedef {{ kind: string, text: string, buttons: { action: string, label: string }[], listed: boolean,

@@ -7,7 +7,7 @@ import { areaField } from "../lib/fields.js";
 import { gridsField } from "./grid-editor.js";
 
 /**
- * @typedef {object} Field As yomi/app/setup/layout.py makes it.
+ * @typedef {object} Field As yomi/app/setup/form.py makes it.
  * @property {string} key
  * @property {string} label
  * @property {string} kind

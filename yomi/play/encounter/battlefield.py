@@ -1,0 +1,142 @@
+"""Everybody on the ground at one time, and the brawl that any two would have, in preparation or in play."""
+
+import json
+import math
+from collections import deque
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from yomi.core.dice import Dice
+from yomi.core.melee import Corner, Ground, Melee, Sheet, Square
+from yomi.core.protocol import Scenario
+from yomi.core.section import Data
+from yomi.errors import InputError
+from yomi.play.encounter.record import Brawl, Member, World, melee
+
+
+def named(square: Square) -> str:
+    return f"row {square[0] + 1}, column {square[1] + 1}"
+
+
+def beside(square: Square) -> list[Square]:
+    r, c = square
+    return [(r + down, c + right) for down in (0, -1, 1) for right in (0, -1, 1) if down or right]
+
+
+def apart(one: Member, other: Member) -> float:
+    return math.dist(one.square, other.square) if one.square and other.square else 0.0
+
+
+def check_room(ground: Ground, taken: Collection[Square], square: Square) -> None:
+    if not ground.rows:
+        raise InputError("This encounter has no map to stand on. Leave the square out.")
+    if square not in ground.floor or square in taken:
+        raise InputError(f"There is no room at {named(square)}. Pick an empty floor square.")
+
+
+def placed(ground: Ground, world: World, new: Iterable[Member]) -> World:
+    """With `new` on the map: where they asked to be, on their side's marks, or near those with elbow room."""
+    for each in sorted(new, key=lambda each: each.square is None):
+        if each.square:
+            check_room(ground, world.taken(each.name), each.square)
+        elif ground.rows and not each.fate:
+            each = each.but(square=_spot(ground, world.taken(each.name), each))
+        world = world.having(each)
+    return world
+
+
+def approach(ground: Ground, world: World, mover: Member, target: Member) -> Square | None:
+    """The square beside `target` that is the shortest walk for `mover`, who can push past people."""
+    if mover.square is None or target.square is None:
+        return None
+    wanted = set(beside(target.square)) & ground.floor - world.taken(mover.name)
+    seen, queue, found = {mover.square}, deque([mover.square]), []
+    while queue:
+        if (square := queue.popleft()) in wanted:
+            if square in ground.safe or square == mover.square:
+                return square
+            found.append(square)
+        steps = [each for each in beside(square) if each in ground.floor and each not in seen]
+        seen.update(steps)
+        queue.extend(steps)
+    if not found:
+        raise InputError(f"{mover.name} cannot get next to {target.name}. Move somebody first.")
+    return found[0]
+
+
+def _spot(ground: Ground, taken: Collection[Square], member: Member) -> Square:
+    free = sorted(each for each in ground.safe if each not in taken)
+    if not free:
+        raise InputError(f"The map has no room for {member.name}. Use a larger one, or fewer fighters.")
+    own, other = ground.starts[member.foe], ground.starts[not member.foe]
+    ends = min(ground.safe), max(ground.safe)
+    home, away = (*own, ends[member.foe])[0], (*other, ends[not member.foe])[0]
+
+    def badness(square: Square) -> float:
+        near, crowd = math.dist(square, home), sum(each in taken for each in beside(square))
+        return near + 1.2 * crowd + 4 * (math.dist(square, away) <= near)
+
+    return next((each for each in own if each in free), None) or min(free, key=badness)
+
+
+@lru_cache(maxsize=256)
+def _sheet(system: str, keys_and_setting: str) -> Sheet:
+    """Every view asks for everybody's, and they seldom change."""
+    return melee(system).sheet(*json.loads(keys_and_setting))
+
+
+@dataclass
+class Battlefield:
+    system: str
+    setting: Data
+    """The keys that all of its brawls share."""
+    world: World
+
+    @property
+    def rules(self) -> Melee:
+        return melee(self.system)
+
+    @cached_property
+    def ground(self) -> Ground:
+        """As it was before any prop was spent."""
+        return self.rules.ground(self.setting)
+
+    def sheet(self, member: Member) -> Sheet:
+        return _sheet(self.system, json.dumps((member.keys, self.setting)))
+
+    def shot(self, shooter: Member, target: Member) -> tuple[float, Dice]:
+        """The chance to hit, and the damage."""
+        damage = Dice.parse(shooter.shot) if shooter.shot else self.sheet(shooter).damage
+        return self.rules.aim(shooter.keys, target.keys), damage
+
+    def standing(self, name: str) -> Member:
+        if (member := self.world.member(name)).fate:
+            raise InputError(f"{name} is out of the fight ({member.fate}). Bring them back first.")
+        return member
+
+    def meeting(self, by: Member, whom: Member) -> tuple[World, Brawl]:
+        """The world once `by` has walked up to `whom`, and the brawl that they would have."""
+        world = self.world.having(by.but(square=approach(self.ground, self.world, by, whom)))
+        return world, self.brawl(by, whom)
+
+    def brawl(self, by: Member, whom: Member) -> Brawl:
+        a, b = (whom, by) if by.foe and not whom.foe else (by, whom)
+        alone = self.rules.pair(self.setting, (Corner(a.now), Corner(b.now)), {})
+        limits = self.rules.standoff(alone, self.rules.start(alone)).limits
+        return Brawl(pair=(a.name, b.name), challenger=by.name, limits=limits)
+
+    def scenario(self, brawl: Brawl, world: World | None = None, *, on_map: bool = True) -> Scenario:
+        """`brawl` as things stand, with everybody else in the way and the free ones ready to shoot."""
+        world = world or self.world
+
+        def corner(name: str, limit: int) -> Corner:
+            own, other = world.members[name], world.members[brawl.other(name)]
+            friends = world.free(foe=own.foe, besides=brawl.pair) if own.foe is not other.foe else []
+            shots = [self.shot(each, other) for each in friends]
+            return Corner(own.now, own.square if on_map else None, limit, shots)
+
+        a, b = map(corner, brawl.pair, brawl.limits)
+        crowd = world.taken(*brawl.pair)
+        scenario: Scenario = self.rules.pair(self.setting, (a, b), brawl.carried, crowd, world.spent)
+        return scenario.with_source(" against ".join(brawl.pair))

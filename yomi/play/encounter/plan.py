@@ -1,0 +1,141 @@
+"""An encounter's file: who is there, on what ground, under which rulings."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import ClassVar
+
+from yomi.advice.character import MASTER
+from yomi.core.dotted import merged, nested
+from yomi.core.fields import NameOrNone
+from yomi.core.section import Data, Section
+from yomi.core.text import read_file
+from yomi.errors import InputError
+from yomi.play.encounter.battlefield import placed
+from yomi.play.encounter.muster import enlisted, read_entry
+from yomi.play.encounter.party import Party, party_of, read_party, with_saved_wounds
+from yomi.play.encounter.record import USUAL_SYSTEM, Member, World, melee
+from yomi.scenario import library
+from yomi.scenario.load import ENCOUNTER, locate
+from yomi.scenario.toml_text import line_of, parse_toml
+
+_PAIR_KEY = "is for a fight of two. In an encounter, list the fighters under `party` and `foes`."
+
+
+class _Keys(Section):
+    ALIASES: ClassVar[Mapping[str, str]] = {"enemies": "foes", "monsters": "foes", "players": "party"}
+    FOREIGN: ClassVar[Mapping[str, str]] = {
+        "a": _PAIR_KEY,
+        "b": _PAIR_KEY,
+        "map": "belongs under [terrain]. Move it there.",
+    }
+
+    system: object = ENCOUNTER
+    title: NameOrNone = None
+    party: object
+    foes: object
+    style: object = None
+    terrain: object = None
+    rules: object = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    title: str
+    setting: Data
+    """The keys that every brawl of it shares."""
+    world: World
+    party: str | None
+    """The saved party that takes part."""
+    keys: Data
+    """What it was read from, in their usual spelling."""
+    source: str = ""
+    system: str = USUAL_SYSTEM
+
+    def side(self, *, foe: bool) -> list[Member]:
+        return [each for each in self.world.members.values() if each.foe is foe]
+
+
+def load_plan(source: str, changes: Mapping[str, object] | None = None, temperament: str = MASTER) -> Plan:
+    """From a file, or the saved or bundled encounter of that name. `changes` are dotted keys."""
+    text = read_file(locate(source, ENCOUNTER))
+    data = parse_toml(text, source)
+    try:
+        data = _Keys.fold(data)
+        for key, value in (changes or {}).items():
+            data = merged(_with_terrain(data) if "." in key else data, _Keys.fold(nested(key, value)))
+        return read_plan(data, source, temperament)
+    except InputError as error:
+        if error.source:
+            raise
+        if any(error.key == key for key in changes or ()):
+            raise type(error)(error.problem, "--set", key=error.key) from None
+        line = line_of(text, error.key.split("."))
+        raise type(error)(error.problem, source, f"line {line}" if line else "", error.key) from None
+
+
+def read_plan(data: Data, source: str = "", temperament: str = MASTER) -> Plan:
+    keys, data, rules = _Keys.read(data), _Keys.fold(data), melee(USUAL_SYSTEM)
+    given = {"terrain": _with_terrain(data).get("terrain", {}), "rules": keys.rules or {}}
+    setting = merged({"rules": {"style": keys.style or "lively"}}, rules.setting.fold(given))
+    setting = rules.setting.read(setting).data()
+    party, name = _read_party(keys.party, temperament)
+    foes, ground = _read_side(keys.foes, "foes", temperament), rules.ground(setting)
+    with _under("foes"):
+        members = [*(party := enlisted((), party)), *enlisted(party, foes)]
+    with _under("terrain"):
+        world = placed(ground, World(members={each.name: each.but(square=None) for each in members}), members)
+    return Plan(
+        keys.title or f"{name or 'The party'} against {_summary(foes)}", setting, world, name, data, source
+    )
+
+
+def _with_terrain(data: Data) -> Data:
+    if not isinstance(name := data.get("terrain"), str):
+        return data
+    with _under("terrain"):
+        return data | {"terrain": library.read_entry("terrain", name)}
+
+
+def _read_party(given: object, temperament: str) -> tuple[list[Member], str | None]:
+    """With the name of the saved party whose wounds they have, if any."""
+    if isinstance(given, str):
+        with _under("party"):
+            saved: Party | None = (named := read_party(given))
+        members = list(named.members)
+    else:
+        saved = party_of(members := _read_side(given, "party", temperament))
+    members = [with_saved_wounds(each, saved) for each in members]
+    return [
+        each if each.hp else each.but(fate="knocked out") for each in members
+    ], saved.name if saved else None
+
+
+def _read_side(entries: object, key: str, temperament: str) -> list[Member]:
+    entries = entries if isinstance(entries, list) else [entries]
+    if not entries:
+        raise InputError('has nobody in it. Add a fighter, like "thug".', key=key)
+    found: list[Member] = []
+    for number, entry in enumerate(entries, 1):
+        with _under(f"{key}.{number}"):
+            found += read_entry(entry, foe=key == "foes", temperament=temperament)
+        with _under(key):
+            enlisted((), found)  # A very long list is refused before all of it is read.
+    return found
+
+
+def _summary(foes: list[Member]) -> str:
+    kinds = {each.name: sum(other.name == each.name for other in foes) for each in foes}
+    if len(kinds) > 2:
+        return f"{len(foes)} foes"
+    return " and ".join(name if count == 1 else f"{count} × {name}" for name, count in kinds.items())
+
+
+@contextmanager
+def _under(key: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if error.source:
+            raise
+        raise InputError(error.problem, key=".".join(filter(None, (key, error.key)))) from None

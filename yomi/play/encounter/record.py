@@ -1,0 +1,249 @@
+"""A saved encounter, and each moment of it. Later releases must keep reading them."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field
+
+from trainer.game import Side
+from trainer.match.ledger import Draw
+from trainer.match.view import Exchange
+from trainer.stored import Count, Stored
+from yomi.advice.character import MASTER
+from yomi.core.melee import Fate, Melee, Square
+from yomi.core.protocol import SYSTEMS, ruleset
+from yomi.core.section import Data
+from yomi.core.text import closest, listed
+from yomi.errors import InputError
+from yomi.play.table.record import Listed, SavedEntry
+from yomi.storage.saves import Store
+
+USUAL_SYSTEM = SYSTEMS[0]
+"""The rule set of an encounter that names none."""
+
+
+@cache
+def melee(system: str) -> Melee:
+    if (found := ruleset(system).melee()) is None:
+        raise InputError(f"is {system}, whose fights are only ever between two.", key="system")
+    return found
+
+
+class Member(Stored):
+    """A fighter. These are their only hit points, whatever brawls they pass through."""
+
+    name: str
+    foe: bool
+    id: str | None = None
+    """Who they are in a saved party, whatever they are called."""
+    system: str = USUAL_SYSTEM
+    keys: dict[str, Any]
+    """As a scenario file has them, unhurt."""
+    hp: Count
+    shot: str | None = None
+    """The damage of their attack into a brawl, if it is not their weapon's."""
+    temperament: str = MASTER
+    mark: str = ""
+    """Their two characters on the map."""
+    square: Square | None = None
+    initiative: int | float | None = None
+    precedence: int = 0
+    """Settles a tie of initiative."""
+    fate: Fate | None = None
+    """Why they are out of the fight."""
+
+    @property
+    def most(self) -> int:
+        return melee(self.system).health(self.keys)[1]
+
+    @property
+    def wounds(self) -> int:
+        return self.most - self.hp
+
+    @property
+    def now(self) -> Data:
+        """Their keys, as they stand."""
+        return melee(self.system).with_health(self.keys, self.hp) | {"name": self.name}
+
+    def hurt_by(self, wounds: int) -> Self:
+        """With these wounds in all, or as near as they can have."""
+        return self.but(hp=self.most - min(max(wounds, 0), self.most))
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Brawl(Stored):
+    pair: tuple[str, str]
+    """A and B of its match. If only one is of the party, that is A."""
+    challenger: str
+    limits: tuple[int, int]
+    """Where each gives up, fixed as it began."""
+    carried: dict[str, Any] = Field(default_factory=dict)
+    chosen: Draw | None = None
+    """A move that somebody picked, kept sealed while something else is entered."""
+
+    @property
+    def host(self) -> str:
+        """The one on whose turn it is fought."""
+        return self.other(self.challenger)
+
+    def other(self, name: str) -> str:
+        return self.pair[self.side(name).other]
+
+    def side(self, name: str) -> Side:
+        return Side(self.pair.index(name))
+
+
+class Bout(Stored):
+    """A match that is under way: one exchange of a brawl, a free action, or an attack into a brawl."""
+
+    kind: Literal["exchange", "free", "shot"]
+    brawl: Brawl
+    actor: str
+    """Whose turn it uses up."""
+    number: Count
+    """The step that began it, which seeds its chance."""
+    drawn: Count = 0
+    draws: dict[str, Draw] = Field(default_factory=dict)
+    entries: tuple[SavedEntry, ...] = ()
+
+    @property
+    def begun(self) -> bool:
+        """Whether it is too late to set it aside for something else."""
+        return any(entry.played or entry.pending for entry in self.entries)
+
+
+class World(Stored):
+    members: dict[str, Member] = Field(default_factory=dict)
+    round: Count = 0
+    """0 until there is an initiative."""
+    turn: str | None = None
+    acted: tuple[str, ...] = ()
+    """Whose turns this round are over."""
+    brawls: tuple[Brawl, ...] = ()
+    spent: tuple[Square, ...] = ()
+    challenge: Brawl | None = None
+    """One that awaits its answer."""
+    bout: Bout | None = None
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+    def having(self, *members: Member) -> Self:
+        return self.but(members=self.members | {each.name: each for each in members})
+
+    def with_brawl(self, brawl: Brawl) -> Self:
+        """It takes the place of the same two's, or else comes last."""
+        brawls = {each.pair: each for each in (*self.brawls, brawl)}
+        return self.but(brawls=tuple(brawls.values()))
+
+    def without_brawl(self, name: str) -> Self:
+        return self.but(brawls=tuple(each for each in self.brawls if name not in each.pair))
+
+    def member(self, name: str) -> Member:
+        if name not in self.members:
+            known = {each.casefold(): each for each in self.members}
+            guess = closest(name, known)
+            mend = f"Did you mean {known[guess]}?" if guess else f"Choose {listed(self.members, 'or')}."
+            raise InputError(f"Nobody here is called {name[:80]!r}. {mend}")
+        return self.members[name]
+
+    @property
+    def order(self) -> list[Member]:
+        """By initiative, then precedence, and then whoever came first."""
+        return sorted(self.members.values(), key=lambda each: (-(each.initiative or 0), -each.precedence))
+
+    @property
+    def standing(self) -> list[Member]:
+        return [each for each in self.members.values() if each.fate is None]
+
+    @property
+    def over(self) -> bool:
+        sides = {each.foe for each in self.standing}
+        return self.round > 0 and len(sides) < 2 and not (self.brawls or self.challenge or self.bout)
+
+    @property
+    def under_way(self) -> bool:
+        """Whether a question has to be answered before anything else can be done."""
+        return bool(self.challenge or (self.bout and self.bout.begun))
+
+    def brawl_of(self, name: str) -> Brawl | None:
+        return next((each for each in self.brawls if name in each.pair), None)
+
+    def free(self, *, foe: bool, besides: Iterable[str] = ()) -> list[Member]:
+        """Those of one side who are standing, and in no brawl."""
+        busy = {*besides, *(name for each in self.brawls for name in each.pair)}
+        return [each for each in self.standing if each.foe is foe and each.name not in busy]
+
+    def taken(self, *besides: str) -> set[Square]:
+        return {each.square for each in self.standing if each.square and each.name not in besides}
+
+
+class Line(Stored):
+    text: str
+    kind: Literal["story", "round", "aside"] = "story"
+    """An aside is for the game master alone."""
+    seen: str = ""
+    """What players are told in its place."""
+
+
+class Entry(Stored):
+    """One step, and the moment that it leads to. Undoing it is dropping it."""
+
+    lines: tuple[Line, ...] = ()
+    world: World
+    """Of its members, only those that the step changed."""
+    gone: tuple[()] = ()
+    """Earlier saves have it. Whoever is out stays a member."""
+    played: Bout | None = None
+    """The match that the step finished."""
+    exchange: Exchange | None = None
+    outside: bool = False
+    """Whether it only brings in what has happened to the party elsewhere. It is not for undoing."""
+
+    @classmethod
+    def between(cls, before: World, after: World, **more: Any) -> Self:
+        changed = {name: each for name, each in after.members.items() if before.members.get(name) != each}
+        return cls(world=after.but(members=changed), **more)
+
+    def after(self, before: World) -> World:
+        return self.world.but(members=before.members | self.world.members)
+
+
+class Record(Listed):
+    format: Literal[1, 2] = 2
+    id: str
+    system: str = USUAL_SYSTEM
+    plan: str
+    """A digest of what it was started from."""
+    setting: dict[str, Any]
+    party: str | None = None
+    """The saved party that keeps its wounds."""
+    exact: bool = False
+    real_dice: bool = False
+    shown: tuple[str, ...] = ()
+    """The latest seals to be opened, even in steps that were then undone."""
+    entries: Annotated[tuple[Entry, ...], Field(min_length=1)]
+
+    def upgraded(self) -> Self:
+        """In format 1, those who had acted in a round were all who came before the turn."""
+        if self.format > 1:
+            return self
+        entries = []
+        for entry, world in zip(self.entries, self.worlds(), strict=True):
+            order = [each.name for each in world.order]
+            acted = tuple(order[: order.index(world.turn)]) if world.turn else ()
+            entries.append(entry.model_copy(update={"world": entry.world.but(acted=acted)}))
+        return self.model_copy(update={"entries": tuple(entries)})
+
+    def worlds(self) -> Iterator[World]:
+        world = World()
+        for entry in self.entries:
+            yield (world := entry.after(world))
+
+
+ENCOUNTERS = Store("encounter", "tables/encounters", Record, "`yomi table --list` shows those there are.")
+MARK = "e"
+"""Goes before the number in its name, so that no table has the same."""

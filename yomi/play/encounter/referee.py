@@ -1,0 +1,353 @@
+"""What each order does. An encounter is a function of its record, so this is all free of input and output."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+from typing import Any
+
+from trainer.game import Side
+from trainer.match.engine import Match
+from trainer.match.prompt import Option, Prompt
+from yomi.advice.interventions import Shot, hit_chance, read_hit, shoot
+from yomi.core.dice import Dice
+from yomi.core.protocol import Fight
+from yomi.errors import InputError, TooLargeError, blaming
+from yomi.play import orders
+from yomi.play.answers import answer_prompt, chosen, force, read_dice
+from yomi.play.encounter import brawls, counsel, people, turns
+from yomi.play.encounter.counsel import Counsel
+from yomi.play.encounter.moment import Fights, Moment
+from yomi.play.encounter.party import Party
+from yomi.play.encounter.record import Bout, Brawl, Entry, Record, World
+from yomi.play.table.deeds import NO_WIN, Attack, Free, Improvised, improvise, stunt
+from yomi.play.table.versions import Changing
+
+MAX_STEPS = 5_000
+_SEALS_KEPT = 32
+_PERSONAL = {"leave": people.leave, "rally": people.rally, "part": people.part}
+
+
+@dataclass(frozen=True)
+class Situation:
+    """A record, the world after each of its steps, and what is asked next."""
+
+    record: Record
+    worlds: tuple[World, ...]
+    fights: Fights
+    remark: str = ""
+    """What there is to say of a step that adds nothing to the story."""
+
+    @property
+    def world(self) -> World:
+        return self.worlds[-1]
+
+    def moment(self) -> Moment:
+        return Moment(self.record.system, self.record.setting, self.world, self.record, self.fights)
+
+    @cached_property
+    def match(self) -> Match | None:
+        return brawls.match_of(self.moment(), self.world.bout) if self.world.bout else None
+
+    @cached_property
+    def counsel(self) -> Counsel:
+        world = self.world
+        if world.challenge:
+            return counsel.on_challenge(self.moment(), world.challenge)
+        if world.bout or world.over or world.turn is None:
+            return Counsel([])
+        return counsel.on_turn(self.moment(), world.members[world.turn])
+
+    @cached_property
+    def prompt(self) -> Prompt:
+        world = self.world
+        if self.match and world.bout:
+            return self._of_bout(self.match, world.bout)
+        if world.over:
+            return Prompt("over", f"{turns.outcome(world)}.")
+        choices = tuple(Option(each.label, each.label) for each in self.counsel.offers)
+        if asked := world.challenge:
+            best = self.counsel.best
+            return Prompt("choice", f"Does {asked.host} accept?", None, choices, best.label if best else None)
+        if world.turn is None:
+            return Prompt("wait", "Initiative")
+        return Prompt("choice", f"{world.turn}'s turn", None, choices, counsel.NEXT.label, ranked=True)
+
+    def stamped(self, record: Record) -> "Situation":
+        """With a record that differs only in its bookkeeping, so that nothing is worked out again."""
+        same = Situation(record, self.worlds, self.fights, self.remark)
+        vars(same).update(match=self.match, counsel=self.counsel, prompt=self.prompt)
+        return same
+
+    @cached_property
+    def fight(self) -> tuple[Fight[Any], Any] | None:
+        """The match's, with its present state."""
+        game = self.match.game if self.match else None
+        return game.at(self.match.state) if self.match and isinstance(game, Changing) else None
+
+    @cached_property
+    def changes(self) -> Counter[str]:
+        """What its own steps have added to each fighter's hit points in all."""
+        totals = Counter(dict.fromkeys(self.world.members, 0))
+        for before, entry in zip(self.worlds, self.record.entries[1:], strict=False):
+            for name, each in entry.world.members.items():
+                if name in before.members and not entry.outside:
+                    totals[name] += each.hp - before.members[name].hp
+        return totals
+
+    def with_wounds(self, wounds: Mapping[str, int]) -> "Situation":
+        """With those of a saved party, once nothing is under way. This replaces any earlier news of them."""
+
+        def differing(world: World) -> dict[str, int]:
+            due = {
+                name: world.members[name].hurt_by(wounds[name]) for name in wounds if name in world.members
+            }
+            return {name: each.hp for name, each in due.items() if each.hp != world.members[name].hp}
+
+        if self.world.under_way or not differing(self.world):
+            return self
+        own = self.without_news()
+        if not (hp := differing(own.world)):
+            return own
+        moment = own.moment()
+        brawls.set_aside(moment)
+        people.catch_up(moment, hp)
+        return own._with(moment, outside=True)
+
+    def without_news(self) -> "Situation":
+        """As its own latest step left it."""
+        return self._cut(-1).without_news() if self.record.entries[-1].outside else self
+
+    def noting(self, aside: str, **changes: Any) -> "Situation":
+        """After a step that only changes the record, which undoing does not change back."""
+        moment = self.moment()
+        moment.tell(aside, kind="aside")
+        return self._with(moment, **changes)
+
+    def weigh(self, order: orders.Shoot) -> Shot:
+        moment = self.moment()
+        brawl, deed = _aimed(moment, order)
+        fight, state = moment.fights.at(moment.scenario(brawl))
+        return shoot(fight, Side.of(deed.at), deed.hit, Dice.parse(deed.damage), state)
+
+    def after(self, order: orders.Command, party: Party | None = None) -> "Situation":
+        """Raises `InputError` or `PlayError` if it cannot be done. Nothing here ever changes."""
+        match order:
+            case orders.Plain(kind="undo"):
+                return self.without_news()._undo()
+            case orders.Plain(kind="back"):
+                return self.without_news()._back()
+            case orders.UseDice():
+                return self._dice(real=order.real)
+            case orders.Answer(side=None) if self.match is None:
+                return self.after(self._meant(order.answer))
+            case orders.Improvise():
+                return self.without_news()._improvise(stunt(order))
+        moment = self.moment()
+        self._obey(moment, order, party)
+        opened = [self.prompt.seal] if isinstance(order, orders.Answer) and self.prompt.seal else []
+        return self._with(moment, shown=(*self.record.shown, *opened)[-_SEALS_KEPT:])
+
+    def _of_bout(self, match: Match, bout: Bout) -> Prompt:
+        prompt, held = match.prompt(), match.sealed()
+        if prompt.kind != "move" or prompt.side is None:
+            return prompt
+        other = bout.brawl.pair[prompt.side.other]
+        seen = held and not held.chosen and prompt.seal in self.record.shown
+        note = f"{other} keeps the move that was shown before the undo." if seen else ""
+        return replace(prompt, text=f"{prompt.text} against {other}", note=note)
+
+    def _meant(self, answer: str) -> orders.Command:
+        prompt = self.prompt
+        if not prompt.choices:
+            if prompt.kind == "over" or answer.strip():
+                raise InputError(
+                    f"{prompt.text} There is nothing left to answer."
+                    if self.world.over
+                    else "Set the initiative first."
+                )
+            return orders.Initiative()
+        action = chosen(answer, prompt.choices, prompt.default)
+        return next(each.order for each in self.counsel.offers if each.label == action)
+
+    def _obey(self, moment: Moment, order: orders.Command, party: Party | None) -> None:
+        world = self.world
+        match order, world.bout, world.challenge:
+            case orders.Answer(side=str(key)), Bout() as bout, _:
+                brawls.play(moment, bout, lambda match: match.submit(order.answer, Side.of(key)))
+            case orders.Answer(), Bout() as bout, _:
+                brawls.play(moment, bout, lambda match: answer_prompt(match, order.answer))
+            case orders.Force(), Bout() as bout, _:
+                brawls.play(moment, bout, lambda match: force(match, order.answer))
+            case orders.Plain(kind="redraw"), Bout() as bout, _:
+                brawls.play(moment, bout, Match.redraw)
+            case orders.Plain(kind="accept" | "decline"), _, Brawl() as asked:
+                _reply(moment, asked, accepts=order.kind == "accept")
+            case _ if world.under_way:
+                raise InputError(
+                    f"Something is under way: {self.prompt.text.rstrip('?')}. Answer that first, or undo it."
+                )
+            case orders.Plain(kind="carry-on"), _, _:
+                brawls.set_aside(moment)
+                brawls.carry_on(moment, self.without_news().record.entries[-1].played)
+            case _:
+                brawls.set_aside(moment)
+                _between(moment, order, party)
+
+    def _with(self, moment: Moment, *, outside: bool = False, **changes: object) -> "Situation":
+        brawls.settle(moment)
+        if len(self.record.entries) > MAX_STEPS:
+            raise TooLargeError(f"An encounter holds {MAX_STEPS:,} steps. Save the party, and start another.")
+        if moment.world.over and not self.world.over:
+            moment.tell(f"{turns.outcome(moment.world)}.", seen=True)
+        told = {"lines": tuple(moment.lines), "played": moment.played, "exchange": moment.exchange}
+        entries = (*self.record.entries, Entry.between(self.world, moment.world, outside=outside, **told))
+        record = self.record.model_copy(update={"entries": entries, **changes})
+        return Situation(record, (*self.worlds, moment.world), self.fights)
+
+    def _cut(self, steps: int, remark: str = "") -> "Situation":
+        record = self.record.model_copy(update={"entries": self.record.entries[:steps]})
+        return Situation(record, self.worlds[:steps], self.fights, remark)
+
+    def _undo(self) -> "Situation":
+        if len(self.worlds) == 1:
+            raise InputError("There is nothing to undo.")
+        told = [line.text for line in self.record.entries[-1].lines if line.kind != "round"]
+        before = self.worlds[-2]
+        if before == self.world and all(line.kind == "aside" for line in self.record.entries[-1].lines):
+            return self._cut(-1, "The party stays saved. Undo again to take back the step before that.")
+        return self._cut(-1, f"Undone: {told[-1]}" if told else f"Undone: it is {before.turn}'s turn again.")
+
+    def _back(self) -> "Situation":
+        """If the latest step ran on by itself, only its last die or choice is taken back and asked for."""
+        entry, earlier = self.record.entries[-1], self.worlds[-2:][0]
+        if (bout := entry.played or self.world.bout) is None or not bout.begun:
+            return self._undo()
+        known = len(earlier.bout.entries) if earlier.bout and earlier.bout.number == bout.number else 1
+        kept = bout.entries[:-1]
+        walked_up = bout.kind == "free" and known == 1 and not earlier.challenge
+        if len(kept) <= known or walked_up:
+            return self._undo()
+        before, first = (
+            self._cut(-1),
+            next((line for each in bout.entries[known:] for line in each.story), ""),
+        )
+        moment = before.moment()
+        moment.lines += takewhile(lambda line: line.text != first, entry.lines)
+        brawls.tell(moment, kept[known:])
+        moment.world = earlier.but(bout=bout.model_copy(update={"entries": kept}), challenge=None)
+        return replace(
+            before._with(moment), remark=" ".join(("One step back.", *bout.entries[-1].story[-1:]))
+        )
+
+    def _dice(self, *, real: bool) -> "Situation":
+        changed = Situation(self.record.model_copy(update={"real_dice": real}), self.worlds, self.fights)
+        if not real and self.world.bout and self.prompt.roll:
+            return changed.after(orders.Answer())
+        return replace(changed, remark="Dice will be asked for." if real else "Dice will be rolled for you.")
+
+    def _improvise(self, deed: Improvised) -> "Situation":
+        """The steps since the moves were shown are taken back, and told afresh as one."""
+        bout = self.record.entries[-1].played or self.world.bout
+        if bout is None or bout.kind != "exchange" or not bout.begun:
+            raise InputError(NO_WIN)
+        steps = next(n for n in range(len(self.worlds) - 1, 0, -1) if _awaits(self.worlds[n - 1], bout))
+        before = self._cut(steps)
+        moment = before.moment()
+        brawls.play(moment, bout, lambda match: improvise(match, deed))
+        return before._with(moment)
+
+
+def _awaits(world: World, bout: Bout) -> bool:
+    return world.bout is not None and world.bout.number == bout.number and not world.bout.begun
+
+
+def _between(moment: Moment, order: orders.Command, party: Party | None) -> None:
+    """An order that is given while nothing else is under way."""
+    turn = moment.world.turn
+    match order:
+        case orders.Initiative():
+            turns.begin(moment, order.scores)
+        case orders.Wound():
+            people.wound(moment, order)
+            if order.ends_turn and order.by:
+                turns.end_turn(moment, order.by)
+        case orders.Move():
+            people.move(moment, order)
+        case orders.Change():
+            people.change(moment, order)
+        case orders.Join():
+            people.join(moment, order, party)
+        case orders.Personal():
+            _PERSONAL[order.kind](moment, order.who)
+        case orders.Plain(kind="rest"):
+            people.rest(moment)
+        case _ if turn is None:
+            raise InputError("Set the initiative first.")
+        case orders.Challenge():
+            _challenge(moment, order)
+        case orders.Shoot():
+            _shoot(moment, order)
+        case orders.Plain(kind="next") if not moment.world.over:
+            turns.end_turn(moment, turn)
+        case _:
+            raise InputError("That cannot be done now: no challenge, sealed move or turn is waiting for it.")
+
+
+def _check_free(world: World, name: str) -> None:
+    if brawl := world.brawl_of(name):
+        raise InputError(f"{name} is in a brawl with {brawl.other(name)}. Part them first.")
+
+
+def _challenge(moment: Moment, order: orders.Challenge) -> None:
+    by, whom = moment.standing(order.by), moment.standing(order.whom)
+    if by is whom:
+        raise InputError(f"{by.name} needs somebody else to challenge.")
+    _check_free(moment.world, by.name)
+    _check_free(moment.world, whom.name)
+    moment.world, brawl = moment.meeting(by, whom)
+    if order.surprise:
+        moment.tell(f"{by.name} takes {whom.name} by surprise.", seen=True)
+        _free_action(moment, brawl)
+    else:
+        moment.tell(f"{by.name} challenges {whom.name}.", seen=True)
+        moment.world = moment.world.but(challenge=brawl)
+
+
+def _reply(moment: Moment, brawl: Brawl, *, accepts: bool) -> None:
+    moment.world = world = moment.world.but(challenge=None)
+    if accepts:
+        moment.fights.at(moment.scenario(brawl, on_map=False))  # One too large to solve must not begin.
+        moment.tell(f"{brawl.host} accepts. They fight on {brawl.host}'s turns.", seen=True)
+        moment.world = world.with_brawl(brawl)
+    else:
+        moment.tell(f"{brawl.host} declines.", seen=True)
+        _free_action(moment, brawl)
+
+
+def _free_action(moment: Moment, brawl: Brawl) -> None:
+    deed = Free.model_validate({"by": brawl.side(brawl.challenger).key})
+    bout = Bout(kind="free", brawl=brawl, actor=brawl.challenger, number=moment.number)
+    brawls.play(moment, bout, lambda match: match.begin(deed))
+
+
+def _shoot(moment: Moment, order: orders.Shoot) -> None:
+    brawl, deed = _aimed(moment, order)
+    bout = Bout(kind="shot", brawl=brawl, actor=deed.name, number=moment.number)
+    brawls.play(moment, bout, lambda match: match.begin(deed))
+
+
+def _aimed(moment: Moment, order: orders.Shoot) -> tuple[Brawl, Attack]:
+    by, target = moment.standing(order.by or moment.world.turn or ""), moment.standing(order.at)
+    _check_free(moment.world, by.name)
+    if (brawl := moment.world.brawl_of(target.name)) is None:
+        raise InputError(f"{target.name} is in no brawl. Roll the attack as usual, and enter its damage.")
+    at, (hit, damage) = brawl.side(target.name), moment.shot(by, target)
+    if order.hit:
+        with blaming(key="hit"):
+            hit = hit_chance(
+                moment.fights.at(moment.scenario(brawl, on_map=False))[0], at, read_hit(order.hit)
+            )
+    damage = read_dice(order.damage, "damage") if order.damage else damage
+    return brawl, Attack(at=at.key, hit=hit, damage=str(damage), name=by.name)

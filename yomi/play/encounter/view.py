@@ -1,0 +1,218 @@
+"""What the game master is shown of an encounter."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from trainer.game import Side
+from trainer.match.prompt import Option, Prompt, unscored
+from trainer.match.view import Exchange, View
+from yomi.core.melee import Ground, Square
+from yomi.core.scale import Scale
+from yomi.play import orders
+from yomi.play.encounter import counsel, people
+from yomi.play.encounter.counsel import Offer
+from yomi.play.encounter.moment import Moment
+from yomi.play.encounter.record import Member, World
+from yomi.play.encounter.referee import Situation
+from yomi.play.stage import Button, Stage, asking, stage
+from yomi.play.story import OPENED_SEAL
+from yomi.play.table.view import match_view, prompt_json
+
+_OPENING = "Type the initiative that people rolled. The rest is rolled for you."
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One fighter."""
+
+    name: str
+    mark: str
+    side: str
+    """For their colour: "a" is the party, and "b" its foes."""
+    hp: int
+    most: int
+    initiative: float | None
+    square: Square | None
+    """None if they are not on the map."""
+    acting: bool
+    fate: str | None
+    against: str | None
+    """Whom they are in a brawl with."""
+    notes: tuple[str, ...]
+    scores: Mapping[str, str]
+    offers: tuple[Offer, ...]
+    """What they could do, or have done to them, whether or not it is their turn."""
+
+
+@dataclass(frozen=True)
+class EncounterView(View):
+    id: str
+    revision: int
+    title: str
+    round: int
+    turn: str | None
+    position: str
+    fighters: tuple[Figure, ...]
+    """In the order of their turns."""
+    ground: Ground
+    names: tuple[str, str]
+    """The two whose cards `exchange` shows, or who are about to choose."""
+    asked: tuple[str, str]
+    """The two whose match the prompt belongs to."""
+    scale: Scale
+    advice: str
+    offers: tuple[Offer, ...]
+    """What each of the prompt's choices does, unless it is a match's."""
+    improviser: str | None
+    forcible: tuple[Option, ...]
+    notes: tuple[str, ...]
+    news: tuple[str, ...]
+    real_dice: bool
+    party: str | None
+    warning: str
+
+    @property
+    def pair(self) -> str:
+        """How the two who matter now are doing."""
+        names = self.asked if self.prompt.side is not None else self.names
+        two = (each for name in names for each in self.fighters if each.name == name)
+        return "; ".join(
+            ", ".join((f"{f.name} {f.hp}/{f.most}", *f.notes[:1] * bool(f.against))) for f in two
+        )
+
+    def stage(self, news: tuple[str, ...]) -> Stage:
+        asked = asking(self.prompt, self.asked, self.scale)
+        if self.offers:
+            buttons = tuple(Button(each.label, each.label, each.note) for each in self.offers)
+            asked = replace(asked, buttons=buttons, caption="")
+        shown = stage(self, self.names, Side.B, asked, news, _OPENING)
+        earlier, lines = (
+            tuple(OPENED_SEAL.sub("", x) for x in each) for each in (shown.earlier, shown.lines)
+        )
+        return replace(shown, earlier=earlier, lines=lines)
+
+    def to_json(self) -> dict[str, Any]:
+        plain = "id revision title round turn position advice improviser notes log news steps"
+        plain += " real_dice party warning pair"
+        ground = {key: getattr(self.ground, key) for key in ("rows", "legend", "features")}
+        return {
+            **{name: getattr(self, name) for name in plain.split()},
+            "fighters": [
+                vars(each) | {"offers": list(map(_offer_json, each.offers))} for each in self.fighters
+            ],
+            "ground": ground,
+            "prompt": prompt_json(self.prompt),
+            "forcible": list(map(asdict, self.forcible)),
+            "offered": bool(self.offers),
+            "over": self.prompt.kind == "over",
+        }
+
+
+def view_of(
+    name: str, revision: int, now: Situation, news: tuple[str, ...], party: str | None, warning: str
+) -> EncounterView:
+    record, world, moment, last = now.record, now.world, now.moment(), now.record.entries[-1]
+    asked = world.bout.brawl.pair if world.bout else ("", "")
+    exchange: Exchange | None = None
+    names, forcible, notes = asked, tuple[Option, ...](), tuple[str, ...]()
+    if last.played and last.exchange:
+        names, exchange = last.played.brawl.pair, last.exchange
+    elif now.match:
+        exchange = match_view(now.match)[0].exchange
+    if now.match and now.fight:
+        decision, (fight, state) = now.match.decision, now.fight
+        if decision and decision.secret and now.match.seats[Side.B]:
+            forcible = unscored(decision, Side.B)
+        notes = fight.scene(state).notes
+    steps = len(record.entries) - 1
+    return EncounterView(
+        revision=revision,
+        steps=steps,
+        prompt=now.prompt,
+        log=tuple(line.text for entry in record.entries for line in entry.lines),
+        exchange=exchange and replace(exchange, step=_revealed_at(now)),
+        own=None,
+        id=name,
+        title=record.title,
+        round=world.round,
+        turn=None if world.over else world.turn,
+        position=position(now.world, now.prompt),
+        fighters=tuple(_figure(moment, each) for each in world.order),
+        ground=moment.rules.ground(record.setting, world.spent),
+        names=names,
+        asked=asked,
+        scale=Scale(bool(now.fight and now.fight[0].scenario.score_is_chance)),
+        advice=now.counsel.line,
+        offers=tuple(now.counsel.offers),
+        improviser=names[exchange.winner] if exchange and exchange.winner is not None else None,
+        forcible=forcible,
+        notes=notes,
+        news=news,
+        real_dice=record.real_dice,
+        party=party,
+        warning=warning,
+    )
+
+
+def position(world: World, prompt: Prompt) -> str:
+    if world.over or not world.round:
+        return prompt.text.rstrip(".") if world.over else "Not yet begun"
+    foes = sum(each.foe for each in world.standing)
+    return f"Round {world.round}, {len(world.standing) - foes} against {foes}"
+
+
+def _revealed_at(now: Situation) -> int:
+    """The step that turned the cards over."""
+    steps = range(len(now.worlds) - 1, 0, -1)
+    return next(n for n in steps if not ((bout := now.worlds[n - 1].bout) and bout.begun))
+
+
+def _figure(moment: Moment, member: Member) -> Figure:
+    world, name = moment.world, member.name
+    brawl, notes = world.brawl_of(name), moment.sheet(member).notes
+    if brawl:
+        side = brawl.side(name)
+        if height := brawl.carried.get(f"{side.key}.height"):
+            notes = (f"at height {height}", *notes)
+        notes = (*[f"gives up at {brawl.limits[side]}"] * bool(brawl.limits[side]), *notes)
+    return Figure(
+        name,
+        member.mark,
+        Side(member.foe).key,
+        member.hp,
+        member.most,
+        member.initiative,
+        None if member.fate else member.square,
+        name == world.turn and not world.over,
+        member.fate,
+        brawl.other(name) if brawl else None,
+        notes,
+        people.scores(moment, member),
+        tuple(_offers(moment, member)),
+    )
+
+
+def _offers(moment: Moment, member: Member) -> list[Offer]:
+    world, name = moment.world, member.name
+    if member.fate:
+        return [Offer("back into the fight", orders.Personal(kind="rally", who=name))] * bool(member.hp)
+    found = [Offer("leave the fight", orders.Personal(kind="leave", who=name))]
+    if switch := moment.sheet(member).switch:
+        found.insert(
+            0, Offer(switch.label, orders.Change(who=name, changes=dict(switch.changes)), switch.note)
+        )
+    if brawl := world.brawl_of(name):
+        return [Offer(f"part from {brawl.other(name)}", orders.Personal(kind="part", who=name)), *found]
+    if world.turn not in (None, name) and world.turn and not (world.brawl_of(world.turn) or world.over):
+        call = orders.Challenge(by=world.turn, whom=name)
+        pounce = call.model_copy(update={"surprise": True})
+        found[:0] = (
+            Offer(f"{world.turn} challenges {name}", call),
+            Offer(f"{world.turn} surprises {name}", pounce),
+        )
+    return [*counsel.shots(moment, member), *found]
+
+
+def _offer_json(offer: Offer) -> dict[str, Any]:
+    return {"label": offer.label, "note": offer.note, "order": offer.order.model_dump(mode="json")}

@@ -1,0 +1,162 @@
+"""What a seat sees of a table, an encounter or a match, and how its move becomes an order."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Protocol
+
+from trainer.errors import StaleError
+from trainer.game import Side
+from trainer.match.view import Exchange, View, view
+from yomi.core.scene import Standing
+from yomi.play import orders
+from yomi.play.encounter import view as referees
+from yomi.play.encounter.counsel import NEXT
+from yomi.play.encounter.encounter import Encounter
+from yomi.play.orders import Answer
+from yomi.play.seats import player_view
+from yomi.play.seats.player_view import Figure, Question, Reveal, Shows, Sight, sight_of
+from yomi.play.seats.versus import Versus
+from yomi.play.session import Session
+from yomi.play.stage import Button
+from yomi.play.table.table import Table
+
+_FRESH = 6
+"""For how many lines of the story a player's cards stay face up."""
+
+
+@dataclass(frozen=True)
+class InEncounter:
+    session: Encounter
+
+    @property
+    def people(self) -> Mapping[str, str]:
+        return {name: name for name, each in self.session.now.world.members.items() if not each.foe}
+
+    def sight(self, who: str, shows: Shows) -> Sight:
+        whole, entries = self.session.view, self.session.now.record.entries
+        story = tuple(line.seen for entry in entries for line in entry.lines if line.seen)
+        figures = tuple(self._figure(each, who, shows) for each in whole.fighters)
+        ground = player_view.map_of(whole.ground.rows, whole.ground.legend, whole.ground.features)
+        notes = (f"Round {whole.round}.",) if whole.round else ()
+        own, theirs = self._own_match(who), ""
+        if own:
+            theirs = player_view.theirs(own, whole.asked[whole.asked[0] == who])
+        asked = player_view.question_of(own, whole.asked) if own else self._question(who)
+        shown = self._reveal(who, own, story)
+        if shown and asked.kind == "over":
+            shown = replace(shown, verdict="")
+        return Sight(whole.title, who, figures, ground, notes, story, shown, asked, theirs)
+
+    def side(self, who: str) -> Side | None:
+        pair = self.session.view.asked
+        return Side(pair.index(who)) if who in pair else None
+
+    def _own_match(self, who: str) -> View | None:
+        match, side = self.session.now.match, self.side(who)
+        return view(match, side) if match and side is not None else None
+
+    def _question(self, who: str) -> Question:
+        """Outside their own matches. An offer's note is left out, since it holds the chance to hit."""
+        whole, world = self.session.view, self.session.now.world
+        if world.over and not world.bout:
+            return Question("over", "The fight is over.")
+        match, bout = self.session.now.match, world.bout
+        if match and bout and bout.kind == "shot" and bout.actor == who and (roll := match.prompt().roll):
+            return player_view.to_roll(roll)
+        if bout:
+            return Question("wait", f"{' against '.join(whole.asked)}.")
+        if (asked := world.challenge.host if world.challenge else world.turn) != who:
+            return Question("wait", f"Waiting for {asked or 'initiative'}.")
+        deeds = tuple(
+            Button(each.label, each.label, "a miss hits your friend" * isinstance(each.order, orders.Shoot))
+            for each in whole.offers
+            if each is not NEXT
+        )
+        if world.challenge:
+            return Question("choice", f"{world.challenge.challenger} challenges you", deeds, listed=True)
+        text, end = "Your turn. For anything else, tell the game master.", "end my turn"
+        return Question("choice", text, (*deeds, Button(NEXT.label, end)), listed=True, passing=True)
+
+    def _reveal(self, who: str, own: View | None, story: tuple[str, ...]) -> Reveal | None:
+        shown: Exchange | None = own.exchange if own else None
+        pair = self.session.view.asked
+        for entry in reversed(self.session.now.record.entries):
+            if shown is None and entry.played and who in entry.played.brawl.pair:
+                shown, pair = entry.exchange, entry.played.brawl.pair
+        for line in reversed(range(len(story))[-_FRESH:]):
+            if shown and shown.told.startswith(story[line]):
+                return player_view.reveal_of(replace(shown, line=line), pair, Side(pair.index(who)))
+        return None
+
+    def _figure(self, whole: referees.Figure, who: str, shows: Shows) -> Figure:
+        now, you = self.session.now, whole.name == who
+        doing = (whole.fate,) if whole.fate else (f"against {whole.against}",) * bool(whole.against)
+        seen = () if whole.fate else now.moment().sheet(now.world.members[whole.name]).seen
+        health, summary = whole.hp / whole.most, f"{whole.hp}/{whole.most} hp"
+        standing = Standing(whole.name, health, summary, (*doing, *whole.notes), (*doing, *seen))
+        if not now.world.members[whole.name].foe:
+            shows = "numbers"  # The game master's setting is for foes.
+        found = player_view.figure(
+            standing, whole.mark, whole.side, "nothing" if whole.fate else shows, you=you
+        )
+        return replace(found, square=whole.square, acting=whole.acting, near=you or whole.against == who)
+
+
+class Seated(Protocol):
+    @property
+    def session(self) -> Session[Any, Any]: ...
+
+    @property
+    def people(self) -> Mapping[str, str]:
+        """The name of each who may have a seat, by a key that never changes."""
+
+    def sight(self, who: str, shows: Shows) -> Sight: ...
+
+    def side(self, who: str) -> Side | None:
+        """Theirs in the match that is under way, if they are in it."""
+
+
+@dataclass(frozen=True)
+class AtTable:
+    session: Table
+
+    @property
+    def people(self) -> Mapping[str, str]:
+        return {side.key: self.session.view.names[side] for side in self.session.match.people}
+
+    def sight(self, who: str, shows: Shows) -> Sight:
+        view = self.session.view
+        return sight_of(self.session.match, Side.of(who), view.title, view.scene, shows)
+
+    def side(self, who: str) -> Side:
+        return Side.of(who)
+
+
+class Kind(NamedTuple):
+    saved: Any
+    """The class that opens one."""
+    seated: Callable[[Any], Seated]
+
+
+KINDS = {
+    "tables": Kind(Table, AtTable),
+    "encounters": Kind(Encounter, InEncounter),
+    "versus": Kind(Versus, lambda versus: versus),
+}
+
+
+def play(game: Seated, who: str, turn: str, action: str, step: str) -> None:
+    """A seat's answer. It is told no revision, which would count the game master's hidden steps.
+
+    `turn` stands for one: it names the question that the seat was looking at, and all of the story before it.
+    """
+    session, step = game.session, f"{hashlib.sha256(who.encode()).hexdigest()[:16]} {step}"
+    with session.lock:
+        session.refresh()
+        if step in session.record.taken:
+            return
+        seen, side = game.sight(who, "nothing"), game.side(who)
+        if seen.turn != turn or action not in (each.action for each in seen.question.buttons):
+            raise StaleError("That is no longer the question.")
+        session.take(session.order(Answer(answer=action, side=None if side is None else side.key), step))

@@ -1,0 +1,1 @@
+"""A live fight of two. Start at `table.Table`."""
