@@ -11,23 +11,9 @@ from trainer.errors import StaleError
 from yomi.app.setup.checks import fault_in
 from yomi.errors import InputError, TakenError, YomiError
 from yomi.storage.saves import MissingError
-from yomi.web import (
-    advising,
-    encounters,
-    files,
-    hosting,
-    jobs,
-    keeping,
-    learning,
-    playing,
-    setting_up,
-    sitting,
-    solving,
-    tabling,
-    training,
-)
+from yomi.web import backup, files, jobs, play, seat, setup, solve, table, train
 from yomi.web.guard import MAX_REQUEST_BYTES, Access, guard
-from yomi.web.live import Live, unless_seen
+from yomi.web.sessions import Sessions, unless_seen
 
 PREFIX = "/page"
 
@@ -36,24 +22,13 @@ def create_app(access: Access) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.extensions |= {"jobs": jobs.Jobs(), "live": Live()}
+    app.extensions |= {"jobs": jobs.Jobs(), "sessions": Sessions()}
     guard(app, access)
     app.after_request(unless_seen)
-    for module in (
-        jobs,
-        setting_up,
-        solving,
-        advising,
-        training,
-        learning,
-        tabling,
-        encounters,
-        hosting,
-        keeping,
-    ):
-        app.register_blueprint(module.routes, url_prefix=PREFIX)
-    app.register_blueprint(playing.routes, url_prefix=PREFIX)
-    app.register_blueprint(sitting.routes)
+    for module in (setup, solve, train, table, play, backup):
+        app.register_blueprint(module.routes.blueprint, url_prefix=PREFIX)
+    app.register_blueprint(jobs.routes, url_prefix=PREFIX)
+    app.register_blueprint(seat.routes)
     app.add_url_rule("/", "index", files.page)
     app.add_url_rule("/static/<path:filename>", "static", files.send)
     for kind in (YomiError, GameError):

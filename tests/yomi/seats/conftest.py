@@ -66,9 +66,6 @@ class Host:
     def encounter(self, keys, **given):
         return "encounters/" + self("encounters", {"encounter": keys} | given)["id"]
 
-    def order(self, path, kind, **keys):
-        return self.step(path, kind, **keys)
-
     def versus(self, name="rps", players=("Ana", "Ben")):
         game = {"game": "rps"} if name == "rps" else {"game": "fight", "scenario": load_scenario(name).data()}
         return "versus/" + self("versus", game | {"player-a": players[0], "player-b": players[1]})["id"]

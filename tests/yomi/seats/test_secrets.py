@@ -1,5 +1,6 @@
 """All that a seat receives is the same whatever the hidden numbers are, if play goes the same way."""
 
+import itertools
 import json
 import re
 from dataclasses import replace
@@ -57,19 +58,20 @@ def evening(name, changes, script, *, meddling):
     table = host.table(name, changes, real=True, record=False)
     (phone,) = host.phones(table)
     phone.get("")
+    shot, surprise = {"at": "b", "damage": "d4+2", "hit": "+5"}, {"by": "a", "whom": "b", "surprise": True}
+    deeds = itertools.cycle([("shoot", shot), ("challenge", surprise)])
     for number in range(14):
         seen = host(table)
         if seen["prompt"]["kind"] == "move" and "b.hp" in seen["facts"]:
             if meddling:
-                host.step(table, "correct", changes={"b.hp": "-1"})
+                host.step(table, "change", changes={"b.hp": "-1"})
             phone.look()
             if meddling:
-                host.step(table, "force", action=pick([each["action"] for each in seen["forcible"]], 0))
+                host.step(table, "force", answer=pick([each["action"] for each in seen["forcible"]], 0))
                 host.step(table, "undo")
             if seen["intervenes"] and number > 8:
-                host.step(table, "decline", by="a") if number % 2 else host.step(
-                    table, "attack", at="b", damage="d4+2", hit="+5"
-                )
+                command, keys = next(deeds)
+                host.step(table, command, **keys)
                 phone.look()
                 roll(host, table, 1)
         if not phone.choices:
@@ -115,34 +117,34 @@ def whole_encounter(foe, script, *, meddling):
 
     gap = 2 * meddling
     scores = {"Brakka": 20, "Thug 1": 12 + gap, "Pip": 10, "Thug 2": 2 + gap}
-    then(host.order, path, "initiative", scores={name: str(score) for name, score in scores.items()})
+    then(host.step, path, "initiative", scores={name: str(score) for name, score in scores.items()})
     then(brakka.play, "challenge Thug 1")
-    then(host.order, path, "accept")
+    then(host.step, path, "accept")
     for number in range(40):
         seen = host(path)
         if seen["over"]:
             break
         between = seen["prompt"]["kind"] == "move" or seen["prompt"]["text"].endswith("turn")
         if meddling and between:
-            host.order(path, "change", who="Thug 2", changes={"con": str(3 + number % 2), "hp": "-1"})
+            host.step(path, "change", who="Thug 2", changes={"con": str(3 + number % 2), "hp": "-1"})
         for phone in phones:
             phone.look()
         script[0] = number
         if between and seen["round"] > 3:
             for name in [each["name"] for each in seen["fighters"] if each["side"] == "b"]:
-                then(host.order, path, "leave", who=name)
+                then(host.step, path, "leave", who=name)
         elif asked := [phone for phone in phones if phone.choices]:
             asked[0].play("no such move", 409)
             choices = sorted(asked[0].choices, key=lambda action: action != "next turn")
             then(asked[0].play, choices[number % len(choices) if asked[0] is brakka else 1])
         elif (seen["round"], seen["turn"]) == (1, "Thug 2"):
-            then(host.order, path, "hurt", who="Thug 2", amount="3")
-            then(host.order, path, "heal", who="Thug 2", amount="9")
-            then(host.order, path, "join", entry=foe | {"name": "Lout", "initiative": gap - 1})
-            then(host.order, path, "challenge", by="Thug 2", whom="Pip")
+            then(host.step, path, "hurt", who="Thug 2", amount="3")
+            then(host.step, path, "heal", who="Thug 2", amount="9")
+            then(host.step, path, "join", entry=foe | {"name": "Lout", "initiative": gap - 1})
+            then(host.step, path, "challenge", by="Thug 2", whom="Pip")
             then(pip.play, "accept")
         else:
-            then(host.order, path, "next")
+            then(host.step, path, "next")
     return phones, host(path)
 
 
@@ -165,15 +167,15 @@ def test_a_seat_takes_only_its_own_turn_in_an_encounter(host):
     keys = {"party": [hero | {"name": "Ilse"}, hero | {"name": "Odo"}], "foes": [hero | {"name": "Rat"}]}
     path = host.encounter(keys)
     ilse, odo = host.phones(path)
-    host.order(path, "initiative", scores={"Ilse": "3", "Odo": "2", "Rat": "1"})
+    host.step(path, "initiative", scores={"Ilse": "3", "Odo": "2", "Rat": "1"})
     assert (ilse.choices, odo.choices) == (["challenge Rat", "next turn"], [])
     odo.play("next turn", 409, turn=ilse.sight["turn"])
     ilse.play(**ilse.play("next turn"))
     assert host(path)["turn"] == "Odo"
-    host.order(path, "challenge", by="Odo", whom="Ilse")
+    host.step(path, "challenge", by="Odo", whom="Ilse")
     assert (ilse.choices, odo.choices) == (["accept", "decline"], [])
     ilse.play("accept")
-    host.order(path, "next")
+    host.step(path, "next")
     assert ilse.choices == odo.choices == ["punch", "dodge", "grab"]
     ilse.play("punch")
     odo.play("grab")
@@ -194,9 +196,12 @@ def test_a_way_over_the_edge_does_not_tell_that_a_foe_can_catch_it(host):
     for catch in (None, "50%"):
         table = host.table("ledge", ground | {"b.catch": catch})
         (phone,) = host.phones(table)
-        free = host.step(table, "decline", by="a")["prompt"]["choices"], phone.choices
+        free = (
+            host.step(table, "challenge", by="a", whom="b", surprise=True)["prompt"]["choices"],
+            phone.choices,
+        )
         host.step(table, "undo")
-        host.step(table, "force", action="dodge")
+        host.step(table, "force", answer="dodge")
         won = host.step(table, "answer", answer="grab")["prompt"]["choices"], phone.choices
         lists.append([(len(whole), own) for whole, own in (free, won)])
     for (few, first), (more, second) in zip(*lists, strict=True):
@@ -213,7 +218,7 @@ def test_the_game_master_chooses_how_much_of_a_foe_is_seen(host):
         return figure["summary"], figure["health"], figure["notes"]
 
     assert foe() == ("standing", None, ["cutlass"])
-    host.step(table, "correct", changes={"b.hp": "9"})
+    host.step(table, "change", changes={"b.hp": "9"})
     assert foe() == ("bloodied", None, ["cutlass"])
     assert foe(shows="nothing") == foe() == ("", None, ["cutlass"])
     assert foe(shows="numbers") == ("9/27 hp", pytest.approx(1 / 3), ["cutlass"])
@@ -273,7 +278,7 @@ def test_with_real_dice_a_seat_hears_who_won_and_only_its_own_roll(host):
     (phone,) = host.phones(table)
 
     def exchange(own, other):
-        host.step(table, "force", action=other)
+        host.step(table, "force", answer=other)
         phone.look()
         phone.play(own)
         return phone.sight["reveal"]["verdict"], phone.sight["question"]["text"]
@@ -300,11 +305,11 @@ def test_with_real_dice_whoever_shoots_into_a_brawl_is_told_to_roll(host):
     keys = {"party": [hero | {"name": "Ilse"}, hero | {"name": "Odo"}], "foes": [hero | {"name": "Rat"}]}
     path = host.encounter(keys, real=True)
     ilse, odo = host.phones(path)
-    host.order(path, "initiative", scores={"Ilse": "3", "Odo": "2", "Rat": "1"})
-    host.order(path, "challenge", by="Ilse", whom="Rat")
-    host.order(path, "accept")
+    host.step(path, "initiative", scores={"Ilse": "3", "Odo": "2", "Rat": "1"})
+    host.step(path, "challenge", by="Ilse", whom="Rat")
+    host.step(path, "accept")
     while host(path)["turn"] != "Odo":
         host.step(path, "answer", answer=ilse.choices[0] if ilse.choices else "")
-    host.order(path, "shoot", by="Odo", at="Rat", hit=True)
+    host.step(path, "shoot", by="Odo", at="Rat", hit="1")
     assert odo.look()["question"]["text"].endswith("Roll d6, and tell the game master the total.")
     assert ilse.look()["question"]["text"] == "Waiting for the dice."

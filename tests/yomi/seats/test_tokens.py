@@ -131,7 +131,7 @@ def test_damage_is_not_described_to_a_seat(host, home):
 def test_eight_phones_are_turned_away_from_a_busy_fight_and_hold_no_thread(host):
     table = host.table()
     phones = [host.phones(table)[0] for _ in range(8)]
-    busy = host.app.extensions["live"].using((Table, table.split("/")[1]))
+    busy = host.app.extensions["sessions"].using((Table, table.split("/")[1]))
     with busy as slot, slot.lock, ThreadPoolExecutor(8) as pool:
         assert set(pool.map(lambda phone: phone.get("view").status_code, phones)) == {423}
     assert [phones[0].get("view").status_code for _ in range(2)] == [200, 304]

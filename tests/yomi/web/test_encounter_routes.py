@@ -1,7 +1,7 @@
 import pytest
 
 from yomi.play.encounter.party import read_party
-from yomi.web import live
+from yomi.web import sessions
 
 NIGHT = {"party": ["mara", "pip"], "foes": ["2 goblins"]}
 
@@ -27,11 +27,11 @@ def test_a_bad_order_is_refused(call, order):
 def test_changing_who_is_in_a_party_is_no_rest(call):
     call("prepare/party", name="Us", party=NIGHT["party"])
     path = f"encounters/{call('encounters', encounter=NIGHT | {'party': 'Us'})['id']}"
-    call(f"{path}/order", order={"kind": "hurt", "who": "Mara", "amount": "4"}, revision=1)
+    call(f"{path}/hurt", who="Mara", amount="4", revision=1)
     mara, _ = call("prepare")["parties"][0]["members"]
     call("prepare/party", name="us", party=[mara | {"hp": 15}, "odo"])
     assert read_party("Us").about == "Mara 11/15 hp, Odo 44/44 hp"
-    lent = [each["fighter"] for each in call("library")["borrowed"] if each["source"] == "us"]
+    lent = [each["fighter"] for each in call("library")["borrowed"] if each["source"] == "Us"]
     assert call("preview", scenario=dict(zip("ab", lent, strict=True)))["names"] == ["Mara", "Odo"]
 
 
@@ -40,11 +40,11 @@ def test_an_encounter_outlasts_its_party_and_its_place_in_memory(call, monkeypat
     path = f"encounters/{call('encounters', encounter=NIGHT | {'party': 'Us'})['id']}"
     assert call("prepare/delete", name="Us")["parties"] == []
     call("prepare/delete", 404, name="Us")
-    slots = call.client.application.extensions["live"]._slots
-    monkeypatch.setattr(live, "monotonic", lambda: 1e12)
+    slots = call.client.application.extensions["sessions"]._slots
+    monkeypatch.setattr(sessions, "monotonic", lambda: 1e12)
     later = call("encounters", encounter=NIGHT)["id"]
     assert [name for _, name in slots] == [later]
-    hurt = call(f"{path}/order", order={"kind": "hurt", "who": "Mara", "amount": "4"}, revision=1)
+    hurt = call(f"{path}/hurt", who="Mara", amount="4", revision=1)
     assert [each["hp"] for each in hurt["fighters"] if each["name"] == "Mara"] == [5]
     assert len(slots) == 2
 

@@ -154,14 +154,15 @@ def test_a_live_fight_that_solves_again_is_limited_and_can_be_cancelled(call, mo
     scenario = call.scenario(name)
     scenario["a"] |= {"max_hp": 12} if name == "cliff" else {}
     table = f"tables/{call('tables', scenario=scenario, npc='b', temperament='master')['id']}"
-    before, change = call(table), {"changes": {key: value}, "revision": 1}
+    before = call(table)
+    change = {"changes": {key: value}, "revision": 1, "match": before["stage"]["match"], "step": "one tap"}
     hung_up = {"waitress.client_disconnected": lambda: True}
-    assert call.client.post(f"/page/{table}/correct", json=change, environ_base=hung_up).status_code == 408
+    assert call.client.post(f"/page/{table}/change", json=change, environ_base=hung_up).status_code == 408
     with monkeypatch.context() as patch:
         patch.setattr(jobs, "MAX_WAITING", 0)
-        call(f"{table}/correct", 429, **change)
+        call(f"{table}/change", 429, **change)
     assert call(table) == before
-    assert call(f"{table}/correct", **change)["facts"][key] == value
+    assert call(f"{table}/change", **change)["facts"][key] == value
 
 
 def test_stopping_the_server_gives_up_its_solves(call, slow):
@@ -183,8 +184,10 @@ def test_moves_sent_at_once_are_played_once(call, running):
         f"/page/tables/{table}/answer": {"answer": "punch", "revision": 1},
     }
     for path, body in moves.items():
+        match = call(path.split("/", 2)[2].removesuffix("/answer"))["stage"]["match"]
+        taps = [body | {"match": match, "step": f"tap {number}"} for number in range(4)]
         with ThreadPoolExecutor(4) as pool:
-            replies = pool.map(reply, [send(running.server, path, body) for _ in range(4)])
+            replies = pool.map(reply, [send(running.server, path, tap) for tap in taps])
         first, *rest = sorted(each.status for each in replies)
         assert first == 200
         assert set(rest) <= {409, 423}

@@ -22,16 +22,17 @@ def test_a_match_survives_restarts_with_its_calls_and_gives_nothing_away(call, r
     path, now = f"bouts/{name}", call(f"bouts/{name}")
     assert call("ladder", player="ann")["rungs"][0]["unfinished"] == name
     assert call("ladder", player="Zed")["rungs"][0]["unfinished"] is None
-    call(f"{path}/habit", 400, guess=0)
-    call(f"{path}/answer", 400, answer="punch", call="tickle", revision=0)
+    call(f"{path}/habit", 400, guess=0, revision=0)
+    call(f"{path}/answer", 400, answer="punch", call=["tickle", 0.9], revision=0)
     while not now["over"]:
         assert "nearly always" not in str(now) and restarted()(path)["turns"] == now["turns"]
-        step = {"answer": "punch", "call": "grab", "sure": "sure", "revision": now["stage"]["revision"]}
+        step = {"answer": "punch", "call": ["grab", 0.9], "revision": now["stage"]["revision"]}
         now = call(f"{path}/answer", **step)
     assert now["ladder"]["asking"] and now["review"]["scores"]["calls"]["count"] >= 8
-    call(f"{path}/habit", 400, guess=3)
-    first = call(f"{path}/habit", guess=0)["ladder"]
-    assert first["named"] and restarted()(f"{path}/habit", guess=1)["ladder"] == first
+    last = now["stage"]["revision"]
+    call(f"{path}/habit", 400, guess=3, revision=last)
+    first = call(f"{path}/habit", guess=0, revision=last)["ladder"]
+    assert first["named"] and restarted()(f"{path}/habit", guess=1, revision=last + 1)["ladder"] == first
     assert call("ladder", player="Ann")["rungs"][0]["unfinished"] is None
     assert "nearly always" in call(f"replays/{name}/a")["frames"][0]["tip"]
     call(f"replays/{name}/b", 404)
@@ -44,7 +45,7 @@ def test_a_rung_cannot_be_reached_by_another_way(call):
 
 def test_a_review_before_any_move_says_only_that(call):
     name = call("bouts", player="Ann", side="a", game="rps", opponent="reader")["id"]
-    review = call(f"bouts/{name}/stop", now=True)["review"]
+    review = call(f"bouts/{name}/stop", revision=0)["review"]
     assert review["lessons"] == ["You made no move, so there is nothing to review."]
     assert not (review["verdict"] or review["sentences"] or review["debrief"])
 

@@ -130,8 +130,8 @@ def test_a_bout_goes_on_after_every_restart(call, restarted, run_json, name):
         server = call if choices % 2 else restarted()
         assert server(path) == now
         played = server(f"{path}/answer", **move, step=f"tap {choices}")
-        now = call(f"{path}/answer", **move, step=f"tap {choices}")
-        assert now["turns"] == played["turns"]
+        again, now = call(f"{path}/answer", **move, step=f"tap {choices}"), call(path)
+        assert now["turns"] == again["turns"] == played["turns"]
         call(f"{path}/answer", 409, **move, step="another tap")
         choices += 1
     assert now["review"]["finished"]
@@ -141,8 +141,8 @@ def test_a_bout_goes_on_after_every_restart(call, restarted, run_json, name):
 def test_a_review_ends_the_bout(call, restarted):
     path = f"bouts/{call('bouts', **TRAINEE | {'game': 'rps', 'opponent': 'rookie'})['id']}"
     assert "review" not in call(f"{path}/answer", answer="rock", revision=0)
-    assert call(f"{path}/stop", now=True)["review"]["debrief"]
-    restarted()(f"{path}/answer", 409, answer="rock", revision=1)
+    assert call(f"{path}/stop", revision=1)["review"]["debrief"]
+    restarted()(f"{path}/answer", 400, answer="rock", revision=2)
 
 
 def test_a_move_that_cannot_be_saved_is_not_shown(call, monkeypatch):
@@ -190,7 +190,7 @@ def test_a_table_is_shared_with_the_command(call, run_json):
     run_json("table", "--resume", table, input="set b.hp 5\n")
     call(f"tables/{table}/answer", 409, answer="punch", revision=1)
     assert call(f"tables/{table}")["facts"]["b.hp"] == "5"
-    call(f"tables/{table}/attack", at="b", hit="1", damage="2", revision=2)
+    call(f"tables/{table}/shoot", at="b", hit="1", damage="2", revision=2)
     assert run_json("table", "--resume", table, input="")["facts"]["b.hp"] == "3"
 
 
@@ -202,7 +202,7 @@ def cards(shown):
 
 def test_a_table_shows_both_moves_while_the_dice_are_awaited(call):
     path = f"tables/{call('tables', scenario=call.scenario('open-ground'), real=True, **MASTER)['id']}"
-    call(f"{path}/force", action="grab", revision=1)
+    call(f"{path}/force", answer="grab", revision=1)
     waiting = call(f"{path}/answer", answer="punch", revision=2)
     assert cards(waiting) == (["punch", "grab"], "Mara wins")
     assert call(f"{path}/answer", 400, answer="99", revision=3)["key"] == "answer"
@@ -211,7 +211,7 @@ def test_a_table_shows_both_moves_while_the_dice_are_awaited(call):
 
 def test_a_tables_cards_stay_for_the_winners_choice_and_no_longer(call):
     path = f"tables/{call('tables', scenario=call.scenario('cliff'), **MASTER)['id']}"
-    call(f"{path}/force", action="punch", revision=1)
+    call(f"{path}/force", answer="punch", revision=1)
     won = call(f"{path}/answer", answer="dodge", revision=2)
     assert won["prompt"]["kind"] == "choice"
     assert (
@@ -219,7 +219,7 @@ def test_a_tables_cards_stay_for_the_winners_choice_and_no_longer(call):
         == cards(won)
         == (["dodge", "punch"], "Mara wins")
     )
-    assert cards(call(f"{path}/attack", at="b", hit="1", damage="1", revision=4)) is None
+    assert cards(call(f"{path}/shoot", at="b", hit="1", damage="1", revision=4)) is None
     assert cards(call(f"{path}/undo", revision=5)) == cards(won)
 
 
@@ -260,13 +260,13 @@ def test_a_partners_turn_is_not_called_the_fighters(call):
 
 def test_a_hit_or_miss_is_asked_without_the_terminals_numbers(call):
     path = f"tables/{call('tables', scenario=call.scenario('cliff'), real=True, **MASTER)['id']}"
-    prompt = call(f"{path}/attack", at="b", hit="60%", damage="d8", revision=1)["stage"]["asking"]
+    prompt = call(f"{path}/shoot", at="b", hit="60%", damage="d8", revision=1)["stage"]["asking"]
     assert (prompt["text"], prompt["pad"]["words"]) == ("The attack on Bandit", ["miss", "hit"])
 
 
 def test_fighters_set_apart_are_refused_in_the_pages_terms(call):
     path = f"tables/{call('tables', scenario=call.scenario('cliff'), **MASTER)['id']}"
-    told = call(f"{path}/correct", 400, changes={"b.square": "1,1"}, revision=1)
+    told = call(f"{path}/change", 400, changes={"b.square": "1,1"}, revision=1)
     assert told["key"] == "b.square"
     assert told["problem"].endswith("Move both at once.")
 
@@ -291,7 +291,7 @@ def test_odd_requests_are_refused_politely(call):
         "progress",
     ]
     routes += ["bouts", f"bouts/{bout}/answer", f"drills/{drill}/answer", "library/fighter"]
-    routes += [f"tables/{table}/{step}" for step in ("answer", "attack", "correct", "force", "decline")]
+    routes += [f"tables/{table}/{step}" for step in ("answer", "attack", "change", "force", "decline")]
     odd = [
         None,
         -1,

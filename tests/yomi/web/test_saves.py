@@ -25,7 +25,7 @@ def test_a_drill_that_listed_the_edge_three_times_keeps_its_marks(call, restarte
         home, "drills", lambda saved: {"scenario": cliff, "record": saved["record"] | record}
     )
     assert [each["correct"] for each in call(path)["answered"]] == [True, False]
-    after = call(f"{path}/answer", shares=[1, 0, 0, 0], revision=2)
+    after = call(f"{path}/answer", shares=[1, 0, 0, 0], revision=call(path)["stage"]["revision"])
     assert json.loads(file.read_text())["format"] > 1 and restarted()(path) == after
 
 

@@ -1,4 +1,4 @@
-"""Bouts, drills and tables kept in memory between requests. The truth is on disk, so any may be dropped."""
+"""Sessions kept in memory between requests. The truth is on disk, so any may be dropped."""
 
 import threading
 from collections import OrderedDict
@@ -32,7 +32,7 @@ class Slot:
     used: float = 0.0
 
 
-class Live:
+class Sessions:
     def __init__(self) -> None:
         self._slots: OrderedDict[tuple[type, str], Slot] = OrderedDict()
         self._lock = threading.Lock()
@@ -57,8 +57,8 @@ class Live:
 
 @contextmanager
 def opened(kind: type[Held], name: str, patience: float = _PATIENCE) -> Iterator[Held]:
-    """Sole use of one bout, drill or table, as it is on disk now."""
-    with current_app.extensions["live"].using((kind, name)) as slot:
+    """Sole use of one session, as it is on disk now."""
+    with current_app.extensions["sessions"].using((kind, name)) as slot:
         if not slot.lock.acquire(timeout=patience):
             abort(423, "This fight is still working out an earlier step. Try again in a moment.")
         try:
@@ -76,7 +76,7 @@ def opened(kind: type[Held], name: str, patience: float = _PATIENCE) -> Iterator
 
 def keep(begun: Session[Any, Any]) -> dict[str, str]:
     """Hold on to something new, and tell the page its name."""
-    with current_app.extensions["live"].using((type(begun), begun.id)) as slot:
+    with current_app.extensions["sessions"].using((type(begun), begun.id)) as slot:
         slot.held = begun
     return {"id": begun.id}
 

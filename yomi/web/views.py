@@ -11,8 +11,7 @@ from yomi.core.answer import Listing
 from yomi.core.d20 import bands
 from yomi.core.protocol import Fight
 from yomi.core.scale import Scale
-
-Json = dict[str, Any]
+from yomi.web.routes import Json
 
 
 def mix(

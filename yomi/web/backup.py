@@ -3,15 +3,14 @@
 import base64
 import io
 
-from flask import Blueprint, request
+from flask import request
 
 from yomi.app import backup, players
 from yomi.errors import blaming
-from yomi.web import asking
 from yomi.web.guard import MAX_BACKUP_BYTES
-from yomi.web.showing import Json
+from yomi.web.routes import Json, Routes, file
 
-routes = Blueprint("keeping", __name__)
+routes = Routes("backup")
 
 
 @routes.post("/backup")
@@ -25,15 +24,15 @@ def back_up() -> Json:
 def restore() -> Json:
     request.max_content_length = MAX_BACKUP_BYTES
     with blaming("That file"):
-        return {"told": backup.restore(io.BytesIO(asking.file()))}
+        return {"told": backup.restore(io.BytesIO(file()))}
 
 
 @routes.post("/players/rename")
-def rename() -> Json:
-    return {"player": players.rename(asking.given("player", str), asking.given("to", str))}
+def rename(player: str, to: str) -> Json:
+    return {"player": players.rename(player, to)}
 
 
 @routes.post("/players/forget")
-def forget() -> Json:
-    players.forget(asking.given("player", str))
+def forget(player: str) -> Json:
+    players.forget(player)
     return {}

@@ -3,25 +3,33 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from typing import Annotated
 
 from flask import Blueprint, Response, abort, current_app, g, jsonify, request
+from pydantic import Field
 from werkzeug.exceptions import HTTPException
 
 from solver.errors import GameError
 from trainer.errors import StaleError
-from yomi.errors import YomiError
+from yomi.errors import InputError, YomiError
 from yomi.play.seats import moves
 from yomi.play.seats.moves import KINDS, Seated
 from yomi.storage.saves import MissingError
-from yomi.web import asking, files
+from yomi.web import files
 from yomi.web.guard import SEAT
-from yomi.web.live import opened
+from yomi.web.routes import Sent, body, checked
+from yomi.web.sessions import opened
 
 _PATIENCE = 0.15
 """Seconds. While a fight is busy its phones are turned away to ask again, and so hold no threads."""
-_LONGEST_STEP = 64
 
 routes = Blueprint(SEAT, __name__, url_prefix="/seat/<token>")
+
+
+class Move(Sent):
+    turn: str
+    action: str
+    step: Annotated[str, Field(pattern=r"^[ -~]{1,64}$")]
 
 
 @routes.get("/")
@@ -43,14 +51,12 @@ def look(token: str) -> Response:
 @routes.post("/move")
 def move(token: str) -> tuple[Response, int]:
     try:
-        turn, action, step = (asking.given(key, str) for key in ("turn", "action", "step"))
-    except ValueError:
-        abort(400)
-    if not (step.isascii() and 0 < len(step) <= _LONGEST_STEP):
+        sent = checked(Move, body())
+    except InputError:
         abort(400)
     with _game() as game:
         try:
-            moves.play(game, g.seat.who, turn, action, step)
+            moves.play(game, g.seat.who, sent.turn, sent.action, sent.step)
         except StaleError:
             return _shown(game), 409
         game.session.look_ahead()
