@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 import threading
 import zipfile
-from contextlib import closing
+from contextlib import closing, nullcontext
 from itertools import count
 from pathlib import Path
 
@@ -16,17 +16,22 @@ from click.testing import CliRunner
 
 from tests.yomi.web.conftest import Caller
 from yomi.app import backup, ladder, profiles
+from yomi.app.bouts import KeptBout
+from yomi.app.course import KeptLesson
 from yomi.app.setup.drafts import SNAPSHOTS, keep_snapshot, snapshots
 from yomi.cli import main
 from yomi.play.arenas import open_history
-from yomi.play.encounter.party import parties
+from yomi.play.encounter.party import parties, read_party
 from yomi.play.encounter.record import ENCOUNTERS
+from yomi.play.orders import Answer
 from yomi.play.seats.tokens import SEATINGS
+from yomi.play.seats.versus import Versus
 from yomi.play.table.record import TABLES
+from yomi.play.table.table import Table
 from yomi.scenario import library
 from yomi.storage import archive
 from yomi.storage.home import FOLDERS, data_folder
-from yomi.storage.saves import Store
+from yomi.storage.saves import MissingError, Store
 
 ANA, BEN = "Anastasia", "Ben"
 RPS = {"game": "rps", "side": "a", "opponent": "reader"}
@@ -137,7 +142,8 @@ def test_a_backup_restored_into_an_empty_folder_gives_the_same_of_everything(run
 def test_what_a_release_stored_moves_whole(run, run_json, home, elsewhere, tmp_path, release):
     def saved():
         named = {path.relative_to(data_folder()).as_posix() for path in files()}
-        return {name for name in named if "seats" not in name and "lan.key" not in name}, run_json("stats")
+        same = {name for name in named if not name.startswith(("page/seats", "page/lan.key", "parties"))}
+        return same, list(parties().values()), run_json("stats")  # A party's file may be named afresh.
 
     shutil.copytree(Path(__file__).parents[2] / "released" / release / "home", home)
     assert not run("backup", tmp_path / "old.zip").stderr
@@ -190,7 +196,7 @@ def test_restoring_among_other_things_of_the_same_names_keeps_both(
     run, _played, zipped, elsewhere, monkeypatch
 ):
     monkeypatch.setenv("YOMI_HOME", str(_played[0]))
-    habits, (theirs,), moves = ladder._secret(ANA), parties(), open_history().size()
+    habits, (theirs,), moves = ladder._secret(ANA), parties().values(), open_history().size()
     elsewhere()
     call = Caller()
     table = call("tables", scenario=call.scenario("cliff"), npc="b", temperament="master", player="Cy")["id"]
@@ -205,7 +211,7 @@ def test_restoring_among_other_things_of_the_same_names_keeps_both(
         assert open_history().size() == own_moves + moves
         assert (len(TABLES.names()), len(ENCOUNTERS.names())) == (2, 2)
         assert set(library.own_entries("fighter")) == {"ægir", "restored-ægir"}
-    assert {each.name: each.members for each in parties()}["Restored Regulars"] == theirs.members
+    assert read_party("Restored Regulars").about == theirs.about != read_party("Regulars").about
     assert [ENCOUNTERS.read(name).party for name in ENCOUNTERS.names()] == ["Regulars", "Restored Regulars"]
     assert (ladder._secret(ANA), ladder._secret("Cy")) == (habits, own_habits)
     assert [bout.info.opponent for bout in open_history().bouts(BEN)] in ([ANA, "reader"], ["reader", ANA])
@@ -377,6 +383,20 @@ def test_a_forgotten_player_leaves_no_trace_and_takes_nothing_of_anyone_elses(ru
     assert call(paths["tables"])["log"] == log
     assert not mentions(ANA)
     assert profiles.players() == [BEN] and Caller()("progress", player=BEN)["games"] == bens
+
+
+@pytest.mark.parametrize("change", [("--rename", "Annie"), ("--forget",)])
+def test_play_that_is_open_does_not_bring_the_old_name_back(run, paths, change):
+    """A terminal that is waiting for a line holds its session, and looks at nothing until it has one."""
+    kinds = {"tables": Table, "bouts": KeptBout, "match": KeptBout, "lessons": KeptLesson, "versus": Versus}
+    answers = {"tables": "dodge", "bouts": "rock", "match": "punch", "lessons": "next", "versus": "rock"}
+    opened = {kind: session.open(paths[kind].split("/")[1]) for kind, session in kinds.items()}
+    run("stats", "--player", ANA, *change, input="y\n")
+    for kind, session in opened.items():
+        with pytest.raises(MissingError) if "--forget" in change and kind != "tables" else nullcontext():
+            session.take(session.order(Answer(answer=answers[kind])))
+    assert not mentions(ANA)
+    assert sorted(open_history().players()) == (["Annie", BEN] if "Annie" in change else [BEN])
 
 
 @pytest.mark.parametrize(

@@ -99,6 +99,8 @@ class Versus(Session[VersusFile, HostView]):
     STORE = MATCHES
 
     _arena: Arena
+    _players: tuple[str, str] | None = None
+    """Those for whom the arena was made."""
 
     @classmethod
     def start(cls, players: tuple[str, str], scenario: str | None, progress: Progress = silent) -> Self:
@@ -108,7 +110,7 @@ class Versus(Session[VersusFile, HostView]):
         arena, seed = _arena(scenario, players, progress), f"{secrets.randbits(128):x}"
         file = VersusFile(title=arena.game.title, scenario=scenario, players=players, seed=seed)
         versus = cls(name := secrets.token_hex(12), progress)
-        versus._arena = arena
+        versus._arena, versus._players = arena, players
         versus._load(file)
         return versus._begin(file, name)
 
@@ -138,8 +140,9 @@ class Versus(Session[VersusFile, HostView]):
     # For the host
 
     def _load(self, record: VersusFile) -> None:
-        if not hasattr(self, "_arena"):
+        if record.players != self._players:  # It is new here, or one of them has been renamed.
             self._arena = _arena(record.scenario, record.players, self._progress)
+            self._players = record.players
         self._match = Match(
             self._arena,
             (PERSON, PERSON),
