@@ -16,7 +16,7 @@ import numpy as np
 import tomlkit
 from processes import Run, python, yomi_afresh
 
-from trainer.ahead import prepare
+from trainer.arena import prepare
 from trainer.game import Side, draw, random_roller
 from yomi.scenario.load import load_scenario
 

@@ -17,14 +17,13 @@ import numpy as np
 from solver.arrays import Floats
 from trainer.analysis.habits import Cue, Past, Pattern, Urge, What, answers
 from trainer.analysis.scoring import score
-from trainer.bouts.opponents import Reading
+from trainer.bouts.opponents import ReaderOpponent
 from trainer.choice import Call, Choice
 from trainer.game import Decision, Game, Side, draw, random_roller
 from trainer.history.store import BoutInfo, BoutSummary
-from trainer.ladder.match import Habitual, Mark
+from trainer.ladder.match import Mark, RivalOpponent, Series
 from trainer.ladder.ratings import next_rival, passed, ratings
 from trainer.ladder.rivals import RIVALS, SEEN, Habit, Rival
-from trainer.ladder.series import Series
 from trainer.reader import Reader
 from trainer.reader.agent import PLAIN
 from yomi.app.ladder import FIGHTS
@@ -60,7 +59,7 @@ def play_match(
 ) -> list[Choice]:
     series = Series([fights[i] for i in rng.permutation(len(fights))], rival)
     habit, reader = rival.draw(secret)[0], Reader()
-    opponent = Habitual(rival, habit) if habit else Reading(reader)
+    opponent = RivalOpponent(rival, habit) if habit else ReaderOpponent(reader)
     state, moves = series.start, []
     while decision := series.decision(state):
         if not decision.secret:

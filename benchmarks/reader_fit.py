@@ -14,8 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from trainer.reader.people import PRIORS_FILE, Priors
-from trainer.reader.sequence import Clues
+from trainer.reader.sequence import PRIORS_FILE, Clues, Priors
 
 CREDIT = "Fitted on data from Brockbank and Vul (2024), Cognitive Psychology 151:101654 (CC0)."
 OPENING = 30

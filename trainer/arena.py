@@ -5,10 +5,10 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from trainer.errors import PlayError
-from trainer.game import Decision, Game, Side
+from trainer.game import Decision, Game, Side, State
 from trainer.wording import Unit
 
 
@@ -62,3 +62,17 @@ def pick(words: str, options: Sequence[str]) -> int:
     close = difflib.get_close_matches(wanted[:100], options, n=1)
     mend = f"Did you mean {close[0]!r}?" if close else f"Choose from: {'; '.join(options)}."
     raise PlayError(f"{words[:80]!r} is not a choice here. {mend}")
+
+
+@runtime_checkable
+class Preparing(Protocol):
+    """A `Game` too large to have solved at once. Others need no such method."""
+
+    def prepare(self, state: Any) -> None:
+        """Start on what may be asked after `state`, in the background, and return at once."""
+
+
+def prepare(game: Game[State], state: State) -> None:
+    """For live play to call after each step."""
+    if isinstance(game, Preparing):
+        game.prepare(state)

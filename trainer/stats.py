@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from trainer.analysis.lessons import FEW_MOVES
+from trainer.analysis.postmortem import FEW_MOVES
 from trainer.analysis.scoring import Scores
 from trainer.analysis.tells import Tells, find_tells
 from trainer.bouts.review import score_lines
-from trainer.course.lesson import Listed
-from trainer.drills.mistakes import unfixed
+from trainer.course.lesson import LessonStatus
+from trainer.drills.repetition import unfixed
 from trainer.history.store import BoutSummary, History
 from trainer.ladder.ratings import Rating, passed, ratings
 from trainer.wording import Unit, counted
@@ -124,7 +124,7 @@ class Stats:
     """For each kind of question, how many were answered rightly, and how many at all."""
     waiting: int
     """How many questions the drills will bring back: one for mistakes that are alike, and those missed."""
-    lessons: tuple[Listed, ...]
+    lessons: tuple[LessonStatus, ...]
 
     @property
     def ratings(self) -> tuple[Rating, Rating]:
@@ -175,7 +175,7 @@ class Stats:
         }
 
 
-def stats(history: History, player: str, missed: int = 0, lessons: Sequence[Listed] = ()) -> Stats:
+def stats(history: History, player: str, missed: int = 0, lessons: Sequence[LessonStatus] = ()) -> Stats:
     """The history holds neither the `lessons` nor the `missed` questions that wait to be asked again."""
     bouts = history.bouts(player)
     games = []

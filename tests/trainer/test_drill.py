@@ -7,10 +7,9 @@ import pytest
 from tests.trainer.toys import SCUFFLE, rps
 from trainer.bouts.bout import Bout
 from trainer.bouts.setup import Setup
-from trainer.drills.cards import Attempt, noted
-from trainer.drills.drill import Drill, SavedDrill
-from trainer.drills.sets import KINDS, from_bouts, in_turns
-from trainer.drills.spots import spots
+from trainer.drills.drill import KINDS, Drill, SavedDrill, from_bouts, in_turns
+from trainer.drills.generators import spots
+from trainer.drills.repetition import Recall, noted
 from trainer.errors import PlayError
 from trainer.game import Side
 from trainer.history import History
@@ -105,9 +104,9 @@ def test_an_unusable_answer_is_refused(answer):
 def test_a_missed_question_waits_longer_after_each_right_answer():
     (question,) = drill_on(rps(), Setup(seed=1), kinds=["habit"], count=1).questions
     day, cards, waits = date(2030, 1, 1), {}, []
-    assert noted(cards, question, Attempt(id="first", day=day, correct=True)) == {}
+    assert noted(cards, question, Recall(id="first", day=day, correct=True)) == {}
     for number, correct in enumerate([False, True, True, True, False]):
-        attempt = Attempt(id=str(number), day=day, correct=correct)
+        attempt = Recall(id=str(number), day=day, correct=correct)
         cards = noted(cards, question, attempt)
         assert noted(cards, question, attempt) == cards
         (card,) = cards.values()

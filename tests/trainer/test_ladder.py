@@ -6,17 +6,16 @@ import pytest
 
 from benchmarks import ladder
 from tests.trainer.toys import PLAIN, throw
-from trainer.ahead import prepare
 from trainer.analysis.habits import Cue, Past, Pattern, Urge, What, When
 from trainer.analysis.scoring import Scores, score
 from trainer.analysis.tells import find_tells
+from trainer.arena import prepare
 from trainer.choice import Call, Choice
 from trainer.game import Decision, Side
 from trainer.history.store import BoutInfo, BoutSummary
-from trainer.ladder.match import Mark
+from trainer.ladder.match import Mark, Series, SeriesState
 from trainer.ladder.ratings import passed, ratings
 from trainer.ladder.rivals import RIVALS, STREAKS
-from trainer.ladder.series import Place, Series
 from yomi.scenario.load import load_scenario
 
 RING = Decision((("punch", "dodge", "grab"),) * 2, PLAIN.payoffs)
@@ -105,7 +104,7 @@ def test_a_habit_shows_in_a_match_and_only_a_reader_passes(fights, rival):
 def test_a_rival_says_nothing_twice_in_a_match(fights):
     series, (fight,) = Series(fights, DOB), fights
     beaten = fight.overrule(fight.start, "b.hp", "0")
-    said = [series.play(Place(beaten, 0, (1.0,) * wins), 0, 0, None).story for wins in range(4)]
+    said = [series.play(SeriesState(beaten, 0, (1.0,) * wins), 0, 0, None).story for wins in range(4)]
     assert [each.partition("Fight")[0] for each in said] == [*map("Dob: “{}” ".format, DOB.groans), "", ""]
 
 

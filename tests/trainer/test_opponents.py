@@ -4,7 +4,7 @@ import pytest
 from tests.trainer.toys import PLAIN, play_out, rps, throw
 from trainer.analysis.habits import ME, Cue, Past, Pattern, Urge, What, When
 from trainer.bouts.bout import Bout
-from trainer.bouts.opponents import Character, Layer
+from trainer.bouts.opponents import HabitOpponent, LayerOpponent
 from trainer.bouts.setup import Setup
 from trainer.game import Side
 
@@ -20,7 +20,7 @@ ROCK, PAPER, SCISSORS = range(3)
     ],
 )
 def test_each_layer_counters_the_counter_to_the_last(depth, choice, thought):
-    layer = Layer(Side.B, depth)
+    layer = LayerOpponent(Side.B, depth)
     for _ in range(3):
         mix = layer.mix(PLAIN)
         layer.observe(throw(choice, ROCK, Side.B))
@@ -48,7 +48,7 @@ def test_a_habit_applies_only_on_its_cue(what, urged):
 def test_characters_draw_many_habits_and_own_up_to_them():
     habits = set()
     for seed in range(40):
-        character = Character(Side.B, 0.9, np.random.default_rng(seed))
+        character = HabitOpponent(Side.B, 0.9, np.random.default_rng(seed))
         character.mix(PLAIN)
         assert character.habit.words(ME) in character.debrief()
         habits.add(character.habit)

@@ -1,30 +1,185 @@
 """One bout: a match between a player and an opponent, watched so that it can be reviewed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from pydantic import Field
 
 from solver.arrays import Floats
-from trainer.analysis.lessons import lessons
-from trainer.analysis.scoring import Split, score, split
+from trainer.analysis.postmortem import takeaways
+from trainer.analysis.scoring import Split, costs, expected, score, split
+from trainer.analysis.tells import TellFinder, Tells
 from trainer.arena import Arena, named
-from trainer.bouts.memory import Memory
 from trainer.bouts.opponents import Opponent, make_opponent
 from trainer.bouts.review import Review, costliest
 from trainer.bouts.setup import SavedSetup, Setup
-from trainer.bouts.turns import Coaching, Turn
 from trainer.choice import Call, Choice
 from trainer.errors import PlayError
-from trainer.game import Decision, Roller, draw, random_roller
-from trainer.history import BoutInfo, History
-from trainer.history.filing import Filer
-from trainer.match.chance import Chance
+from trainer.game import Decision, Roller, Side, draw, random_roller
+from trainer.history import BoutInfo, History, remembering
+from trainer.history.store import READER_MEMORY, Filer
+from trainer.match.chance import Chance, Seal
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import Entry, Ledger
-from trainer.wording import Unit, capital
+from trainer.wording import Unit, capital, how_much, mix_words
+
+SURENESS = {"hunch": 0.5, "likely": 0.7, "sure": 0.9}
+"""How sure a call can be, in one tap."""
+
+
+@dataclass(frozen=True)
+class Scored:
+    action: str
+    label: str
+    score: float
+    """The player's expected final score against the recommended opposing mix."""
+    share: float
+    """Its share of the recommended mix."""
+    cost: float
+    """Zero unless it is a mistake."""
+
+    @property
+    def note(self) -> str:
+        return f"{how_much(self.cost)} worse" if self.cost else "best"
+
+
+@dataclass(frozen=True)
+class Coaching:
+    """A choice that waits for the player, with what best play makes of it. It gives no sealed move away."""
+
+    number: int
+    """How many choices the player has made so far."""
+    exchange: int
+    """How many secret decisions the bout has had, this one included."""
+    decision: Decision
+    side: Side
+    unit: Unit
+    seal: str | None
+    """The hash of the opponent's move, if the decision is secret."""
+
+    @property
+    def options(self) -> list[Scored]:
+        """From best to worst for a follow-up, and otherwise in the game's order."""
+        decision, side = self.decision, self.side
+        figures = (expected(decision, side), decision.plan(side).mix, costs(decision, side))
+        rows = zip(
+            decision.actions[side], decision.labelled(side), *(f.tolist() for f in figures), strict=True
+        )
+        found = [Scored(*row) for row in rows]
+        return sorted(found, key=lambda option: (-option.share, option.cost)) if decision.follow_up else found
+
+    @property
+    def best(self) -> str | None:
+        """The best action, if the decision is open."""
+        return None if self.decision.secret else max(self.options, key=lambda option: option.share).action
+
+    @property
+    def hint(self) -> str:
+        plan, options = self.decision.plan(self.side), self.options
+        mix = mix_words(self.decision.labelled(self.side), plan.mix)
+        words = f"Best play: {mix}."
+        worst = max(options, key=lambda option: option.cost)
+        if worst.cost:
+            words += f" Worst is {worst.label}, which costs {self.unit.amount(worst.cost)}."
+        return words
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "number": self.number,
+            "exchange": self.exchange,
+            "secret": self.decision.secret,
+            "follow_up": self.decision.follow_up,
+            "question": self.decision.prompt,
+            "options": [vars(option) for option in self.options],
+            "best": self.best,
+            "seal": self.seal,
+            "hint": self.hint,
+        }
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A decision that has been carried out, by the player, the opponent or both."""
+
+    move: Choice
+    exchange: int
+    """How many secret decisions the bout had had, this one included."""
+    story: str
+    seal: Seal | None
+    split: Split
+
+    @property
+    def reveal(self) -> str:
+        """Both moves of a secret exchange, and how it went; empty for an open decision."""
+        if not self.move.decision.secret:
+            return ""
+        verdict = {"won": "you win", "lost": "you lose", "tied": "a draw"}[self.move.outcome]
+        return "Your {} meets their {}: {}. {}".format(*self.move.labels, verdict, self.called).strip()
+
+    @property
+    def called(self) -> str:
+        """How the call went. Its score would give the opponent's mix away, so that waits for the review."""
+        if (call := self.move.call) is None:
+            return ""
+        right = call.action == self.move.other_action
+        return "You called it." if right else f"You had called {self.move.decision.label(call.action)}."
+
+    def to_json(self) -> dict[str, Any]:
+        move, seal = self.move, self.seal
+        return {
+            "exchange": self.exchange,
+            "secret": move.decision.secret,
+            "position": move.position,
+            "player": move.action or None,
+            "opponent": move.other_action or None,
+            "outcome": move.outcome if move.decision.secret else None,
+            "reveal": self.reveal,
+            "call": move.call and move.call._asdict(),
+            "story": self.story,
+            "seal": seal and {"hash": seal.digest, "text": seal.text},
+        }
+
+
+class Memory:
+    """The player's history up to `setup.memory`, and every exchange observed since."""
+
+    def __init__(self, arena: Arena, setup: Setup, history: History | None) -> None:
+        self._arena, self._setup, self._history = arena, setup, history
+        past = history.past(setup.player, setup.memory, most=READER_MEMORY) if history else []
+        self.exchanges = sum(len(bout.moves) for bout in past)
+        self.reader = remembering(past, setup.seed, setup.risk, setup.side.other)
+        """It watches every bout, to score how readable the player is, even when it is not the opponent."""
+        self._unwatched: list[Choice | None] = []
+        """What the search for tells has yet to see; None starts a bout."""
+
+    def new_bout(self) -> None:
+        self.reader.new_bout()
+        self._unwatched.append(None)
+
+    def observe(self, move: Choice) -> None:
+        """Learn from one of the player's secret moves."""
+        self.reader.observe(move.other, move.own, move.decision, move.winner)
+        self._unwatched.append(move)
+        self.exchanges += 1
+
+    def tells(self) -> Tells:
+        for move in self._unwatched:
+            if move is None:
+                self._finder.new_bout()
+            else:
+                self._finder.watch(move)
+        self._unwatched = []
+        return self._finder.tells()
+
+    @cached_property
+    def _finder(self) -> TellFinder:
+        history, setup = self._history, self._setup
+        past = history.past(setup.player, setup.memory, self._arena.kind) if history else []
+        return TellFinder(self._arena.unit, (bout.moves for bout in past))
+
 
 _DICE, _DRAWS, _HABIT, _SALTS = range(4)
 
@@ -38,7 +193,7 @@ class SavedBout(SavedSetup):
     """By their place in `moves`."""
 
 
-class _Chance(Chance):
+class _BoutChance(Chance):
     """A bout has no undo, so its dice come from one stream. `replies` overrule its first draws."""
 
     def __init__(self, setup: Setup, replies: Sequence[str]) -> None:
@@ -93,7 +248,7 @@ class Bout:
         self._call: Call | None = None
         first = game.decision(game.start)
         self._total = first.total if first else 1.0
-        self._chance = _Chance(setup, replies)
+        self._chance = _BoutChance(setup, replies)
         seats = (self._policy, PERSON) if side else (PERSON, self._policy)
         self.match = Match(arena, seats, self._chance, Ledger([Entry(game.start)]), self._watch)
         self.match.run_on()
@@ -193,7 +348,7 @@ class Bout:
             moments=costliest(moves, self.info.unit),
             tells=tells,
             debrief=self._opponent.debrief() if scores.choices else "",
-            lessons=lessons(moves, tells, self.setup.opponent),
+            lessons=takeaways(moves, tells, self.setup.opponent),
         )
 
     def to_json(self) -> dict[str, Any]:

@@ -64,7 +64,7 @@ def possible_patterns(decision: Decision, side: Side) -> list[Pattern]:
     return [*found, Pattern(Cue(When.WON), Urge(What.REPEAT)), Pattern(Cue(When.LOST), Urge(What.REPEAT))]
 
 
-class Character(Opponent):
+class HabitOpponent(Opponent):
     """Has one hidden habit. In open decisions, where there is nothing to hide, it sometimes slips."""
 
     def __init__(self, side: Side, strength: float, rng: np.random.Generator) -> None:
@@ -115,7 +115,7 @@ class Character(Opponent):
         return mix
 
 
-class Layer(Opponent):
+class LayerOpponent(Opponent):
     """Layer 1 counters the player's favourite move. Each further layer counters the counter to the last."""
 
     def __init__(self, side: Side, depth: int) -> None:
@@ -169,7 +169,7 @@ class Layer(Opponent):
         return f"Near the end I thought: you favour {favourite}. {steps}So I played {rest[-1]}. "
 
 
-class Reading(Opponent):
+class ReaderOpponent(Opponent):
     """Plays as the bout's Reader advises. The bout shows the Reader every exchange."""
 
     def __init__(self, reader: Reader) -> None:
@@ -222,7 +222,7 @@ def make_opponent(name: str, reader: Reader, rng: np.random.Generator) -> Oppone
     if name not in LADDER:
         raise PlayError(f"{name[:80]!r} plays only matches on the ladder of rivals.")
     if name in _HABIT_STRENGTHS:
-        return Character(reader.side, _HABIT_STRENGTHS[name], rng)
+        return HabitOpponent(reader.side, _HABIT_STRENGTHS[name], rng)
     if name.startswith("layer"):
-        return Layer(reader.side, int(name.removeprefix("layer")))
-    return Reading(reader) if name == "reader" else Opponent(reader.side)
+        return LayerOpponent(reader.side, int(name.removeprefix("layer")))
+    return ReaderOpponent(reader) if name == "reader" else Opponent(reader.side)

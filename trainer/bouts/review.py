@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from trainer.analysis.evidence import THRESHOLD
-from trainer.analysis.lessons import FEW_MOVES, Lessons, numbered
+from trainer.analysis.postmortem import FEW_MOVES, Takeaways, judged
 from trainer.analysis.scoring import Scores, Split
 from trainer.analysis.tells import Tells
 from trainer.choice import Choice
@@ -18,7 +18,7 @@ _ROUNDING = 1e-5
 
 
 @dataclass(frozen=True)
-class Moment:
+class Mistake:
     """A mistake, with the better play."""
 
     when: str
@@ -51,11 +51,11 @@ class Review:
     """The final score; if the bout was left early, the value of the position it had reached."""
     split: Split
     scores: Scores
-    moments: tuple[Moment, ...]
+    moments: tuple[Mistake, ...]
     tells: Tells
     debrief: str
     """What the opponent says it was doing."""
-    lessons: Lessons
+    lessons: Takeaways
 
     @property
     def unexplained(self) -> float:
@@ -167,12 +167,12 @@ def _reading(scores: Scores) -> str:
     return f"Your guesses took {share:.0%} of the score that their play left on offer."
 
 
-def costliest(moves: Sequence[Choice], unit: Unit) -> tuple[Moment, ...]:
+def costliest(moves: Sequence[Choice], unit: Unit) -> tuple[Mistake, ...]:
     found = [
-        Moment(
+        Mistake(
             capital(step.when), step.move.position, step.move.labels[0], step.better, step.scores.cost, unit
         )
-        for step in numbered(moves)
+        for step in judged(moves)
         if step.scores.cost
     ]
     return tuple(sorted(found, key=lambda moment: -moment.cost)[:_MOMENTS])

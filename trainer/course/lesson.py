@@ -39,7 +39,7 @@ class Lesson(Stored):
     parts: tuple[Part, ...]
 
 
-class Result(Stored):
+class LessonResult(Stored):
     right: Count
     marked: Count
     guessed: bool = False
@@ -65,7 +65,7 @@ class Result(Stored):
 
 
 @dataclass(frozen=True)
-class Listed:
+class LessonStatus:
     """A lesson, and how a player stands in it."""
 
     number: int

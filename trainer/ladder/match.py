@@ -1,21 +1,96 @@
-"""A match against a rival, and the mark that it earns."""
+"""A match against a rival: a series of fights played as one bout, and the mark that it earns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
-from typing import cast
+from typing import Any, NamedTuple, cast
+
+import numpy as np
 
 from solver.arrays import Floats
 from trainer.analysis.habits import Past
-from trainer.analysis.lessons import UNFINISHED, Lessons
+from trainer.analysis.postmortem import UNFINISHED, Takeaways
 from trainer.analysis.scoring import Scores, score
+from trainer.arena import prepare
 from trainer.bouts.bout import Bout
-from trainer.bouts.opponents import Opponent, Reading
+from trainer.bouts.opponents import Opponent, ReaderOpponent
 from trainer.bouts.review import Review
 from trainer.choice import Choice
-from trainer.game import Decision, Side
+from trainer.game import IDLE, Decision, Game, Roller, Side, Step
 from trainer.ladder.rivals import RIVALS, Habit, Rival
-from trainer.ladder.series import Series
 from trainer.wording import counted
+
+EXCHANGES = 30
+"""No fight starts after this many."""
+_MOST = 45
+"""A fight that is still going then is left as it stands."""
+
+
+class SeriesState(NamedTuple):
+    inner: Any
+    exchanges: int = 0
+    results: tuple[float, ...] = ()
+    """The player's score in each earlier fight."""
+
+
+class Series:
+    """The player is A. Both sides' open choices are made as best play has them, so an exchange is one move.
+
+    A value is that of the fight in hand, since what a move can change ends with it.
+    """
+
+    def __init__(self, fights: Sequence[Game[Any]], rival: Rival) -> None:
+        self.fights, self.rival = fights, rival
+        self.title, self.names = f"Rung {rival.rung}: {rival.name}", ("You", rival.name)
+        self.start = SeriesState(fights[0].start)
+
+    def fight(self, number: int) -> Game[Any]:
+        return self.fights[number % len(self.fights)]
+
+    def at(self, state: SeriesState) -> Game[Any]:
+        return self.fight(len(state.results))
+
+    def decision(self, state: SeriesState) -> Decision | None:
+        if decision := self.at(state).decision(state.inner):
+            return decision if state.exchanges < _MOST else None
+        if state.exchanges >= EXCHANGES:
+            return None
+        following = self.fight(len(state.results) + 1)
+        return Decision((("next fight",), IDLE), np.array([[following.value(following.start)]]))
+
+    def value(self, state: SeriesState) -> float:
+        return self.at(state).value(state.inner)
+
+    def play(self, state: SeriesState, a: int, b: int, roll: Roller) -> Step[SeriesState]:
+        fight, number = self.at(state), len(state.results)
+        if fight.decision(state.inner) is None:
+            results = (*state.results, self.value(state))
+            after = SeriesState(self.fight(number + 1).start, state.exchanges, results)
+            return Step(after, f"{self._remark(results)}{self.billing(after)}")
+        steps = [fight.play(state.inner, a, b, roll)]
+        while (decision := fight.decision(steps[-1].state)) and not decision.secret:
+            a, b = (int(decision.plan(side).mix.argmax()) for side in Side)
+            steps.append(fight.play(steps[-1].state, a, b, roll))
+        after = SeriesState(steps[-1].state, state.exchanges + 1, state.results)
+        return Step(after, " ".join(step.story for step in steps if step.story), steps[0].winner)
+
+    def _remark(self, results: Sequence[float]) -> str:
+        """What the rival says of the latest fight, until they have run out of things to say."""
+        lost = results[-1] < 0.5
+        used = sum((each < 0.5) == lost for each in results[:-1])
+        lines = self.rival.crows if lost else self.rival.groans
+        return f"{self.rival.name}: “{lines[used]}” " if used < len(lines) else ""
+
+    def prepare(self, state: SeriesState) -> None:
+        prepare(self.at(state), state.inner)
+
+    def billing(self, state: SeriesState) -> str:
+        fight = self.at(state)
+        return f"Fight {len(state.results) + 1}: you are {fight.names[0]}, against {fight.names[1]}."
+
+    def describe(self, state: SeriesState) -> str:
+        return f"Fight {len(state.results) + 1}: {self.at(state).describe(state.inner)}"
+
 
 _LEAST = 0.4
 _SURE = 2.1
@@ -71,7 +146,7 @@ class Mark:
         )
 
 
-class Habitual(Opponent):
+class RivalOpponent(Opponent):
     def __init__(self, rival: Rival, habit: Habit) -> None:
         super().__init__(Side.B)
         self._rival, self._habit = rival, habit
@@ -138,7 +213,7 @@ class RivalMatch(Bout):
         fights = map(self.series.fight, range(len(results)))
         found = replace(found, par=sum(each.value(each.start) for each in fights), result=sum(results))
         if not self.over:
-            return replace(found, debrief="", lessons=Lessons(UNFINISHED, "", ""))
+            return replace(found, debrief="", lessons=Takeaways(UNFINISHED, "", ""))
         won = f"won {sum(result > 0.5 for result in results)} of {counted(len(results), 'fight')}"
         if not self.passed:
             unread = f"You have not read {rival.name} yet."
@@ -153,7 +228,7 @@ class RivalMatch(Bout):
 
     def _make_opponent(self) -> Opponent:
         self._habit, self._suspects = self.rival.draw(self.setup.secret)
-        return Habitual(self.rival, self._habit) if self._habit else Reading(self.memory.reader)
+        return RivalOpponent(self.rival, self._habit) if self._habit else ReaderOpponent(self.memory.reader)
 
     def _annotated(self, move: Choice) -> Choice:
         return replace(super()._annotated(move), excused=bool(self._habit and self._opponent.tip))

@@ -9,9 +9,8 @@ from math import sqrt
 from typing import Any, NamedTuple
 
 from trainer.history.store import BoutSummary
-from trainer.ladder.match import Mark
+from trainer.ladder.match import EXCHANGES, Mark
 from trainer.ladder.rivals import RIVALS, Rival, rival_of
-from trainer.ladder.series import EXCHANGES
 
 LOWEST, HIGHEST = 1000, 2000
 _DOUBT = 400.0

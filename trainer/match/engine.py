@@ -8,14 +8,12 @@ from typing import Any
 import numpy as np
 
 from solver.arrays import Floats
-from trainer.ahead import prepare
-from trainer.arena import Arena
+from trainer.arena import Arena, prepare
 from trainer.choice import Choice
 from trainer.errors import OverError, PlayError
 from trainer.game import IDLE, Decision, Side, Step
 from trainer.match.chance import Chance
-from trainer.match.deeds import Deed, Play, UnfitError, attempt
-from trainer.match.ledger import Draw, Entry, Ledger, story
+from trainer.match.ledger import Deed, Draw, Entry, Ledger, Play, UnfitError, attempt, story
 from trainer.match.prompt import Prompt, open_prompt, unscored
 
 Policy = Callable[[Any, Decision], Floats]

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from trainer.game import Side
-from trainer.match.deeds import Play
 from trainer.match.engine import Match
-from trainer.match.ledger import Entry, story
+from trainer.match.ledger import Entry, Play, story
 from trainer.match.prompt import Option, Prompt
 
 

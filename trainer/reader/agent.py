@@ -10,15 +10,39 @@ from solver.arrays import Floats
 from solver.matrix.payoffs import amount
 from trainer.errors import PlayError
 from trainer.game import Decision, Side, draw
-from trainer.reader.guard import BaitGuard
-from trainer.reader.habits import Habits, Outlook
-from trainer.reader.people import Priors, bundled_priors
-from trainer.reader.sequence import Sequences
-from trainer.reader.view import View
+from trainer.reader.perspective import Perspective
+from trainer.reader.sequence import Priors, Sequences, bundled_priors
+from trainer.reader.specialists import Forecast, Specialists
+
+_ALARM = 8.0
+_CEILING = 10.0
+_FORGIVEN = 0.2
+"""A loss per exchange that passes for bad luck."""
+_DEMANDED = 0.05
+"""The gain per exchange that forecasts must beat to be trusted again."""
+
+
+class BaitGuard:
+    """Notices when acting on the forecasts is losing, which is what being baited looks like.
+
+    It is a cumulative-sum test (Page, 1954) on what the best reply to each forecast gained over best play.
+    The reply is scored whether or not it was played, so trust can be won back at no cost.
+    """
+
+    def __init__(self) -> None:
+        self.baited = False
+        self._losses = 0.0
+
+    def observe(self, gain: float) -> None:
+        """`gain` is in units in which a win at rock-paper-scissors is 1."""
+        hurdle = _DEMANDED if self.baited else -_FORGIVEN
+        self._losses = min(max(self._losses + hurdle - gain, 0.0), _CEILING)
+        self.baited = self._losses > (0 if self.baited else _ALARM)
+
 
 _HANDS = ("rock", "paper", "scissors")
 PLAIN = Decision((_HANDS, _HANDS), np.array([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]]), total=0.0)
-_PLAIN_VIEWS = tuple(View(PLAIN, side, {}) for side in Side)
+_PLAIN_VIEWS = tuple(Perspective(PLAIN, side, {}) for side in Side)
 
 _FIRST_TRUST = np.array([0.9, 0.02, 0.08])
 """In what people do, in what has worked on this player, and in rules about the situation."""
@@ -30,8 +54,8 @@ _TIE = 1e-9
 class _Reading:
     """Everything worked out for the coming decision, kept so that it is worked out once."""
 
-    view: View
-    outlook: Outlook | None
+    view: Perspective
+    forecast: Forecast | None
     sources: slice
     """Which of the three forecasters have something to say."""
     forecasts: Floats
@@ -60,7 +84,7 @@ class Reader:
         self.side = Side(side)
         self._rng = np.random.default_rng(seed)
         self._sequences = Sequences(priors or bundled_priors())
-        self._habits = Habits()
+        self._specialists = Specialists()
         self._guard = BaitGuard()
         self._trust = _FIRST_TRUST.copy()
         self._places: dict[str, int] = {}
@@ -115,42 +139,44 @@ class Reader:
             result = (0, 1, -1)[theirs - ours]
         if winner is not None:
             result = -1 if winner == self.side else 1
-        if reading.outlook is not None:
-            self._habits.observe(view, reading.outlook, own, other, result)
+        if reading.forecast is not None:
+            self._specialists.observe(view, reading.forecast, own, other, result)
         self._reading = None
 
     def new_bout(self) -> None:
         """Forget the last few moves, and keep what has been learned."""
         self._sequences.new_bout()
-        self._habits.new_bout()
+        self._specialists.new_bout()
         self._reading = None
 
     def _read(self, decision: Decision | None) -> _Reading:
         kept = self._reading
         if kept is None or kept.view.decision is not (decision or PLAIN) or kept.view.side != self.side:
             view = (
-                _PLAIN_VIEWS[self.side] if decision is None else View(decision, Side(self.side), self._places)
+                _PLAIN_VIEWS[self.side]
+                if decision is None
+                else Perspective(decision, Side(self.side), self._places)
             )
             kept = self._reading = self._work_out(view)
         return kept
 
-    def _work_out(self, view: View) -> _Reading:
+    def _work_out(self, view: Perspective) -> _Reading:
         if view.decision is PLAIN:
-            outlook, sources, forecasts = None, slice(0, 2), self._sequences.forecasts
+            forecast, sources, forecasts = None, slice(0, 2), self._sequences.forecasts
         elif view.ring is None:
-            outlook = self._habits.outlook(view)
-            sources, forecasts = slice(2, 3), outlook.chances[None]
+            forecast = self._specialists.forecast(view)
+            sources, forecasts = slice(2, 3), forecast.chances[None]
         else:
-            outlook = self._habits.outlook(view)
+            forecast = self._specialists.forecast(view)
             offered = self._sequences.forecasts.take(view.ring[1], axis=1)
             offered /= offered.sum(axis=1, keepdims=True)
-            sources, forecasts = slice(0, 3), np.concatenate([offered, outlook.chances[None]])
+            sources, forecasts = slice(0, 3), np.concatenate([offered, forecast.chances[None]])
         odds = self._trust[sources].dot(forecasts)
         belief = odds / sum(odds.tolist())
         gains = view.scores.dot(belief).tolist()
         enough = max(gains) - _TIE * (max(gains) - min(gains))
         replies = [action for action, gain in enumerate(gains) if gain >= enough]
-        return _Reading(view, outlook, sources, forecasts, belief, replies)
+        return _Reading(view, forecast, sources, forecasts, belief, replies)
 
 
 def _checked(action: int, names: tuple[str, ...]) -> int:

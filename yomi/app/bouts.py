@@ -12,9 +12,8 @@ from trainer.bouts.setup import Setup
 from trainer.errors import PlayError
 from trainer.game import Side
 from trainer.history import player_key
-from trainer.ladder.match import RivalMatch
+from trainer.ladder.match import EXCHANGES, RivalMatch
 from trainer.ladder.rivals import Rival, rival_of
-from trainer.ladder.series import EXCHANGES
 from trainer.match.ledger import story
 from trainer.match.view import view
 from yomi.app.ladder import match_arena, new_match, rival_to_meet, standing

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
-from trainer.course.lesson import Lesson, Listed, Part
-from trainer.course.run import Run, SavedRun
-from trainer.course.sparring import FOE, Ring
+from trainer.course.lesson import Lesson, LessonStatus, Part
+from trainer.course.run import FOE, Ring, Run, SavedRun
 from trainer.errors import PlayError
 from trainer.match.view import view
 from yomi.app import profiles
@@ -39,7 +38,7 @@ class Ending:
     passed: bool
     headline: str
     moral: str
-    following: Listed | None
+    following: LessonStatus | None
 
 
 @dataclass(frozen=True)
@@ -75,14 +74,16 @@ def ring(lesson: Lesson, part: Part, progress: Progress) -> Ring:
     return Ring(fight_arena(fight), scenario.ruleset.coach(fight), face_counts)
 
 
-def syllabus(player: str | None) -> list[Listed]:
+def syllabus(player: str | None) -> list[LessonStatus]:
     """A guest, None, has passed nothing."""
     profile = profiles.profile_of(player) if player else profiles.Profile(name="")
     listed = []
     for number, lesson in enumerate(lessons(), 1):
         best, underway = profile.lessons.get(lesson.key), lesson.key in profile.underway
         listed.append(
-            Listed(number, lesson.title, bool(best and best.passed), best.words if best else "", underway)
+            LessonStatus(
+                number, lesson.title, bool(best and best.passed), best.words if best else "", underway
+            )
         )
     return listed
 

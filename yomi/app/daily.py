@@ -5,10 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
-from trainer.drills.drill import Drill
+from trainer.drills.drill import MOST_DAILY, Drill, daily_set, from_bouts
+from trainer.drills.generators import spots
 from trainer.drills.question import Question
-from trainer.drills.sets import MOST_DAILY, daily_set, from_bouts
-from trainer.drills.spots import spots
 from trainer.game import Side
 from trainer.history import History
 from trainer.wording import counted

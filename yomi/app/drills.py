@@ -5,11 +5,9 @@ from datetime import date
 from typing import Literal, Self
 
 from trainer.arena import Arena
-from trainer.drills.drill import Drill, SavedDrill
+from trainer.drills.drill import KINDS, QUESTIONS, Drill, SavedDrill, from_bouts, in_turns, kinds_in
+from trainer.drills.generators import Teller, spots
 from trainer.drills.question import Question
-from trainer.drills.sets import KINDS, QUESTIONS, from_bouts, in_turns, kinds_in
-from trainer.drills.spots import spots
-from trainer.drills.words import Teller
 from trainer.errors import PlayError
 from trainer.history import History
 from yomi.app import profiles

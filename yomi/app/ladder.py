@@ -12,10 +12,9 @@ from pydantic import Field
 from trainer.arena import Arena
 from trainer.bouts.setup import Setup
 from trainer.history import History, player_key
-from trainer.ladder.match import RivalMatch
+from trainer.ladder.match import EXCHANGES, RivalMatch, Series
 from trainer.ladder.ratings import Rating, marked, next_rival, passed, ratings
 from trainer.ladder.rivals import RIVALS, Rival, rival_named
-from trainer.ladder.series import EXCHANGES, Series
 from trainer.stored import Hex, Stored
 from yomi.core.progress import Progress
 from yomi.errors import InputError

@@ -8,10 +8,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from trainer.course.lesson import Result
-from trainer.drills.cards import Attempt, Card, noted
+from trainer.course.lesson import LessonResult
 from trainer.drills.drill import Noter
 from trainer.drills.question import Question
+from trainer.drills.repetition import Flashcard, Recall, noted
 from trainer.history import player_key
 from trainer.stored import Stored
 from yomi.errors import StorageError
@@ -22,11 +22,11 @@ from yomi.storage.saves import MissingError, Store
 class Profile(Stored):
     format: Literal[1] = 1
     name: str
-    lessons: dict[str, Result] = Field(default_factory=dict)
+    lessons: dict[str, LessonResult] = Field(default_factory=dict)
     """The best result in each lesson that has been played to its end."""
     underway: dict[str, str] = Field(default_factory=dict)
     """For each lesson that was left halfway, the name of its save."""
-    cards: dict[str, Card] = Field(default_factory=dict)
+    cards: dict[str, Flashcard] = Field(default_factory=dict)
     """Missed questions, the longest unasked first."""
     daily: tuple[date, str] | None = None
     """The latest daily set's day and drill."""
@@ -75,7 +75,7 @@ def noter(player: str) -> Noter:
     """Keeps the questions that the player misses, and their later answers to them."""
 
     def note(name: str, question: Question, correct: bool) -> None:
-        attempt = Attempt(id=name, day=today(), correct=correct)
+        attempt = Recall(id=name, day=today(), correct=correct)
         update(player, lambda profile: {"cards": noted(profile.cards, question, attempt)})
 
     return note

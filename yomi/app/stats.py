@@ -9,8 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from trainer.analysis.lessons import UNFINISHED, against_a_person, lessons
-from trainer.analysis.replay import Frame, frames
+from trainer.analysis.postmortem import UNFINISHED, Frame, against_a_person, frames, takeaways
 from trainer.analysis.tells import find_tells
 from trainer.choice import Choice
 from trainer.game import Side
@@ -68,7 +67,7 @@ def replay(bout_id: str, side: Side | None = None) -> Replay:
 def _lessons(info: BoutInfo, moves: Sequence[Choice]) -> list[str]:
     tells = find_tells([moves], info.unit)
     if not against_a_person(moves):
-        return lessons(moves, tells, info.opponent).sentences
+        return takeaways(moves, tells, info.opponent).sentences
     headline, lines = summary_of(info, moves)
     return [headline, *map(": ".join, lines.items()), *(tell.sentence for tell in tells.found)]
 

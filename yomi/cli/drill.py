@@ -2,7 +2,7 @@
 
 import click
 
-from trainer.drills.sets import KINDS, MAX_QUESTIONS, QUESTIONS
+from trainer.drills.drill import KINDS, MAX_QUESTIONS, QUESTIONS
 from trainer.game import Side
 from yomi.app import daily
 from yomi.app.bouts import TrainRequest

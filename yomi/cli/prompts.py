@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from trainer.arena import named
-from trainer.bouts.turns import SURENESS, Coaching
+from trainer.bouts.bout import SURENESS, Coaching
 from trainer.choice import Call
 from trainer.drills.question import Question
 from trainer.errors import PlayError, StaleError

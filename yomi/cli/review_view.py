@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from trainer.analysis.replay import Frame, frames
+from trainer.analysis.postmortem import Frame, frames
 from trainer.bouts.bout import Bout
 from trainer.history import History
 from trainer.ladder.match import RivalMatch

@@ -7,9 +7,8 @@ import click
 from click.core import ParameterSource
 from rich.text import Text
 
-from trainer.bouts.bout import Bout
+from trainer.bouts.bout import Bout, Coaching, Turn
 from trainer.bouts.opponents import LADDER, manner
-from trainer.bouts.turns import Coaching, Turn
 from trainer.game import Side
 from trainer.ladder.match import RivalMatch
 from trainer.ladder.rivals import RIVALS

@@ -11,8 +11,8 @@ from trainer.bouts.setup import DEFAULT_PLAYER
 from trainer.errors import PlayError
 from trainer.game import Side
 from trainer.history import History, player_key
+from trainer.ladder.match import Series
 from trainer.ladder.rivals import rival_of
-from trainer.ladder.series import Series
 from trainer.matrix import ROUNDS, MatrixGame, rock_paper_scissors
 from trainer.wording import Unit, capital
 from yomi.core.protocol import Fight

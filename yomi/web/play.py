@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from trainer.bouts.bout import SURENESS
 from trainer.bouts.opponents import manner
-from trainer.bouts.turns import SURENESS
 from trainer.ladder.match import RivalMatch
 from yomi.app import daily
 from yomi.app.bouts import SKIPPED, KeptBout

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from trainer.bouts.opponents import LADDER
 from trainer.bouts.setup import DEFAULT_PLAYER
-from trainer.drills.sets import KINDS
+from trainer.drills.drill import KINDS
 from yomi.advice.character import TEMPERAMENTS
 from yomi.app.setup import checks, drafts, shelves
 from yomi.app.setup.form import layout

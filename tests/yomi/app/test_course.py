@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
-from trainer.course.run import NEXT
-from trainer.course.sparring import FOE, YOU, Sparring
-from trainer.drills.words import chances
+from trainer.course.run import FOE, NEXT, YOU, Sparring
+from trainer.drills.generators import chances
 from yomi.app import course, profiles
 from yomi.core.progress import silent
 

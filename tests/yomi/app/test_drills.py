@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from trainer.choice import Choice
-from trainer.drills.sets import DAILY, KINDS
+from trainer.drills.drill import DAILY, KINDS
 from trainer.game import Decision, Side
 from trainer.history import BoutInfo
 from yomi import load_scenario

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.yomi.web.test_browser import press, settle
-from trainer.ladder import series
+from trainer.ladder import match
 from trainer.ladder.match import Mark
 from trainer.ladder.rivals import RIVALS
 from yomi.app import ladder
@@ -14,7 +14,7 @@ from yomi.play.arenas import open_history
 @pytest.fixture(autouse=True)
 def _short_matches(monkeypatch):
     monkeypatch.setattr(ladder, "FIGHTS", ("honour",))
-    monkeypatch.setattr(series, "EXCHANGES", 8)
+    monkeypatch.setattr(match, "EXCHANGES", 8)
 
 
 def test_a_match_survives_restarts_with_its_calls_and_gives_nothing_away(call, restarted):

@@ -6,9 +6,8 @@ from typing import Any
 
 from solver.arrays import Floats
 from trainer.game import Decision, Side
-from trainer.match.deeds import UnfitError
 from trainer.match.engine import PERSON, Match
-from trainer.match.ledger import Entry, Ledger
+from trainer.match.ledger import Entry, Ledger, UnfitError
 from yomi.advice.character import Character, Mind
 from yomi.core.dotted import merged
 from yomi.core.protocol import Scenario

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from trainer.analysis.lessons import who_read_whom
+from trainer.analysis.postmortem import who_read_whom
 from trainer.analysis.scoring import score
 from trainer.analysis.tells import find_tells
 from trainer.arena import Arena
@@ -18,7 +18,7 @@ from trainer.choice import Choice
 from trainer.errors import PlayError
 from trainer.game import Side
 from trainer.history import BoutInfo, History, player_key
-from trainer.history.filing import Filer
+from trainer.history.store import Filer
 from trainer.match.chance import Chance
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import Entry, Ledger

@@ -3,8 +3,8 @@
 from typing import Any, Literal, NamedTuple, Self
 
 from trainer.game import Roller, Side, Step
-from trainer.match.deeds import Deed, Play, UnfitError, attempt
 from trainer.match.engine import Match
+from trainer.match.ledger import Deed, Play, UnfitError, attempt
 from trainer.match.prompt import Option, Prompt
 from trainer.match.view import latest_exchange
 from trainer.stored import Share, SideKey

@@ -10,8 +10,7 @@ from pydantic import Field
 
 from trainer.choice import Choice, SavedChoice
 from trainer.game import Side
-from trainer.match.deeds import Play
-from trainer.match.ledger import Draw, Entry, Ledger
+from trainer.match.ledger import Draw, Entry, Ledger, Play
 from trainer.stored import Count, Share, SideKey, Stored
 from yomi.advice.character import Character
 from yomi.errors import YomiError

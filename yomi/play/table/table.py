@@ -15,7 +15,7 @@ from solver.arrays import Floats
 from trainer.choice import Choice
 from trainer.game import Decision, Side
 from trainer.history import BoutInfo, History
-from trainer.history.filing import Filer, common
+from trainer.history.store import Filer, common
 from trainer.match.chance import Chance
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import story

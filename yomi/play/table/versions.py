@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from trainer.ahead import prepare
-from trainer.arena import Arena
+from trainer.arena import Arena, prepare
 from trainer.game import Decision, Roller, Step
 from yomi.core.protocol import Fight, Scenario
 from yomi.core.section import Data

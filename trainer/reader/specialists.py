@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.arrays import Floats
-from trainer.reader.view import View
+from trainer.reader.perspective import Perspective
 
 # How an urge bends play. Start from a mix that is uniform or nearly all best play, multiply the urged
 # action's share by a factor, then add to it.
@@ -44,7 +44,7 @@ class _Exchange(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class Forecast:
     """The rules that are awake at one decision, and what they expect."""
 
     chances: Floats
@@ -58,7 +58,7 @@ class Outlook:
     """Chances by circumstance and action."""
 
 
-class Habits:
+class Specialists:
     """Weights for every rule met so far. Rows are circumstances; columns are urges, then action names."""
 
     def __init__(self) -> None:
@@ -71,7 +71,7 @@ class Habits:
         """How often an action was played, and how often uniform play would have played it."""
         self._last = self._before = _Exchange()
 
-    def outlook(self, view: View) -> Outlook:
+    def forecast(self, view: Perspective) -> Forecast:
         rows, columns = self._find(self._circumstances(view), view.theirs)
         weights = self._weights[rows[:, None], columns]
         expected = _bent(self._urges(view), view.best[1])
@@ -80,17 +80,17 @@ class Habits:
         tallied /= tallied.sum(axis=1, keepdims=True)
         odds = weights.sum(axis=0).ravel().dot(expected.reshape(-1, len(view.theirs)))
         odds += self._tally_weights[rows].dot(tallied)
-        return Outlook(odds / odds.sum(), rows, columns, weights, expected, tallied)
+        return Forecast(odds / odds.sum(), rows, columns, weights, expected, tallied)
 
-    def observe(self, view: View, outlook: Outlook, own: int, other: int, result: int) -> None:
+    def observe(self, view: Perspective, forecast: Forecast, own: int, other: int, result: int) -> None:
         """Learn from an exchange. `result` is 1 if the other player won it, -1 if they lost, else 0."""
-        rows, columns = outlook.rows, outlook.columns
-        kept = (1 - _RENEWAL) / outlook.chances[other]
+        rows, columns = forecast.rows, forecast.columns
+        kept = (1 - _RENEWAL) / forecast.chances[other]
         self._weights[rows[:, None], columns] = (
-            outlook.weights * (outlook.expected[..., other] * kept) + _RENEWAL * _FIRST_WEIGHTS
+            forecast.weights * (forecast.expected[..., other] * kept) + _RENEWAL * _FIRST_WEIGHTS
         )
         self._tally_weights[rows] = (
-            self._tally_weights[rows] * outlook.tallied[:, other] * kept + _RENEWAL * _TALLY_WEIGHT
+            self._tally_weights[rows] * forecast.tallied[:, other] * kept + _RENEWAL * _TALLY_WEIGHT
         )
         seen = np.full((len(view.theirs), 2), (0, 1 / len(view.theirs)))
         seen[other, 0] = 1
@@ -103,7 +103,7 @@ class Habits:
     def new_bout(self) -> None:
         self._last = self._before = _Exchange()
 
-    def _circumstances(self, view: View) -> list[Hashable]:
+    def _circumstances(self, view: Perspective) -> list[Hashable]:
         last, tags = self._last, view.their_tags
         found: list[Hashable] = [
             "always",
@@ -121,7 +121,7 @@ class Habits:
             found += [("exchanged", last.other, last.own), ("ran", last.other, self._before.other)]
         return found
 
-    def _urges(self, view: View) -> Floats:
+    def _urges(self, view: Perspective) -> Floats:
         """A row for each urge, with 1 at the action that it calls for, if it calls for one here."""
         last = self._last
         urged = [

@@ -1,21 +1,178 @@
-"""How each kind of question is made up. A maker gives None if the position has no such question."""
+"""How questions are made: the positions to ask about, their wording, and a generator for each kind.
+
+The wording is for a player who knows dice and not payoffs. A generator gives None if the position has no
+question of its kind.
+"""
 
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Protocol, Self
 
 import numpy as np
 
+from solver.arrays import Floats
 from trainer.analysis.habits import THEY, Past, Pattern
 from trainer.analysis.scoring import costs, sound
+from trainer.arena import Arena
 from trainer.bouts.opponents import possible_patterns
 from trainer.choice import Choice
 from trainer.drills.question import WEIGHING, MixKey, Question, Verdict
-from trainer.drills.spots import Spot
-from trainer.drills.words import chances, fares, stakes, worse
 from trainer.game import Decision, Side, draw, random_roller
 from trainer.history.store import PastMistake
-from trainer.wording import Unit, capital, mix_words
+from trainer.matrix import MatrixGame
+from trainer.wording import Unit, capital, how_much, listed, mix_words
+
+_SURE = 0.999
+_MOST_MOVES = 6
+
+
+class Teller(Protocol):
+    """What a fight can add to its decisions. Either may say nothing."""
+
+    def then(self, state: Any, side: Side, action: int, *, anywhere: bool = False) -> str:
+        """The best use of a win with this action."""
+
+    def tie_ground(self, state: Any, action: int, side: Side) -> str:
+        """Why `side` wins when both pick its action: "on Strength"."""
+
+
+def win_chances(decision: Decision, side: Side) -> tuple[Floats, Floats] | None:
+    """Of winning and of losing the exchange, with a row for each action of `side`; None if unknown."""
+    if decision.wins is None:
+        return None
+    wins = decision.wins.transpose(0, 2, 1) if side else decision.wins
+    return wins[side], wins[side.other]
+
+
+def stakes(decision: Decision, side: Side, state: Any, teller: Teller | None) -> tuple[tuple[str, str], ...]:
+    """What beats what, who wins each tie, and what each side's wins do. Nothing if a table is shorter."""
+    if max(decision.payoffs.shape) > _MOST_MOVES:
+        return ()
+    own, theirs = decision.labelled(side), decision.labelled(side.other)
+    if (known := win_chances(decision, side)) is None:
+        return _by_reply(own, theirs, decision.scores(side))
+    won, lost = known
+    ahead = [(own[i], theirs[j]) for i, j in np.argwhere(won > _SURE)]
+    behind = [(theirs[j], own[i]) for i, j in np.argwhere(lost > _SURE)]
+    rings = {"Moves": ahead + behind} if set(own) & set(theirs) else {"Yours": ahead, "Theirs": behind}
+    ties: dict[str, list[str]] = {}
+    for i, j in ((i, theirs.index(action)) for i, action in enumerate(own) if action in theirs):
+        owner = "you win" if won[i, j] > _SURE else "they win" if lost[i, j] > _SURE else ""
+        ground = owner and teller and teller.tie_ground(state, *((i, side) if won[i, j] else (j, side.other)))
+        tied = f"{own[i]} ({ground})" if ground else own[i]
+        ties.setdefault(owner or ("a coin settles" if won[i, j] else "nobody wins"), []).append(tied)
+    lines = {
+        **{
+            label: ", ".join(f"{a} beats {b}" for a, b in dict.fromkeys(ring) if a != b)
+            for label, ring in rings.items()
+        },
+        "Ties": "; ".join(f"{who} {listed(moves)}" for who, moves in ties.items())
+        if len(ties) != 1
+        else f"{next(iter(ties))} them",
+    }
+    for label, each in (("Your wins", side), ("Their wins", side.other)) if teller else ():
+        deeds = (
+            teller.then(state, each, i, anywhere=True) for i in range(len(decision.actions[each])) if teller
+        )
+        lines[label] = "; ".join(filter(None, deeds)).replace(" damage)", ")")
+    return tuple((label, f"{capital(words)}.") for label, words in lines.items() if words)
+
+
+def _by_reply(own: Sequence[str], theirs: Sequence[str], scores: Floats) -> tuple[tuple[str, str], ...]:
+    """For a game in which nothing simply beats anything."""
+    replies: dict[str, list[str]] = {}
+    for reply, row in zip(theirs, scores.T, strict=True):
+        gap = float(np.ptp(row))
+        words = f"{capital(own[row.argmax()])} is best, and {own[row.argmin()]} {how_much(gap)} worse."
+        replies.setdefault(words if gap > 1e-6 else "It is all one.", []).append(reply)
+    return tuple((f"Against {listed(moves)}", words) for words, moves in replies.items())
+
+
+def fares(decision: Decision, side: Side, action: int, opposing: Floats) -> str:
+    """How often an action wins the exchange against a mix; empty if the game does not say."""
+    if (known := win_chances(decision, side)) is None:
+        return ""
+    won, lost = (float(each[action] @ opposing) for each in known)
+    if max(won, lost) > _SURE:
+        return f"{decision.labelled(side)[action]} always {'wins' if won > lost else 'loses'}"
+    wins = f"wins {won:.0%}" if won else "never wins"
+    return f"{decision.labelled(side)[action]} {wins} and {f'loses {lost:.0%}' if lost else 'never loses'}"
+
+
+def worse(cost: float, unit: Unit) -> str:
+    """A sentence on what an answer gives away."""
+    if unit is Unit.POINTS:
+        return f"Yours costs {unit.amount(cost)}."
+    return f"Yours is {how_much(cost)} worse."
+
+
+_WALKS, _WALK = 12, 12
+_VARIED = 4
+"""How many of a matrix's actions get their stakes raised."""
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A position at which the player on `side` has a choice."""
+
+    arena: Arena
+    state: Any
+    decision: Decision
+    side: Side
+    setting: str
+    teller: Teller | None = None
+
+    @classmethod
+    def in_fight(
+        cls, arena: Arena, state: Any, decision: Decision, side: Side, teller: Teller | None
+    ) -> Self:
+        setting = f"You are {arena.game.names[side]}. {arena.game.describe(state)}."
+        return cls(arena, state, decision, side, setting, teller)
+
+
+def spots(arena: Arena, side: Side, rng: np.random.Generator, teller: Teller | None = None) -> list[Spot]:
+    """Positions to ask about, in random order: those of some short bouts, or variations on a matrix."""
+    if isinstance(arena.game, MatrixGame):
+        found = _variations(arena, arena.game, side)
+    else:
+        game, roll, states = arena.game, random_roller(rng), {}
+        for _ in range(_WALKS):
+            state = game.start
+            for _ in range(_WALK):
+                if (decision := game.decision(state)) is None:
+                    break
+                states[state] = decision
+                a, b = (draw(decision.plan(each).mix, rng) for each in Side)
+                state = game.play(state, a, b, roll).state
+        found = [
+            Spot.in_fight(arena, state, decision, side, teller)
+            for state, decision in states.items()
+            if len(decision.actions[side]) > 1
+        ]
+    return [found[i] for i in rng.permutation(len(found))]
+
+
+def _variations(arena: Arena, game: MatrixGame, side: Side) -> list[Spot]:
+    """One round as it is, and with one action's winning rounds worth more."""
+    variants = {f"One round of {game.title}.": game.payoffs}
+    for index, action in enumerate(game.actions[side][:_VARIED]):
+        for factor, word in ((2, "double"), (3, "triple")):
+            raised = np.zeros(game.payoffs.shape, dtype=np.bool_)
+            for each in Side:
+                if game.actions[each][index : index + 1] == (action,):
+                    wins = each.sign * (game.payoffs - game.par) > 1e-9
+                    own = np.indices(wins.shape)[each] == index
+                    raised |= wins & own
+            if raised.any() and game.total == 0 and abs(game.par) < 1e-9:
+                words = f"One round of {game.title}, but a win with {action} pays {word}."
+                variants[words] = np.where(raised, factor * game.payoffs, game.payoffs)
+    found = []
+    for words, payoffs in variants.items():
+        decision = Decision(game.actions, payoffs, total=game.total)
+        found.append(Spot(arena, game.start, decision, side, words))
+    return found
+
 
 _SHOWN = 14
 """Exchanges in "spot the tell"."""
@@ -63,7 +220,7 @@ def beat_the_habit(spot: Spot, rng: np.random.Generator) -> Question | None:
     right = gains >= gains.max() - 2 * decision.error - 1e-3 * np.ptp(decision.payoffs)
     if right.all() or gains.max() <= decision.value(side) + 0.02 * np.ptp(decision.payoffs):
         return None
-    best, known = int(gains.argmax()), chances(decision, side)
+    best, known = int(gains.argmax()), win_chances(decision, side)
 
     def verdict(chosen: int) -> Verdict:
         cost, shown = float(gains[best] - gains[chosen]), chosen if right[chosen] else best

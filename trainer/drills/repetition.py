@@ -1,12 +1,16 @@
-"""The mistakes from a player's bouts that are still to be fixed."""
+"""Spaced repetition: mistakes from bouts that are still to be fixed, and when a missed question is due."""
 
 import hashlib
 import json
+from collections.abc import Mapping, Sequence
+from datetime import UTC, date, datetime, time
 
 import numpy as np
 
 from trainer.analysis.scoring import costs
+from trainer.drills.question import Question
 from trainer.history.store import History, PastMistake
+from trainer.stored import Stored
 
 FIXED_AFTER = 2
 """A mistake stops coming back after this many right answers in a row."""
@@ -55,3 +59,48 @@ def _weight(mistake: PastMistake) -> float:
     move = mistake.move
     stakes = float(np.ptp(move.decision.payoffs)) if mistake.info.unit == "points" else 1.0
     return float(costs(move.decision, move.side)[move.own]) / (stakes or 1.0)
+
+
+class Recall(Stored):
+    id: str
+    day: date
+    correct: bool
+
+
+class Flashcard(Stored):
+    question: Question
+    attempts: tuple[Recall, ...]
+    """From the first miss on."""
+    due: date
+
+    @property
+    def fixed(self) -> bool:
+        return all(each.correct for each in self.attempts[-FIXED_AFTER:])
+
+
+def noted(cards: Mapping[str, Flashcard], question: Question, attempt: Recall) -> dict[str, Flashcard]:
+    """The cards after an answer, with its own last. One that they have heard of changes nothing."""
+    card = cards.get(question.identity)
+    if card:
+        earlier = card.attempts
+    elif attempt.correct and question.subject:
+        earlier = (Recall(id="bout", day=attempt.day, correct=False),)
+    else:
+        earlier = ()
+    if (attempt.correct and not earlier) or any(each.id == attempt.id for each in earlier):
+        return dict(cards)
+    attempts, question = (*earlier, attempt), question.model_copy(update={"again": True})
+    others = {identity: each for identity, each in cards.items() if each is not card}
+    return {**others, question.identity: Flashcard(question=question, attempts=attempts, due=_due(attempts))}
+
+
+def _due(attempts: Sequence[Recall]) -> date:
+    """By FSRS with its usual weights: the day when the chance of recalling the answer falls to 90%."""
+    import fsrs
+
+    scheduler = fsrs.Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
+    card = fsrs.Card(card_id=0)
+    for each in sorted(attempts, key=lambda each: each.day):
+        rating = fsrs.Rating.Good if each.correct else fsrs.Rating.Again
+        card, _ = scheduler.review_card(card, rating, datetime.combine(each.day, time(), UTC))
+    return card.due.date()

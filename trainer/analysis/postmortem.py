@@ -1,6 +1,7 @@
-"""A bout in three sentences: the best read, the worst leak, and what to practise."""
+"""A bout looked back on: each choice judged, three sentences to take away, and a replay."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from trainer.analysis.habits import answers
 from trainer.analysis.scoring import Scores, edges, score, sound
 from trainer.analysis.tells import Tells
 from trainer.choice import Choice
-from trainer.wording import counted, mix_words
+from trainer.wording import capital, counted, mix_words, percents
 
 _NOTICEABLE = 0.02
 """Of the range of a decision's payoffs."""
@@ -26,7 +27,7 @@ _MIX = "Practise mixing: when you have no read, roll a d20 on the hint's table."
 UNFINISHED = "Only a finished match is marked, and shows what gave a rival away."
 
 
-class Lessons(NamedTuple):
+class Takeaways(NamedTuple):
     read: str
     leak: str
     practise: str
@@ -38,7 +39,7 @@ class Lessons(NamedTuple):
         return [each for each in (self.read, self.leak, self.practise) if each]
 
 
-class Numbered(NamedTuple):
+class JudgedChoice(NamedTuple):
     when: str
     move: Choice
     scores: Scores
@@ -95,24 +96,24 @@ class Numbered(NamedTuple):
         )
 
 
-def numbered(moves: Sequence[Choice]) -> list[Numbered]:
+def judged(moves: Sequence[Choice]) -> list[JudgedChoice]:
     """The player's choices, each under the exchange that it belongs to, if there are exchanges."""
-    found: list[Numbered] = []
+    found: list[JudgedChoice] = []
     exchanges = leans = 0
     for move in moves:
         if len(move.actions) > 1:
             exchanges += move.decision.secret
             when = f"exchange {exchanges}" if exchanges else f"choice {len(found) + 1}"
-            found.append(Numbered(when, move, score([move]), leans >= _WARNINGS))
+            found.append(JudgedChoice(when, move, score([move]), leans >= _WARNINGS))
             leans += found[-1].leaning
     return found
 
 
-def lessons(moves: Sequence[Choice], tells: Tells, opponent: str) -> Lessons:
+def takeaways(moves: Sequence[Choice], tells: Tells, opponent: str) -> Takeaways:
     """`opponent` is as the history names it."""
-    if not (steps := numbered(moves)):
-        return Lessons("You made no move, so there is nothing to review.", "", "")
-    return Lessons(_best_read(steps), *_worst_leak(steps, tells, reader=opponent.endswith("reader")))
+    if not (steps := judged(moves)):
+        return Takeaways("You made no move, so there is nothing to review.", "", "")
+    return Takeaways(_best_read(steps), *_worst_leak(steps, tells, reader=opponent.endswith("reader")))
 
 
 def against_a_person(moves: Sequence[Choice]) -> bool:
@@ -141,7 +142,7 @@ def who_read_whom(exchanges: Sequence[Choice], other: str) -> str:
     return f"{'You' if gain > 0 else other} guessed better, but no more than luck would."
 
 
-def _best_read(steps: Sequence[Numbered]) -> str:
+def _best_read(steps: Sequence[JudgedChoice]) -> str:
     if reads := [step for step in steps if step.read]:
         best = max(reads, key=lambda step: (step.move.outcome == "won", step.scores.reading))
         met = f"{best.likely} was likely, and your {best.move.labels[0]} was the answer"
@@ -158,7 +159,7 @@ def _best_read(steps: Sequence[Numbered]) -> str:
     return "There was no read to make: every choice was open."
 
 
-def _worst_leak(steps: Sequence[Numbered], tells: Tells, reader: bool) -> tuple[str, str, bool]:
+def _worst_leak(steps: Sequence[JudgedChoice], tells: Tells, reader: bool) -> tuple[str, str, bool]:
     """The `reader` has no habit to watch for, so missing its leans is no fault."""
     chances = [step for step in steps if step.readable and not reader]
     missed = [step for step in chances if not step.read]
@@ -202,3 +203,72 @@ def _worst_leak(steps: Sequence[Numbered], tells: Tells, reader: bool) -> tuple[
     advice = "misleading it: repeat a move, then beat its answer" if reader else "against someone harder"
     fading = f" {tells.fading.fading_sentence}" if tells.fading else ""
     return f"No leak showed.{fading}", f"Practise {advice}.", False
+
+
+_OUTCOMES = {"won": "you won", "lost": "you lost", "tied": "a draw"}
+
+
+@dataclass(frozen=True)
+class Frame:
+    when: str
+    position: str
+    actions: tuple[str, str]
+    """The player's, and the opponent's if it had a say."""
+    labels: tuple[str, str]
+    outcome: str
+    played: str
+    likely: tuple[tuple[str, str, float], ...]
+    """Each of the opponent's actions, with its label and its chance."""
+    percents: tuple[str, ...]
+    """Those chances as they are shown."""
+    tip: str
+    verdict: str
+    grade: str
+    """"read", "missed", "mistake" or nothing."""
+
+
+def frames(moves: Sequence[Choice], *, spoil: bool = True) -> list[Frame]:
+    """Without `spoil`, only what the player saw at the time."""
+    return [_frame(step, spoil) for step in judged(moves)]
+
+
+def _frame(step: JudgedChoice, spoil: bool) -> Frame:
+    move, other = step.move, step.move.side.other
+    secret, decision = move.decision.secret, move.decision
+    played, tip, likely = f"You chose {move.labels[0]}.", "", []
+    if secret:
+        played = "Your {} met their {}: {}.".format(*move.labels, _OUTCOMES[move.outcome])
+    elif decision.prompt:
+        played = f"{decision.prompt.rstrip('.')}. {played}"
+    if move.call:
+        played += f" You had called {decision.label(move.call.action)}, {move.call.sure:.0%} sure."
+    if secret and spoil and move.opposing is not None:
+        likely = list(
+            zip(decision.actions[other], decision.labelled(other), move.opposing.tolist(), strict=True)
+        )
+        plain = f"they were leaning to {step.likely}" if step.leaning else "nothing gave this one away"
+        tip = f"{capital(move.tip or plain)}."
+    grade, verdict = _graded(step) if spoil else ("", "")
+    return Frame(
+        when=capital(step.when),
+        position=capital(move.position),
+        actions=(move.action, move.other_action),
+        labels=move.labels,
+        outcome=move.outcome if secret else "",
+        played=played,
+        likely=tuple(likely),
+        percents=tuple(percents(chance for *_, chance in likely)),
+        tip=tip,
+        verdict=verdict,
+        grade=grade,
+    )
+
+
+def _graded(step: JudgedChoice) -> tuple[str, str]:
+    if step.read:
+        return "read", "A good read." if step.move.outcome == "won" else "A good read, and bad luck."
+    if step.readable:
+        return "missed", f"The answer was {step.answer}."
+    if step.slipped:
+        return "mistake", f"A mistake: best play is {step.better}."
+    return "", "It was too soon to see that." * step.leaning

@@ -10,7 +10,7 @@ from trainer.game import Decision, Side
 from trainer.reader import cycle
 
 
-class View:
+class Perspective:
     """Ours means the Reader's, and theirs the other player's."""
 
     def __init__(self, decision: Decision, side: Side, known: dict[str, int]) -> None:
