@@ -4,8 +4,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from yomi.core.spreadsheet import read_rows
-from yomi.core.workbook import is_workbook, read_workbook
+from yomi.core.spreadsheet import is_workbook, read_rows, read_workbook
 from yomi.errors import InputError, TooLargeError
 from yomi.importers import import_fighters
 

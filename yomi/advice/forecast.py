@@ -10,7 +10,7 @@ import numpy as np
 from solver.arrays import Floats
 from trainer.game import Side, draw, random_roller
 from yomi.advice.character import Character, Mind
-from yomi.core.outlook import Outlook
+from yomi.core.answer import Outlook
 from yomi.core.protocol import Fight
 
 _LONGEST = 1_000

@@ -18,21 +18,21 @@ from yomi.core.d20 import table_line
 from yomi.core.mix_text import read_exact_mix, write_mix
 from yomi.errors import InputError, TooLargeError
 from yomi.matrix.files import export_format, read_game, write_game
-from yomi.matrix.learning import plot_learning
-from yomi.matrix.report import GameReport, mix_words, report_game, short, spoken
-from yomi.matrix.whatif import (
+from yomi.matrix.imperfect_play import (
     Habits,
+    ImperfectPlay,
     MixRating,
-    Model,
     floats,
     level_play,
     noisy_play,
+    plot_learning,
     rate_mix,
     reply_in_game,
 )
+from yomi.matrix.report import GameReport, mix_words, report_game, short, spoken
 from yomi.storage.plots import plot_format
 
-Answer = MixRating | HabitReplies | Model
+Answer = MixRating | HabitReplies | ImperfectPlay
 
 _MOST_SHOWN = 20
 _MOST_ROLLED = 10

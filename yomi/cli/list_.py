@@ -7,7 +7,7 @@ import click
 from yomi.cli.options import json_option
 from yomi.cli.screen import grid, print_json, say, text
 from yomi.core.protocol import SYSTEMS, ruleset
-from yomi.scenario.catalogue import Entry, catalogue
+from yomi.scenario.catalogue import CatalogueEntry, catalogue
 from yomi.scenario.library import USES
 from yomi.scenario.load import ENCOUNTER
 
@@ -48,7 +48,7 @@ def _show_parties() -> None:
         say(grid((text(each.name, "cyan"), each.about) for each in found))
 
 
-def _about(entry: Entry) -> str:
+def _about(entry: CatalogueEntry) -> str:
     system = ruleset(entry.system).title if entry.system in SYSTEMS[1:] else ""
     return entry.about + "".join(
         f" ({note})" for note in (system, entry.style, "saved" * entry.saved) if note

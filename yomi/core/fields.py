@@ -92,7 +92,7 @@ def read_word(value: object, words: tuple[str, ...], aliases: Mapping[str, str] 
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class OneOf:
     """Reads one of a few words, and tells a form which to offer."""
 
     words: tuple[str, ...]
@@ -104,7 +104,7 @@ class Words:
 
 def one_of(*words: str, **aliases: str) -> BeforeValidator:
     """For `Annotated[str, one_of("coin", "nothing")]`. Any letter case will do."""
-    return BeforeValidator(Words(words, aliases))
+    return BeforeValidator(OneOf(words, aliases))
 
 
 def read_flag(value: object) -> bool:

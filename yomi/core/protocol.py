@@ -15,14 +15,13 @@ from trainer.game import Game, Side, State
 from yomi.core.answer import Answer, OddsSheet
 from yomi.core.coaching import Coach
 from yomi.core.designing import Designing
-from yomi.core.dotted import merged, nested, option_for
 from yomi.core.fields import NameOrNone, read_word
 from yomi.core.form import Form
 from yomi.core.interventions import Interventions
 from yomi.core.melee import Melee
 from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
-from yomi.core.section import Section
+from yomi.core.section import Section, merged, nested, option_for
 from yomi.errors import InputError, blaming
 
 SYSTEMS = ("brawl", "fisticuffs", "custom")

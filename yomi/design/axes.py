@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 
 from yomi.core.dice import Dice
-from yomi.core.dotted import merged, nested
 from yomi.core.protocol import Scenario
-from yomi.core.section import Data, Section
+from yomi.core.section import Data, Section, merged, nested
 from yomi.core.text import listed
 from yomi.errors import InputError, TooLargeError, blaming
 from yomi.scenario import library

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from yomi.core.spreadsheet import Row, read_rows
+from yomi.core.spreadsheet import Row, Worksheet, read_rows
 from yomi.core.text import listed
-from yomi.core.workbook import Sheet
 from yomi.errors import InputError, TooLargeError
 from yomi.importers import documents, roster
 from yomi.importers.creature.draft import Draft, Entry
@@ -79,7 +78,7 @@ def _with_attack_unread(row: Entry) -> Draft:
     return draft
 
 
-def sheet_entries(sheets: list[Sheet]) -> Iterator[Entry]:
+def sheet_entries(sheets: list[Worksheet]) -> Iterator[Entry]:
     """The fighters on every sheet that is a roster."""
     rosters = [sheet for sheet in sheets if roster.is_roster(sheet.rows)]
     if not rosters:

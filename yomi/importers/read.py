@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
+from yomi.core.spreadsheet import is_workbook, read_workbook
 from yomi.core.text import closest, decode, listed, tidy
-from yomi.core.workbook import is_workbook, read_workbook
 from yomi.errors import InputError, TooLargeError, blaming
 from yomi.importers import formats
 from yomi.importers.creature.draft import Entry

@@ -14,7 +14,7 @@ from yomi.storage.home import bundled_folder
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     name: str
     about: str
     system: str
@@ -25,14 +25,14 @@ class Entry:
     """The word, if any, for which its rule set puts a scenario first."""
 
 
-def catalogue(kind: library.Kind) -> list[Entry]:
+def catalogue(kind: library.Kind) -> list[CatalogueEntry]:
     found = []
     for name, path in library.entries(kind).items():
         try:
             about, system, style = _about(kind, path)
         except InputError as error:
             about, system, style = f"Unreadable: {error}", "", ""
-        found.append(Entry(name, about, system, not library.is_bundled(path), style))
+        found.append(CatalogueEntry(name, about, system, not library.is_bundled(path), style))
     return sorted(found, key=lambda entry: not entry.style)
 
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from yomi.core.dotted import merged, nested
-from yomi.core.section import Data, Section
+from yomi.core.section import Data, Section, merged, nested
 from yomi.core.text import closest, listed, shell_word, typed
 from yomi.errors import InputError
 from yomi.scenario import library

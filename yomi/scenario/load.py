@@ -6,9 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Final
 
-from yomi.core.dotted import merged, nested, option_for
 from yomi.core.fields import read_word
 from yomi.core.protocol import SYSTEMS, Scenario, ruleset, scenario_type
+from yomi.core.section import merged, nested, option_for
 from yomi.core.text import read_file
 from yomi.errors import EncounterError, InputError, blaming
 from yomi.scenario import library

@@ -38,14 +38,14 @@ def cache_key(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:24]
 
 
-def stored(key: str) -> Iterator["Stored"]:
+def stored(key: str) -> Iterator["CacheFile"]:
     """Every solution kept under `key`, oldest first."""
     for path in sorted(cache_folder().glob(f"{key}-*{_SUFFIX}")):
         try:
             if path.stat().st_mtime == _DISCARDED:
                 path.unlink()
                 continue
-            found = Stored(path)
+            found = CacheFile(path)
         except OSError:
             continue
         except (ValueError, KeyError, TypeError):
@@ -54,7 +54,7 @@ def stored(key: str) -> Iterator["Stored"]:
             yield found
 
 
-class Stored:
+class CacheFile:
     """One file of the cache. Look at `notes` and the small arrays before paying to check the big ones."""
 
     def __init__(self, path: Path) -> None:

@@ -5,7 +5,7 @@ import pytest
 
 import yomi
 from trainer.game import Side
-from yomi.core.outlook import in_ten
+from yomi.core.answer import in_ten
 
 LIVELY = Path(__file__).parent / "reference" / "lively"
 ARENA = (

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from solver import NormalForm
-from yomi.matrix.learning import learning_paths
+from yomi.matrix.imperfect_play import learning_paths
 
 PENNIES = "Pennies\n,heads,tails\nheads,2,-1\ntails,-1,1\n"
 DILEMMA = ',quiet,talk\nquiet,"3,3","0,5"\ntalk,"5,0","1,1"\n'

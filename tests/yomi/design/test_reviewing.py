@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from trainer.game import Decision
+from yomi.core.answer import Outlook
 from yomi.core.designing import Ruling
-from yomi.core.outlook import Outlook
 from yomi.design.review import RulingVerdict, check, review
 from yomi.rulesets.brawl.review import alternatives, faults, judge
 from yomi.rulesets.brawl.solving.solve import cost_of

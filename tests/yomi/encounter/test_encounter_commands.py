@@ -6,7 +6,7 @@ import pytest
 import tomlkit
 from markdown_it import MarkdownIt
 
-from yomi.core.outlook import in_ten
+from yomi.core.answer import in_ten
 from yomi.play.encounter.matchups import matchups, values_alone
 from yomi.play.encounter.muster import read_entry
 from yomi.play.encounter.party import read_party

@@ -1,6 +1,6 @@
 import pytest
 
-from yomi.core.dotted import merged
+from yomi.core.section import merged
 from yomi.rulesets.fisticuffs.scenario import DuelScenario
 
 PLAIN = {

@@ -9,11 +9,10 @@ import pytest
 from yomi import load_scenario
 from yomi.app.setup import drafts, form
 from yomi.app.setup.checks import check
-from yomi.core.dotted import merged
 from yomi.core.fields import Chance, Flag, one_of, whole
 from yomi.core.form import Form, Group, Label
 from yomi.core.protocol import SYSTEMS, Scenario, ruleset
-from yomi.core.section import Section
+from yomi.core.section import Section, merged
 
 every_system = pytest.mark.parametrize("system", SYSTEMS)
 PIP = {"name": "Pip", "attack": "+5", "damage": "d8+3"}

@@ -6,7 +6,7 @@ import pytest
 
 from yomi import load_scenario
 from yomi.app.setup import drafts
-from yomi.core.dotted import merged
+from yomi.core.section import merged
 from yomi.scenario import library
 from yomi.storage.home import bundled_folder, write_file
 

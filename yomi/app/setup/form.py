@@ -9,11 +9,10 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from yomi.core.dotted import merged
-from yomi.core.fields import Whole, Words
+from yomi.core.fields import OneOf, Whole
 from yomi.core.form import Form, Group, Label
 from yomi.core.protocol import ruleset
-from yomi.core.section import Data, Section
+from yomi.core.section import Data, Section, merged
 
 SIDES = ("a", "b")
 _MAP_KEYS = ("terrain.map", "terrain.legend")
@@ -154,7 +153,7 @@ def _kind(info: FieldInfo) -> tuple[str, tuple[str, ...]]:
     marks = list(info.metadata)
     base = _bare(info.annotation, marks)
     for mark in marks:
-        if isinstance(reader := getattr(mark, "func", None), Words):
+        if isinstance(reader := getattr(mark, "func", None), OneOf):
             return "choice", reader.words
         if isinstance(reader, Whole) and reader.low < 0:
             return "text", ()  # A phone's keypad for numbers has no minus.

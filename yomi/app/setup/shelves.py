@@ -18,7 +18,7 @@ from yomi.play.encounter import drafts as encounters
 from yomi.play.encounter.party import parties
 from yomi.play.encounter.record import USUAL_SYSTEM
 from yomi.scenario import library
-from yomi.scenario.catalogue import Entry, catalogue
+from yomi.scenario.catalogue import CatalogueEntry, catalogue
 from yomi.scenario.load import ENCOUNTER, is_encounter, parse_scenario
 from yomi.scenario.toml_text import parse_toml, plain_toml
 from yomi.storage.home import write_file
@@ -43,9 +43,9 @@ class Borrowed:
 
 @dataclass(frozen=True)
 class Shelves:
-    scenarios: list[Entry]
-    terrains: list[Entry]
-    fighters: list[Entry]
+    scenarios: list[CatalogueEntry]
+    terrains: list[CatalogueEntry]
+    fighters: list[CatalogueEntry]
     borrowed: list[Borrowed]
 
 

@@ -9,8 +9,8 @@ from trainer.game import Decision, Side
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import Entry, Ledger, UnfitError
 from yomi.advice.character import Character, Mind
-from yomi.core.dotted import merged
 from yomi.core.protocol import Scenario
+from yomi.core.section import merged
 from yomi.errors import InputError
 from yomi.play.answers import GOES_ON, NOT_BROKEN_UP, carried_on
 from yomi.play.encounter.moment import Moment

@@ -17,7 +17,7 @@ from yomi.play.encounter.party import (
 from yomi.play.encounter.plan import Plan, read_plan
 from yomi.play.encounter.record import USUAL_SYSTEM
 from yomi.scenario import library
-from yomi.scenario.catalogue import Entry, catalogue
+from yomi.scenario.catalogue import CatalogueEntry, catalogue
 from yomi.scenario.load import ENCOUNTER
 from yomi.scenario.toml_text import parse_toml, plain_toml
 
@@ -27,9 +27,9 @@ class Shelf:
     """What there is to pick from."""
 
     system: str
-    encounters: list[Entry]
-    terrains: list[Entry]
-    fighters: list[Entry]
+    encounters: list[CatalogueEntry]
+    terrains: list[CatalogueEntry]
+    fighters: list[CatalogueEntry]
     parties: list[Data]
     temperaments: list[str]
 

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from yomi.core.answer import in_ten
 from yomi.core.melee import Corner, Square
-from yomi.core.outlook import in_ten
 from yomi.core.progress import Progress, silent, span
 from yomi.core.protocol import Scenario
 from yomi.core.scale import Scale

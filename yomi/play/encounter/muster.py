@@ -9,9 +9,8 @@ from typing import Annotated, ClassVar
 from pydantic import PlainValidator
 
 from yomi.advice.character import MASTER, TEMPERAMENTS
-from yomi.core.dotted import merged
 from yomi.core.fields import Damage, Name, one_of, read_number, shown, whole
-from yomi.core.section import Data, Section
+from yomi.core.section import Data, Section, merged
 from yomi.errors import InputError, TooLargeError
 from yomi.play.encounter.record import USUAL_SYSTEM, Member, melee
 from yomi.play.naming import PLURALS, read_square

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from yomi.advice.character import MASTER
-from yomi.core.dotted import merged, nested
 from yomi.core.fields import NameOrNone
-from yomi.core.section import Data, Section
+from yomi.core.section import Data, Section, merged, nested
 from yomi.core.text import read_file
 from yomi.errors import InputError
 from yomi.play.encounter.battlefield import placed

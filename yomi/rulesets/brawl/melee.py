@@ -9,9 +9,8 @@ from pydantic import Field
 
 from trainer.game import Side
 from yomi.core.dice import Dice
-from yomi.core.dotted import merged, nested
 from yomi.core.melee import Corner, Fate, Ground, Sheet, Square, Standoff, Switch, Turn
-from yomi.core.section import Data, Section
+from yomi.core.section import Data, Section, merged, nested
 from yomi.core.text import closest, listed
 from yomi.errors import InputError
 from yomi.rulesets.brawl.keys.fighter import MAX_ALLIES, RESISTING, Fighter, chance_to_hit

@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from trainer.game import Side
-from yomi.core.outlook import Outlook
+from yomi.core.answer import Outlook
 from yomi.rulesets.brawl.fight import Brawl
 from yomi.rulesets.brawl.keys.terrain import Square
 from yomi.rulesets.brawl.moves import PLUNGE, Action, Position

@@ -9,9 +9,8 @@ import numpy as np
 from solver.matrix.three import SAME_MIX
 from trainer.game import Decision, Side
 from trainer.wording import counted
-from yomi.core.answer import Answer, Matrix, Mix, rulings_line
+from yomi.core.answer import Answer, Matrix, Mix, Outlook, in_ten, rulings_line
 from yomi.core.d20 import FACES, face_counts, table_line
-from yomi.core.outlook import Outlook, in_ten
 from yomi.core.scale import SMALL, Scale
 from yomi.core.scene import Scene
 from yomi.core.text import listed, percent

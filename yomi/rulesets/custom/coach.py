@@ -7,8 +7,8 @@ from trainer.game import Decision, Side
 from yomi.core.coaching import Bent, Coach, Look
 from yomi.rulesets.custom import words
 from yomi.rulesets.custom.fight import CustomGame, StagedDecision
-from yomi.rulesets.custom.keys.outcome import MAX_AMOUNT
 from yomi.rulesets.custom.rules import State
+from yomi.rulesets.custom.scenario import MAX_AMOUNT
 
 
 class CustomCoach(Coach[State]):

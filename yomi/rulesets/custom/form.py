@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from yomi.core.form import Form, Group, Inner, Label
-from yomi.rulesets.custom.keys.outcome import HP
-from yomi.rulesets.custom.keys.scenario import CustomScenario, Player
+from yomi.rulesets.custom.scenario import HP, CustomScenario, Player
 
 _ON_TIME = {"lead": "More hit points wins", "health": "Scored by health left", "draw": "A draw"}
 _MIX_UP = {

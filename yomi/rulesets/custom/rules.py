@@ -8,9 +8,7 @@ import numpy as np
 
 from trainer.game import Side
 from yomi.core.memo import remembered
-from yomi.rulesets.custom.keys.outcome import HP, Change, Outcome
-from yomi.rulesets.custom.keys.scenario import CustomScenario
-from yomi.rulesets.custom.keys.situation import Move
+from yomi.rulesets.custom.scenario import HP, Adjustment, CustomScenario, Move, Outcome
 
 ENDLESS = 1e-6
 """The chance of a break-up that a game played to a finish is solved with, so that stalling has a value."""
@@ -53,7 +51,7 @@ class Result(NamedTuple):
     """One thing that may come of a pair of moves."""
 
     chance: float
-    changes: tuple[tuple[int, Change], ...]
+    changes: tuple[tuple[int, Adjustment], ...]
     """Each with the index of its gauge."""
     stage: Stage
     ending: Ending

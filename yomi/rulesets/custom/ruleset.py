@@ -7,7 +7,7 @@ from yomi.core.coaching import Coach
 from yomi.core.form import Form
 from yomi.core.progress import Progress, silent
 from yomi.core.protocol import Report, RuleSet
-from yomi.rulesets.custom.keys.scenario import CustomScenario
+from yomi.rulesets.custom.scenario import CustomScenario, game_of
 
 if TYPE_CHECKING:
     from yomi.rulesets.custom.fight import CustomGame
@@ -29,7 +29,7 @@ class _Custom(RuleSet[CustomScenario, "CustomGame"]):
 
     def cost(self, scenario: CustomScenario, *, exact: bool = False) -> int:
         from yomi.rulesets.custom.rules import Rules
-        from yomi.rulesets.custom.space import Space
+        from yomi.rulesets.custom.solution import Space
 
         rules = Rules(scenario)
         space = Space(rules, rules.start)
@@ -47,16 +47,14 @@ class _Custom(RuleSet[CustomScenario, "CustomGame"]):
         return CustomCoach(fight)
 
     def from_table(self, table: NormalForm) -> CustomScenario:
-        from yomi.rulesets.custom.damage_table import game_of
-
         return game_of(table)
 
     def report(
         self, fight: "CustomGame", state: Any = None, *, simulate: bool = True, seed: int = 0
     ) -> Report:
-        from yomi.rulesets.custom.report import Turn
+        from yomi.rulesets.custom.report import CustomReport
 
-        return Turn(fight, state or fight.start)
+        return CustomReport(fight, state or fight.start)
 
 
 RULESET = _Custom()

@@ -7,8 +7,8 @@ from trainer.game import Side
 from trainer.wording import capital, percents
 from yomi.core.scene import Scene, Standing
 from yomi.core.text import listed
-from yomi.rulesets.custom.keys.outcome import HP
 from yomi.rulesets.custom.rules import SCORES, Ending, Result, Rules, Stage, State
+from yomi.rulesets.custom.scenario import HP
 
 BETWEEN = {
     "draw": "a draw or no finish a half",

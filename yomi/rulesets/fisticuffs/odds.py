@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from trainer.game import Side
-from yomi.core.answer import Listing, OddsSheet, Row
+from yomi.core.answer import Listing, ListingRow, OddsSheet
 from yomi.core.scene import Scene
 from yomi.core.text import percent
 from yomi.rulesets.fisticuffs.outcomes import at_least, excess, grip_chance, hits
@@ -101,7 +101,7 @@ class DuelOdds:
     notes: tuple[str, ...]
 
     def sheet(self) -> OddsSheet:
-        idle = [Row(("wait or release", "", "nothing to roll for while holding"))]
+        idle = [ListingRow(("wait or release", "", "nothing to roll for while holding"))]
         listings = [
             Listing(actor.name, actor.side, [row for line in actor.lines for row in _rows(line)] or idle)
             for actor in self.actors
@@ -217,10 +217,10 @@ def _harm_summary(harm: Harm, named: bool) -> str:
     return ", ".join([hit, *(f"{end} {percent(chance)}" for end, chance in ends.items() if chance > 1e-6)])
 
 
-def _rows(line: ActionOdds) -> Iterator[Row]:
-    def row(label: str, chances: Chances, *, under: bool = True) -> Row:
+def _rows(line: ActionOdds) -> Iterator[ListingRow]:
+    def row(label: str, chances: Chances, *, under: bool = True) -> ListingRow:
         """An attack into a hostage gets a line for each thing that it may hit."""
-        return Row((label, chances.roll, chances.summary.replace("; ", "\n")), under=under)
+        return ListingRow((label, chances.roll, chances.summary.replace("; ", "\n")), under=under)
 
     yield row(line.label, line.passive, under=False)
     if line.defended:

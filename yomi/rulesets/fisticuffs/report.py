@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from trainer.wording import capital, percents
-from yomi.core.answer import Answer, Listing, Mix, Row, rulings_line
+from yomi.core.answer import Answer, Listing, ListingRow, Mix, rulings_line
 from yomi.core.scene import Scene
 from yomi.core.text import listed, percent, points, score
 from yomi.errors import InputError
@@ -95,12 +95,12 @@ class DuelReport:
             listings=[Listing(title, side, [self._row(option) for option in self.options], header)],
         )
 
-    def _row(self, option: ScoredAction) -> Row:
+    def _row(self, option: ScoredAction) -> ListingRow:
         stand, defend, worth = (
             score(self.own(x), fine=True) for x in (option.stand, option.defend, option.worth)
         )
         cells = (option.label, stand, defend if option.reply else "-", option.reply or "-", worth)
-        return Row(cells, marked=option.share > 0, bar=self.own(option.worth))
+        return ListingRow(cells, marked=option.share > 0, bar=self.own(option.worth))
 
     def to_json(self) -> dict[str, Any]:
         side = self.to_act.side

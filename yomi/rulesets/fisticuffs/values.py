@@ -23,7 +23,7 @@ class _Solution:
     """The stages that were solved in one go. Those from the cache are read and checked when first used."""
 
     def __init__(
-        self, wounds: Wounds, dazes: Mapping[str, Dazes], source: cache.Stored | None = None
+        self, wounds: Wounds, dazes: Mapping[str, Dazes], source: cache.CacheFile | None = None
     ) -> None:
         self.wounds = wounds
         self.dazes = dict(dazes)
@@ -34,7 +34,7 @@ class _Solution:
         self._source = source
 
     @classmethod
-    def read(cls, source: cache.Stored) -> Self:
+    def read(cls, source: cache.CacheFile) -> Self:
         a, b = (range(*span) for span in source.notes["wounds"])
         sets = [frozenset(map(tuple, pairs)) for pairs in source.notes["dazes"]]
         return cls((a, b), {name: sets[index] for name, index in source.notes["stages"].items()}, source)

@@ -1,1 +1,0 @@
-"""What a custom game's file may say."""
