@@ -25,6 +25,7 @@ _BEYOND_LUCK = 2.0
 """Standard deviations. Two perfect mixers are that far apart in about one match in twenty."""
 _MIX = "Practise mixing: when you have no read, roll a d20 on the hint's table."
 UNFINISHED = "Only a finished match is marked, and shows what gave a rival away."
+_OUTCOMES = {"won": "you won", "lost": "you lost", "tied": "a draw"}
 
 
 class Takeaways(NamedTuple):
@@ -203,9 +204,6 @@ def _worst_leak(steps: Sequence[JudgedChoice], tells: Tells, reader: bool) -> tu
     advice = "misleading it: repeat a move, then beat its answer" if reader else "against someone harder"
     fading = f" {tells.fading.fading_sentence}" if tells.fading else ""
     return f"No leak showed.{fading}", f"Practise {advice}.", False
-
-
-_OUTCOMES = {"won": "you won", "lost": "you lost", "tied": "a draw"}
 
 
 @dataclass(frozen=True)

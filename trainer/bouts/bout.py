@@ -28,6 +28,7 @@ from trainer.wording import Unit, capital, how_much, mix_words
 
 SURENESS = {"hunch": 0.5, "likely": 0.7, "sure": 0.9}
 """How sure a call can be, in one tap."""
+_DICE, _DRAWS, _HABIT, _SALTS = range(4)
 
 
 @dataclass(frozen=True)
@@ -179,9 +180,6 @@ class Memory:
         history, setup = self._history, self._setup
         past = history.past(setup.player, setup.memory, self._arena.kind) if history else []
         return TellFinder(self._arena.unit, (bout.moves for bout in past))
-
-
-_DICE, _DRAWS, _HABIT, _SALTS = range(4)
 
 
 class SavedBout(SavedSetup):

@@ -36,6 +36,8 @@ _COUNTER = Pattern(Cue(When.ALWAYS), Urge(What.COUNTER))
 _LUCK = {(True, "lost"): "Only bad luck beat you.", (False, "won"): "You were lucky."}
 _ASKING = 9
 """A stream of chance that the match does not use."""
+NEXT = "next"
+"""The step that leaves a finished part."""
 
 
 @dataclass(frozen=True)
@@ -186,10 +188,6 @@ class Sparring:
         words += f"You played {decision.labelled(YOU)[own]} {most} times. " if lopsided else ""
         words += f"Best play is {mix_words(decision.labelled(YOU), decision.plan(YOU).mix)}, at random."
         return Verdict(correct=not lopsided and 2 * self._called <= count, explanation=words)
-
-
-NEXT = "next"
-"""The step that leaves a finished part."""
 
 
 class SavedRun(Stored):

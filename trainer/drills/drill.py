@@ -44,6 +44,8 @@ _MAKERS = {
     "expect": generators.expect_a_move,
     "avoid": generators.avoid_a_move,
 }
+Noter = Callable[[str, Question, bool], None]
+"""Hears of each answer, maybe more than once: a name for it, its question, and whether it was right."""
 
 
 def in_turns(
@@ -132,10 +134,6 @@ def _fresh(
             yield question
         elif (failures := failures + 1) > len(spots) + _TRIES:
             return
-
-
-Noter = Callable[[str, Question, bool], None]
-"""Hears of each answer, maybe more than once: a name for it, its question, and whether it was right."""
 
 
 def _split(shares: object) -> object:

@@ -25,6 +25,29 @@ from trainer.wording import Unit, capital, how_much, listed, mix_words
 
 _SURE = 0.999
 _MOST_MOVES = 6
+_WALKS, _WALK = 12, 12
+_VARIED = 4
+"""How many of a matrix's actions get their stakes raised."""
+_SHOWN = 14
+"""Exchanges in "spot the tell"."""
+_STRENGTH = 0.9
+"""How often the habit in it is followed."""
+_DECOYS = 3
+_CLEAR = 3.0
+"""The log likelihood by which the true habit must explain what is shown better than any decoy."""
+_FAVOURED = 0.15
+"""How far a favourite move must lead the next, in every optimal mix."""
+_MIX = (
+    "A good mix leaves them nothing to gain by guessing. Play more of whatever beats their most "
+    "dangerous move, and less of whatever loses to it."
+)
+_TELL = "Sort their moves by what came just before: a win, a loss, your last move. A habit fits nearly all."
+_CHOICE = "Take what ends the fight first. Otherwise look past the damage, at what each side can do next."
+_AVOID = "Ask what a move beats. If that is only something they seldom throw, leave it out of your mix."
+_EXPECT = "A good player favours the move that is safest from your best threat, or that owns its tie."
+
+
+# An exchange in the fight's own words
 
 
 class Teller(Protocol):
@@ -107,9 +130,7 @@ def worse(cost: float, unit: Unit) -> str:
     return f"Yours is {how_much(cost)} worse."
 
 
-_WALKS, _WALK = 12, 12
-_VARIED = 4
-"""How many of a matrix's actions get their stakes raised."""
+# Positions to ask about
 
 
 @dataclass(frozen=True)
@@ -174,24 +195,7 @@ def _variations(arena: Arena, game: MatrixGame, side: Side) -> list[Spot]:
     return found
 
 
-_SHOWN = 14
-"""Exchanges in "spot the tell"."""
-_STRENGTH = 0.9
-"""How often the habit in it is followed."""
-_DECOYS = 3
-_CLEAR = 3.0
-"""The log likelihood by which the true habit must explain what is shown better than any decoy."""
-_FAVOURED = 0.15
-"""How far a favourite move must lead the next, in every optimal mix."""
-
-_MIX = (
-    "A good mix leaves them nothing to gain by guessing. Play more of whatever beats their most "
-    "dangerous move, and less of whatever loses to it."
-)
-_TELL = "Sort their moves by what came just before: a win, a loss, your last move. A habit fits nearly all."
-_CHOICE = "Take what ends the fight first. Otherwise look past the damage, at what each side can do next."
-_AVOID = "Ask what a move beats. If that is only something they seldom throw, leave it out of your mix."
-_EXPECT = "A good player favours the move that is safest from your best threat, or that owns its tie."
+# A generator for each kind of question
 
 
 def name_the_mix(spot: Spot, rng: np.random.Generator) -> Question | None:

@@ -24,6 +24,14 @@ EXCHANGES = 30
 """No fight starts after this many."""
 _MOST = 45
 """A fight that is still going then is left as it stands."""
+_LEAST = 0.4
+_SURE = 2.1
+"""The pass mark is at least this many standard deviations of a perfect mixer's share."""
+_STEEP = 0.55
+"""A pass mark above this needs explaining."""
+_FEW_CALLS = 5
+_NOTHING = 1e-3
+SELDOM = "The habit came up too seldom to tell reading from luck. Try to provoke it."
 
 
 class SeriesState(NamedTuple):
@@ -90,16 +98,6 @@ class Series:
 
     def describe(self, state: SeriesState) -> str:
         return f"Fight {len(state.results) + 1}: {self.at(state).describe(state.inner)}"
-
-
-_LEAST = 0.4
-_SURE = 2.1
-"""The pass mark is at least this many standard deviations of a perfect mixer's share."""
-_STEEP = 0.55
-"""A pass mark above this needs explaining."""
-_FEW_CALLS = 5
-_NOTHING = 1e-3
-SELDOM = "The habit came up too seldom to tell reading from luck. Try to provoke it."
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,13 @@ _FORGIVEN = 0.2
 """A loss per exchange that passes for bad luck."""
 _DEMANDED = 0.05
 """The gain per exchange that forecasts must beat to be trusted again."""
+_HANDS = ("rock", "paper", "scissors")
+PLAIN = Decision((_HANDS, _HANDS), np.array([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]]), total=0.0)
+_PLAIN_VIEWS = tuple(Perspective(PLAIN, side, {}) for side in Side)
+_FIRST_TRUST = np.array([0.9, 0.02, 0.08])
+"""In what people do, in what has worked on this player, and in rules about the situation."""
+_RENEWAL = 0.002
+_TIE = 1e-9
 
 
 class BaitGuard:
@@ -38,16 +45,6 @@ class BaitGuard:
         hurdle = _DEMANDED if self.baited else -_FORGIVEN
         self._losses = min(max(self._losses + hurdle - gain, 0.0), _CEILING)
         self.baited = self._losses > (0 if self.baited else _ALARM)
-
-
-_HANDS = ("rock", "paper", "scissors")
-PLAIN = Decision((_HANDS, _HANDS), np.array([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]]), total=0.0)
-_PLAIN_VIEWS = tuple(Perspective(PLAIN, side, {}) for side in Side)
-
-_FIRST_TRUST = np.array([0.9, 0.02, 0.08])
-"""In what people do, in what has worked on this player, and in rules about the situation."""
-_RENEWAL = 0.002
-_TIE = 1e-9
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,8 @@ from solver.arrays import Floats
 from trainer.reader import cycle
 from trainer.reader.cycle import POINTS, UNDO, Points
 
+# Simple guesses
+
 _DEPTH = 7
 _MOVES = np.eye(2 * _DEPTH, dtype=np.intp)
 _X, _Y = _MOVES[0::2], _MOVES[1::2]
@@ -164,6 +166,9 @@ class _Matches:
         return np.array(found)
 
 
+# Two ways to pool guesses, by how each has done so far
+
+
 class Contest:
     """Follows the guesses with the best record, each turned and scaled as its record suggests.
 
@@ -224,6 +229,8 @@ class Blend:
         self._weights += steps[:, None] * guesses.conj()
 
 
+# What people tend to play
+
 PRIORS_FILE = Path(__file__).with_name("priors.json")
 
 
@@ -249,6 +256,8 @@ def bundled_priors() -> Priors:
     stored = json.loads(PRIORS_FILE.read_text(encoding="utf-8"))
     return Priors(np.array(stored["hidden"]), np.array(stored["output"]))
 
+
+# The forecasts
 
 _MEMORIES = (0.65, 0.88, 0.97, 0.998)
 _KEENNESS = 0.6

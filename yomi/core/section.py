@@ -1,4 +1,4 @@
-"""A table of a scenario file: its keys, how a mistake in it is reported, and dotted keys like `b.disarmed`."""
+"""A table of a scenario file: its keys, how a mistake is reported, and dotted keys like `b.disarmed`."""
 
 import re
 from collections.abc import Container, Mapping, Sequence

@@ -14,12 +14,22 @@ from typing import TYPE_CHECKING
 from yomi.core.text import tidy
 from yomi.errors import InputError, TooLargeError
 
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+
 _DELIMITERS = "\t;|,"
 """In order of preference. The comma is last because it is also found inside numbers and pairs."""
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[\t;|, ]*(?=\n|\Z)', re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+(?:[eE][+-]?\d+)?%?")
 _BRACKETED = re.compile(r'[(\[][^()\[\]"\n]*[)\]]')
 _MINUS = str.maketrans(dict.fromkeys("−–‐‑‒﹣－", "-"))
+MAX_BYTES = 20_000_000
+"""Of a workbook, and of its sheets once unpacked."""
+MAX_CELLS = 2_000_000
+"""Between the first cell of a sheet and its last, since the library holds the empty ones too."""
+_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FILLED = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 
 
 @dataclass(frozen=True)
@@ -103,16 +113,7 @@ def _split(text: str, delimiter: str, source: str) -> list[Row]:
     return rows
 
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
-
-MAX_BYTES = 20_000_000
-"""Of a workbook, and of its sheets once unpacked."""
-MAX_CELLS = 2_000_000
-"""Between the first cell of a sheet and its last, since the library holds the empty ones too."""
-
-_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_FILLED = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
+# Workbooks
 
 
 @dataclass(frozen=True)
@@ -201,7 +202,7 @@ def _too_large(source: str) -> TooLargeError:
     )
 
 
-def _sheet(name: str, sheet: "CalamineWorksheet", source: str) -> Worksheet:
+def _sheet(name: str, sheet: "CalamineSheet", source: str) -> Worksheet:
     bottom, right = sheet.end or (0, 0)
     if (bottom + 1) * (right + 1) > MAX_CELLS:
         raise _too_large(source)

@@ -3,7 +3,7 @@
 import re
 
 from yomi.errors import InputError
-from yomi.importers.lookup import dig, words
+from yomi.importers.documents import dig, words
 
 BY_HAND = (
     "Paste its stat block as text, or list it in a roster with columns name, hp, str, dex, con and weapon."

@@ -8,8 +8,8 @@ from pathlib import Path
 from yomi.core.section import Data
 from yomi.core.text import read_file
 from yomi.errors import InputError
+from yomi.importers.creature.attacks import held_by_name
 from yomi.importers.creature.draft import USUAL_SCORE
-from yomi.importers.creature.weapon_names import held_by_name
 from yomi.importers.fighters import Fighter, ImportedFighter
 from yomi.scenario import library
 from yomi.scenario.toml_text import parse_toml

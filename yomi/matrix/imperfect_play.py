@@ -1,4 +1,4 @@
-"""A matrix game when its players are not perfect: habits, noise, limited thinking, and learning as they go."""
+"""A matrix game with imperfect players: habits, noise, limited thinking, and learning as they go."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,8 +18,19 @@ from yomi.core.text import listed
 from yomi.matrix.report import by_player, mix_words, short, spoken
 from yomi.storage.plots import caption, figure
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
 Habits = dict[Side, Mix]
 """The mixes that the user gave, for either side or both."""
+Shares = list[Floats]
+"""For each player, a row of shares for each moment."""
+_ROUNDS = 500
+_TIMES = np.linspace(0.0, 100.0, _ROUNDS + 1)
+_STRAY = 0.01
+"""The share of random play added to a habit, since imitation never finds an action that nobody uses."""
+_MOST_LINES = 10
 
 
 @dataclass(frozen=True)
@@ -93,17 +104,7 @@ def floats(mix: Mix) -> Floats:
     return np.array(mix, dtype=np.float64)
 
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-Shares = list[Floats]
-"""For each player, a row of shares for each moment."""
-
-_ROUNDS = 500
-_TIMES = np.linspace(0.0, 100.0, _ROUNDS + 1)
-_STRAY = 0.01
-"""The share of random play added to a habit, since imitation never finds an action that nobody uses."""
-_MOST_LINES = 10
+# Learning as they go
 
 
 def learning_paths(game: NormalForm, habits: Habits) -> tuple[Shares, Shares]:

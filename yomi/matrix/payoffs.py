@@ -18,6 +18,8 @@ from solver.matrix.payoffs import read_number, write_number
 from yomi.core.spreadsheet import plain_number
 from yomi.errors import InputError, TooLargeError
 
+# One cell
+
 Payoff = tuple[Fraction, ...]
 """One number, or one for each player."""
 
@@ -132,6 +134,8 @@ def _number(written: str) -> Fraction:
     written = plain_number(re.sub(r"^([\d.,]+)-$", r"-\1", written))
     return read_number(written[:-1]) / 100 if written.endswith("%") else read_number(written)
 
+
+# All the cells together
 
 Spot = tuple[int, int]
 

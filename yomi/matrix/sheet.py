@@ -210,6 +210,8 @@ def _read_header(header: Row | None, width: int, named: bool, source: str) -> tu
     return corner.split(PLAYERS, 1) if PLAYERS in corner else ["", ""], names
 
 
+# What stands around the payoffs: notes, totals, ranks and the players' names
+
 PLAYERS = " \\ "
 """What parts the players' names in the corner cell."""
 
@@ -331,6 +333,8 @@ def _without_extras(rows: list[Row], source: str) -> list[Row]:
     kept = [replace(row, cells=row.cells[: full - right]) for row in body[: len(body) - below]]
     return [*rows[:at], replace(header, cells=header.cells[: len(header.cells) - right]), *kept]
 
+
+# A row for each pairing
 
 _VERSUS = re.compile(r" (?:vs?\.?|versus) ", re.IGNORECASE)
 _OTHER_SIDE = re.compile(r"opponent|enemy|against|\bvs\b|column|defender|(?:2|[\W_]b)$", re.IGNORECASE)

@@ -6,7 +6,7 @@ import pytest
 
 from yomi.core.dice import Dice
 from yomi.importers import import_fighters
-from yomi.importers.creature.weapon_names import held_by_name
+from yomi.importers.creature.attacks import held_by_name
 
 MELEE = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: "
 

@@ -1,12 +1,13 @@
-"""From a creature's attacks to its blows in a brawl: a `weapon` that can be taken from it, and a `punch`."""
+"""From a creature's attacks to its blows in a brawl: a `weapon`, a `punch`, and how many `blows` a turn."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from yomi.importers.creature.attacks import Attack
-from yomi.importers.creature.weapon_names import held_by_name
+from yomi.importers.creature.attacks import Attack, held_by_name
+from yomi.importers.creature.draft import Draft
 
 DEFAULT_PUNCH = "no melee attack that deals damage, so the default punch (d3)"
 
@@ -73,3 +74,94 @@ def _is_held(creature: str, attack: Attack) -> bool:
         return False
     named = held_by_name(attack.name)
     return bool(attack.held) if named is None else named
+
+
+# Several attacks in a turn
+
+MOST_BLOWS = 4
+
+_COUNTS = {
+    word: count for count, word in enumerate(("one", "two", "three", "four", "five", "six", "seven"), 1)
+} | {"once": 1, "twice": 2, "thrice": 3, **{str(count): count for count in range(1, 10)}}
+_STARTS = r"(?:^|(?<=[.)] )|(?<=Actions ))"
+_SEVERAL = re.compile(
+    rf"(?P<name>{_STARTS}Multi-?attack\b(?!,)|(?-i:Extra Attack))(?P<text>(?s:.{{0,300}}))", re.I | re.M
+)
+_COUNT = re.compile(rf"(?:\b(?:makes?|and|attacks)|[,:(-]) ?(?:up to |either )?\b({'|'.join(_COUNTS)})\b")
+_ANOTHER_WAY = re.compile(rf"\bor (?:it|makes?|uses?|{'|'.join(_COUNTS)})\b|\bonly\b|\breplace")
+
+
+@dataclass(frozen=True)
+class Several:
+    """More than one attack in a turn."""
+
+    fact: str
+    """As the source has it: "Multiattack", or "a turn of 3 attacks"."""
+    blows: int
+    why: str = ""
+
+    def note(self, counted: bool) -> str:
+        if self.blows == 1:
+            return f"{self.fact} counts as one blow{self.why}"
+        if counted:
+            return f"{self.fact} counts as {self.blows} blows{self.why}"
+        return f"{self.fact} is left out"
+
+
+def several_attacks(draft: Draft, struck: Attack | None) -> Several | None:
+    """`struck` is the attack that each blow rolls."""
+    if "blows" in draft.keys:
+        return None
+    usual = struck.mean if struck else 1
+    if several := _SEVERAL.search(draft.traits):
+        name = several["name"].title()
+        heads = re.search(rf"\bhas ({'|'.join(_COUNTS)}) heads\b", draft.traits)
+        text = re.sub(r"\bas many\b", heads[1], several["text"]) if heads else several["text"]
+        if routine := _routine(text, draft.attacks, usual):
+            return _nearest(name, routine, struck)
+        return Several(name, 2, "" if name == "Extra Attack" else ", as it gives no fixed number")
+    routine = _best_turn(draft.attacks, struck)
+    if len(routine) < draft.attack_count:
+        routine = [usual] * draft.attack_count
+    return _nearest(f"a turn of {len(routine)} attacks", routine, struck) if routine[1:] else None
+
+
+def _best_turn(attacks: list[Attack], struck: Attack | None) -> list[float]:
+    """Each attack's average, in the best of a stat line's routines. Those with `struck` come first."""
+    turns: dict[str | int, list[float]] = defaultdict(list)
+    for at, each in enumerate(attacks):
+        if each.damage and (each is struck or not each.catch):
+            turns[each.routine or at] += [each.mean] * each.count
+    own = [turn for turn in turns.values() if turn[1:] and struck and struck.mean in turn]
+    return max(own or turns.values(), key=sum, default=[])
+
+
+def _nearest(fact: str, routine: list[float], struck: Attack | None) -> Several:
+    """Every blow is the same attack, so a bite and two claws may be worth only two bites."""
+    worth = max(sum(routine) / max(struck.mean, 0.5) if struck else len(routine), 1)
+    count = min(range(1, MOST_BLOWS + 1), key=lambda count: max(count / worth, worth / count))
+    if struck is None or count == worth == len(routine):
+        return Several(fact, count)
+    return Several(fact, count, f", the nearest to its {sum(routine):g} damage a turn")
+
+
+def _routine(text: str, attacks: list[Attack], usual: float) -> list[float]:
+    """Each attack's average in "makes three attacks: one with its bite and two with its claws"."""
+    sentences = re.split(r"\.\s", " ".join(text.split()).lstrip(".: ").casefold())
+    first = next((each for each in sentences[:2] if _COUNT.search(each)), "")
+    if (
+        sentences[1:]
+        and first == sentences[0]
+        and re.match(r"if (?:that|this|the) attack hits", sentences[1])
+    ):
+        first += f" and {sentences[1]}"
+    _, *split = _COUNT.split(_ANOTHER_WAY.split(first)[0])
+    parts = [(_COUNTS[count], words) for count, words in zip(split[::2], split[1::2], strict=True)]
+    if parts[1:] and re.fullmatch(r" (?:\w+ )?attacks\W*", parts[0][1]) and not _named(parts[0][1], attacks):
+        total, parts = parts[0][0], parts[1:]  # The rest says what they are, or some of them.
+        parts.append((total - sum(count for count, _ in parts), ""))
+    return [max(_named(words, attacks), default=usual) for count, words in parts for _ in range(count)]
+
+
+def _named(words: str, attacks: list[Attack]) -> list[float]:
+    return [each.mean for each in attacks if each.name and each.name.casefold().removesuffix("s") in words]

@@ -6,17 +6,19 @@ from typing import Any
 
 from yomi.core.text import listed
 from yomi.errors import InputError
-from yomi.importers.creature.armour import armour_class, thac0_bonus
 from yomi.importers.creature.attacks import Attack
-from yomi.importers.creature.blows import Blows, choose_blows
+from yomi.importers.creature.blows import Blows, choose_blows, several_attacks
 from yomi.importers.creature.build import guessed_build, read_size
-from yomi.importers.creature.checks import name_doubts
-from yomi.importers.creature.draft import SCORES, USUAL_SCORE, Draft
-from yomi.importers.creature.multiattack import several_attacks
+from yomi.importers.creature.draft import SCORES, USUAL_SCORE, Draft, name_doubts
 from yomi.importers.creature.natures import read_natures
 from yomi.importers.fighters import DOUBT, NO_NAME, Fighter, ImportedFighter
 
 UNNAMED = "Unnamed"
+_TURN = 19
+"""An armour class or THAC0 that counts down is taken from this, which keeps every chance to hit."""
+_NUMBERS = re.compile(
+    r"\s*(?P<first>[-+]?\d{1,3})(?![\dd])(?: ?[\[(/] ?(?P<second>[-+]?\d{1,2}) ?(?:[\])]|$))?"
+)
 
 
 def finish(draft: Draft, name: str, guess: bool) -> ImportedFighter:
@@ -51,9 +53,9 @@ def finish(draft: Draft, name: str, guess: bool) -> ImportedFighter:
 
 def _with_aim(draft: Draft, keys: dict[str, Any], main: Attack | None, notes: list[str]) -> Fighter:
     """`ac` and `attack` change nothing inside a brawl, so a fighter is not lost over either."""
-    bonuses = (main.bonus if main else None, draft.bonus, thac0_bonus(draft.thac0))
+    bonuses = (main.bonus if main else None, draft.bonus, _thac0_bonus(draft.thac0))
     bonus = next((each for each in bonuses if each is not None), None)
-    found = {"ac": armour_class(draft, notes), "attack": bonus}
+    found = {"ac": _armour_class(draft, notes), "attack": bonus}
     keys = {key: value for key, value in found.items() if value is not None} | keys
     while True:
         try:
@@ -62,3 +64,33 @@ def _with_aim(draft: Draft, keys: dict[str, Any], main: Attack | None, notes: li
             if error.key not in found:
                 raise
             notes.append(f"left out {error.key} {str(keys.pop(error.key))[:20]}, which a fighter cannot have")
+
+
+def _armour_class(draft: Draft, notes: list[str]) -> int | None:
+    """Counted upwards, whichever way the source counts it."""
+    found = _NUMBERS.match(draft.armour)
+    if not found:
+        return None
+    first = int(found["first"])
+    if found["second"] and first + int(found["second"]) in (_TURN, _TURN + 1):  # "3 [16]" gives both ways.
+        return max(first, int(found["second"])) if first != 10 else int(found["second"])
+    if not _counts_down(draft, first):
+        return first
+    notes.append(f"AC {first} is taken to count down, so ac {_TURN - first}")
+    return _TURN - first
+
+
+def _thac0_bonus(written: str) -> int | None:
+    """The +5 of `14 [+5]`, which a bare 14 implies."""
+    found = _NUMBERS.match(written)
+    if not found:
+        return None
+    return int(found["second"]) if found["second"] else _TURN - int(found["first"])
+
+
+def _counts_down(draft: Draft, armour: int) -> bool:
+    if draft.thac0:
+        return armour <= 10
+    if any(attack.bonus is not None for attack in draft.attacks):
+        return False
+    return armour < (5 if "str" in draft.keys else 10)

@@ -7,11 +7,17 @@ from typing import Any
 
 from yomi.core.dice import Dice
 from yomi.errors import InputError
-from yomi.importers.characters import STOWED, class_traits, in_hand, modifier, proficiency, set_hit_points
-from yomi.importers.creature.attacks import Attack, average, total
+from yomi.importers.creature.attacks import Attack, average, held_by_name, total
 from yomi.importers.creature.draft import SCORES, USUAL_SCORE, Draft
-from yomi.importers.creature.weapon_names import held_by_name
-from yomi.importers.lookup import dig, members, number, speed_words, words
+from yomi.importers.data.characters import (
+    STOWED,
+    class_traits,
+    in_hand,
+    modifier,
+    proficiency,
+    set_hit_points,
+)
+from yomi.importers.documents import dig, members, number, speed_words, words
 
 # The site's own numbers for things.
 _ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")

@@ -1,23 +1,41 @@
-"""One monster's numbers, under the many names that data files give them."""
+"""One monster in a data file: its numbers, attacks and defences, under the many names that they have."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from yomi.errors import InputError
-from yomi.importers.characters import set_hit_points
-from yomi.importers.creature.checks import average_doubts, score_doubts
-from yomi.importers.creature.draft import SCORES, Draft, without_remark
-from yomi.importers.data.actions import read_actions
-from yomi.importers.data.description import describe
+from yomi.core.dice import Dice
+from yomi.errors import InputError, TooLargeError
+from yomi.importers.creature.attacks import OUT_OF_TURN, Attack, is_missile, total
+from yomi.importers.creature.draft import SCORES, Draft, average_doubts, score_doubts, without_remark
+from yomi.importers.data.characters import set_hit_points
+from yomi.importers.documents import (
+    dig,
+    is_json,
+    load_json,
+    lower_keys,
+    members,
+    number,
+    speed_words,
+    spoken,
+    words,
+)
 from yomi.importers.fighters import Fighter, own_keys
-from yomi.importers.lookup import dig, lower_keys, members, number, words
-from yomi.importers.text.hit_points import hit_dice_count, read_hit_points
 from yomi.importers.text.labels import KIND, SIZE
-from yomi.importers.text.leftovers import unread_numbers
-from yomi.importers.text.markup import flat
-from yomi.importers.text.stat_block import FIRST_LEVEL, read_block
+from yomi.importers.text.long_attacks import OPENING, attacks_in, read_attack
+from yomi.importers.text.markup import flat, plain_line, split_breaks
+from yomi.importers.text.short_attacks import line_attacks, short_attack, strikes_in
+from yomi.importers.text.stat_block import (
+    FIRST_LEVEL,
+    MAX_BLOCK,
+    hit_dice_count,
+    read_block,
+    read_hit_points,
+    unread_blows,
+    unread_numbers,
+)
 
 MAX_FIELDS = 200
 HIT_POINTS = (
@@ -41,7 +59,7 @@ def read_monster(record: object) -> Draft:
     if _is_fighter(record):
         keys = Fighter.fold(own := own_keys(record))
         draft = Draft({key: value for key, value in keys.items() if key != "name" and value is not None})
-        describe(draft, {key: value for key, value in record.items() if key not in own})
+        _describe(draft, {key: value for key, value in record.items() if key not in own})
         return draft
     if re.search(r"\bHP\b", line := words(record, "stats")):
         return read_block("", flat(line[:2_000]))
@@ -51,8 +69,8 @@ def read_monster(record: object) -> Draft:
     draft.bonus = number(dig(record, "attack_bonus", "attackbonus", "to_hit", "ab", "attack"))
     _read_hit_points(draft, record)
     _read_scores(draft, record)
-    read_actions(draft, record)
-    describe(draft, record)
+    _read_actions(draft, record)
+    _describe(draft, record)
     draft.doubts += unread_numbers(draft, "\n".join(islice(_fields(record), MAX_FIELDS)))
     return draft
 
@@ -203,3 +221,233 @@ def _size(record: object) -> object:
     line = next(tags, "") or words(record, "meta", "sizetype", "size_type", "type")[:200]
     kind = KIND.match(line) or re.match(rf"({SIZE}\b|(?-i:[TSMLHG])(?=,? [a-z]))", line, re.IGNORECASE)
     return kind[1] if size is None and kind else size
+
+
+# Attacks: a list of actions, a run of text, or an old-school line
+
+MAX_ACTIONS = 200
+
+_LINES = re.compile(r"melee|at[kt]|weapons?|(?:#|no\.?|num|number)?_?(?:of)?_?attacks?")
+_TRAITS = re.compile(
+    r"traits?|(?:special|defensive)_?(?:abilities|attacks|qualities)(?:_json)?|bonus(?:_?actions)?(?:_json)?"
+    r"|features|specials?|sq|abilities_(?:top|mid|bot)|regeneration|multiattack"
+)
+_ELSEWHERE = re.compile(r"attack|weapon|melee|strike|damage|dmg")
+_SHORT = re.compile(r"(?:\([a-z/ ]+\) )?[-+]?\d+ \(\d*d\d")
+"""An action that is only its numbers: `(near) +5 (1d8)`."""
+_DICE = re.compile(r"\bd\d|\dd\d")
+_MELEE = re.compile(r"\bMelee (?:\w+ )?Attack(?: Roll)?:|\[\[/attack\b")
+"""The start of an attack, or Foundry's mark for one that it fills in."""
+_NO_BLOW = re.compile(r"\b(?:ranged?|dc|saves?|saving|recharge)\b", re.IGNORECASE)
+
+
+def _read_actions(draft: Draft, record: dict[str, Any]) -> None:
+    traits = [line for key, value in record.items() if _TRAITS.fullmatch(key) for line in _traits(key, value)]
+    if OPENING.search(text := words(record, "actions")) and not is_json(text):
+        lines = _lines(text)
+        draft.traits = "\n".join([*lines, *traits])
+        draft.attacks = attacks_in("\n".join(lines))
+        return
+    actions = [*map(_named, _actions(record))]
+    draft.traits = "\n".join([*map(_told, actions), *traits])
+    read = [*map(_attack, actions)]
+    draft.attacks = [*filter(None, read)] or _listed_attacks(record)
+    skipped = [action for action, attack in zip(actions, read, strict=True) if not attack]
+    if draft.attacks:
+        draft.doubts += unread_blows(
+            draft.attacks, "\n".join(f"{_name(each)} {flat(_text(each)[:300])}" for each in skipped)
+        )
+    elif place := next(_unread(record, actions), ""):
+        draft.doubts.append(f"it has dice under `{place[:40]}`, which were not read as a blow")
+
+
+def _traits(key: str, value: object) -> list[str]:
+    """A line for each, from a list, from a list as JSON in a string, or from a run of text."""
+    if isinstance(value, str) and is_json(value):
+        value = load_json(value)[0]
+    if isinstance(value, dict):
+        value = [each if isinstance(each, dict) else [name, each] for name, each in value.items()]
+    if isinstance(value, list):
+        return [_told(_named(each)) for each in value[:MAX_ACTIONS]]
+    text = words({key: value}, key)
+    is_titled = key in ("regeneration", "multiattack") and text not in ("", "0")
+    return _lines(f"{key.title()}. {text}" if is_titled else text)
+
+
+def _lines(text: str) -> list[str]:
+    return [*map(plain_line, split_breaks(text[:MAX_BLOCK]))]
+
+
+def _told(action: object) -> str:
+    return f"{_name(action)[:80]}. {flat(_text(action)[:600])}"
+
+
+def _unread(record: dict[str, Any], actions: list[object]) -> Iterator[str]:
+    """The keys and actions that look as if they held a blow."""
+    for key, value in record.items():
+        parts = value if isinstance(value, list) else [value]
+        unknown = (each for each in parts if not _LINES.fullmatch(key) or isinstance(each, dict))
+        rolls = _ELSEWHERE.search(key) and any(
+            _DICE.search(str(each)) and _may_be_blow(each) for each in unknown
+        )
+        is_apart = key not in ("actions", "action") and not OUT_OF_TURN.search(key)
+        if rolls or (is_apart and _MELEE.search(str(value))):
+            yield key
+    for action in actions:
+        dealt = dig(action, "damage") or _DICE.search(_text(action)[:20])
+        if (dealt and _may_be_blow(action)) or _MELEE.search(str(action)):
+            yield _name(action) or "actions"
+
+
+def _may_be_blow(action: object) -> bool:
+    values = str([*action.values()] if isinstance(action, dict) else action)
+    return not (_NO_BLOW.search(values) or dig(action, "dc") or is_missile(_name(action)))
+
+
+def _actions(record: object) -> list[Any]:
+    actions = dig(record, "actions", "actions_json", "action")
+    if isinstance(actions, str):
+        try:
+            actions = next(iter(load_json(actions)), None)
+        except InputError:
+            raise InputError("has actions that are not valid JSON. Export it again.") from None
+    if not isinstance(actions, list | None):
+        raise InputError("has actions that are not a list. Export it again.")
+    if actions and len(actions) > MAX_ACTIONS:
+        raise TooLargeError(f"has more than {MAX_ACTIONS} actions. Keep its melee attacks.")
+    return [action for action in actions or () if not OUT_OF_TURN.search(words(action, "action_type"))]
+
+
+def _named(action: object) -> object:
+    """An action as a table, from `[name, text]`, `{name: text}` or "Name. Text"."""
+    if isinstance(action, dict) and len(action) == 1 and "name" not in action:
+        ((key, text),) = action.items()
+        action = [str(key).replace("_", " "), text]
+    elif isinstance(action, str):
+        action = re.split(r"[.:] ", flat(action[:2_000]), maxsplit=1)
+    if isinstance(action, list) and action:
+        return {"name": action[0], "entries": action[1:]}
+    return action
+
+
+def _name(action: object) -> str:
+    return words(action, "name", "title")
+
+
+def _text(action: object) -> str:
+    entries = (entry for entry in members(action, "entries") if isinstance(entry, str))
+    return words(action, "desc", "description", "content", "text") or " ".join(entries)
+
+
+def _attack(action: object) -> Attack | None:
+    """The text is believed before the fields beside it, which are often wrong or leave out the bonus."""
+    name, text = _name(action), _text(action)
+    if limit := words(action, "usage.type", "usage_limits.type", "uses_type", "usage"):
+        name += " (Recharge)" if "recharge" in limit.casefold() else " (1/day)" * ("day" in limit.casefold())
+    bonus = number(dig(action, "attack_bonus", "to_hit", "bonus"))
+    if attack := read_attack(name, text):
+        return attack if attack.bonus is not None else replace(attack, bonus=bonus)
+    if _SHORT.match(text) and _may_be_blow(action):
+        name = re.sub(r"(.+) [x×](\d)$", r"\2 \1", name[:80])
+        return short_attack("", f"{name} {flat(text[:200])}")
+    is_silent = bonus and not re.search(r"\d|\branged\b", text, re.IGNORECASE)
+    return _from_fields(name, action, bonus) if is_silent or not text else None
+
+
+def _from_fields(name: str, action: object, bonus: int | None) -> Attack | None:
+    rolls = [roll for part in (action, *members(action, "damage")) if (roll := words(part, "damage_dice"))]
+    rolls = rolls or [*filter(None, [words(action, "damage")])]
+    if not rolls or is_missile(name) or dig(action, "dc") or words(action, "type").casefold() == "ranged":
+        return None
+    try:
+        damage = total([Dice.parse("+".join([*rolls, words(action, "damage_bonus") or "0"]))])
+    except InputError as error:
+        return Attack(name, None, doubts=(error.problem,))
+    return Attack(name, damage, ("has no text, so it is taken to be a melee attack",), bonus=bonus)
+
+
+def _listed_attacks(record: dict[str, Any]) -> list[Attack]:
+    """Attacks as other games list them: `1 claw +4 (1d8)`, or Pathfinder's strikes."""
+    attacks: list[Attack] = []
+    damage = spoken(dig(record, "damage", "dmg"))[:500]
+    for found in (value for key, value in record.items() if _LINES.fullmatch(key)):
+        for each in found[:MAX_ACTIONS] if isinstance(found, list) else [found] if found else []:
+            if isinstance(each, dict) and (attack := _attack(each)):
+                attacks.append(attack)
+                continue
+            line = flat(_line(each)[:2_000])
+            if re.search(r"\bDamage\b", line) or dig(record, "abilitymods"):  # It lists other actions too.
+                attacks += strikes_in(line)
+            elif number(line) is None or damage:
+                attacks += line_attacks(
+                    f"Attacks: {line}\nDamage: {damage}" if damage else f"Attacks: {line}"
+                )
+    return attacks or line_attacks(f"Damage: {damage}")
+
+
+def _line(attack: object) -> str:
+    if formula := words(attack, "damage.formula"):
+        return f"{_name(attack)} {number(dig(attack, 'to_hit')) or 0:+} ({formula})"
+    return f"{_name(attack)} {_text(attack)}" if isinstance(attack, dict) else str(attack)
+
+
+# Type, speed and resistances, put back into a stat block's words
+
+_KIND = re.compile(r"(?:creature_?|size_?|sub_?)?types?|meta|tags|trait_\d+")
+_SPEED = re.compile(r"speeds?(?:_json|_all)?|move(?:ment)?|mv")
+_WAYS = ("walk", "fly", "swim", "climb", "burrow")
+_RESISTED = re.compile(r"(?:damage_?)?resist(?:ances?|s)?")
+_IGNORED = re.compile(r"(?:damage_?|condition_?)?immun(?:e|ity|ities)")
+_REDUCTION = ("dr", "damage_reduction", "damagereduction")
+_MOST_ARMOUR = 3
+"""Of the kind that takes damage off, as in Cairn. More is an armour class."""
+
+
+def _describe(draft: Draft, record: dict[str, Any]) -> None:
+    """Fill in all that the natures are told from, once the traits are read."""
+    for holder in ("resistances_and_immunities", "defenses"):
+        if isinstance(record.get(holder), dict):
+            record = record | record[holder]
+    tags = [each for each in members(record, "traits") if isinstance(each, str) and len(each) < 20]
+    swarm = ["swarm"] if dig(record, "type.swarmsize", "swarm") else []
+    draft.kind = ", ".join(filter(None, [*swarm, _under(record, _KIND), *tags]))
+    draft.speed = _speed(record)
+    draft.resistances = _under(record, _RESISTED) or _in_health(record, "Resistances")
+    draft.immunities = _under(record, _IGNORED) or _in_health(record, "Immunities")
+    if reduction := spoken(dig(record, *_REDUCTION)):
+        draft.traits += f"\nDR {reduction}"
+    for key, value in record.items():
+        if value is True and Fighter.spelling(key) in ("flies", "formless"):
+            draft.keys[Fighter.spelling(key)] = True
+    if soak := number(record.get("soak")) or _soaking_armour(draft, record):
+        draft.keys.setdefault("soak", soak)
+
+
+def _under(record: dict[str, Any], label: re.Pattern[str]) -> str:
+    """Open5e has a list, and beside it the fuller words for display."""
+    found = (record.get(f"{key}_display") or value for key, value in record.items() if label.fullmatch(key))
+    return "; ".join(filter(None, map(spoken, found)))
+
+
+def _in_health(record: dict[str, Any], label: str) -> str:
+    """Pathfinder's second edition lists them after the hit points."""
+    line = spoken(dig(record, "health", "hp"))
+    found = re.search(rf"\b{label}:? (.*?)(?=[;,]? (?:Weakness|Resistance|Immunitie)|$)", line)
+    return found[1] if found else ""
+
+
+def _speed(record: dict[str, Any]) -> str:
+    found = next((value for key, value in record.items() if value and _SPEED.fullmatch(key)), record)
+    if isinstance(found, str) and is_json(found):
+        found = load_json(found)[0]
+    if not isinstance(found, dict):
+        return spoken(found)
+    speeds = {way: dig(found, way, f"{way}_speed") for way in _WAYS}
+    speeds = {way: speeds["walk"] if each is True else each for way, each in speeds.items()}
+    return speed_words({way: spoken(each) for way, each in speeds.items()})
+
+
+def _soaking_armour(draft: Draft, record: dict[str, Any]) -> int | None:
+    armour = number(dig(record, "armor", "armour", "armor.value", "armour.value"))
+    has_class = draft.armour or "ac" in draft.keys
+    return armour if armour and 0 < armour <= _MOST_ARMOUR and not has_class else None

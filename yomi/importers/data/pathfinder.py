@@ -6,13 +6,12 @@ from typing import Any
 
 from yomi.core.dice import Dice
 from yomi.errors import InputError
-from yomi.importers.characters import STOWED, in_hand, modifier, set_hit_points
-from yomi.importers.creature.attacks import Attack, total
+from yomi.importers.creature.attacks import Attack, is_missile, total
 from yomi.importers.creature.draft import SCORES, USUAL_SCORE, Draft
-from yomi.importers.creature.weapon_names import is_missile
+from yomi.importers.data.characters import STOWED, in_hand, modifier, set_hit_points
+from yomi.importers.data.foundry import system_of
+from yomi.importers.documents import dig, members, number, speed_words, spoken, words
 from yomi.importers.foreign import BY_HAND
-from yomi.importers.foundry.effects import system_of
-from yomi.importers.lookup import dig, members, number, speed_words, spoken, words
 
 _SIZES = dict(zip("012345", ("tiny", "small", "medium", "large", "huge", "gargantuan"), strict=True))
 _STRIKING = {"striking": 1, "greaterstriking": 2, "majorstriking": 3, "mythicstriking": 4}

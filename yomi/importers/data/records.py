@@ -7,14 +7,13 @@ from functools import partial
 
 from yomi.core.text import listed
 from yomi.errors import InputError
-from yomi.importers.creature.draft import Draft, Entry
+from yomi.importers.creature.draft import Candidate, Draft
 from yomi.importers.data.beyond import is_beyond, read_beyond
+from yomi.importers.data.foundry import is_actor, read_actor
 from yomi.importers.data.monster import HIT_DICE, HIT_POINTS, read_monster
 from yomi.importers.data.pathfinder import is_pathbuilder, is_pf2e, read_pathbuilder, read_pf2e
-from yomi.importers.documents import is_json, load_json, refuse_many_rows
+from yomi.importers.documents import dig, is_json, load_json, lower_keys, refuse_many_rows, words
 from yomi.importers.foreign import BY_HAND, refuse_foreign_record
-from yomi.importers.foundry.actor import is_actor, read_actor
-from yomi.importers.lookup import dig, lower_keys, words
 
 _LISTS = (
     "results", "monsters", "monster", "creatures", "actors", "fighters", "data.monsters", "data",
@@ -31,7 +30,7 @@ _WHOLE_DUMP = "Give Creature.json, CreatureAction.json and CreatureTrait.json to
 _TRACKED = re.compile(r"(?:ImprovedInitiative\.)?(?:Creatures|PersistentCharacters|PlayerCharacters)\..")
 
 
-def entries(documents: list[object], language: str = "") -> Iterator[Entry]:
+def entries(documents: list[object], language: str = "") -> Iterator[Candidate]:
     """With a `language`, a file in which nothing is even shaped like a creature is refused as a whole."""
     records = [record for document in documents for record in _listed(document)]
     refuse_many_rows(len(records))
@@ -40,7 +39,7 @@ def entries(documents: list[object], language: str = "") -> Iterator[Entry]:
     records = [*map(_unwrapped, _without_dump_rows(records))]
     for number, record in enumerate(records, 1):
         name = words(lower_keys(record, 1), "name", "title", "monster", "creature").strip()
-        yield Entry(name, f"entry {number}", partial(_read, record))
+        yield Candidate(name, f"entry {number}", partial(_read, record))
     if language and records and not any(map(_is_known, records)):
         first = records[0] if isinstance(records[0], dict) else {}
         keys = f", with keys such as {listed(repr(str(key)[:20]) for key in list(first)[:3])}" * bool(first)

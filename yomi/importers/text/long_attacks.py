@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from yomi.core.dice import Dice
 from yomi.errors import InputError
-from yomi.importers.creature.attacks import Attack, total
-from yomi.importers.creature.checks import average_doubts
-from yomi.importers.creature.weapon_names import is_missile
+from yomi.importers.creature.attacks import Attack, is_missile, total
+from yomi.importers.creature.draft import average_doubts
 from yomi.importers.text.markup import flat
 
 MAX_ATTACK_TEXT = 2_000

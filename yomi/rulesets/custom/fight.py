@@ -148,6 +148,9 @@ class CustomGame:
         return self.rules.damage(result, Side.B) - self.rules.damage(result, Side.A)
 
 
+# One turn, with real or random dice
+
+
 def _drawn_result(rules: Rules, state: State, picks: tuple[str, str], roll: Roller) -> Result:
     """One of a pair's results. Chances that fit a d6, a d20 or a d100 can be rolled by hand."""
     results = rules.results(state.stage, *picks)
@@ -192,6 +195,9 @@ def _carry_out(
     )
     story, seen = (words.story(rules, state, picks, each, after) for each in happened)
     return Step(after, story, seen=seen)
+
+
+# A state as named facts, to be changed by hand, saved and read back
 
 
 def _facts(rules: Rules, state: State) -> dict[str, str]:

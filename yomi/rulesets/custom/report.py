@@ -1,4 +1,4 @@
-"""What `yomi solve` says of one turn of a custom game: the mix and its reasons, flaws, and a chart by health."""
+"""What `yomi solve` says of a custom game: the mix and its reasons, flaws, and a chart by health."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,6 +21,20 @@ from yomi.rulesets.custom.fight import CustomGame
 from yomi.rulesets.custom.rules import State
 from yomi.rulesets.custom.solution import tie_margin
 from yomi.rulesets.custom.words import counted
+
+_STALL_STATES = 40
+_NO_COST = 1e-6
+_RARE = 0.005
+_MOST_NAMED = 4
+_IDLE = {
+    "spare": "never worth playing: the other moves always do as well",
+    "not offered": "never on offer: nobody gets there with enough",
+}
+_MOST_POINTS = 100
+_MOST_LINES = 5
+_CLEAR_CHANGE = 0.1
+"""The share of a mix that must move for that to be worth a line."""
+_CLOSED_FORM = 3
 
 
 class CustomReport:
@@ -109,14 +123,7 @@ class CustomReport:
         }
 
 
-_STALL_STATES = 40
-_NO_COST = 1e-6
-_RARE = 0.005
-_MOST_NAMED = 4
-_IDLE = {
-    "spare": "never worth playing: the other moves always do as well",
-    "not offered": "never on offer: nobody gets there with enough",
-}
+# Why the mix is as it is, and what is amiss in the game's design
 
 
 def _unused_costs(decision: Decision, side: Side) -> dict[str, float]:
@@ -160,8 +167,8 @@ def _reasons(game: CustomGame, state: State, decision: Decision) -> Iterator[str
             if each.name not in decision.actions[side]:
                 needs = listed(counted(level, name) for name, level in each.needs.items() if level)
                 barred.setdefault(f"use {each.name} yet: it needs {needs}", []).append(game.names[side])
-    for words, names in list(barred.items())[:_MOST_NAMED]:
-        yield f"Neither can {words}." if names[1:] else f"{names[0]} cannot {words}."
+    for use, names in list(barred.items())[:_MOST_NAMED]:
+        yield f"Neither can {use}." if names[1:] else f"{names[0]} cannot {use}."
 
 
 def _jobs(decision: Decision, side: Side) -> list[str]:
@@ -227,11 +234,7 @@ def _warnings(game: CustomGame) -> Iterator[str]:
             yield f"In {name}, {whose}{listed(names)} {'are' if names[1:] else 'is'} {_IDLE[use]}."
 
 
-_MOST_POINTS = 100
-_MOST_LINES = 5
-_CLEAR_CHANGE = 0.1
-"""The share of a mix that must move for that to be worth a line."""
-_CLOSED_FORM = 3
+# How a mix changes as hit points fall
 
 
 def _health_chart(game: CustomGame, state: State, side: Side) -> Chart | None:

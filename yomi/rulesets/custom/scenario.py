@@ -25,6 +25,14 @@ HP = "hp"
 _SLACK = 1e-6
 
 T = TypeVar("T")
+ROLES = ("attacker", "defender")
+ANY = "*"
+MAX_MOVES = 30
+MAX_SITUATIONS = 300
+MAX_COUNTERS = 24
+_ADD_COUNTER = "add it under [counters]"
+_HARDEST_HITS = 4
+"""Each side gets the hit points to take this many of the table's hardest hits."""
 
 
 @dataclass(frozen=True)
@@ -136,11 +144,6 @@ Outcomes = Annotated[
 """One outcome, or several with their chances."""
 
 
-ROLES = ("attacker", "defender")
-ANY = "*"
-MAX_MOVES = 30
-
-
 def check_known(name: str, known: Collection[str], what: str, key: str, add: str) -> None:
     """Names that the file makes up are matched exactly, as `5a` and `5A` may be two moves."""
     if name not in known:
@@ -237,11 +240,6 @@ class Situation(Section):
             for reply in replies:
                 self.draw(move, reply)
         return self
-
-
-MAX_SITUATIONS = 300
-MAX_COUNTERS = 24
-_ADD_COUNTER = "add it under [counters]"
 
 
 class Player(Section):
@@ -408,10 +406,6 @@ def _game_text(data: Data) -> str:
         lines = (assignment(f"{key_of(move)}.{key_of(reply)}", draw) for move, reply, draw in pairs)
         blocks.append([f"[{header}.outcomes]", *lines])
     return "\n\n".join(map("\n".join, blocks)) + "\n"
-
-
-_HARDEST_HITS = 4
-"""Each side gets the hit points to take this many of the table's hardest hits."""
 
 
 def game_of(table: NormalForm) -> CustomScenario:

@@ -24,6 +24,10 @@ MAX_POSITIONS = 30_000_000
 MAX_OUTCOMES = 10_000_000_000
 """Over all positions; a few minutes of work."""
 _WIDEST = 5_000_000
+VERSION = 1
+"""Raise this with any change to the rules or to the numbering of positions."""
+_LEAK = 1e-4
+_USES = ("not offered", "spare", "needed")
 
 
 class Space:
@@ -144,12 +148,6 @@ class Space:
     def _ways(self, result: Result) -> int:
         ways = (min(len(change.chances), len(self.axes[gauge + 1])) for gauge, change in result.changes)
         return 1 if result.ending else math.prod(ways)
-
-
-VERSION = 1
-"""Raise this with any change to the rules or to the numbering of positions."""
-_LEAK = 1e-4
-_USES = ("not offered", "spare", "needed")
 
 
 @dataclass(frozen=True, eq=False)

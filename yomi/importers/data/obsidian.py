@@ -7,10 +7,10 @@ from functools import partial
 
 from yomi.errors import InputError, TooLargeError
 from yomi.importers import documents
-from yomi.importers.creature.draft import SCORES, Draft, Entry
+from yomi.importers.creature.draft import SCORES, Candidate, Draft
 from yomi.importers.data import records
 from yomi.importers.data.monster import HIGHEST_MODIFIER
-from yomi.importers.lookup import dig, lower_keys, number, words
+from yomi.importers.documents import dig, lower_keys, number, words
 from yomi.importers.text.labels import SIZE
 
 _FRONT = re.compile(
@@ -27,7 +27,7 @@ def is_note(text: str) -> bool:
     return bool(_FRONT.match(f"{text}\n") or _blocks(text))
 
 
-def entries(text: str, read_text: Callable[[str], Iterable[Entry]]) -> Iterator[Entry]:
+def entries(text: str, read_text: Callable[[str], Iterable[Candidate]]) -> Iterator[Candidate]:
     """Code blocks count first. Then the front matter, if it is the whole stat block, or else the text."""
     front, blocks = _FRONT.match(f"{text}\n"), _blocks(text)
     if front and _POINTS.search(front[1]):  # A block may only show what the front matter holds.
@@ -52,7 +52,7 @@ def entries(text: str, read_text: Callable[[str], Iterable[Entry]]) -> Iterator[
         title = words(data, "name", "title") if len(below) == 1 else ""
         for entry in below:
             read = partial(_with_front_matter, entry, data) if len(below) == 1 else entry.read
-            yield Entry(entry.name or title, entry.place, read)
+            yield Candidate(entry.name or title, entry.place, read)
     elif has_points:
         heading = re.search(r"^#+ (.+)", text[front.end() :], re.MULTILINE)
         for entry in _from_yaml(front[1], 1):
@@ -61,7 +61,7 @@ def entries(text: str, read_text: Callable[[str], Iterable[Entry]]) -> Iterator[
         yield from read_text(text)
 
 
-def _with_front_matter(entry: Entry, data: object) -> Draft:
+def _with_front_matter(entry: Candidate, data: object) -> Draft:
     """A note may keep a size or its scores above the text, where they can be searched."""
     draft = entry.read()
     above = {short: number(dig(data, short, long)) for short, long in SCORES.items()}
@@ -86,7 +86,7 @@ def _blocks(text: str) -> list[tuple[int, str]]:
     return blocks
 
 
-def _from_yaml(block: str, line: int) -> list[Entry]:
+def _from_yaml(block: str, line: int) -> list[Candidate]:
     try:
         found = records.entries([*map(_without_summary, documents.load_yaml(block))])
         return [replace(entry, place=f"line {line}") for entry in found]
@@ -95,7 +95,9 @@ def _from_yaml(block: str, line: int) -> list[Entry]:
     except InputError as error:
         name = re.search(r"^name: *(.*)", block, re.MULTILINE)
         line += int(error.place.removeprefix("line ") or 0)
-        return [Entry(name[1].strip("\"' ") if name else "", f"line {line}", partial(_refuse, error.problem))]
+        return [
+            Candidate(name[1].strip("\"' ") if name else "", f"line {line}", partial(_refuse, error.problem))
+        ]
 
 
 def _without_summary(record: object) -> object:

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from yomi.errors import InputError
-from yomi.importers.creature.attacks import Attack
+from yomi.importers.creature.attacks import Attack, held_by_name
 from yomi.importers.creature.draft import Draft
-from yomi.importers.creature.weapon_names import held_by_name
 
 STOWED = "is not equipped"
 """The catch of a weapon that is not in hand."""
