@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from trainer.course.run import FOE, NEXT, YOU, Sparring
-from trainer.drills.generators import chances
+from trainer.drills.generators import win_chances
 from yomi.app import course, profiles
 from yomi.core.progress import silent
 
@@ -71,7 +71,7 @@ def test_the_best_use_of_a_win_is_the_one_taught(key, number, move, deed):
 
 def test_an_owned_tie_wins_two_match_ups_in_three():
     for number, move in enumerate((PUNCH, DODGE, GRAB), 1):
-        won, _ = chances(opening("ties", number), YOU)
+        won, _ = win_chances(opening("ties", number), YOU)
         assert won.sum(axis=1).tolist() == [2 if each == move else 1 for each in range(3)]
     assert opening("ties", 4).plan(FOE).highest[PUNCH] == pytest.approx(0)
 
@@ -132,7 +132,7 @@ def test_the_cliff_favours_the_punch_and_a_packed_in_dodge_is_fatal():
 
 def test_a_climber_wins_every_tie_and_holds_on_more_than_she_punches():
     decision = opening("colossus", 5)
-    assert chances(decision, YOU)[0].diagonal().tolist() == [1, 1, 1]
+    assert win_chances(decision, YOU)[0].diagonal().tolist() == [1, 1, 1]
     punch, dodge, grab = decision.plan(YOU).mix
     assert grab > punch > 0.2 and dodge == pytest.approx(0)
     assert decision.plan(FOE).mix[GRAB] == pytest.approx(0)
