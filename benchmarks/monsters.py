@@ -62,10 +62,10 @@ def true_natures(record: dict[str, Any]) -> dict[str, bool]:
     speed = fields.get("speed") or json.loads(fields["speed_json"])
     actions = fields.get("actions") or json.loads(fields.get("actions_json") or "null") or []
     resisted = f"{fields['damage_resistances']} {fields['damage_immunities']}".casefold()
-    is_swarm = "swarm" in str(fields["type"]).casefold() or fields["name"].startswith("Swarm of")
+    is_loose = re.search("swarm|ooze", str(fields["type"]), re.I) or fields["name"].startswith("Swarm of")
     return {
         "flies": bool(speed.get("fly")),
-        "formless": is_swarm or "grappled" in str(fields["condition_immunities"]).casefold(),
+        "formless": bool(is_loose) or "grappled" in str(fields["condition_immunities"]).casefold(),
         "resists": "bludgeoning" in resisted,
         "blows": any(action["name"].startswith("Multiattack") for action in actions),
     }

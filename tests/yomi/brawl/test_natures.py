@@ -111,6 +111,7 @@ def test_armour_stops_an_attack_from_outside_and_no_trick(brawl):
         ("", ["punch", "step aside and play a trick", "wrench Kess"]),
         ("punch d6 punch_name bite", ["bite", "step aside and lash out", "maul Kess"]),
         ("punch d6 punch_name beak flies", ["strike with the beak", "swoop aside and lash out", "maul Kess"]),
+        ("punch d6 punch_name constrict", ["constrict", "step aside and lash out", "maul Kess"]),
         ("formless", ["punch", "slip aside and lash out", "envelop Kess"]),
     ],
 )

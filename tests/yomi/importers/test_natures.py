@@ -260,3 +260,56 @@ def test_a_name_counts_before_hit_dice_and_after_what_is_given():
 def test_a_column_called_armor_may_be_an_armour_class_or_in_doubt():
     assert only(roster("armor", "15")).fighter.ac == 15
     assert only(roster("armor", "6")).doubtful
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "formless", "mindless"),
+    [
+        ("Grub", fifth(kind="Medium ooze"), True, True),
+        ("Black Pudding", line(), True, True),
+        ("Slime, Green", cairn(), True, True),
+        ("Gelatinous Cube", column(), True, True),
+        ("Grub", fifth(kind="Medium construct"), False, True),
+        ("Grub", second(traits="Mindless Undead"), False, True),
+        ("Ogre Zombie", fifth(kind="Large undead"), False, True),
+        ("Golem, Bronze", line(), False, True),
+        ("Zombie Lord", fifth(kind="Medium undead"), False, False),
+        ("Grub", fifth(kind="Medium humanoid (construct)"), False, False),
+        ("Pudding", cairn(), False, False),
+    ],
+)
+def test_an_ooze_cannot_be_held_and_what_is_mindless_never_gives_up(name, text, formless, mindless):
+    read = only(text.replace("Grub", name))
+    assert (read.fighter.formless, read.fighter.limit("half") == 0) == (formless, mindless)
+    assert any("mindless" in note for note in read.assumed) == mindless
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "flies"),
+    [
+        ("Roc", cairn(), True),
+        ("Bat, Giant", cairn(), True),
+        ("Red Dragon", cairn(), True),
+        ("Komodo Dragon", cairn(), False),
+        ("Raven", cairn().replace("bite", "dagger"), False),
+        ("Roc", line(), False),
+    ],
+)
+def test_with_no_speeds_a_name_tells_of_wings(name, text, flies):
+    assert only(text.replace("Grub", name)).fighter.flies == flies
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "held"),
+    [
+        ("Cave Bear", line(attacks="1 × maul (2d6)"), False),
+        ("Grub", line(attacks="1 × bite (1d4), 1 × maul (2d6)"), False),
+        ("Grub", fifth(kind="Large plant").replace("Bite", "Bludgeon"), False),
+        ("Grub", line(attacks="1 × maul (2d6)"), True),
+        ("Werebear", fifth(kind="Medium humanoid").replace("Bite", "Maul"), True),
+        ("Bear", roster("weapon", "maul 2d6").replace("Grub", "Bear"), True),
+    ],
+)
+def test_a_beasts_maul_cannot_be_knocked_from_its_hand(name, text, held):
+    fighter = only(text.replace("Grub", name)).fighter
+    assert (fighter.weapon is not None, fighter.punch_name in ("maul", "bludgeon")) == (held, not held)

@@ -85,6 +85,13 @@ _MOTION = re.compile(
     r"|grapple|pounce|swoop|dive|buffet|tackle|embrace|cares|lick|pinch|impale|absorb|dissolve"
     r"|swarm|charge|wrestle|\w*flop"
 )
+_THING_OR_DEED = re.compile(r"(maul|bludgeon)s?", re.IGNORECASE)
+_OF_A_BEAST = re.compile(
+    r"\b(bite|claw|paw|beak|talon|hug|sting|hoove|pseudopod|tentacle)s?\b", re.IGNORECASE
+)
+_WITH_HANDS = re.compile(r"\b(humanoid|giant)\b", re.IGNORECASE)
+_HANDLESS = re.compile(r"\b(beast|animal|vermin|dragon|ooze|plant|fungus)\b", re.IGNORECASE)
+_HANDLESS_NAME = re.compile(r"\b(\w*bear|lion|tiger|panther|wolf|hound|dog|ape|treant|tree)\b", re.IGNORECASE)
 _MISSILE = re.compile(
     r"\b(\w*bows?|slings?|darts?|\w*gun|pistol|revolver|musket|rifle|cannon|flamethrower|arrows?)\b",
     re.IGNORECASE,
@@ -93,6 +100,18 @@ _MISSILE = re.compile(
 
 def is_missile(name: str) -> bool:
     return bool(_MISSILE.search(name))
+
+
+def fights_as_beast(attacks: Iterable[str]) -> bool:
+    return any(map(_OF_A_BEAST.search, attacks))
+
+
+def is_deed(name: str, creature: str, kind: str, attacks: Iterable[str]) -> bool:
+    """Whether a Maul or a Bludgeon is what the creature does, as a bear's is, and no thing that it holds."""
+    if not _THING_OR_DEED.fullmatch(name) or _WITH_HANDS.search(kind):
+        return False
+    is_handless = _HANDLESS.search(kind) or _HANDLESS_NAME.search(creature)
+    return bool(is_handless) or fights_as_beast(attacks)
 
 
 def held_by_name(name: str) -> bool | None:

@@ -2,11 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from yomi.importers.creature.attacks import Attack, held_by_name
+from yomi.importers.creature.attacks import Attack, held_by_name, is_deed
 from yomi.importers.creature.draft import Draft
 
 DEFAULT_PUNCH = "no melee attack that deals damage, so the default punch (d3)"
@@ -26,8 +25,8 @@ class Blows:
     """The one that hits harder, which a winning punch rolls."""
 
 
-def choose_blows(creature: str, attacks: Sequence[Attack]) -> Blows:
-    blows = Blows()
+def choose_blows(creature: str, draft: Draft) -> Blows:
+    blows, attacks = Blows(), draft.attacks
     for attack in attacks:
         if not attack.damage:
             blows.notes += [f"{attack.label} left out: {note}" for note in attack.notes]
@@ -35,7 +34,7 @@ def choose_blows(creature: str, attacks: Sequence[Attack]) -> Blows:
     damaging = [attack for attack in attacks if attack.damage]
     usable = [attack for attack in damaging if not attack.catch] or damaging
     for held in (True, False):
-        rivals = (each for each in usable if _is_held(creature, each) == held)
+        rivals = (each for each in usable if _is_held(creature, draft, each) == held)
         if best := max(rivals, key=lambda each: each.mean, default=None):
             weapon = {"name": best.name or "weapon", "damage": best.damage}
             blows.keys |= {"weapon": weapon} if held else _punch(best)
@@ -68,9 +67,11 @@ def _about(attack: Attack, held: bool) -> list[str]:
     return notes
 
 
-def _is_held(creature: str, attack: Attack) -> bool:
+def _is_held(creature: str, draft: Draft, attack: Attack) -> bool:
     itself = _LIVING_WEAPON.search(creature.casefold())
     if itself and held_by_name(itself[2]):
+        return False
+    if not attack.held and is_deed(attack.name, creature, draft.kind, (each.name for each in draft.attacks)):
         return False
     named = held_by_name(attack.name)
     return bool(attack.held) if named is None else named

@@ -40,7 +40,7 @@ def finish(draft: Draft, name: str, guess: bool) -> ImportedFighter:
     keys["size"] = read_size(keys.get("size"), notes)
     blows = Blows()
     if draft.attacks or not ("punch" in keys or "weapon" in keys):
-        blows = choose_blows(name, draft.attacks)
+        blows = choose_blows(name, draft)
         keys, notes, doubts = blows.keys | keys, notes + blows.notes, doubts + blows.doubts
     several = several_attacks(draft, blows.main)
     more = {"blows": several.blows} if several and several.blows > 1 else {}

@@ -1,9 +1,10 @@
-"""What kind of creature it is: whether it flies, can be held, or shrugs off blows."""
+"""What kind of creature it is: whether it flies, can be held, shrugs off blows, or would give up."""
 
 import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from yomi.importers.creature.attacks import fights_as_beast
 from yomi.importers.creature.build import naming_word
 from yomi.importers.creature.draft import Draft
 
@@ -26,6 +27,11 @@ _SAYS_IT_FLIES = re.compile(
     r"|\b(?:winged|wings|(?:their|its) (?:\w+ and )?flight)\b",
     re.IGNORECASE | re.MULTILINE,
 )
+_FLIER = re.compile(
+    r"bat|crow|eagle|falcon|gargoyle|griff[io]n|harpy|hawk|hippogriff|manticore|owl|pegasus?|raven|roc|stirge"
+    r"|vulture|wasp|wyvern|dragon"
+)
+_NO_FLIER = re.compile(r"\b(?:komodo|sea|bearded)\b", re.IGNORECASE)
 _GROUNDED = re.compile(r"\b(?:flightless|vestigial|(?:cannot|can't|can not|unable to) fly)\b", re.IGNORECASE)
 _NO_BODY = re.compile(r"\b(?:incorporeal|swarm)\b", re.IGNORECASE)
 _SAYS_NO_BODY = re.compile(
@@ -36,6 +42,10 @@ _SAYS_NO_BODY = re.compile(
     r"(?![^.]*\b(?:while|until|if|when|by)\b)",
     re.IGNORECASE | re.MULTILINE,
 )
+_OOZE = re.compile(r"\b(?:ooze|slime)$|^gelatinous |\w (?:pudding|jelly)$|^(?:ooze|slime|pudding|jelly), ")
+"""Of a name. Pudding alone may be somebody's dog."""
+_MINDLESS_KINDS = {"ooze", "construct", "mindless"}
+_MINDLESS_NAMES = ("golem", "skeleton", "zombie")
 _HELD = re.compile(r"\b(?:grappled?|grappling|grabbed)\b", re.IGNORECASE)
 
 _ORDINARY = r"(?:non-? ?magic(?:al)?|mundane|normal|ordinary)"
@@ -98,13 +108,18 @@ class Natures:
 
 
 def read_natures(draft: Draft, name: str) -> Natures:
-    """`flies`, `formless`, `resists`, `soak` and `may_resist`, where the source has not set them itself."""
+    """The keys that follow from what it is, where the source has not set them itself."""
     natures = Natures()
     draft = replace(draft, traits=re.sub(r"\n(?=[a-z])", " ", draft.traits))  # Lines that only wrapped.
+    kinds = set(re.findall(r"[a-z]+", draft.kind.casefold()))
+    is_ooze = "ooze" in kinds or bool(_OOZE.search(name.casefold()))
     if "flies" not in draft.keys:
-        _read_flight(draft, natures)
-    if "formless" not in draft.keys and _is_formless(draft, name):
+        _read_flight(draft, name, natures)
+    if "formless" not in draft.keys and (is_ooze or _is_formless(draft, name)):
         natures.keys["formless"] = True
+    if "gives_up_at" not in draft.keys and (is_ooze or _is_mindless(kinds, name)):
+        natures.keys["gives_up_at"] = 0
+        natures.notes.append("taken to be mindless, so it never gives up")
     if "soak" not in draft.keys:
         _read_soak(draft, natures)
     if "resists" not in draft.keys:
@@ -117,21 +132,31 @@ def read_natures(draft: Draft, name: str) -> Natures:
     return natures
 
 
-def _read_flight(draft: Draft, natures: Natures) -> None:
+def _read_flight(draft: Draft, name: str, natures: Natures) -> None:
     speeds = list(_FLIGHT.finditer(draft.speed))
     if any(not _IN_A_FORM.match(draft.speed, speed.end()) for speed in speeds):
         natures.keys["flies"] = True
     elif speeds:
         natures.notes.append("it flies only at times, so not in a brawl")
     elif not (draft.speed or _GROUNDED.search(draft.traits)):
-        for said in _always(_SAYS_IT_FLIES, draft.traits)[:1]:
+        signs = [f"it says {said[0].casefold()!r}" for said in _always(_SAYS_IT_FLIES, draft.traits)]
+        is_beast = fights_as_beast(each.name for each in draft.attacks)  # Raven with a dagger is somebody.
+        if is_beast and _FLIER.fullmatch(word := naming_word(name)) and not _NO_FLIER.search(name):
+            signs.append(f"its name says {word}")
+        for sign in signs[:1]:
             natures.keys["flies"] = True
-            natures.notes.append(f"no speed given, but it says {said[0].casefold()!r}, so it flies")
+            natures.notes.append(f"no speed given, but {sign}, so it flies")
 
 
 def _is_formless(draft: Draft, name: str) -> bool:
     is_said = _HELD.search(draft.immunities) or _NO_BODY.search(draft.kind) or naming_word(name) == "swarm"
     return bool(is_said or _always(_SAYS_NO_BODY, draft.traits))
+
+
+def _is_mindless(kinds: set[str], name: str) -> bool:
+    """A Skeleton Knight or a Zombie Lord may have a mind, so only a name's last word counts."""
+    last = re.split(r"[,(]", name.casefold())[0].strip().rpartition(" ")[2].removesuffix("s")
+    return last in _MINDLESS_NAMES or ("humanoid" not in kinds and bool(kinds & _MINDLESS_KINDS))
 
 
 def _read_soak(draft: Draft, natures: Natures) -> None:

@@ -109,7 +109,11 @@ def read_attack(title: str, description: str) -> Attack | None:
     attack = Attack(
         name,
         None,
-        held=True if wielded else False if _NO_STEEL.search(text) else None,
+        held=True
+        if wielded or "humanoid" in remark.casefold()
+        else False
+        if _NO_STEEL.search(text)
+        else None,
         catch=_catch(remark, aim),
         bonus=int((bonus[1] or bonus[2]).replace(" ", "")) if bonus else None,
     )

@@ -15,7 +15,10 @@ from yomi.rulesets.brawl.state import Ending
 STATS = ("Strength", "Dexterity", "Constitution")
 """The stat that settles a tie of each action."""
 
-_ALSO_VERBS = ("bite", "claw", "gore", "kick", "peck", "rend", "sting")
+_ALSO_VERBS = (
+    "bite", "bludgeon", "butt", "claw", "constrict", "gore", "kick", "maul", "peck", "pummel", "ram", "rend",
+    "slam", "sting", "stomp", "trample",
+)  # fmt: skip
 """Names of natural attacks that can tell the deed by themselves."""
 
 _Clause = tuple[str, str]
