@@ -24,7 +24,6 @@ from pathlib import Path
 from typing import Any
 
 from encounter import next_line
-from yomi.play.encounter.lines import read_line
 
 from yomi import load_scenario
 from yomi.app.bouts import KeptBout, TrainRequest
@@ -33,6 +32,7 @@ from yomi.play.arenas import open_history
 from yomi.play.encounter.encounter import Encounter
 from yomi.play.encounter.plan import load_plan
 from yomi.play.encounter.record import ENCOUNTERS
+from yomi.play.lines import read_line
 from yomi.web.app import create_app
 from yomi.web.guard import Access
 
@@ -56,7 +56,7 @@ def play_bouts(rng: random.Random) -> None:
 def play_encounter(rng: random.Random) -> str:
     encounter = Encounter.start(load_plan("last-call"), seed=1)
     for _ in range(30):
-        encounter.take(read_line(next_line(encounter.view, rng), encounter.view))
+        encounter.take(encounter.order(read_line(next_line(encounter.view, rng), encounter.context)))
     encounter.fights.ahead()
     return encounter.id
 
