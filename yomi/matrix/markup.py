@@ -1,18 +1,22 @@
 """Find the tables in a page of Markdown, wiki source or HTML, and take the markup off their cells."""
 
-import html
 import re
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
+from typing import TYPE_CHECKING
 
+from yomi.core.html_text import html_rows
 from yomi.core.spreadsheet import Row, read_rows, trimmed
 from yomi.core.text import tidy
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _BARS = str.maketrans(dict.fromkeys("│┃║", "|"))
 _RULE = re.compile(r"(?=.*[|+┼╋╬┬┴┳┻╦╩])(?=.*[-=─━═])[-=:|+\s\u2500-\u257f]+")
 _WIKI_TABLE = re.compile(r"^ *\{\|.*?(?:^ *\|\}|\Z)", re.MULTILINE | re.DOTALL)
 _HTML_TABLE = re.compile(r"<table\b.*?(?:</table>|\Z)", re.IGNORECASE | re.DOTALL)
-_SPAN = re.compile(r"""\b(col|row)span *= *["']?(\d{1,2})""", re.IGNORECASE)
 _LINKS = (
     (r"\[\[(?:File|Image):[^\[\]]*?\b(?:link|alt)=([^|\[\]]+)[^\[\]]*\]\]", r" \1 "),
     (r"\[\[(?:File|Image):[^\[\]]*\]\]", ""),
@@ -21,18 +25,14 @@ _LINKS = (
     (r"\{\{(?:[^{}]*\|)?([^{}|]*)\}\}", r"\1"),
 )
 """These hold bars of their own, so they go before a row is split."""
-_INLINE = (
-    (r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1"),
-    (r"<(ref|sup)\b[^<>]*(?<!/)>.*?</\1>|\[\^\w+\]", ""),
-    (r"""^<img\b[^<>]*\balt=["']([^"'<>]*)[^<>]*>$""", r"\1"),
-    (r"<br */?>", " "),
-    (r"</?[a-z][^<>]*>|'{2,5}|`", ""),
+_DIALECTS = (
+    (r"\[\^\w+\]|'{2,5}", ""),
+    (r"==(?=\S)(.+?)(?<=\S)==", r"\1"),
     (r"^\$(.+)\$$", r"\1"),
     (r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2"),
     (r"\\(?:mathbf|textbf|text|underline)\{([^{}]*)\}", r"\1"),
-    (r"(?<![\w\\])(\*{1,3}|_{1,3}|==)(?=\S)(.+?)(?<=\S)\1(?!\w)", r"\2"),
-    (r"\\([-\\*_|+.()\[\]])", r"\1"),
 )
+"""What CommonMark lacks: footnotes, a wiki's emphasis, highlights and LaTeX."""
 _LONGEST_CELL = 1000
 
 
@@ -41,28 +41,41 @@ def tables(text: str, source: str) -> list[list[Row]]:
     text = tidy(text)
     if text.startswith("sep="):
         return [read_rows(text, source)]
-    for pattern, records in ((_WIKI_TABLE, _wiki_records), (_HTML_TABLE, _html_records)):
+    for pattern, as_html in ((_WIKI_TABLE, _wiki_as_html), (_HTML_TABLE, str)):
         if found := list(pattern.finditer(text)):
-            return [_spread(records(each[0]), text.count("\n", 0, each.start()) + 1) for each in found[:50]]
+            return [_spread(as_html(each[0]), text.count("\n", 0, each.start()) + 1) for each in found[:50]]
     lines = [line.lstrip("> ") for line in text.translate(_BARS).split("\n")]
     if any(_RULE.fullmatch(line[:_LONGEST_CELL]) for line in lines) or re.match(
         r"\s*(\^|\|\|).*\n *\|", text
     ):
         return _barred_tables(lines)
     if re.match(r"\s*+\[\s*+\[", text):
-        text = re.sub(r"\]\s*+,?\s*+\[", "\n", text).strip(
-            "[] \n"
-        )  # A list of lists, as a program prints one.
+        # A list of lists, as a program prints one.
+        text = re.sub(r"\]\s*+,?\s*+\[", "\n", text).strip("[] \n")
     return [[_without_emphasis(row) for row in read_rows(text, source)]]
 
 
 def _plain(cell: str) -> str:
     """What a reader of the page sees in a cell."""
+    _, cells = html_rows(f"<td>{cell}")[0]
+    return _without_markdown(cells[0].text)
+
+
+def _without_markdown(cell: str) -> str:
     if len(cell) > _LONGEST_CELL:
         return cell
-    for pattern, seen in _INLINE:
-        cell = re.sub(pattern, seen, cell.strip(), flags=re.IGNORECASE)
-    return " ".join(html.unescape(cell).split())
+    if re.search(r"[\[*_`\\]", cell):
+        cell = "".join(token.content for token in _markdown().parseInline(cell)[0].children or ())
+    for pattern, seen in _DIALECTS:
+        cell = re.sub(pattern, seen, cell.strip())
+    return " ".join(cell.split())
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"maxNesting": 3}).disable(["html_inline", "entity"])
 
 
 def _without_emphasis(row: Row) -> Row:
@@ -112,49 +125,36 @@ def _barred_cells(line: str) -> tuple[str, ...]:
     return trimmed(map(_plain, re.split(bars, _without_links(line).removeprefix("|").removeprefix("^"))))
 
 
-Record = tuple[int, list[tuple[str, str]]]
-"""A row's line within its table, from 0, and the attributes and contents of its cells."""
-
-
-def _wiki_records(table: str) -> list[Record]:
-    records: list[Record] = [(0, [])]
-    for number, written in enumerate(table.split("\n")):
-        line = _without_links(written.strip())
+def _wiki_as_html(table: str) -> str:
+    """Line for line. A row starts on the line after its `|-`."""
+    lines, opening = [], ""
+    for written in table.split("\n"):
+        line, shown = _without_links(written.strip()), ""
         if line.startswith("|+"):
-            records[:0] = [(number, [("", line[2:].rpartition("|")[2])])]
-        elif line.startswith(("|-", "|}")):
-            records.append((number + 1, []))
-        elif line.startswith(("|", "!")):
-            records[-1][1].extend(cell.rpartition("|")[::2] for cell in re.split(r"\|\||!!", line[1:]))
-    return records
+            shown = f"<caption>{line[2:].rpartition('|')[2]}<tr>"
+        elif line.startswith(("|", "!")) and not line.startswith(("|-", "|}")):
+            cells = (cell.rpartition("|") for cell in re.split(r"\|\||!!", line[1:]))
+            shown = "".join(f"<td {_spans(attributes)}>{content}" for attributes, _, content in cells)
+        lines.append(opening + shown)
+        opening = "<tr>" if line.startswith("|-") else ""
+    return "\n".join(lines)
 
 
-def _html_records(table: str) -> list[Record]:
-    records: list[Record] = []
-    line = last = 0
-    for tag in re.finditer(
-        r"<(tr|t[dh]|caption)\b([^<>]*)>(.*?)(?=</?(?:t[rdh]|caption|table)\b|\Z)", table, re.I | re.S
-    ):
-        line, last = line + table.count("\n", last, tag.start()), tag.start()
-        if tag[1].lower() in ("tr", "caption") or not records:
-            records.append((line, []))
-        if tag[1].lower() != "tr":
-            records[-1][1].append((tag[2], tag[3]))
-    return records
+def _spans(attributes: str) -> str:
+    return " ".join(map("=".join, re.findall(r"""\b(colspan|rowspan) *= *["']?(\d+)""", attributes, re.I)))
 
 
-def _spread(records: list[Record], first_line: int) -> list[Row]:
+def _spread(table: str, first_line: int) -> list[Row]:
     """A merged cell leaves empty ones where it reaches, as it does in a spreadsheet."""
     rows: list[Row] = []
     covered: dict[int, int] = {}  # For each column, the first row that no merged cell reaches.
-    for at, (line, written) in enumerate(record for record in records if record[1]):
+    for at, (line, written) in enumerate(html_rows(table)):
         cells: list[str] = []
-        for attributes, content in written:
+        for cell in written:
             while covered.get(len(cells), 0) > at:
                 cells.append("")
-            spans = {"col": 1, "row": 1} | {way.lower(): int(n) for way, n in _SPAN.findall(attributes)}
-            covered |= dict.fromkeys(range(len(cells), len(cells) + spans["col"]), at + spans["row"])
-            cells.append(_plain(content))
+            covered |= dict.fromkeys(range(len(cells), len(cells) + cell.columns), at + cell.rows)
+            cells.append(_without_markdown(cell.text))
         if any(cells):
             rows.append(Row(first_line + line, trimmed(cells), "|"))
     return rows

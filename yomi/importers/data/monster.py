@@ -25,7 +25,7 @@ from yomi.importers.documents import (
 from yomi.importers.fighters import Fighter, own_keys
 from yomi.importers.text.labels import KIND, SIZE
 from yomi.importers.text.long_attacks import OPENING, attacks_in, read_attack
-from yomi.importers.text.markup import flat, plain_line, split_breaks
+from yomi.importers.text.markup import flat, shown_lines, without_markdown
 from yomi.importers.text.short_attacks import line_attacks, short_attack, strikes_in
 from yomi.importers.text.stat_block import (
     FIRST_LEVEL,
@@ -275,7 +275,7 @@ def _traits(key: str, value: object) -> list[str]:
 
 
 def _lines(text: str) -> list[str]:
-    return [*map(plain_line, split_breaks(text[:MAX_BLOCK]))]
+    return [*map(without_markdown, shown_lines(text[:MAX_BLOCK]))]
 
 
 def _told(action: object) -> str:

@@ -1,16 +1,15 @@
 """Tables with a stat block down each column: several creatures side by side, or one creature as it grows."""
 
 import re
-from collections.abc import Iterator
 from itertools import groupby
 
+from yomi.core.html_text import html_rows
 from yomi.importers.creature.build import SIZE_WORDS
 from yomi.importers.text.labels import ARMOUR, HIT_DICE, HIT_POINTS
 from yomi.importers.text.markup import plain_line
 
 _MOST_COLUMNS = 20
-_HTML_TABLE = re.compile(r"<table\b[^<>]*>((?:(?!</?table\b).){0,100000}+)</table>", re.I | re.DOTALL)
-_HTML_CELL = re.compile(r"<t[dh]\b([^<>]*)>((?:(?!<t[dh]\b).)*)", re.IGNORECASE | re.DOTALL)
+_HTML_TABLE = re.compile(r"<table\b[^<>]*>(?:(?!</?table\b).){0,100000}+</table>", re.I | re.DOTALL)
 _VITAL = re.compile(rf"(?:{HIT_DICE}|{HIT_POINTS}):?", re.IGNORECASE)
 _FIGHTING = re.compile(rf"(?:{ARMOUR}|(?:no\. of )?attacks?|damage|str(?:ength)?):?", re.IGNORECASE)
 _OF_A_BLOCK = re.compile(r"abilities|(?:full|no\. of) attacks?|morale|save as|size/type", re.IGNORECASE)
@@ -43,15 +42,9 @@ def one_after_another(text: str) -> str:
 
 
 def _from_html(table: re.Match[str]) -> str:
-    rows = [[*_html_cells(row)] for row in re.split(r"<tr\b", table[1], flags=re.IGNORECASE)]
-    blocks = _blocks([row for row in rows if row], table.string[max(table.start() - 300, 0) : table.start()])
+    rows = [[cell.text for cell in cells for _ in range(cell.columns)] for _, cells in html_rows(table[0])]
+    blocks = _blocks(rows, table.string[max(table.start() - 300, 0) : table.start()])
     return blocks + "\n" * table[0].count("\n") if blocks else table[0]
-
-
-def _html_cells(row: str) -> Iterator[str]:
-    for attributes, cell in _HTML_CELL.findall(row):
-        span = re.search(r"colspan=\W?(\d)", attributes)
-        yield from [" ".join(cell.split())] * (int(span[1]) if span else 1)
 
 
 def _cells(line: str) -> list[str]:

@@ -1,8 +1,14 @@
 """Plain text from what Markdown, web pages and PDFs put on the clipboard."""
 
-import html
 import re
 import unicodedata
+from functools import cache
+from typing import TYPE_CHECKING
+
+from yomi.core.html_text import html_lines
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _LOOK_ALIKES = str.maketrans(
     {
@@ -14,15 +20,12 @@ _LOOK_ALIKES = str.maketrans(
         "¼": " 1/4",
     }
 )
-_BLOCK_TAG = re.compile(r"</?(?:p|div|br|hr|li|ul|tr|table|h[1-6])\b[^<>]{0,300}>", re.IGNORECASE)
-_INLINE_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|a|td|th|thead|tbody|section)\b[^<>]{0,300}>", re.I)
+_LOOSE_IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)(?:\{[^{}]*\})?")
+"""Beyond CommonMark, it may have spaces in its path, or Homebrewery's style after it."""
 _REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in (
         (r"\x1b\[[\d;]*m", ""),  # A terminal's colours.
-        (r"<!--[^<>]*-->", ""),
-        (r"!\[[^\[\]]*\]\([^()]*\)(?:\{[^{}]*\})?", ""),  # An image.
-        (r"\[([^\[\]]*)\]\([^()\s/#.]*+[/#.][^()\s]*+\)", r"\1"),  # A link.
         (r"\[\[/\w+ ([^\[\]]*)\]\](?:\{[^{}]*\})?", r"\1"),  # A Foundry roll.
         (r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1"),  # A wiki's link.
         (r"==(?=\w)|(?<=\w)==|^==+ | ==+$|'{2,3}(?=[A-Z])|(?<=[a-z.])'{2,3}", ""),  # Also a wiki's emphasis.
@@ -42,17 +45,38 @@ _FIVE_TOOLS = {"h": "Hit: ", "hit": "+", "dc": "DC ", "actSave": "Saving Throw "
 
 def plain_line(line: str) -> str:
     """One line without its Markdown or HTML, and with single spaces."""
-    line = _INLINE_TAG.sub(lambda tag: " " if tag[0].casefold().startswith("</t") else "", line)
-    line = _BLOCK_TAG.sub(" ", line)
-    line = unicodedata.normalize("NFKC", html.unescape(line).translate(_LOOK_ALIKES))
+    return without_markdown(" ".join(_shown(line)))
+
+
+def shown_lines(line: str) -> list[str]:
+    """One line of source as HTML would show it, Markdown and all. A table's row stays one line."""
+    return [" ".join(_shown(line))] if line.lstrip("> ").startswith("|") else _shown(line)
+
+
+def without_markdown(line: str) -> str:
+    """As `plain_line`, for one of the `shown_lines`."""
+    line = unicodedata.normalize("NFKC", line.translate(_LOOK_ALIKES))
+    if "](" in line:
+        tokens = _links().parseInline(_LOOSE_IMAGE.sub("", line))[0].children or ()
+        line = "".join(token.content for token in tokens if token.type == "text")
     for pattern, plain in _REWRITES:
         line = pattern.sub(plain, line)
     return " ".join(line.split())
 
 
-def split_breaks(line: str) -> list[str]:
-    """The lines that HTML would show for one line of source. A break inside a table's cell is none."""
-    return [line] if line.lstrip("> ").startswith("|") else _BLOCK_TAG.split(line)
+def _shown(line: str) -> list[str]:
+    return html_lines(line) if "<" in line or "&" in line else [line]
+
+
+@cache
+def _links() -> "MarkdownIt":
+    """Parses only links and images. Marks of emphasis are just deleted, as a copy may break their pairs."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("zero", {"maxNesting": 3}).enable(["link", "image"])
+    # "AC 3 [16](shield)" is no link.
+    parser.validateLink = lambda url: bool(re.search("[/#.]", url))  # type: ignore[method-assign]
+    return parser
 
 
 def flat(text: str) -> str:

@@ -9,7 +9,7 @@ from yomi.errors import TooLargeError
 from yomi.importers.creature.draft import SCRAP, Candidate, Draft
 from yomi.importers.text.labels import ABILITY, ARMOUR, HIT_DICE, HIT_POINTS, KIND, SIZE, TYPES
 from yomi.importers.text.long_attacks import OPENING
-from yomi.importers.text.markup import plain_line, split_breaks
+from yomi.importers.text.markup import shown_lines, without_markdown
 from yomi.importers.text.short_attacks import ATTACK_LABEL, FIELD
 from yomi.importers.text.stat_block import read_block
 
@@ -17,6 +17,7 @@ from yomi.importers.text.stat_block import read_block
 
 MAX_LINE = 20_000
 
+_HEADING = re.compile(r"[> ]*(?:#+ ?\**|==+ |\[![\w-]+\][-+]? )\w")
 _LABEL = rf"(?:{ARMOUR}|{HIT_POINTS}|{HIT_DICE})"
 _TORN = re.compile(
     rf"(?:(?<!\d ){_LABEL}:?|\(\d+d\d+ ?[-+])\n-?\d|\barmou?r\nclass\b|(?<!to )\bhit\n(?:points|dice)\b"
@@ -44,16 +45,12 @@ def _plain_lines(text: str) -> list[_Line]:
     """Broken where a stat block breaks them, and not where a page did."""
     lines: list[_Line] = []
     for number, source in enumerate(text.split("\n"), 1):
-        for piece in split_breaks(source):
+        for piece in shown_lines(source):
             if len(piece) > MAX_LINE:
                 raise TooLargeError(
                     f"is longer than {MAX_LINE:,} characters. Split it.", place=f"line {number}"
                 )
-            plain, heading, first = (
-                plain_line(piece),
-                bool(re.match(r"[> ]*(?:#+ ?\**|==+ |\[![\w-]+\][-+]? )\w", piece)),
-                number,
-            )
+            plain, heading, first = without_markdown(piece), bool(_HEADING.match(piece)), number
             if lines and not heading and _is_torn(lines[-1], plain):
                 first, plain = lines[-1].number, f"{lines.pop().text} {plain}"
             parts = (part for each in _unrun(plain) for part in _NEXT_IN_LINE.split(each))
