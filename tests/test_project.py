@@ -32,4 +32,4 @@ def test_compiled_code_is_kept_and_a_cached_answer_needs_no_compiler():
     second_solve = imports("solve", "idol")
     assert "numba" in second_solve
     assert not [line for line in second_solve if line.startswith(("Compiling", "scipy.linalg"))]
-    assert not {"numba", "scipy", "matplotlib", "flask"} & imports("solve", "cliff", "--json")
+    assert not {"numba", "scipy", "matplotlib", "flask", "chardet"} & imports("solve", "cliff", "--json")
