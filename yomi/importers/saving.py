@@ -12,7 +12,7 @@ from yomi.importers.creature.attacks import held_by_name
 from yomi.importers.creature.draft import USUAL_SCORE
 from yomi.importers.fighters import Fighter, ImportedFighter
 from yomi.scenario import library
-from yomi.scenario.toml_text import parse_toml
+from yomi.scenario.toml_text import parse_toml, plain_toml
 from yomi.storage.home import write_file
 
 Guesses = Mapping[str, object] | None
@@ -101,7 +101,7 @@ def _save(name: str, fighter: Fighter, guesses: Guesses, replace: bool) -> Saved
 def _held(path: Path) -> Data | None:
     """The keys in a saved fighter's file, if there is one that can be read."""
     try:
-        return as_narrated(Fighter.read(parse_toml(read_file(path), str(path)))).data()
+        return _keys_in(read_file(path))
     except InputError:
         return None
 
@@ -129,15 +129,15 @@ def _filled_in(held: Data, new: Data, guesses: Guesses) -> list[tuple[str, objec
 
 def _rewrite(path: Path, keys: Data) -> None:
     """Change only the lines that differ, so that comments stay."""
-    import tomlkit
+    from yomi.core.toml_writing import rewritten
 
-    document = tomlkit.parse(read_file(path))
-    spelt = {Fighter.spelling(key): key for key in document}
-    for key in spelt.keys() - keys.keys():
-        del document[spelt[key]]
-    held = _held(path) or {}
-    document.update({spelt.get(key, key): value for key, value in keys.items() if held.get(key) != value})
-    write_file(path, tomlkit.dumps(document))
+    text, spelled = plain_toml(read_file(path)), dict[str, str]()
+    Fighter.fold(parse_toml(text, ""), written=spelled)
+    write_file(path, rewritten(text, keys, _keys_in, spelled))
+
+
+def _keys_in(text: str) -> Data:
+    return as_narrated(Fighter.read(parse_toml(text, ""))).data()
 
 
 def _set_aside(name: str) -> str:
