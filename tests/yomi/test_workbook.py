@@ -64,6 +64,16 @@ def test_a_workbook_gives_the_rows_of_its_csv(write, tmp_path):
         assert sheet.rows[-1].place == "sheet 'Party', row 5"
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_merged_cell_is_read_once_and_without_a_warning():
+    book = openpyxl.Workbook()
+    for row in (["The party"], ["Name", "HP"], ["Bo", 7]):
+        book.active.append(row)
+    book.active.merge_cells("A1:B1")
+    (sheet,) = read_workbook(saved(book), "party")
+    assert contents(sheet.rows) == contents(read_rows("The party\nName,HP\nBo,7\n", ""))
+
+
 def test_text_and_missing_files_are_not_workbooks(tmp_path):
     assert not any(map(is_workbook, (CSV.encode(), tmp_path, tmp_path / "gone.xlsx")))
 

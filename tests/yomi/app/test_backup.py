@@ -6,6 +6,7 @@ import json
 import shutil
 import sqlite3
 import threading
+import unicodedata
 import zipfile
 from contextlib import closing, nullcontext
 from itertools import count
@@ -65,7 +66,7 @@ def play_everything():
     step(call, paths["lessons"], "dodge")
     options = call(paths["drills"])["question"]["options"]
     call(f"{paths['drills']}/answer", shares=[100] + [0] * (len(options) - 1), revision=0)
-    call(f"seats/{paths['tables']}", shows="")
+    call(f"seats/{paths['tables']}", back="")
     library.save("fighter", "Ægir", {"name": "Ægir", "hp": 9, "str": 10, "dex": 10, "con": 10})
     library.save("scenario", "mine", cliff)
     keep_snapshot("unsaved", 1, cliff, ())
@@ -151,6 +152,20 @@ def test_what_a_release_stored_moves_whole(run, run_json, home, elsewhere, tmp_p
     elsewhere()
     run("backup", "--restore", tmp_path / "old.zip")
     assert saved() == before
+
+
+def test_a_backup_that_a_mac_unpacked_and_zipped_again_is_taken(run, paths, elsewhere, tmp_path):
+    library.save("fighter", "Zoë", {"hp": 3})
+    before, again = shown(paths), tmp_path / "again.zip"
+    with zipfile.ZipFile(io.BytesIO(backup.back_up().contents)) as made, zipfile.ZipFile(again, "w") as out:
+        out.mkdir("yomi-backup")
+        out.writestr("yomi-backup/.DS_Store", b"\0")
+        for name in made.namelist():
+            out.writestr(f"yomi-backup/{unicodedata.normalize('NFD', name)}", made.read(name))
+            out.writestr(f"__MACOSX/yomi-backup/._{name}", b"\0")
+    elsewhere()
+    run("backup", "--restore", again)
+    assert shown(paths) == before
 
 
 def test_keys_and_caches_stay_out(zipped, paths):
