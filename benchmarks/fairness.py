@@ -170,8 +170,8 @@ def main() -> int:
             print(f"rps: 50/25/25 named for {ever:.1%} by throw {POWER_BY}, and for {still:.1%} at it")
             met &= ever >= POWER
     fight = load_scenario(NAMED_IN).solve()
-    for rival in RIVALS[:-1]:
-        true, other = naming(fight, rival, max(args.players // 200, 1), args.seed)
+    for rival in RIVALS[:-2]:  # The last two have no habit of their own.
+        true, other = naming(fight, rival, max(args.players // 500, 1), args.seed)
         print(f"{rival.name}'s habits: named for {true:.0%} of players, and another for {other:.0%}")
     return int(not met)
 
