@@ -54,7 +54,7 @@ def show_answer(answer: Answer) -> None:
     for listing in answer.listings:
         _show_listing(listing)
     if answer.meaning:
-        value = f"{'about ' * bool(answer.caveat)}{Scale(answer.chance).show(answer.value)}"
+        value = f"{'about ' if answer.caveat else ''}{Scale(answer.chance).show(answer.value)}"
         say("", Text.assemble(text(f"Score for {answer.names[0]}: {value}. "), text(answer.meaning, "dim")))
 
 
@@ -110,7 +110,7 @@ def _show_listing(listing: Listing) -> None:
     for row in listing.rows:
         cells = (f"{'  ' * row.under}{row.cells[0]}", *row.cells[1:])
         bars = [bar(row.bar, style=style)] if row.bar is not None and console().width >= _WIDE else []
-        rows.append([*(text(cell, "bold" * row.marked) for cell in cells), *bars])
+        rows.append([*(text(cell, "bold" if row.marked else "") for cell in cells), *bars])
     say("", text(listing.title, f"bold {style}"), grid(rows, listing.header))
 
 

@@ -79,7 +79,7 @@ class Screen(Scroll[EncounterView]):
             keep = "`save story` writes it down" if view.party else "`save party NAME` keeps the wounds"
             say(f"It is over. Enter leaves; {keep}.", style="bold")
         elif view.round:
-            for note in view.notes * (view.prompt.kind != "choice"):
+            for note in view.notes if view.prompt.kind != "choice" else ():
                 say(note, style="dim")
             begun = any(each.against for each in view.fighters if each.name in view.asked)
             self._ask_of_match(view, view.asked, "the brawl" if begun else "a brawl after that")
@@ -127,7 +127,7 @@ def _style(figure: Figure) -> str:
 
 def _row(figure: Figure) -> tuple[RenderableType, ...]:
     """It begins with their mark on the map."""
-    style, against = _style(figure), [f"v {figure.against}"] * bool(figure.against)
+    style, against = _style(figure), ([f"v {figure.against}"] if figure.against else [])
     notes = [figure.fate] if figure.fate else (*against, *figure.notes)
     about = ", ".join((f"{figure.hp}/{figure.most} hp", *notes))
     return text(figure.mark, style), text(figure.name, style), bar(figure.hp / figure.most, 6, style), about

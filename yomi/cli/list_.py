@@ -51,5 +51,5 @@ def _show_parties() -> None:
 def _about(entry: CatalogueEntry) -> str:
     system = ruleset(entry.system).title if entry.system in SYSTEMS[1:] else ""
     return entry.about + "".join(
-        f" ({note})" for note in (system, entry.style, "saved" * entry.saved) if note
+        f" ({note})" for note in (system, entry.style, "saved" if entry.saved else "") if note
     )

@@ -59,14 +59,14 @@ def _show(seen: Sight, before: Sight | None) -> None:
         say(*news)
     if before is None or _drawn(seen) != _drawn(before):
         say("", _scene(seen))
-    whose = f"{seen.name}. " * (sum(each.you for each in seen.figures) > 1)
+    whose = f"{seen.name}. " if sum(each.you for each in seen.figures) > 1 else ""
     labels = [each.label for each in asked.buttons]
     if asked.listed:
         say(f"{whose}{asked.text} (type a number or a name):", style="bold")
         say(grid((f"{number:3}", label) for number, label in enumerate(labels, 1)))
     elif labels:
         say(
-            f"{seen.theirs}. " * bool(seen.theirs) + f"{whose}{asked.text}: {listed(labels, 'or')}?",
+            (f"{seen.theirs}. " if seen.theirs else "") + f"{whose}{asked.text}: {listed(labels, 'or')}?",
             style="bold",
         )
     else:

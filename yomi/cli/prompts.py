@@ -153,7 +153,8 @@ class Chooser:
             helps.append(f"{MORE} for {len(keys) - len(shown)} more")
         if len(keys) < len(prompt.options):
             helps.append(f"{TYPE} to type any action's name")
-        usual = [*[f"{CALL} call it"] * prompt.decision.secret, f"{HINT} hint", f"{QUIT} quit"]
+        calling = [f"{CALL} call it"] if prompt.decision.secret else []
+        usual = [*calling, f"{HINT} hint", f"{QUIT} quit"]
         self._screen.say(f"{', '.join(helps or usual)} > ", style="dim", end="")
         return set(shown)
 

@@ -80,7 +80,7 @@ def command(
             )
     except Stopped as stopped:
         _print(stopped.partial, as_json, csv_printed)
-        warn("Stopped." + " No file was written." * bool(files))
+        warn("Stopped. No file was written." if files else "Stopped.")
         raise click.exceptions.Exit(_INTERRUPTED) from None
     solved = not all(cell.problem for cell in swept.cells.values())
     try:  # Files come first, as printing ends the program if its reader has gone.

@@ -113,10 +113,9 @@ class Scroll(Generic[V]):
         count = len(view.prompt.choices)
         shown = count if self._all_choices or count <= _CHOICES_SHOWN + 1 else _CHOICES_SHOWN
         how = f"Enter for {default}" if default else "type a number or a name"
-        say(
-            f"{view.prompt.text} ({how}{f'; `more` lists {count - shown} others' * (shown < count)})",
-            style="bold",
-        )
+        if shown < count:
+            how += f"; `more` lists {count - shown} others"
+        say(f"{view.prompt.text} ({how})", style="bold")
         return shown
 
 
@@ -160,7 +159,7 @@ class Screen(Scroll[TableView]):
 
 def _story(lines: Sequence[str]) -> None:
     for line in lines:
-        told = text(line, "bold" * line.startswith("Round "))
+        told = text(line, "bold" if line.startswith("Round ") else "")
         told.highlight_regex(OPENED_SEAL, "dim")
         say(told)
 
@@ -168,7 +167,8 @@ def _story(lines: Sequence[str]) -> None:
 def _roll_question(roll: Roll) -> str:
     if words := YES_OR_NO.get(roll.dice):
         return f"{roll.label}: {words[1]} or {words[0]}? Enter rolls it."
-    return f"{roll.label} ({roll.dice})? {f'{how_to_roll(roll)}. ' * (min(roll.chances) < 0)}Enter rolls it."
+    how = f"{how_to_roll(roll)}. " if min(roll.chances) < 0 else ""
+    return f"{roll.label} ({roll.dice})? {how}Enter rolls it."
 
 
 def show_list(tables: Sequence[Listing]) -> None:

@@ -82,7 +82,7 @@ def tells_line(tells: Tells, *, brief: bool = False) -> tuple[str, RenderableTyp
 
 
 def review_view(review: Review, marking: str = "") -> list[RenderableType]:
-    said = f"{opponent_name(review.info.opponent)}: “{review.debrief}”" * bool(review.debrief)
+    said = f"{opponent_name(review.info.opponent)}: “{review.debrief}”" if review.debrief else ""
     lines = filter(None, (marking, *review.lessons.sentences, said))
     return [text(review.ending, "bold"), *map(text, lines)]
 

@@ -84,7 +84,7 @@ def asking(prompt: Prompt, names: tuple[str, str], scale: Scale) -> Asking:
         for each in prompt.choices
     )
     whose = "" if prompt.side is None else f"{_short(names[prompt.side.other])}'s"
-    caption = f"{capital(scale.noun)} afterwards" * prompt.ranked
+    caption = f"{capital(scale.noun)} afterwards" if prompt.ranked else ""
     return Asking(prompt.kind, prompt.text, buttons, prompt.ranked, caption, prompt.seal, whose, prompt.note)
 
 

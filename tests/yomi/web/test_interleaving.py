@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from tests.yomi.typed import obey
 from tests.yomi.web.conftest import PATIENCE, settle
-from tests.yomi.web.test_browser import press, touch
+from tests.yomi.web.test_browser import press
 from yomi import load_scenario
 from yomi.advice.character import Character
 from yomi.play.encounter.encounter import Encounter
@@ -120,6 +120,11 @@ class Network:
             self.page.wait_for_timeout(10)
 
 
+def click(within, name):
+    """As a key would, so without the page's pause against a double tap."""
+    within.get_by_role("button", name=name).last.dispatch_event("click")
+
+
 @pytest.fixture
 def played(monkeypatch):
     """Each command that is carried out, with the revision that it met."""
@@ -147,9 +152,11 @@ def test_nothing_is_played_twice_or_for_the_wrong_fighter(page, running, played,
     tab, dialog = page.context.new_page(), page.get_by_role("dialog")
 
     def from_a_tab():
-        tab.goto("about:blank")
         tab.goto(f"{running.link}#table/{session.id}")
-        tab.get_by_role("button", name="Undo").click()
+        with tab.expect_response("**/undo"):
+            click(tab, "Undo")
+        tab.goto(f"{running.link}#table")
+        expect(tab.locator(".dock")).to_have_count(0)
 
     def from_a_seat():
         seats = tokens.arrange(session.match_id, kind, session.id, people, "", "")
@@ -163,9 +170,8 @@ def test_nothing_is_played_twice_or_for_the_wrong_fighter(page, running, played,
         from_a_tab()  # It is the game master's turn.
 
     def send():
-        settle(page, "[data-resting]")
         if dialog.count():
-            dialog.get_by_role("button", name=sheet.button).click()
+            click(dialog, sheet.button)
             settle(page)
 
     for order, (lost, other, polled) in cases:
@@ -173,11 +179,12 @@ def test_nothing_is_played_twice_or_for_the_wrong_fighter(page, running, played,
         people = {"a": "Odo"} if kind == "tables" else {"Odo": "Odo", "Ilse": "Ilse"}
         for line in lines:
             obey(session, line)
+        page.evaluate("document.querySelector('.dock')?.remove()")
         page.goto(f"{running.link}#table/{session.id}")
-        expect(page.locator(".dock")).to_be_visible()
+        page.locator(".dock").wait_for()
         settle(page)
         for each in sheet.taps:
-            press(page, each)
+            click(page, each)
         for label, text in sheet.fields.items():
             dialog.get_by_role("textbox", name=label).first.fill(text)
         seen, own, others = session.record.revision, 0, 0
@@ -203,7 +210,7 @@ def test_nothing_is_played_twice_or_for_the_wrong_fighter(page, running, played,
             assert sum(sheet.told in line for line in story) == own, (case, story)
         if dialog.count():
             expect(dialog).to_contain_text("moved on")
-            touch(page, dialog.get_by_role("button", name="Close"))
+            click(dialog, "Close")
     assert network.lost >= len(ORDERS)
 
 

@@ -102,7 +102,7 @@ def on_challenge(moment: Moment, brawl: Brawl) -> Counsel:
         line = f"{brawl.host} should decline, and attack as usual: it gains {found.scale.gap(found.gain)}."
         return Counsel([accept, decline], line, decline)
     wins = _wins(moment.world, fight.scenario, 1 - found.accept if found.side else found.accept)
-    fatal = f" Declining is fatal {percent(found.free.fatal)} of the time." * (found.free.fatal >= 0.5)
+    fatal = f" Declining is fatal {percent(found.free.fatal)} of the time." if found.free.fatal >= 0.5 else ""
     return Counsel([accept, decline], f"{brawl.host} should accept, and {wins}.{fatal}", accept)
 
 
@@ -145,4 +145,4 @@ def _wins(world: World, scenario: Scenario, value: float) -> str:
     said = f"wins the brawl {shown} of the time" if scenario.score_is_chance else f"scores {shown}"
     sides = {world.members[name].foe for name in pair}
     helped = len(sides) > 1 and any(world.free(foe=foe, besides=pair) for foe in sides)
-    return said + ", counting others' attacks" * helped
+    return f"{said}, counting others' attacks" if helped else said

@@ -109,7 +109,7 @@ class Encounter(Session[Record, EncounterView]):
         now = self._guessed = self.now
         prompt = now.prompt
         takes_default = prompt.default is not None and prompt.side is not None
-        answers = [""] * (prompt.default is not None or not prompt.choices)
+        answers = [""] if prompt.default is not None or not prompt.choices else []
         answers += [] if takes_default else [each.action for each in prompt.choices]
         self.fights.ahead(partial(_guess, now, each) for each in answers[:_GUESSES] if prompt.kind != "over")
 

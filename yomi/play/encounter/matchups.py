@@ -209,4 +209,6 @@ def _notes(every: list[Matchup], kinds: dict[str, str], pairs: list[Matchup]) ->
         if names := [each.a for each in distinct if each.b == foe and "deadly" in each.flags]:
             notes.append(f"Deadly: {listed(names)} should keep away from {called.rpartition(' × ')[2]}.")
     notes += [f"{e.a} against {kinds[e.b].rpartition(' × ')[2]}. {e.why}" for e in distinct if e.why]
-    return notes + ["Some of these fights are very large, and so approximate."] * any(e.caveat for e in every)
+    if any(e.caveat for e in every):
+        notes.append("Some of these fights are very large, and so approximate.")
+    return notes

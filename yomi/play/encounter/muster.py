@@ -121,7 +121,7 @@ def enlisted(present: Collection[Member], new: Iterable[Member]) -> list[Member]
         several = sum(other.name.casefold() == kind for other in new) > 1 or f"{kind} 1" in names
         numbered = (f"{each.name} {n}" for n in itertools.count(2 if kind in names else 1))
         name = next(
-            n for n in itertools.chain([each.name] * (not several), numbered) if n.casefold() not in names
+            n for n in itertools.chain([] if several else [each.name], numbered) if n.casefold() not in names
         )
         mark = next(mark for mark in _marks_for(name) if mark not in marks)
         names.add(name.casefold())
@@ -134,7 +134,8 @@ def _marks_for(name: str) -> Iterator[str]:
     """Two characters: "T2" for Thug 2, and "Br" for Brakka."""
     letters = [each for each in name if each.isalnum() and each.isascii()] or ["X"]
     first, number = letters[0].upper(), name.rpartition(" ")[2]
-    yield from [f"{first}{number}"[-2:]] * (number.isdecimal() and number.isascii())
+    if number.isdecimal() and number.isascii():
+        yield f"{first}{number}"[-2:]
     yield from (first + each for each in (*letters[1:], *string.ascii_letters, *string.digits))
 
 

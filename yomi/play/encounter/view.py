@@ -78,7 +78,7 @@ class EncounterView(View):
         names = self.asked if self.prompt.side is not None else self.names
         two = (each for name in names for each in self.fighters if each.name == name)
         return "; ".join(
-            ", ".join((f"{f.name} {f.hp}/{f.most}", *f.notes[:1] * bool(f.against))) for f in two
+            ", ".join((f"{f.name} {f.hp}/{f.most}", *(f.notes[:1] if f.against else ()))) for f in two
         )
 
     def stage(self, news: tuple[str, ...]) -> Stage:
@@ -175,7 +175,8 @@ def _figure(moment: Moment, member: Member) -> Figure:
         side = brawl.side(name)
         if height := brawl.carried.get(f"{side.key}.height"):
             notes = (f"at height {height}", *notes)
-        notes = (*[f"gives up at {brawl.limits[side]}"] * bool(brawl.limits[side]), *notes)
+        if limit := brawl.limits[side]:
+            notes = (f"gives up at {limit}", *notes)
     return Figure(
         name,
         member.mark,
@@ -196,7 +197,7 @@ def _figure(moment: Moment, member: Member) -> Figure:
 def _offers(moment: Moment, member: Member) -> list[Offer]:
     world, name = moment.world, member.name
     if member.fate:
-        return [Offer("back into the fight", orders.Personal(kind="rally", who=name))] * bool(member.hp)
+        return [Offer("back into the fight", orders.Personal(kind="rally", who=name))] if member.hp else []
     found = [Offer("leave the fight", orders.Personal(kind="leave", who=name))]
     if switch := moment.sheet(member).switch:
         found.insert(

@@ -69,7 +69,11 @@ class InEncounter:
         if (asked := world.challenge.host if world.challenge else world.turn) != who:
             return Question("wait", f"Waiting for {asked or 'initiative'}.")
         deeds = tuple(
-            Button(each.label, each.label, "a miss hits your friend" * isinstance(each.order, orders.Shoot))
+            Button(
+                each.label,
+                each.label,
+                "a miss hits your friend" if isinstance(each.order, orders.Shoot) else "",
+            )
             for each in whole.offers
             if each is not NEXT
         )
@@ -91,7 +95,8 @@ class InEncounter:
 
     def _figure(self, whole: referees.Figure, who: str, shows: Shows) -> Figure:
         now, you = self.session.now, whole.name == who
-        doing = (whole.fate,) if whole.fate else (f"against {whole.against}",) * bool(whole.against)
+        against = (f"against {whole.against}",) if whole.against else ()
+        doing = (whole.fate,) if whole.fate else against
         seen = () if whole.fate else now.moment().sheet(now.world.members[whole.name]).seen
         health, summary = whole.hp / whole.most, f"{whole.hp}/{whole.most} hp"
         standing = Standing(whole.name, health, summary, (*doing, *whole.notes), (*doing, *seen))

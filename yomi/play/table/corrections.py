@@ -53,7 +53,7 @@ def label(fight: Fight[Any], key: str) -> str:
     if owner == "spent":
         scene, (r, c) = fight.scene(fight.start), map(int, fact.split(","))
         mark = scene.rows[r - 1][c - 1]
-        where = f" at {fact}" * ("".join(scene.rows).count(mark) > 1)
+        where = f" at {fact}" if "".join(scene.rows).count(mark) > 1 else ""
         return f"the {scene.features[mark].get('name', 'prop')}{where} is spent"
     if owner not in ("a", "b"):
         return _NOUNS.get(key, key)
@@ -88,8 +88,10 @@ def corrected(game: Changing, state: Any, changes: Mapping[str, str]) -> tuple[A
         key = next(iter(wanted))
         raise InputError(f"is {(own | dict(before))[key] or 'none'} already.", key=key)
     after = fight.facts(inner)
-    if words := ", ".join(_words(game.first, key, before.get(key, ""), after[key]) for key in facts):
-        said.append(f"You change {words}.")
+    if words := [_words(game.first, key, before.get(key, ""), after[key]) for key in facts if key != "over"]:
+        said.append(f"You change {', '.join(words)}.")
+    if "over" in facts:
+        said.append("You break up the fight." if after["over"] == "true" else "The fight goes on.")
     return changed, " ".join(said)
 
 
@@ -123,7 +125,7 @@ def _words(fight: Fight[Any], key: str, old: str, new: str) -> str:
     called = label(fight, key)
     if new in ("true", "false") and " is " in called:
         subject, _, quality = called.rpartition(" is ")
-        return f"{subject} to {'not ' * (new == 'false')}{quality}"
+        return f"{subject} to {'not ' if new == 'false' else ''}{quality}"
     if key == "item":
         old, new = (fight.names[Side.of(each)] if each in ("a", "b") else "nobody" for each in (old, new))
     return f"{called} from {old} to {new}"
