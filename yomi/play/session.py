@@ -49,12 +49,12 @@ class Session(ABC, Generic[Record, View]):
     news: News = ()
     """Of the step that led to `view`, if it was taken here."""
 
-    def __init__(self, name: str = "", progress: Progress = silent) -> None:
+    def __init__(self, name: str | None = None, progress: Progress = silent) -> None:
         """Use `open`, or a subclass's `start`."""
         self.lock, self._progress = threading.RLock(), progress
-        self.id = name
+        self.id = name or ""
         """The name that it is saved under."""
-        self._save: Save[Record] | None = Save(self.STORE, name) if name else None
+        self._save: Save[Record] | None = None if name is None else Save(self.STORE, name)
         """None for one that has no file, and lasts as long as the program."""
 
     @classmethod

@@ -38,7 +38,8 @@ def test_a_rival_keeps_a_habit_and_reading_it_opens_the_next_rung(run, run_json)
     assert frame["tip"].startswith(f"He nearly always plays {favourite}") and "90% sure" in frame["played"]
     assert run_json("stats", "--replay", 1)["frames"][0]["actions"] == ["dodge", thrown[0]]
     assert "from 1 to 2" in run("stats", "--replay", 3, status=2).stderr
-    rematch = match(run_json, favourite, "--opponent", "dob")["review"]["ending"]
+    loser = MOVES[MOVES.index(favourite) - 1]
+    rematch = match(run_json, loser, "--opponent", "dob")["review"]["ending"]
     assert rematch.endswith("You did not read Dob this time, but rung 1 stays passed.")
     assert first["review"]["ending"].endswith("yet.") != first["ladder"]["passed"]
 

@@ -37,7 +37,7 @@ def encounter(*lines):
     return (
         "encounters",
         Encounter.start(read_plan(keys), seed=1),
-        ("odo 20 ilse 19 thug 1 18 thug 2 1", *lines),
+        ("odo 30 ilse 29 thug 1 28", *lines),
     )
 
 
