@@ -9,7 +9,7 @@ const MOST_LISTED = 30;
 const FEW = 5;
 
 /**
- * Names that begin with what was typed come first. `redraw` keeps what was typed.
+ * Names that begin with what was typed come first.
  * @template Item
  * @param {Item[]} items
  * @param {(item: Item) => string} nameOf
@@ -34,7 +34,7 @@ export function finder(items, nameOf, view, look = "stack") {
   }
 
   redraw();
-  return { parts: [items.length > FEW && field, list], redraw };
+  return [items.length > FEW && field, list];
 }
 
 /**
@@ -52,5 +52,5 @@ export function pickFighter(fighters, take, first = []) {
       closeSheet();
       act();
     });
-  sheet("Pick a fighter", finder(items, ([name]) => name, view, "choices.menu").parts);
+  sheet("Pick a fighter", finder(items, ([name]) => name, view, "choices.menu"));
 }

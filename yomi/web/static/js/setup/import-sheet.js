@@ -54,12 +54,11 @@ export function importSheet(whom, system, reload, put) {
   /** @param {Reading} reading */
   function show({ fighters, unread }) {
     const view = (/** @type {Found} */ found) => foundView(found, whom, (fighter) => use(fighter).catch(refused));
-    const { parts } = finder(fighters, (found) => found.fighter.name, view);
     const all = () => keepAll(fighters.map(({ fighter }) => fighter)).catch(refused);
     fill(
       results,
       fighters.length > 1 && button(`Keep all ${fighters.length} for other fights`, all),
-      parts,
+      finder(fighters, (found) => found.fighter.name, view),
       unread.slice(0, MOST_UNREAD).map((line) => notice(`Could not read ${line}`)),
       unread.length > MOST_UNREAD && notice(`${unread.length - MOST_UNREAD} more could not be read.`),
     );

@@ -18,7 +18,7 @@ export function savedSheet(editor, news = "") {
   sheet(
     "What you saved",
     news && h("p.inset", { role: "status" }, news),
-    all.length > 0 && finder(all, ({ entry }) => entry.name, ({ kind, entry }) => entryRow(kind, entry, editor)).parts,
+    all.length > 0 && finder(all, ({ entry }) => entry.name, ({ kind, entry }) => entryRow(kind, entry, editor)),
   );
 }
 
