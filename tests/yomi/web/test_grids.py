@@ -148,3 +148,22 @@ def test_the_example_of_a_habit_has_the_other_sides_moves(page):
     expect(page.get_by_label("Juno's habit")).to_have_attribute("placeholder", example)
     page.locator("#field-side-b").check()
     expect(page.get_by_label("Vex's habit")).to_have_attribute("placeholder", "meaty 60, throw 30, shimmy 10")
+
+
+def test_several_mistakes_leave_the_fields_in_sight_and_show_me_leads_to_the_words(page):
+    tap(page, "grid-0-0-0")
+    for _ in range(2):
+        press(page, "Add another way it can go")
+    page.keyboard.type("10%")
+    for cell in ("1-1", "2-2"):
+        tap(page, f"grid-0-{cell}")
+        page.locator(f"[id^=field-grid-0-{cell}-0-defender]").first.fill("lots")
+    settle(page)
+    expect(page.locator(".preview .notice")).to_contain_text("more.")
+    for cell in ("2-2", "1-1"):
+        page.locator(f"[id^=field-grid-0-{cell}-0-defender]").first.fill("-1")
+        tap(page, "grid-0-1-1")
+    press(page, "Show me")
+    words, answer = (page.locator(each).bounding_box() for each in (".error:has-text('110%')", ".preview"))
+    assert 0 < words["y"] < answer["y"] - words["height"]
+    expect(page.locator(":focus")).to_be_in_viewport()

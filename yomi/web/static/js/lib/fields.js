@@ -103,6 +103,8 @@ export function showError(root, error) {
   );
   if (field.parentNode.matches(".fields, .stats, .feature"))
     field.after(words); // It takes the whole row below.
+  else if (field.matches(".rows"))
+    field.prepend(words); // Its first control is the one marked, and its end may be screens away.
   else field.append(words);
   const control = field.querySelector("input, select, textarea");
   control?.setAttribute("aria-invalid", "true");

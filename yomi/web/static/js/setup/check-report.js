@@ -9,7 +9,8 @@ import { clearErrors, showError } from "../lib/fields.js";
 /** @typedef {{ key: string, owner: string, words: string }} InForce */
 /** @typedef {{ faults: Fault[], usual: Record<string, string | boolean>, in_force: InForce[] }} Checked */
 
-const MOST_NAMED = 3;
+/** Characters. On a phone the list lies over the fields that it names. */
+const LONGEST_LIST = 72;
 
 /** @param {HTMLElement} root @param {string} key @returns {HTMLElement | null} */
 const fieldAt = (root, key) => root.querySelector(`[data-field="${CSS.escape(key)}"]`);
@@ -69,7 +70,7 @@ function showUsual(root, key, usual) {
 /** @param {HTMLElement | null} field */
 function goTo(field) {
   field?.closest("details")?.setAttribute("open", "");
-  field?.scrollIntoView({ block: "center" });
+  (field?.querySelector(".error") ?? field)?.scrollIntoView({ block: "center" });
   /** @type {HTMLElement | null | undefined} */ (field?.querySelector("input, select, textarea"))?.focus({
     preventScroll: true,
   });
@@ -86,7 +87,8 @@ export function faultsView(root, faults) {
     goTo(fieldAt(root, key));
   };
   const places = named.map(({ place }) => place);
-  if (places.length > MOST_NAMED) places.splice(1, Infinity, `${places.length - 1} more`);
+  if (places.length > 1 && places.join(", ").length > LONGEST_LIST)
+    places.splice(1, Infinity, `${places.length - 1} more`);
   const list = new Intl.ListFormat("en-GB").format(places);
   return h(
     "div.spread.titled",

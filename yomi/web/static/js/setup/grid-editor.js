@@ -132,7 +132,7 @@ export function gridsField({ key, label }, editor) {
             () => `${capital(role)}'s ${gauge === HP ? "hit points" : gauge.name}`,
             outcome[role],
             gauge,
-            gauge === HP ? "like -12 or -2d6" : "like +1",
+            gauge === HP ? "-12 or -2d6" : "like +1",
           ),
         ),
       );
