@@ -123,3 +123,12 @@ def test_a_lesson_that_is_left_carries_on_and_shows_in_progress(page):
     visit(page, "Home", "text=The course")
     press(page, "Carry on with lesson 1")
     expect(page.locator(".playing")).to_contain_text("part 2 of 4")
+
+
+def test_the_shares_of_a_mix_being_named_add_up_to_a_hundred(page, running, call):
+    drill = call("drills", player="me", side="a", game="rps", kind="mix")["id"]
+    page.goto(f"{running.link}#train/drill/{drill}")
+    expect(page.locator(".sliders b")).to_have_text(["33%", "34%", "33%"])
+    for number, share in enumerate(["5", "5", "30"]):
+        page.fill(f"#share-{number}", share)
+    expect(page.locator(".sliders b")).to_have_text(["13%", "12%", "75%"])

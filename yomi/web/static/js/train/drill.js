@@ -70,10 +70,10 @@ function answers({ options, wants_mix }, answer) {
   const shown = options.map(() => h("b"));
   const shares = () => sliders.map((slider) => Number(slider.value));
   const update = () => {
-    const total = shares().reduce((sum, share) => sum + share);
-    shares().forEach(
-      (share, i) => (shown[i].textContent = sliders[i].ariaValueText = `${Math.round((100 * share) / (total || 1))}%`),
-    );
+    // Running totals are rounded, and not each share, so that what is shown adds up to 100%.
+    const sum = (count) => shares().slice(0, count).reduce((total, share) => total + share, 0);
+    const upTo = (count) => Math.round((100 * sum(count)) / (sum(options.length) || 1));
+    sliders.forEach((slider, i) => (shown[i].textContent = slider.ariaValueText = `${upTo(i + 1) - upTo(i)}%`));
   };
   update();
   return form(
