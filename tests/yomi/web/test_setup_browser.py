@@ -26,6 +26,14 @@ from yomi.scenario.catalogue import template
 
 first_visit = pytest.mark.parametrize("stored", [{}])
 on_desktop = pytest.mark.parametrize("page", ["desktop"], indirect=True)
+BERSERKER = """Berserker
+Armor Class 13
+Hit Points 9
+STR 16 DEX 12 CON 17
+Rage. While raging, it has resistance to bludgeoning damage."""
+TEXT_SIZES = """(all) => all
+    .filter((each) => each.textContent && !each.children.length && each.checkVisibility())
+    .map((each) => parseFloat(getComputedStyle(each).fontSize))"""
 
 
 def field(page, key):
@@ -417,3 +425,36 @@ def test_two_devices_that_edit_one_fight_both_keep_their_work(page, running):
 def test_a_duels_wide_table_does_not_widen_a_phone(page):
     visit(page, "Solve", ".headline")
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+
+
+def test_a_rage_is_switched_on_in_a_brawl_and_in_an_encounter(page):
+    press(page, "Paste stats")
+    page.get_by_label("The text").fill(BERSERKER)
+    press(page, "Read it")
+    press(page, "Use Berserker")
+    assert not downloaded(page).b.resists
+    field(page, "b.resists").check()
+    expect(page.locator(".in-force")).to_contain_text("Berserker: takes half damage")
+    assert downloaded(page).b.resists
+
+    page.get_by_label("Encounter", exact=True).check()
+    touch(page, page.locator("#paste-foe"))
+    press(page, "Use Berserker")
+    for wanted in (True, False):
+        touch(page, page.locator(".listed button").first)
+        expect(page.get_by_label("Takes half damage")).to_be_checked(checked=not wanted)
+        page.get_by_label("Takes half damage").set_checked(wanted)
+        press(page, "Done")
+    touch(page, page.locator("#undo"))
+    page.reload()
+    settle(page, "body:not(:has(.listed)), [aria-busy=true]")
+    (foe,) = snapshots()[0]["draft"]["foes"]
+    assert (foe["resists"], foe["may_resist"]) == (True, "rage")
+
+
+def test_the_letters_on_a_large_map_can_be_read_on_a_phone(page):
+    pick(page, "ground", "Tavern")
+    retype(page, "Rows", "12x24")
+    for tab, landmark in (("Solve", ".matrix"), ("Set up", ".canvas")):
+        visit(page, tab, landmark)
+        assert min(page.locator(".map *").evaluate_all(TEXT_SIZES)) >= 11, tab

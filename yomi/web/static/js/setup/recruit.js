@@ -2,7 +2,7 @@
 
 import { complain, get, post } from "../lib/api.js";
 import { button, capital, closeSheet, h, sheet } from "../lib/dom.js";
-import { choiceField, form, submit, textField } from "../lib/fields.js";
+import { choiceField, flagField, form, submit, textField } from "../lib/fields.js";
 import { pickFighter } from "../lib/search-list.js";
 import { importSheet } from "./import-sheet.js";
 
@@ -67,6 +67,7 @@ export function fighterSheet(keys, foe, shelf, put) {
         field("shot", "Damage of a shot", { placeholder: "the weapon's" }),
         foe && field("count", "How many", { inputmode: "numeric", placeholder: "1" }),
         foe && choiceField("temperament", "Temperament", temperaments, keys.temperament ?? "master"),
+        flagField("resists", "Takes half damage", keys.resists),
       ),
       submit("Done"),
     ),
