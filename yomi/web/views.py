@@ -7,6 +7,7 @@ from typing import Any
 from trainer.game import Side
 from trainer.wording import percents
 from yomi.app import solve
+from yomi.app.setup.checks import in_form_words
 from yomi.core.answer import Listing
 from yomi.core.d20 import bands
 from yomi.core.protocol import Fight
@@ -45,6 +46,7 @@ def answer(fight: Fight[Any], state: Any = None, *, simulate: bool = False) -> J
             mix(each.name, each.side, list(each.shares), each.shares.values(), each.thens)
             for each in found.mixes
         ],
+        "reasons": [in_form_words(each, fight.scenario) for each in found.reasons],
         "listings": list(map(listing, found.listings)),
         "noun": scale.noun,
     }

@@ -8,7 +8,7 @@ import pytest
 
 from yomi import load_scenario
 from yomi.app.setup import drafts, form
-from yomi.app.setup.checks import check
+from yomi.app.setup.checks import check, in_form_words
 from yomi.core.fields import Chance, Flag, one_of, whole
 from yomi.core.form import Form, Group, Label
 from yomi.core.protocol import SYSTEMS, Scenario, ruleset
@@ -162,6 +162,8 @@ def test_what_is_folded_and_in_force_is_named():
         ("Sorcerer", "shot 7"),
         ("Sorcerer", "special attack Blast"),
     ]
+    for typed, words in {"3": "throw, in metres 3", "15 ft": "throw 15 ft"}.items():
+        assert words in [each.words for each in check(draft("cliff", a={"throw": typed})).in_force]
 
 
 @pytest.mark.parametrize("name", ["cliff", "../scenarios/cliff", "nothing"])
@@ -226,3 +228,10 @@ def test_each_typo_in_a_grid_is_told_once_and_brings_no_false_one():
     assert fault.place == "“This pair” for cr.MK against block in knockdown" and "90%" in fault.sentence
     assert [*game_faults(a={"hp": None}, b={"hp": None})] == ["a.hp", "b.hp"]
     assert [*game_faults(b={"meter": "3"})] == ["b.meter"]
+
+
+def test_a_setting_that_solve_suggests_is_called_what_the_form_calls_it(call):
+    scenario = call.scenario("stalemate")
+    assert call("preview", scenario=scenario)["reasons"][0].endswith("Setting “Landing damage” to 1 ends it.")
+    told = in_form_words("Setting rules.climber_wins_ties=true, not x.y=2", load_scenario("stalemate"))
+    assert told.endswith("” to on, not x.y=2")

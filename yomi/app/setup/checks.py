@@ -20,6 +20,7 @@ _UNLISTED = {
     "terrain.map": "The map",
 }
 _KEY = re.compile(r"\b[a-z]+(?:[._][a-z]+)+\b")
+_SETTING = re.compile(rf"({_KEY.pattern})=(\w+)")
 _FILE_WORDS = {
     r"^is true\b": "is ticked",
     r" in quotes": "",
@@ -94,6 +95,11 @@ class Wording:
         sentence = f"{subject} {problem}" if problem[:1].islower() else problem
         return Fault(field.key, place, sentence.replace("`", ""), missing)
 
+    def setting(self, key: str, value: str) -> str:
+        if (field := self._fields.get(key)) is None:
+            return f"{key}={value}"
+        return f"{self._place(field)} to {'on' if value == 'true' else field.options.get(value, value)}"
+
     def name(self, side: str) -> str:
         return str(value_at(self._draft, f"{side}.name") or "").strip()[:40] or side.upper()
 
@@ -112,6 +118,11 @@ def fault_in(draft: Data, error: InputError) -> Fault | None:
     """None unless the error is about one of the draft's fields."""
     fault = Wording(draft).fault(error) if error.key and error.key != "system" else None
     return fault if fault and fault.place else None
+
+
+def in_form_words(sentence: str, scenario: Scenario) -> str:
+    """With any setting that it suggests, such as `terrain.landing=1`, called what the form calls it."""
+    return _SETTING.sub(lambda found: Wording(scenario.data()).setting(*found.groups()), sentence)
 
 
 _OTHER = {"a": "b", "b": "a"}
@@ -242,4 +253,6 @@ def _said(field: Field, given: Any) -> str:
     if isinstance(given, dict):
         return label
     value = ", ".join(map(str, given)) if isinstance(given, list) else str(given)
+    if value[-1:].isalpha():
+        label = label.partition(", in ")[0]  # It has a unit of its own, as in "5 ft".
     return f"{label} {field.options.get(value, value).lower() if field.options else value}"
