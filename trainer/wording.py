@@ -1,4 +1,4 @@
-"""Numbers as the trainer's sentences give them."""
+"""Numbers and lists as sentences give them."""
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
@@ -60,6 +60,15 @@ def whole_parts(shares: Iterable[float], whole: int) -> list[int]:
     for i in short[: round(sum(exact)) - sum(parts)]:
         parts[i] += 1
     return parts
+
+
+def percent(chance: float) -> str:
+    """A chance as a whole percentage that never rounds a real chance to 0% or 100%."""
+    if 1e-6 < chance < 0.005:
+        return "<1%"
+    if 0.995 <= chance < 1 - 1e-6:
+        return ">99%"
+    return f"{abs(chance):.0%}"
 
 
 def percents(shares: Iterable[float]) -> list[str]:

@@ -269,4 +269,4 @@ def _graded(step: JudgedChoice) -> tuple[str, str]:
         return "missed", f"The answer was {step.answer}."
     if step.slipped:
         return "mistake", f"A mistake: best play is {step.better}."
-    return "", "It was too soon to see that." * step.leaning
+    return "", "It was too soon to see that." if step.leaning else ""

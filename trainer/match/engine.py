@@ -259,7 +259,8 @@ class Match:
         decision, seen, picks = self.game.decision(self.state), told, ""
         if decision and isinstance(deed, Play):
             picks = self._picks(decision, deed.actions)
-            seen, picks = ((picks,) * (not self.last.pending), "") if decision.secret else ((), picks)
+            seen = (picks,) if decision.secret and not self.last.pending else ()
+            picks = "" if decision.secret else picks
         if (step := tried.step) is None:
             waiting = deed.model_copy(update={"rolls": tried.rolls})
             self._add(*filter(None, (*told, if_waiting)), pending=waiting, typed=typed, seen=seen)

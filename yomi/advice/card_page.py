@@ -5,10 +5,10 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
-from trainer.wording import capital
+from trainer.wording import capital, listed, percent
 from yomi.advice.card import STRAY, Card, CardRow
 from yomi.core.scale import SMALL
-from yomi.core.text import listed, percent, printable
+from yomi.core.text import printable
 
 _LINES = 56
 """Lines of briefing and table text that fit on Letter paper, the shorter of the two."""

@@ -8,10 +8,10 @@ import numpy as np
 from solver import level_k, quantal_response, safe_exploit
 from solver.arrays import Floats
 from trainer.game import Decision, Side
+from trainer.wording import listed
 from yomi.core.coaching import Bent, Coach, Pursuit
 from yomi.core.protocol import SYSTEMS, Fight, ruleset
 from yomi.core.scale import Scale
-from yomi.core.text import listed
 from yomi.errors import InputError
 
 MASTER = "master"

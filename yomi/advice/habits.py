@@ -10,11 +10,10 @@ import numpy as np
 from solver import safe_exploit, solve_zero_sum
 from solver.arrays import Floats
 from trainer.game import IDLE, Decision, Side
-from trainer.wording import percents
+from trainer.wording import listed, percents, points
 from yomi.core.d20 import FACES, face_counts, table_line
 from yomi.core.mix_text import read_exact_mix
 from yomi.core.scale import Scale
-from yomi.core.text import listed, points
 from yomi.errors import InputError
 
 DEFAULT_RISK = 0.02

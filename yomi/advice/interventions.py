@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from trainer.game import Side
+from trainer.wording import percent
 from yomi.core.dice import Dice
 from yomi.core.fields import read_chance
 from yomi.core.interventions import FreeAction
 from yomi.core.protocol import Fight, interventions_of
 from yomi.core.scale import Scale
-from yomi.core.text import percent
 from yomi.errors import InputError
 
 _LEVEL = 0.0005

@@ -7,11 +7,10 @@ import numpy as np
 
 from solver.arrays import Floats
 from trainer.game import Decision
-from trainer.wording import capital
+from trainer.wording import capital, listed, percent
 from yomi.advice.character import MASTER, TEMPERAMENTS, Habit, Mind, Policy
 from yomi.core.d20 import Band, face_counts
 from yomi.core.scale import SMALL
-from yomi.core.text import listed, percent
 
 _NEVER = 0.005
 _LONG_SHOT = 0.25

@@ -63,7 +63,7 @@ def answer_against(fight: Fight[Any], character: Character, seed: int = 0) -> An
     mind, best, outlook = Mind(fight, character), answer(fight), forecast(fight, character, seed)
     decision, policy = mind.coach.decision(fight.start), mind.policy(fight.start)
     shares = dict(zip(map(decision.label, decision.actions[mind.side]), policy.mix.tolist(), strict=True))
-    traits = [character.temperament] * (character.temperament != MASTER)
+    traits = [character.temperament] if character.temperament != MASTER else []
     traits += [f"wants {mind.wish.words}"] if mind.wish else []
     lost = mind.side.sign * (best.value - outlook.score)
     cost = mind.scale.gap(lost) if lost >= SMALL else "next to nothing"

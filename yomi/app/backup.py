@@ -14,13 +14,12 @@ from typing import Any, BinaryIO
 from trainer.bouts.setup import SavedSetup
 from trainer.history import player_key
 from trainer.history.database import is_newer
-from trainer.wording import counted
+from trainer.wording import counted, listed
 from yomi.app import ladder, profiles
 from yomi.app.bouts import KeptBout
 from yomi.app.course import KeptLesson
 from yomi.app.drills import KeptDrill
 from yomi.app.setup.drafts import SNAPSHOTS
-from yomi.core.text import listed
 from yomi.errors import StorageError, YomiError
 from yomi.play.arenas import open_history
 from yomi.play.encounter.party import PARTIES, free_file

@@ -10,10 +10,10 @@ from trainer.drills.generators import Teller, spots
 from trainer.drills.question import Question
 from trainer.errors import PlayError
 from trainer.history import History
+from trainer.wording import listed
 from yomi.app import profiles
 from yomi.app.bouts import GONE, KEPT, Kept, KeptFile, Training, TrainRequest, kept_arena
 from yomi.core.progress import Progress
-from yomi.core.text import listed
 from yomi.errors import InputError
 from yomi.play.arenas import fight_of, open_history
 from yomi.play.orders import Answer, Command

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
+from trainer.wording import listed
 from yomi.advice.character import MASTER, TEMPERAMENTS, USUAL_WEIGHT, Character, motives
 from yomi.cli.options import Command, side_option
 from yomi.core.fields import read_chance
-from yomi.core.text import listed
 from yomi.errors import InputError, blaming
 
 

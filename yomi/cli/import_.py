@@ -11,10 +11,9 @@ from pathlib import Path
 
 import click
 
-from trainer.wording import capital, counted
+from trainer.wording import capital, counted, listed
 from yomi.cli.options import json_option
 from yomi.cli.screen import console, print_json, say, text, warn
-from yomi.core.text import listed
 from yomi.errors import InputError, blaming
 from yomi.importers import Imported, Saved, save_fighters
 from yomi.importers.fighters import DOUBT

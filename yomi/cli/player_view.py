@@ -4,11 +4,11 @@ from dataclasses import asdict, replace
 
 from rich.console import RenderableType
 
+from trainer.wording import listed
 from yomi.cli.encounter import beside_crowd
 from yomi.cli.screen import SIDE_STYLES, bar, beside_map, grid, lettered, print_json, say, text
 from yomi.cli.table_loop import converse
 from yomi.cli.table_view import NO_STORY, RECAP
-from yomi.core.text import listed
 from yomi.play.seats.player_view import Sight
 from yomi.play.seats.shared_screen import Shared
 

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 import click
 
 from trainer.game import Side
-from trainer.wording import counted
+from trainer.wording import counted, listed, percent
 from yomi.cli.options import Request, json_option, scenario_options
 from yomi.cli.screen import SIDE_STYLES, console, grid, print_json, progress_bar, say, text
 from yomi.core.d20 import table_line
 from yomi.core.protocol import Scenario
-from yomi.core.text import listed, percent
 from yomi.design.cells import Mixes
 from yomi.design.review import TOO_SLOW, Remedy, Review, RulingCheck, RulingVerdict, how, review, varied
 from yomi.scenario.inline import as_flags

@@ -7,14 +7,14 @@ import click
 
 from trainer.bouts.setup import DEFAULT_PLAYER
 from trainer.stats import Progress, Stats
-from trainer.wording import capital
+from trainer.wording import capital, listed
 from yomi.app.stats import bouts_csv, numbered_replay, player_stats, players_on_record, plot_progress
 from yomi.cli.keyboard import player_input
 from yomi.cli.options import json_option, refuse_options
 from yomi.cli.review_view import ratings_view, show_replay
 from yomi.cli.screen import print_json, say, warn
 from yomi.cli.training_view import Screen, figures, labelled, tells_line
-from yomi.core.text import listed, printable
+from yomi.core.text import printable
 from yomi.errors import InputError
 from yomi.storage.home import write_file
 from yomi.storage.plots import plot_format

@@ -10,12 +10,13 @@ from rich.table import Table
 
 from solver.runtime import usable_cores
 from trainer.game import Side
+from trainer.wording import listed
 from yomi.cli.options import Request, json_option, scenario_options
 from yomi.cli.screen import console, grid, print_json, progress_bar, say, warn
 from yomi.core.d20 import table_line
 from yomi.core.protocol import Scenario, scenario_type
 from yomi.core.section import Section
-from yomi.core.text import listed, printable, typed
+from yomi.core.text import printable, typed
 from yomi.design.sweeps import Stopped, Sweep, caveats, findings, score_text, sweep, what_scores_are
 from yomi.errors import InputError
 from yomi.scenario import library

@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Generic, TypeVar
 
 from trainer.game import Roll
+from trainer.wording import listed
 from yomi.cli.screen import grid, say, scene_view, text, warn
 from yomi.core.interventions import YES_OR_NO
 from yomi.core.scene import Scene, cropped
-from yomi.core.text import listed
 from yomi.play.answers import how_to_roll
 from yomi.play.encounter.view import EncounterView
 from yomi.play.story import OPENED_SEAL

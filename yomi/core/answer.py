@@ -45,13 +45,15 @@ class Outlook:
         lost = round(self.hp_lost["a"])
         losing = f"losing {counted(lost, 'hit point')}"
         if self.finishes:
-            return f"{a} wins {in_ten(self.a_wins)}, in about {length}{f', {losing}' * bool(lost)}."
+            cost = f", {losing}" if lost else ""
+            return f"{a} wins {in_ten(self.a_wins)}, in about {length}{cost}."
         if self.unfinished > 0.5:
-            wins = f" {a} wins {in_ten(self.a_wins)}." * (self.a_wins >= _WORTH_SAYING)
+            wins = f" {a} wins {in_ten(self.a_wins)}." if self.a_wins >= _WORTH_SAYING else ""
             most = in_ten(self.unfinished) if self.unfinished >= 0.55 else "just over half"
             return f"Mostly unfinished: {most} end with no winner, after about {length}.{wins}"
         wins = f"{a} wins {in_ten(self.a_wins)} and {b} {in_ten(self.b_wins)}"
-        return f"{wins}; the rest end unfinished. Expect about {length}{f', with {a} {losing}' * bool(lost)}."
+        cost = f", with {a} {losing}" if lost else ""
+        return f"{wins}; the rest end unfinished. Expect about {length}{cost}."
 
     def to_json(self) -> dict[str, Any]:
         return {**asdict(self), "estimate": True}

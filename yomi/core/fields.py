@@ -10,8 +10,9 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator
 
+from trainer.wording import listed
 from yomi.core.dice import Dice
-from yomi.core.text import closest, listed, typed
+from yomi.core.text import closest, typed
 from yomi.errors import InputError
 
 MAX_NAME = 200

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from solver import GameError
 from solver.matrix.payoffs import Mix, read_number
-from trainer.wording import percents
+from trainer.wording import listed, percents
 from yomi.core.d20 import FACES
 from yomi.core.spreadsheet import plain_number
-from yomi.core.text import closest, listed
+from yomi.core.text import closest
 from yomi.errors import InputError
 
 _MAX_LENGTH = 5000

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from yomi.core.text import percent, points, score
+from trainer.wording import counted, percent, points, score
 
 SMALL = 0.005
 """A difference in score that is too small to act on."""
@@ -24,7 +24,7 @@ class Scale:
         """Follows "gains" or "costs"."""
         if self.chance:
             wins = max(round(100 * abs(difference)), 1)
-            return f"{wins} win{'s' * (wins > 1)} in 100"
+            return f"{counted(wins, 'win')} in 100"
         return f"{points(difference)} in score"
 
     def between(self, one: float, other: float) -> str:
@@ -32,4 +32,4 @@ class Scale:
         return self.gap(round(one, 2) - round(other, 2) if self.chance else one - other)
 
     def barely(self, difference: float) -> str:
-        return ", though it hardly matters" * (abs(difference) < SMALL)
+        return ", though it hardly matters" if abs(difference) < SMALL else ""

@@ -7,8 +7,9 @@ from typing import Any, ClassVar, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from trainer.wording import listed
 from yomi.core.fields import shown
-from yomi.core.text import closest, listed
+from yomi.core.text import closest
 from yomi.errors import InputError, UnknownKeyError
 
 Data = dict[str, Any]
@@ -183,7 +184,7 @@ def _explained(faults: Sequence[Any]) -> InputError:
         ]
         return InputError(f"is missing. Add {listed(missing)}.", key=key)
     if first["type"] in ("model_type", "dict_type"):
-        by_name = f" To use one by name, give --{key}." * (key in ("a", "b", "terrain"))
+        by_name = f" To use one by name, give --{key}." if key in ("a", "b", "terrain") else ""
         mend = f"Write a table: {{ key = value, ... }}.{by_name}"
         return InputError(f"is {shown(first['input'])}. {mend}", key=key)
     if first["type"] in ("tuple_type", "list_type"):

@@ -9,9 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from trainer.wording import listed as listed
-from trainer.wording import points as points
-from trainer.wording import score as score
 from yomi.errors import InputError, TooLargeError
 
 MAX_FILE_BYTES = 1_000_000
@@ -96,12 +93,3 @@ def closest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` is most likely a slip for."""
     found = difflib.get_close_matches(word.casefold()[:100], list(known), n=1)
     return found[0] if found else None
-
-
-def percent(chance: float) -> str:
-    """A chance as a whole percentage that never rounds a real chance to 0% or 100%."""
-    if 1e-6 < chance < 0.005:
-        return "<1%"
-    if 0.995 <= chance < 1 - 1e-6:
-        return ">99%"
-    return f"{abs(chance):.0%}"

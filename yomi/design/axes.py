@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from trainer.wording import listed
 from yomi.core.dice import Dice
 from yomi.core.protocol import Scenario
 from yomi.core.section import Data, Section, merged, nested
-from yomi.core.text import listed
 from yomi.errors import InputError, TooLargeError, blaming
 from yomi.scenario import library
 from yomi.scenario.inline import read_fighter, read_setting

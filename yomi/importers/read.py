@@ -10,8 +10,9 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from trainer.wording import listed
 from yomi.core.spreadsheet import Row, Worksheet, is_workbook, read_rows, read_workbook
-from yomi.core.text import closest, decode, listed, tidy
+from yomi.core.text import closest, decode, tidy
 from yomi.errors import InputError, TooLargeError, blaming
 from yomi.importers import documents, roster
 from yomi.importers.creature.draft import Candidate, Draft
@@ -195,7 +196,8 @@ def _beside_blocks(rows: list[Candidate], text: str) -> list[Candidate]:
 
 def _with_attack_unread(row: Candidate) -> Draft:
     draft = row.read()
-    draft.doubts += ["an attack outside its table was not read"] * (not draft.attacks)
+    if not draft.attacks:
+        draft.doubts.append("an attack outside its table was not read")
     return draft
 
 

@@ -96,7 +96,7 @@ def _upright(rows: list[Row]) -> list[Row]:
 class _Column(Row):
     @property
     def place(self) -> str:
-        return f"sheet {self.sheet!r}, " * bool(self.sheet) + f"column {self.line}"
+        return f"sheet {self.sheet!r}, column {self.line}" if self.sheet else f"column {self.line}"
 
 
 def _column(title: str) -> str:
@@ -276,7 +276,8 @@ def _read_blow(draft: Draft, cells: dict[str, str]) -> None:
         draft.attacks = line_attacks(
             f"Attacks: {plain_line(attack[:500])}\nDamage: {plain_line(damage[:500])}"
         )
-        draft.doubts += [f"its damage {damage[:40]!r} was not read as a blow"] * (not draft.attacks)
+        if not draft.attacks:
+            draft.doubts.append(f"its damage {damage[:40]!r} was not read as a blow")
         return
     if not damage:
         start = _DICE_START.search(weapon)

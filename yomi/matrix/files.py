@@ -11,8 +11,9 @@ from pathlib import Path
 from solver import GameFileError, NormalForm, read_nfg, write_nfg
 from solver.matrix.payoffs import exact_matrix, fraction
 from trainer.game import Decision
+from trainer.wording import listed
 from yomi.core.spreadsheet import is_workbook, read_workbook
-from yomi.core.text import listed, read_file
+from yomi.core.text import read_file
 from yomi.errors import InputError
 from yomi.matrix.sheet import has_payoffs, read_csv, read_table, write_csv
 from yomi.storage.home import write_file

@@ -12,9 +12,8 @@ from solver import NormalForm, Profile, best_response, exploitability, level_k, 
 from solver.arrays import Floats
 from solver.matrix.payoffs import Mix, float_matrix, unit_cells, write_fraction
 from trainer.game import Side
-from trainer.wording import counted
+from trainer.wording import counted, listed
 from yomi.advice.habits import HabitReplies, reply_to_mix
-from yomi.core.text import listed
 from yomi.matrix.report import by_player, mix_words, short, spoken
 from yomi.storage.plots import caption, figure
 

@@ -103,7 +103,7 @@ def _barred_tables(lines: list[str]) -> list[list[Row]]:
         rows = [Row(n, _barred_cells(line), "|") for n, line in filled if not _is_rule(line)]
         if between or not found or len(rows) < len(filled):  # Empty lines alone do not end a table.
             headings = [each for each in between if each[1].startswith("#")][-1:]
-            title = headings or between * (len(between) == 1)
+            title = headings or (between if len(between) == 1 else [])
             found.append([Row(n, (f"'{_plain(line.strip('# '))}",), "|") for n, line in title])
         found[-1] += (row for row in rows if row.cells)
     return found

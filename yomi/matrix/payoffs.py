@@ -292,7 +292,7 @@ class Grid:
     def column_names(self, payoffs: list[list[Payoff]]) -> list[str]:
         """A match-up chart need not name its columns, which are its rows again."""
         is_chart = len(payoffs) > 2 and _is_even([[cell[0] for cell in row] for row in payoffs])
-        return self.columns or self.rows * is_chart
+        return self.columns or (self.rows if is_chart else [])
 
     def _doubt(self, payoffs: list[list[Payoff]]) -> None:
         """Point out what would skew a match-up chart, though in another game it might be meant."""
@@ -337,7 +337,7 @@ class Grid:
             if others:
                 self.say(f"took each match-up that is given one way only to add up to {write_number(total)}.")
             filled |= others
-        return {spot: (share, total - share)[: 1 + pairs] for spot, share in filled.items()}
+        return {spot: (share, total - share) if pairs else (share,) for spot, share in filled.items()}
 
 
 def check_size(actions: int, source: str, most: int = MAX_ACTIONS) -> None:

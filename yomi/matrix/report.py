@@ -17,8 +17,7 @@ from solver import (
     share_ranges,
 )
 from solver.matrix.payoffs import Mix, dot, write_fraction, write_number
-from trainer.wording import percents
-from yomi.core.text import listed, percent
+from trainer.wording import listed, percent, percents
 
 KEYS = ("row", "column")
 """The players as JSON names them."""

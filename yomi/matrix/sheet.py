@@ -14,9 +14,9 @@ from unicodedata import normalize
 from solver import GameError, NormalForm
 from solver.matrix.normal_form import MAX_ACTIONS
 from solver.matrix.payoffs import write_fraction, write_number
-from trainer.wording import counted
+from trainer.wording import counted, listed
 from yomi.core.spreadsheet import Row, trimmed
-from yomi.core.text import listed, spreadsheet_cell
+from yomi.core.text import spreadsheet_cell
 from yomi.errors import InputError
 from yomi.matrix.markup import tables
 from yomi.matrix.payoffs import Cell, Grid, check_size, is_blank, is_name, is_payoff, read_payoff

@@ -7,8 +7,8 @@ from itertools import product
 
 from anyascii import anyascii
 
+from trainer.wording import listed
 from yomi.core.melee import Square
-from yomi.core.text import listed
 from yomi.errors import InputError
 
 Marks = Mapping[str, str]

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from trainer.wording import listed
 from yomi.core.section import Data, Section, merged, nested
-from yomi.core.text import closest, listed, shell_word, typed
+from yomi.core.text import closest, shell_word, typed
 from yomi.errors import InputError
 from yomi.scenario import library
 from yomi.scenario.toml_text import MAX_LINE, parse_toml

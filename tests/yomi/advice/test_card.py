@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from trainer.game import Side
+from trainer.wording import percent
 from yomi.advice.card import card
 from yomi.advice.card_page import card_html, fitted
 from yomi.advice.character import Character
-from yomi.core.text import percent
 from yomi.scenario.load import load_scenario
 
 

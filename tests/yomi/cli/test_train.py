@@ -9,9 +9,8 @@ import pytest
 from rich.console import Console
 
 from trainer.history import History
-from trainer.wording import Unit
+from trainer.wording import Unit, points, score
 from yomi.cli.keyboard import hotkeys
-from yomi.core.text import points, score
 
 THROWS = "rock\npaper\nrock\nrock\nscissors\n"
 

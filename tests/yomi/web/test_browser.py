@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.yomi.web.conftest import PATIENCE, settle
+from trainer.wording import percent
 from yomi import load_scenario, report
-from yomi.core.text import percent
 
 both_widths = pytest.mark.parametrize("page", ["phone", "desktop"], indirect=True)
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from trainer.wording import listed
 from yomi.app.setup.drafts import model_of, parts_of, read, value_at, with_key
 from yomi.app.setup.form import SIDES, Field, Usual, as_typed, layout
 from yomi.core.form import Inner
 from yomi.core.protocol import Scenario, ruleset
 from yomi.core.section import Data, Section
-from yomi.core.text import listed
 from yomi.errors import InputError
 
 _UNLISTED = {

@@ -130,7 +130,7 @@ def _fields(
             label.text,
             label.kind or kind,
             as_typed(usual),
-            label.hint or "none" * (info.default is None and not words),
+            label.hint or ("none" if info.default is None and not words else ""),
             info.is_required(),
             {word: label.options.get(word, word.capitalize()) for word in words},
             tuple(

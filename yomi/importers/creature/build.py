@@ -2,7 +2,7 @@
 
 import re
 
-from yomi.core.text import listed
+from trainer.wording import listed
 from yomi.importers.creature.draft import Draft
 from yomi.importers.fighters import SIZE_RANKS
 

@@ -94,7 +94,9 @@ def average_doubts(what: str, stated: object, roll: str, slack: int = 0) -> list
 def modifier_doubts(key: str, score: int, modifier: int) -> list[str]:
     """Whether the +2 of `15 (+2)` is the modifier of its score."""
     usual = (score - 10) // 2
-    return [f"{key.title()} {score} has a modifier of {usual:+}, not {modifier:+}"] * (usual != modifier)
+    if usual == modifier:
+        return []
+    return [f"{key.title()} {score} has a modifier of {usual:+}, not {modifier:+}"]
 
 
 def score_doubts(key: str, written: object) -> list[str]:

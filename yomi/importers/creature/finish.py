@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Any
 
-from yomi.core.text import listed
+from trainer.wording import listed
 from yomi.errors import InputError
 from yomi.importers.creature.attacks import Attack
 from yomi.importers.creature.blows import Blows, choose_blows, several_attacks
@@ -25,7 +25,9 @@ def finish(draft: Draft, name: str, guess: bool) -> ImportedFighter:
     """Raises `InputError`. `guess` counts Multiattack, and fills in a missing Strength and size."""
     name = re.sub(r"^(\*\*|__)(.+)\1$", r"\2", unicodedata.normalize("NFC", name))
     keys = {"name": name or UNNAMED, **draft.keys}
-    notes, doubts = [*draft.notes, *[NO_NAME] * (not name)], [*name_doubts(name), *draft.doubts]
+    notes, doubts = [*draft.notes], [*name_doubts(name), *draft.doubts]
+    if not name:
+        notes.append(NO_NAME)
     build, guessed = guessed_build(draft, name)
     if guess and build:
         keys |= build

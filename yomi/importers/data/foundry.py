@@ -89,7 +89,7 @@ def _why_no_magic(system: object) -> str:
     properties = dig(system, "properties")
     if isinstance(properties, list) and "mgc" not in properties:
         return "it is not marked as magical"
-    return "it is not attuned" * _lacks_attunement(system)
+    return "it is not attuned" if _lacks_attunement(system) else ""
 
 
 def _actor_changes(record: object) -> list[_EffectChange]:
@@ -364,7 +364,8 @@ def _read_formula(formula: str, sheet: _Actor, ability: str) -> tuple[Dice, list
         notes = []
         for twist, name in (*_TWISTS.items(), *_TWISTS.items()):
             text, count = re.subn(rf"(d\d+){twist}(?=[-+mrx]|$)", r"\1", text)
-            notes += [f"left out the {name} of its dice"] * bool(count)
+            if count:
+                notes.append(f"left out the {name} of its dice")
         text = re.sub(r"(?<![\dd])(\d+)\*(\d+)(?![\dd])", lambda both: str(int(both[1]) * int(both[2])), text)
         rolled = Dice.parse(f"d2+{text}")  # The spare die lets "1 + -3" and "1-1" be sums.
         return Dice(rolled.groups[1:], rolled.bonus), notes

@@ -120,7 +120,7 @@ def _read_hit_points(draft: Draft, record: dict[str, Any]) -> None:
             draft.doubts.append(f"its hit points vary: {flat(hp[:80])}")
     else:
         draft.keys["hp"] = hp
-        roll = words(record, "hit_points_roll", "hp.formula", "hp.notes") or dice * ("+" in dice)
+        roll = words(record, "hit_points_roll", "hp.formula", "hp.notes") or (dice if "+" in dice else "")
         draft.doubts += average_doubts(
             "hp", hp, roll[:60], 0 if dig(record, "actions", "action") else FIRST_LEVEL
         )
@@ -342,8 +342,11 @@ def _text(action: object) -> str:
 def _attack(action: object) -> Attack | None:
     """The text is believed before the fields beside it, which are often wrong or leave out the bonus."""
     name, text = _name(action), _text(action)
-    if limit := words(action, "usage.type", "usage_limits.type", "uses_type", "usage"):
-        name += " (Recharge)" if "recharge" in limit.casefold() else " (1/day)" * ("day" in limit.casefold())
+    limit = words(action, "usage.type", "usage_limits.type", "uses_type", "usage").casefold()
+    if "recharge" in limit:
+        name += " (Recharge)"
+    elif "day" in limit:
+        name += " (1/day)"
     bonus = number(dig(action, "attack_bonus", "to_hit", "bonus"))
     if attack := read_attack(name, text):
         return attack if attack.bonus is not None else replace(attack, bonus=bonus)

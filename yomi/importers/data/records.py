@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from yomi.core.text import listed
+from trainer.wording import listed
 from yomi.errors import InputError
 from yomi.importers.creature.draft import Candidate, Draft
 from yomi.importers.data.beyond import is_beyond, read_beyond
@@ -42,7 +42,8 @@ def entries(documents: list[object], language: str = "") -> Iterator[Candidate]:
         yield Candidate(name, f"entry {number}", partial(_read, record))
     if language and records and not any(map(_is_known, records)):
         first = records[0] if isinstance(records[0], dict) else {}
-        keys = f", with keys such as {listed(repr(str(key)[:20]) for key in list(first)[:3])}" * bool(first)
+        examples = listed(repr(str(key)[:20]) for key in list(first)[:3])
+        keys = f", with keys such as {examples}" if first else ""
         raise InputError(f"is {language} of a kind that yomi does not know{keys}. {BY_HAND}")
 
 

@@ -265,7 +265,7 @@ def _read(head: str, body: str, doubts: list[str]) -> Draft:
 
 def _name_doubts(lines: list[_Line], block: _Span, is_first: bool) -> list[str]:
     if not block.name:
-        return ["the name is missing, so this may be part of the creature before it"] * (not is_first)
+        return [] if is_first else ["the name is missing, so this may be part of the creature before it"]
     if is_first and 0 < block.start < block.first and not lines[block.start].heading:
         above, line = lines[block.start - 1 : block.start + 1]
         if above.number + 1 == line.number and FIELD.match(above.text) and re.search(r"\d", above.text):

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from trainer.wording import listed
 from yomi.core.dice import Dice
-from yomi.core.text import listed
 from yomi.errors import InputError
 from yomi.importers.creature.attacks import Attack, average, held_by_name, is_missile
 from yomi.importers.creature.draft import SCORES, Draft, average_doubts, modifier_doubts
@@ -161,7 +161,7 @@ def hit_dice_count(written: str) -> float | None:
     if not found:
         return None
     count = float(Fraction(found["count"] or found["before"] or found["dice"].casefold().partition("d")[0]))
-    return count - 0.5 * (count == 1 and "-" in (found["bonus"] or found["extra"] or ""))
+    return 0.5 if count == 1 and "-" in (found["bonus"] or found["extra"] or "") else count
 
 
 def _average_points(dice: str) -> int:

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from trainer.wording import percent
 from yomi.advice.interventions import challenge, shoot
 from yomi.core.protocol import Scenario
 from yomi.core.scale import SMALL, Scale
-from yomi.core.text import percent
 from yomi.errors import InputError, TooLargeError
 from yomi.play import orders
 from yomi.play.encounter.battlefield import apart

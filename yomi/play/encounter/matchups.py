@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from trainer.wording import listed
 from yomi.core.answer import in_ten
 from yomi.core.melee import Corner, Square
 from yomi.core.progress import Progress, silent, span
 from yomi.core.protocol import Scenario
 from yomi.core.scale import Scale
-from yomi.core.text import listed
 from yomi.errors import InputError
 from yomi.play.encounter.battlefield import Battlefield, approach
 from yomi.play.encounter.plan import Plan

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from trainer.wording import listed
 from yomi.core.fields import read_whole
-from yomi.core.text import listed
 from yomi.errors import InputError, blaming
 from yomi.play import orders
 from yomi.play.answers import read_dice

@@ -10,11 +10,12 @@ from trainer.game import Side
 from trainer.match.ledger import Draw
 from trainer.match.view import Exchange
 from trainer.stored import Count, Stored
+from trainer.wording import listed
 from yomi.advice.character import MASTER
 from yomi.core.melee import Fate, Melee, Square
 from yomi.core.protocol import SYSTEMS, ruleset
 from yomi.core.section import Data
-from yomi.core.text import closest, listed
+from yomi.core.text import closest
 from yomi.errors import InputError
 from yomi.play.table.record import Listed, SavedEntry
 from yomi.storage.saves import Store

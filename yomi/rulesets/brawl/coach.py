@@ -7,8 +7,8 @@ import numpy as np
 
 from solver.arrays import Floats
 from trainer.game import Decision, Side
+from trainer.wording import listed
 from yomi.core.coaching import Bent, Coach, Look
-from yomi.core.text import listed
 from yomi.rulesets.brawl import words
 from yomi.rulesets.brawl.fight import Brawl
 from yomi.rulesets.brawl.motives import BrawlWish

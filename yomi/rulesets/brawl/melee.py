@@ -8,10 +8,11 @@ from typing import ClassVar
 from pydantic import Field
 
 from trainer.game import Side
+from trainer.wording import listed
 from yomi.core.dice import Dice
 from yomi.core.melee import Corner, Fate, Ground, Sheet, Square, Standoff, Switch, Turn
 from yomi.core.section import Data, Section, merged, nested
-from yomi.core.text import closest, listed
+from yomi.core.text import closest
 from yomi.errors import InputError
 from yomi.rulesets.brawl.keys.fighter import MAX_ALLIES, RESISTING, Fighter, chance_to_hit
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario, Rulings

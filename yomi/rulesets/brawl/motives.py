@@ -9,8 +9,8 @@ import numpy as np
 
 from solver.arrays import Floats
 from trainer.game import Decision, Side
+from trainer.wording import listed
 from yomi.core.coaching import Pursuit
-from yomi.core.text import listed
 from yomi.errors import InputError
 from yomi.rulesets.brawl import words
 from yomi.rulesets.brawl.fight import Brawl

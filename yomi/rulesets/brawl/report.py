@@ -8,12 +8,11 @@ import numpy as np
 
 from solver.matrix.three import SAME_MIX
 from trainer.game import Decision, Side
-from trainer.wording import counted
+from trainer.wording import counted, listed, percent
 from yomi.core.answer import Answer, Matrix, Mix, Outlook, in_ten, rulings_line
 from yomi.core.d20 import FACES, face_counts, table_line
 from yomi.core.scale import SMALL, Scale
 from yomi.core.scene import Scene
-from yomi.core.text import listed, percent
 from yomi.rulesets.brawl import words
 from yomi.rulesets.brawl.fight import Brawl
 from yomi.rulesets.brawl.keys.scenario import Rulings

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from math import log
 
 from trainer.game import Side
+from trainer.wording import listed, percent
 from yomi.core.answer import Outlook
 from yomi.core.d20 import bands
 from yomi.core.designing import Judgement, Ruling, Tweak
 from yomi.core.dice import Dice
-from yomi.core.text import listed, percent
 from yomi.errors import InputError
 from yomi.rulesets.brawl.axes import COMPASS, redrawn, shifted
 from yomi.rulesets.brawl.fight import Brawl

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Mapping
 
 from trainer.game import Side
-from trainer.wording import counted
+from trainer.wording import counted, listed
 from yomi.core.dice import Dice
 from yomi.core.scene import Scene, Standing
 from yomi.core.section import Data
-from yomi.core.text import listed
 from yomi.rulesets.brawl.keys.fighter import Fighter
 from yomi.rulesets.brawl.keys.terrain import Square, Terrain
 from yomi.rulesets.brawl.moves import DISARMED, HOLDS_ITEM, Action, Deed, Position

@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from trainer.game import Side
+from trainer.wording import listed
 from yomi.core.fields import read_flag, read_whole, read_word
-from yomi.core.text import closest, listed
+from yomi.core.text import closest
 from yomi.errors import InputError, blaming
 from yomi.rulesets.brawl.keys.scenario import MAX_ROUNDS
 from yomi.rulesets.brawl.keys.terrain import Square, neighbours, square_name

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from trainer.game import Side
-from trainer.wording import counted
+from trainer.wording import counted, listed, percent
 from yomi.core.dice import Dice
-from yomi.core.text import listed, percent
 from yomi.rulesets.brawl.keys.terrain import Square, distance
 from yomi.rulesets.brawl.moves import HEADINGS, Action, Deed, Guard, Move, Position, Shot, Stance
 from yomi.rulesets.brawl.rules import Rules

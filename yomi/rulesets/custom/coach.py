@@ -49,7 +49,7 @@ class CustomCoach(Coach[State]):
         harms = np.zeros(len(decision.actions[side]))
         for k, move in enumerate(decision.actions[side]):
             for result in rules.results_of(stage, side, move, replies):
-                outright = MAX_AMOUNT * (result.ending == side.key)
+                outright = MAX_AMOUNT if result.ending == side.key else 0
                 harms[k] += result.chance * max(outright, rules.damage(result, side.other))
         if not harms.any():
             return super().liked(decision, side, bent)

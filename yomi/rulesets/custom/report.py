@@ -11,10 +11,10 @@ import numpy as np
 from solver import recommend, solve_zero_sum
 from solver.arrays import Floats
 from trainer.game import Decision, Side
+from trainer.wording import listed, points, score
 from yomi.core.answer import Answer, Chart, Matrix, Mix, in_ten, rulings_line
 from yomi.core.d20 import table_line
 from yomi.core.mix_text import write_mix
-from yomi.core.text import listed, points, score
 from yomi.errors import InputError
 from yomi.rulesets.custom import words
 from yomi.rulesets.custom.fight import CustomGame
@@ -91,7 +91,8 @@ class CustomReport:
             lead = self._game.names[self.value < 0.5]
             standing = "It is about even" if abs(self.value - 0.5) < 0.025 else f"{lead} has the better of it"
             return f"{standing}: {name} can expect a score of {score(self.value)}."
-        return f"{name} wins {in_ten(self.value)}{', counting a draw as half' * rules.may_draw()}."
+        draws = ", counting a draw as half" if rules.may_draw() else ""
+        return f"{name} wins {in_ten(self.value)}{draws}."
 
     def to_json(self) -> dict[str, Any]:
         def pair(values: Any) -> dict[str, Any]:
@@ -259,7 +260,7 @@ def _chart(game: CustomGame, state: State, side: Side, victim: Side) -> Chart | 
     for hp in sorted(told, reverse=True):
         decision = game.decision(state.at(victim, hp))
         assert decision is not None
-        why = ["now"] * (hp == state.levels[victim]) + lethal.get(hp, [])
+        why = (["now"] if hp == state.levels[victim] else []) + lethal.get(hp, [])
         mix = "anything will do" if _nothing_at_stake(decision) else write_mix(moves, decision.plan(side).mix)
         lines.append(f"At {hp} hp{' (' + '; '.join(why) + ')' if why else ''}: {mix}")
     points = falling[::-1]

@@ -12,12 +12,12 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar
 from pydantic import BeforeValidator, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
 
 from solver import NormalForm
-from trainer.wording import capital
+from trainer.wording import capital, listed
 from yomi.core.dice import Dice
 from yomi.core.fields import Chance, Flag, Name, NameOrNone, one_of, read_chance, read_whole, shown, whole
 from yomi.core.protocol import Scenario
 from yomi.core.section import Data, Section, misplaced
-from yomi.core.text import closest, listed
+from yomi.core.text import closest
 from yomi.errors import InputError, TooLargeError, blaming
 
 MAX_AMOUNT = 1_000_000
@@ -62,7 +62,8 @@ class Adjustment:
     def written(self) -> int | str:
         if not self.dice.groups:
             return self.sign * self.dice.bonus
-        return f"{'-' if self.sign < 0 else '+'}{'0' * str(self.dice).startswith('-')}{self.dice}"
+        roll = f"0{self.dice}" if str(self.dice).startswith("-") else str(self.dice)
+        return f"-{roll}" if self.sign < 0 else f"+{roll}"
 
 
 def _read_changes(value: object) -> object:

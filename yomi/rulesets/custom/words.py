@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 
 from trainer.game import Side
-from trainer.wording import capital, percents
+from trainer.wording import capital, listed, percents
 from yomi.core.scene import Scene, Standing
-from yomi.core.text import listed
 from yomi.rulesets.custom.rules import SCORES, Ending, Result, Rules, Stage, State
 from yomi.rulesets.custom.scenario import HP
 
@@ -77,7 +76,7 @@ def cell_words(rules: Rules, stage: Stage, results: tuple[Result, ...]) -> str:
 def story(rules: Rules, before: State, picks: tuple[str, str], happened: str, after: State) -> str:
     """Secret moves are named as they are revealed, so only an open one is named here."""
     choosers = [side for side in Side if len(rules.offered(before, side)) > 1]
-    told = happened or "nothing happens" * (not after.ending)
+    told = happened or ("" if after.ending else "nothing happens")
     if len(choosers) < len(Side):
         move = " ".join(f"{rules.names[side]} picks {picks[side]}" for side in choosers)
         told = ": ".join(filter(None, (move or picks[before.stage.attacker], told)))
@@ -91,7 +90,8 @@ def ending_words(rules: Rules, state: State) -> str:
         if rules.on_time == "health":
             return f"{reason}, so the score goes by health"
         ending = next(ending for ending, score in SCORES.items() if score == rules.score(state))
-        return f"{reason}: {_verdict(rules, ending)}{' on hit points' * (ending != 'draw')}"
+        ground = "" if ending == "draw" else " on hit points"
+        return f"{reason}: {_verdict(rules, ending)}{ground}"
     if rules.knockout(state.levels) != state.ending:
         return "It is a draw" if state.ending == "draw" else _verdict(rules, state.ending)
     if state.ending == "draw":

@@ -19,9 +19,9 @@ from numpy.typing import NDArray
 from solver.arrays import Floats
 from solver.matrix import three
 from trainer.game import Side
+from trainer.wording import listed
 from yomi.core.memo import remembered
 from yomi.core.progress import Progress
-from yomi.core.text import listed
 from yomi.errors import TooLargeError
 from yomi.rulesets.fisticuffs.outcomes import at_least, grip_chance, outcome_chance
 from yomi.rulesets.fisticuffs.rules import (

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from trainer.game import Side
+from trainer.wording import listed
 from yomi.core.fields import read_flag, read_whole, whole
 from yomi.core.section import Section
-from yomi.core.text import closest, listed
+from yomi.core.text import closest
 from yomi.errors import InputError, blaming
 from yomi.rulesets.fisticuffs.rules import (
     Action,

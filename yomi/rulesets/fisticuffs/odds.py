@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from trainer.game import Side
+from trainer.wording import percent
 from yomi.core.answer import Listing, ListingRow, OddsSheet
 from yomi.core.scene import Scene
-from yomi.core.text import percent
 from yomi.rulesets.fisticuffs.outcomes import at_least, excess, grip_chance, hits
 from yomi.rulesets.fisticuffs.rules import (
     ATTACKS,

@@ -3,10 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from trainer.wording import capital, percents
+from trainer.wording import capital, listed, percent, percents, points, score
 from yomi.core.answer import Answer, Listing, ListingRow, Mix, rulings_line
 from yomi.core.scene import Scene
-from yomi.core.text import listed, percent, points, score
 from yomi.errors import InputError
 from yomi.rulesets.fisticuffs.duel import ERROR, Duel
 from yomi.rulesets.fisticuffs.odds import ActionOdds, lines

@@ -5,11 +5,10 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from trainer.wording import counted
+from trainer.wording import counted, listed
 from yomi.core.fields import Flag, Name, one_of, several, whole
 from yomi.core.protocol import Scenario
 from yomi.core.section import Section, misplaced
-from yomi.core.text import listed
 from yomi.errors import InputError
 
 MAX_STAT = 50

@@ -12,8 +12,8 @@ from solver.attrition import solve as attrition
 from solver.attrition.game import Graph, Horizon
 from solver.attrition.table import expected_score, locate
 from trainer.game import Side
+from trainer.wording import listed
 from yomi.core.scale import Scale
-from yomi.core.text import listed
 from yomi.rulesets.brawl.keys.terrain import Square
 from yomi.rulesets.brawl.moves import Action, Deed, Move, Position, around
 from yomi.rulesets.brawl.solving.boards import KIT, Region
