@@ -17,7 +17,7 @@ from solver.attrition.game import (
     relative_payoffs,
     run_out_score,
 )
-from solver.attrition.solve import Solution
+from solver.attrition.solve import SolvedTable
 from solver.attrition.table import expected_score, locate
 from solver.jit import kernel, shared
 from solver.matrix import three
@@ -144,7 +144,7 @@ class Endings(NamedTuple):
 def play_out(
     graph: Graph,
     horizon: Horizon,
-    solution: Solution,
+    solution: SolvedTable,
     start: tuple[int, int, int, int],
     games: int,
     rng: np.random.Generator,

@@ -21,13 +21,13 @@ _TASK_NODES = 4_000
 """Blocks are handed to threads in runs of about this many nodes: a millisecond or two of work."""
 
 
-class Solution(NamedTuple):
+class SolvedTable(NamedTuple):
     table: Floats
     """Every position's score on arrival; see `solver.attrition.table`."""
     error: float
     """No entry of the table is further than this from the truth."""
     fired: NDArray[np.uint16]
-    """See `Recent.fired`. Empty if the game has no shots."""
+    """See `ShotLayers.fired`. Empty if the game has no shots."""
 
 
 class _Task(NamedTuple):
@@ -44,7 +44,7 @@ def solve(
     horizon: Horizon,
     tolerance: float = TOLERANCE,
     progress: Callable[[float], None] | None = None,
-) -> Solution:
+) -> SolvedTable:
     """Solve every position up to `horizon`. `progress` gets the share done, and may raise to cancel."""
     if not (horizon.turns or tolerance * horizon.stop > 100 * _rounding(graph)):
         raise GameError("The tolerance times the chance of stopping is too small for floats. Raise either.")
@@ -81,7 +81,7 @@ def solve(
             progress(done / blocks)
     # Each step shrinks errors by 1 - stop, so a residual builds up to a geometric series at most.
     error = (doubt * residual + _rounding(graph)) * (horizon.turns or 1 / horizon.stop)
-    return Solution(table, error, recent.fired)
+    return SolvedTable(table, error, recent.fired)
 
 
 def _rounding(graph: Graph) -> float:

@@ -17,7 +17,7 @@ from solver.arrays import Floats
 from solver.attrition.game import PICKS, Graph, Horizon, relative_payoffs, run_out_score
 from solver.attrition.lanes import Lanes, lane, load, spread, store
 from solver.attrition.schedule import Schedule, stay_chances
-from solver.attrition.table import LANES, Recent, locate, locate_recent
+from solver.attrition.table import LANES, ShotLayers, locate, locate_recent
 from solver.jit import kernel, shared
 from solver.matrix import three
 
@@ -75,7 +75,7 @@ def new_work(graph: Graph, schedule: Schedule) -> Work:
 
 @kernel
 def solve_blocks(
-    graph: Graph, schedule: Schedule, horizon: Horizon, table: Floats, recent: Recent, work: Work,
+    graph: Graph, schedule: Schedule, horizon: Horizon, table: Floats, recent: ShotLayers, work: Work,
     turns: int, row: int, columns: tuple[int, int], allowed: float,
 ) -> float:  # fmt: skip
     """Solve the blocks at `row` for a range of columns, and return their largest residual."""
@@ -324,7 +324,7 @@ def _converge(
 
 
 @shared
-def _look_up_shots(graph: Graph, recent: Recent, work: Work) -> None:
+def _look_up_shots(graph: Graph, recent: ShotLayers, work: Work) -> None:
     """Fill `work.if_fired`. Each shot's loss has been aimed at its own layer."""
     for shot in range(len(graph.shots)):
         loss, base = graph.shots[shot, 0], shot * len(graph.settlement) * LANES
@@ -349,7 +349,7 @@ def _through_shots(graph: Graph, work: Work, node: int, score: Lanes) -> Lanes:
 
 @shared
 def _keep_shots(
-    graph: Graph, horizon: Horizon, recent: Recent, work: Work,
+    graph: Graph, horizon: Horizon, recent: ShotLayers, work: Work,
     place: tuple[int, int], row: int, column: int, low: int, high: int,
 ) -> None:  # fmt: skip
     """Write a solved block's layers, and which shots to fire. `place` is where the block is in the table."""

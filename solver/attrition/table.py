@@ -54,7 +54,7 @@ def expected_score(
     return total
 
 
-class Recent(NamedTuple):
+class ShotLayers(NamedTuple):
     """Scores part of the way through a turn's shots, kept only while the solver can still need them.
 
     Layer k holds each position's score once shot k has been taken or passed up. A shot only reaches a little
@@ -68,13 +68,13 @@ class Recent(NamedTuple):
     """Laid out as the table: bit k says whether shot k is worth taking at that position."""
 
 
-def new_recent(graph: Graph, horizon: Horizon, lag: int) -> Recent:
+def new_recent(graph: Graph, horizon: Horizon, lag: int) -> ShotLayers:
     """`lag` is how many sums of counters the slowest thread may be behind the fastest."""
     nodes, shots = len(graph.settlement), len(graph.shots)
     reach = max((int(np.max(loss_at(graph, loss).taken)) for loss in graph.shots[:, 0]), default=0)
     depth = min(reach + lag, horizon.row + horizon.column)
     size = shots * depth * nodes * min(horizon.row, horizon.column) + 2 * LANES
-    return Recent(np.zeros(size), depth, np.zeros(table_size(horizon, nodes) if shots else 0, np.uint16))
+    return ShotLayers(np.zeros(size), depth, np.zeros(table_size(horizon, nodes) if shots else 0, np.uint16))
 
 
 def locate_recent(

@@ -26,7 +26,7 @@ TOLERANCE = 1e-6
 """The most that a solved score may be from the truth."""
 
 
-class Game(NamedTuple):
+class ArrayGame(NamedTuple):
     axes: Ints
     """[axis]: levels, stride, and the first and last level that bars no move and cuts no shift short."""
     nodes: Ints
@@ -48,7 +48,7 @@ class Game(NamedTuple):
 
 
 class Builder:
-    """Makes a `Game` node by node. The last axis varies fastest."""
+    """Makes a `ArrayGame` node by node. The last axis varies fastest."""
 
     def __init__(self, levels: Sequence[int] = ()) -> None:
         self._levels = levels
@@ -83,14 +83,14 @@ class Builder:
                 outcomes += ways
         self._widest = max(self._widest, outcomes)
 
-    def game(self) -> Game:
+    def game(self) -> ArrayGame:
         levels, count = self._levels, len(self._nodes) // 4
         needs = np.array(self._needs, np.int32).reshape(self._moves, len(levels))
         axes = [
             (size, count * math.prod(levels[k + 1 :]), max(-fall, needs[:, k].max()), size - 1 - rise)
             for k, (size, (fall, rise)) in enumerate(zip(levels, self._furthest, strict=True))
         ]
-        return Game(
+        return ArrayGame(
             np.array(axes, np.int32).reshape(-1, 4),
             np.array(self._nodes, np.int32).reshape(-1, 4),
             needs,
@@ -104,7 +104,7 @@ class Builder:
         )
 
 
-def payoffs(game: Game, table: Floats, position: int) -> Floats:
+def payoffs(game: ArrayGame, table: Floats, position: int) -> Floats:
     """The matrix of the moves on offer at one position. It needs no compiler, unlike `turn.spread`."""
     node = position % len(game.nodes)
     rows, columns, move, cell = game.nodes[node].tolist()

@@ -4,13 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.arrays import Floats, Ints
-from solver.stochastic.game import Game
+from solver.stochastic.game import ArrayGame
 from solver.stochastic.turn import Work, bracket, gather, kernel, new_work, routine
 
 NOT_OFFERED, SPARE, NEEDED = range(3)
 
 
-def needed_moves(game: Game, table: Floats, among: NDArray[np.bool_], kinds: Ints, margin: float) -> Ints:
+def needed_moves(
+    game: ArrayGame, table: Floats, among: NDArray[np.bool_], kinds: Ints, margin: float
+) -> Ints:
     """For each kind of move, the most that it comes to at the positions `among`.
 
     `kinds` gives a number to each move of each node. All the spare kinds can be given up together, and no
@@ -23,7 +25,13 @@ def needed_moves(game: Game, table: Floats, among: NDArray[np.bool_], kinds: Int
 
 @kernel
 def _scan(
-    game: Game, work: Work, table: Floats, among: NDArray[np.bool_], kinds: Ints, margin: float, found: Ints
+    game: ArrayGame,
+    work: Work,
+    table: Floats,
+    among: NDArray[np.bool_],
+    kinds: Ints,
+    margin: float,
+    found: Ints,
 ) -> None:
     offered = work.outcomes.offered
     for position in range(len(among)):

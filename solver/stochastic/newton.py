@@ -12,8 +12,8 @@ from scipy import sparse
 from scipy.sparse import linalg
 
 from solver.arrays import Floats, Ints
-from solver.stochastic.game import Game
-from solver.stochastic.parts import Order
+from solver.stochastic.game import ArrayGame
+from solver.stochastic.parts import PartOrder
 from solver.stochastic.settle import Aim, Equations, advance, linearise, sweep
 from solver.stochastic.turn import Work, kernel
 
@@ -26,14 +26,14 @@ _ITERATIONS = 400
 _CHUNK = 200_000
 
 
-class Part:
+class LargePart:
     def __init__(
         self,
-        game: Game,
+        game: ArrayGame,
         work: Work,
         equations: Equations,
         table: Floats,
-        order: Order,
+        order: PartOrder,
         first: int,
         alive: Callable[[], None],
     ) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.arrays import Ints
-from solver.stochastic.game import Game
+from solver.stochastic.game import ArrayGame
 from solver.stochastic.turn import Outcomes, kernel, new_work, spread, wide
 
 _STRIDE = 1_000_000
@@ -15,7 +15,7 @@ _STRIDE = 1_000_000
 _DEPTH, _WAITING, _PARTS, _START, _LOOP, _FOUND = range(6)
 
 
-class Order(NamedTuple):
+class PartOrder(NamedTuple):
     """A part leads only to itself and to lower tiers, so the parts of one tier can be solved at once."""
 
     positions: Ints
@@ -27,7 +27,7 @@ class Order(NamedTuple):
 
 
 class Parts(NamedTuple):
-    order: Order
+    order: PartOrder
     tiers: Ints
     """The place at which each tier ends."""
     reached: NDArray[np.bool_]
@@ -36,7 +36,9 @@ class Parts(NamedTuple):
     """A position that can recur, or -1."""
 
 
-def find_parts(game: Game, over: NDArray[np.bool_], starts: Ints, progress: Callable[[float], None]) -> Parts:
+def find_parts(
+    game: ArrayGame, over: NDArray[np.bool_], starts: Ints, progress: Callable[[float], None]
+) -> Parts:
     size = len(over)
     marks = -over.astype(np.int32)
     tier, count, waiting = (np.zeros(size + 1, np.int32) for _ in range(3))
@@ -52,14 +54,14 @@ def find_parts(game: Game, over: NDArray[np.bool_], starts: Ints, progress: Call
     search(starts)
     found, parts = int(state[_FOUND]), int(state[_PARTS])
     tiers = np.zeros(tier[:parts].max() + 1, np.int32)
-    order = Order(waiting[:found], np.empty(found, np.int32), marks)
+    order = PartOrder(waiting[:found], np.empty(found, np.int32), marks)
     _arrange(order, tiers, tier[:parts], count)
     return Parts(order, tiers[1:], reached, int(state[_LOOP]))
 
 
 @kernel
 def _search(
-    game: Game,
+    game: ArrayGame,
     out: Outcomes,
     starts: Ints,
     marks: Ints,
@@ -121,7 +123,7 @@ def _search(
 
 
 @kernel
-def _arrange(order: Order, tiers: Ints, tier: Ints, count: Ints) -> None:
+def _arrange(order: PartOrder, tiers: Ints, tier: Ints, count: Ints) -> None:
     """A counting sort, which turns the search's marks into places. A placed part's `tier` is `-1 - place`."""
     for part in range(1, len(tier)):
         tiers[tier[part]] += count[part]

@@ -10,7 +10,7 @@ import numpy as np
 from solver.arrays import Floats
 from solver.errors import GameError, GameTooLargeError
 from solver.matrix.zero_sum import solve_zero_sum
-from solver.stochastic.game import Branch, Builder, Game, payoffs
+from solver.stochastic.game import ArrayGame, Branch, Builder, payoffs
 
 MAX_STATES = 2_000_000
 _OUTCOMES_EACH = 25
@@ -26,7 +26,7 @@ class StochasticSolution(Generic[State]):
     def __init__(
         self,
         numbers: dict[State, int],
-        game: Game,
+        game: ArrayGame,
         table: Floats,
         scores: list[float],
         scale: "_Scale",
@@ -123,7 +123,7 @@ def solve_stochastic(
 
 def _explore(
     start: State, rules: Callable[[State], Any], limit: int
-) -> tuple[dict[State, int], Game, dict[int, float]]:
+) -> tuple[dict[State, int], ArrayGame, dict[int, float]]:
     """Number the states that `start` leads to. Gives those, their game and the finished ones' scores."""
     try:
         numbers, states = {start: 0}, [start]

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.arrays import Floats, Ints
-from solver.stochastic.game import Game
-from solver.stochastic.parts import Order
+from solver.stochastic.game import ArrayGame
+from solver.stochastic.parts import PartOrder
 from solver.stochastic.turn import Work, bracket, gather, kernel, routine, wide
 
 _SMALL = 256
@@ -38,7 +38,7 @@ class Equations(NamedTuple):
     """Each is taken away in the column that `others` gives. A column may come up more than once."""
 
 
-def new_equations(game: Game) -> Equations:
+def new_equations(game: ArrayGame) -> Equations:
     """Room for as many positions as are sure to fit in a few megabytes."""
     rows = max(_ROOM // game.widest, 1)
     entries = rows * game.widest
@@ -57,7 +57,7 @@ def new_dense() -> Floats:
 
 @routine
 def _examine(
-    game: Game, work: Work, table: Floats, position: int, prize: float, aim: Aim, moving: np.bool_
+    game: ArrayGame, work: Work, table: Floats, position: int, prize: float, aim: Aim, moving: np.bool_
 ) -> tuple[float, float, float, int, int]:
     """The residual, how far that may be out, its fall as the value rises, and the rows and columns.
 
@@ -93,7 +93,7 @@ def _examine(
 
 
 @kernel
-def sweep(game: Game, work: Work, table: Floats, positions: Ints, prizes: Floats, aim: Aim) -> float:
+def sweep(game: ArrayGame, work: Work, table: Floats, positions: Ints, prizes: Floats, aim: Aim) -> float:
     """Settle each position in turn against the latest values of the others. Gives the largest change."""
     change = 0.0
     for k in range(len(positions)):
@@ -106,10 +106,10 @@ def sweep(game: Game, work: Work, table: Floats, positions: Ints, prizes: Floats
 
 @kernel
 def linearise(
-    game: Game,
+    game: ArrayGame,
     work: Work,
     table: Floats,
-    order: Order,
+    order: PartOrder,
     part: tuple[int, int],
     first: int,
     prizes: Floats,
@@ -185,10 +185,10 @@ def advance(table: Floats, positions: Ints, step: Floats, last: Floats, reach: f
 
 @kernel
 def solve_parts(
-    game: Game,
+    game: ArrayGame,
     work: Work,
     table: Floats,
-    order: Order,
+    order: PartOrder,
     span: tuple[int, int],
     aim: Aim,
     equations: Equations,

@@ -13,7 +13,7 @@ from solver.arrays import Floats, Ints
 from solver.errors import GameError
 from solver.runtime import MOST_THREADS, usable_cores
 from solver.stochastic import settle
-from solver.stochastic.game import TOLERANCE, Game
+from solver.stochastic.game import TOLERANCE, ArrayGame
 from solver.stochastic.parts import Parts, find_parts
 from solver.stochastic.turn import new_work
 
@@ -39,7 +39,7 @@ class EndlessError(GameError):
 
 
 def solve(
-    game: Game,
+    game: ArrayGame,
     table: Floats,
     over: NDArray[np.bool_],
     starts: Ints,
@@ -72,14 +72,14 @@ def solve(
     return Solved(error, parts.reached)
 
 
-def _rounding(game: Game) -> float:
+def _rounding(game: ArrayGame) -> float:
     """A bound on the rounding in one residual, from each outcome's chance through to the mixes' sums."""
     shifts, moves = np.diff(game.branches[:, 1]).max(initial=0), game.nodes[:, :2].max()
     return float(4 * shifts + 2 * moves + 24) * 2.0**-53
 
 
 def _solve_tiers(
-    game: Game, table: Floats, parts: Parts, aim: settle.Aim, progress: Callable[[float], None]
+    game: ArrayGame, table: Floats, parts: Parts, aim: settle.Aim, progress: Callable[[float], None]
 ) -> float:
     """Gives a bound on every residual."""
     order, local, cancelled = parts.order, threading.local(), threading.Event()
@@ -100,9 +100,9 @@ def _solve_tiers(
             first, left = settle.solve_parts(game, work, table, order, (first, end), aim, equations, dense)
             worst = max(worst, left)
             if first < end:
-                from solver.stochastic.newton import Part
+                from solver.stochastic.newton import LargePart
 
-                worst = max(worst, Part(game, work, equations, table, order, first, alive).solve(aim))
+                worst = max(worst, LargePart(game, work, equations, table, order, first, alive).solve(aim))
                 first = int(order.ends[first])
         return worst
 

@@ -22,7 +22,7 @@ from solver.matrix import (
     three,
 )
 from solver.matrix.float_methods import jitter, safest, simplex
-from solver.stochastic.game import Game
+from solver.stochastic.game import ArrayGame
 
 _KNOWN = 2**19
 """About how many numbers each thread remembers outcomes in."""
@@ -87,7 +87,7 @@ class Work(NamedTuple):
     """[row, column]: the chance of getting to another position."""
 
 
-def new_work(game: Game) -> Work:
+def new_work(game: ArrayGame) -> Work:
     rows, columns = game.nodes[:, :2].max(axis=0).tolist()
     sizes = len(game.axes), rows + columns, rows * columns + 1, game.widest
     # The spare room keeps the small arrays of different threads off each other's cache lines.
@@ -104,7 +104,7 @@ def new_work(game: Game) -> Work:
 
 
 @routine
-def spread(game: Game, out: Outcomes, position: int, size: int) -> tuple[int, int]:
+def spread(game: ArrayGame, out: Outcomes, position: int, size: int) -> tuple[int, int]:
     """Fill `out` for a table of `size` positions. Gives the numbers of rows and columns on offer.
 
     Away from the ends of an axis, every level has the same outcomes but for an offset. So those of the lowest
@@ -147,7 +147,7 @@ def _copy(source: Ints, target: Ints, count: int) -> None:
 
 
 @routine
-def _spread(game: Game, out: Outcomes, position: int, node: int, size: int) -> tuple[int, int]:
+def _spread(game: ArrayGame, out: Outcomes, position: int, node: int, size: int) -> tuple[int, int]:
     height, width = game.nodes[node, 0], game.nodes[node, 1]
     rows = moves = 0
     for move in range(height + width):
@@ -184,7 +184,7 @@ def _spread(game: Game, out: Outcomes, position: int, node: int, size: int) -> t
 
 
 @routine
-def gather(game: Game, work: Work, table: Floats, position: int) -> tuple[int, int, bool]:
+def gather(game: ArrayGame, work: Work, table: Floats, position: int) -> tuple[int, int, bool]:
     """Fill `gains` and `leaving`. Gives the rows, the columns and whether the position can follow itself.
 
     The sums are compensated (Kahan), so that their rounding does not grow with the size of the dice.

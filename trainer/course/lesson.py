@@ -10,7 +10,7 @@ from trainer.stored import Count, Stored
 _PASS = 0.75
 
 
-class Part(Stored):
+class LessonPart(Stored):
     """A few exchanges from the start of one fight, with the player as A."""
 
     say: str
@@ -36,7 +36,7 @@ class Lesson(Stored):
     """The idea in a sentence or two, for the end."""
     fight: dict[str, Any]
     """The keys of a scenario."""
-    parts: tuple[Part, ...]
+    parts: tuple[LessonPart, ...]
 
 
 class LessonResult(Stored):

@@ -16,7 +16,7 @@ from trainer.analysis.habits import Cue, Past, Pattern, Urge, What, When
 from trainer.analysis.scoring import costs
 from trainer.arena import Arena, pick
 from trainer.choice import Choice
-from trainer.course.lesson import Lesson, LessonResult, Part
+from trainer.course.lesson import Lesson, LessonPart, LessonResult
 from trainer.drills.generators import Spot, Teller, about, best_choice, habit_text
 from trainer.drills.question import Question, Verdict
 from trainer.errors import PlayError
@@ -51,7 +51,7 @@ class Ring:
 
 
 class Sparring:
-    def __init__(self, part: Part, ring: Ring, seed: int) -> None:
+    def __init__(self, part: LessonPart, ring: Ring, seed: int) -> None:
         self.part, self.ring = part, ring
         self.moves: list[Choice] = []
         """The player's secret ones."""

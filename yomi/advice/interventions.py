@@ -21,7 +21,7 @@ _LEVEL = 0.0005
 
 
 @dataclass(frozen=True)
-class Challenge:
+class ChallengeAdvice:
     """`accept` and `decline` are A's scores."""
 
     title: str
@@ -94,12 +94,12 @@ class Challenge:
         }
 
 
-def challenge(fight: Fight[Any], by: Side, state: Any = None) -> Challenge:
+def challenge(fight: Fight[Any], by: Side, state: Any = None) -> ChallengeAdvice:
     """Whether to accept a challenge from `by`, at `state` or at the start."""
     state = fight.start if state is None else state
     best = interventions_of(fight).free_actions(state, by)[0]
     notes = fight.scene(state).notes
-    return Challenge(
+    return ChallengeAdvice(
         fight.title, fight.names, by, fight.value(state), best, notes, Scale(fight.scenario.score_is_chance)
     )
 
@@ -111,7 +111,7 @@ class Bonus(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shot:
+class ShotAdvice:
     """Scores are A's. The attacker is a friend of whoever is not the target."""
 
     title: str
@@ -198,7 +198,7 @@ class Shot:
         }
 
 
-def shoot(fight: Fight[Any], at: Side, hit: float | Bonus, damage: Dice, state: Any = None) -> Shot:
+def shoot(fight: Fight[Any], at: Side, hit: float | Bonus, damage: Dice, state: Any = None) -> ShotAdvice:
     """Whether to attack the brawler `at`, between exchanges, at `state` or at the start."""
     hit = hit_chance(fight, at, hit)
     state = fight.start if state is None else state
@@ -207,7 +207,7 @@ def shoot(fight: Fight[Any], at: Side, hit: float | Bonus, damage: Dice, state: 
     assert decision is not None
     noise, notes = 2 * decision.error + 1e-12, fight.scene(state).notes
     before, scale = fight.value(state), Scale(fight.scenario.score_is_chance)
-    return Shot(fight.title, fight.names, at, hit, damage, before, on_hit, on_miss, noise, notes, scale)
+    return ShotAdvice(fight.title, fight.names, at, hit, damage, before, on_hit, on_miss, noise, notes, scale)
 
 
 def read_hit(text: str) -> float | Bonus:

@@ -10,7 +10,7 @@ from yomi.advice.card import Card, card
 from yomi.advice.card_page import fitted
 from yomi.advice.character import MASTER, Character, Mind
 from yomi.advice.forecast import forecast
-from yomi.advice.interventions import Challenge, Shot
+from yomi.advice.interventions import ChallengeAdvice, ShotAdvice
 from yomi.advice.reasons import counter_words, motive_words
 from yomi.app.solve import answer, report
 from yomi.core.answer import Answer
@@ -21,7 +21,7 @@ from yomi.errors import InputError
 
 
 @dataclass(frozen=True)
-class Verdict:
+class YesOrNo:
     """The answer to a question of yes or no, from the side of whoever asks."""
 
     headline: str
@@ -36,12 +36,12 @@ class Verdict:
     """The same as text."""
 
 
-def verdict(found: Challenge | Shot) -> Verdict:
+def verdict(found: ChallengeAdvice | ShotAdvice) -> YesOrNo:
     side, scale = found.side, found.scale
     scores = {case: 1 - score if side else score for case, score in found.cases.items()}
     shown = {case: scale.show(score, fine=True) for case, score in scores.items()}
     heading = f"{found.names[side]}'s {scale.noun}"
-    return Verdict(found.headline, found.warning, found.lines, found.notes, side, heading, scores, shown)
+    return YesOrNo(found.headline, found.warning, found.lines, found.notes, side, heading, scores, shown)
 
 
 def open_fight(scenario: Scenario, progress: Progress, *, exact: bool = False) -> Fight[Any]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
-from trainer.course.lesson import Lesson, LessonStatus, Part
+from trainer.course.lesson import Lesson, LessonPart, LessonStatus
 from trainer.course.run import FOE, Ring, Run, SavedRun
 from trainer.errors import PlayError
 from trainer.match.view import view
@@ -27,14 +27,14 @@ from yomi.storage.saves import MissingError, Store
 
 
 @dataclass(frozen=True)
-class Mark:
+class AnswerMark:
     correct: bool
     answer: str
     words: str
 
 
 @dataclass(frozen=True)
-class Ending:
+class LessonEnding:
     passed: bool
     headline: str
     moral: str
@@ -52,11 +52,11 @@ class LessonView:
     """What to do now. Empty once the part has been played."""
     seen: str
     """The foe's moves so far, where there is a habit to find."""
-    mark: Mark | None
+    mark: AnswerMark | None
     stakes: tuple[tuple[str, str], ...]
     scene: Scene
     stage: Stage
-    ending: Ending | None
+    ending: LessonEnding | None
 
 
 @cache
@@ -68,7 +68,7 @@ def lessons() -> tuple[Lesson, ...]:
     )
 
 
-def ring(lesson: Lesson, part: Part, progress: Progress) -> Ring:
+def ring(lesson: Lesson, part: LessonPart, progress: Progress) -> Ring:
     scenario = scenario_type(lesson.fight["system"]).read(lesson.fight).changed(part.changes)
     fight = scenario.solve(progress)
     return Ring(fight_arena(fight), scenario.ruleset.coach(fight), face_counts)
@@ -76,7 +76,7 @@ def ring(lesson: Lesson, part: Part, progress: Progress) -> Ring:
 
 def syllabus(player: str | None) -> list[LessonStatus]:
     """A guest, None, has passed nothing."""
-    profile = profiles.profile_of(player) if player else profiles.Profile(name="")
+    profile = profiles.profile_of(player) if player else profiles.PlayerProfile(name="")
     listed = []
     for number, lesson in enumerate(lessons(), 1):
         best, underway = profile.lessons.get(lesson.key), lesson.key in profile.underway
@@ -118,7 +118,7 @@ def _keep(run: Run) -> None:
 
     key, name = run.lesson.key, run.id
 
-    def with_result(profile: profiles.Profile) -> dict[str, object]:
+    def with_result(profile: profiles.PlayerProfile) -> dict[str, object]:
         best = max(profile.lessons.get(key, run.result), run.result, key=lambda each: each.rank)
         others = {lesson: each for lesson, each in profile.underway.items() if each != name}
         return {"lessons": profile.lessons | {key: best}, "underway": others}
@@ -131,7 +131,7 @@ def lesson_view(run: Run) -> LessonView:
     now, number = run.now, lessons().index(run.lesson) + 1
     match, question, part = now.match, now.question, now.part
     told = (now.latest.explanation if now.latest else "", "" if question else part.why)
-    mark = Mark(now.latest.correct, now.answered, " ".join(filter(None, told))) if now.latest else None
+    mark = AnswerMark(now.latest.correct, now.answered, " ".join(filter(None, told))) if now.latest else None
     asked = Asking("over", "")
     if question:
         choosing = match.prompt().kind == "choice"
@@ -159,12 +159,12 @@ def lesson_view(run: Run) -> LessonView:
     )
 
 
-def _ending(run: Run, number: int) -> Ending:
+def _ending(run: Run, number: int) -> LessonEnding:
     result = run.result
     headline = f"{'Passed' if result.passed else 'Not yet'}: {result.right} of {result.marked} right."
     if result.guessed:
         headline = "Not yet: you were too easy to guess."
-    return Ending(result.passed, headline, run.lesson.moral, next(iter(syllabus(None)[number:]), None))
+    return LessonEnding(result.passed, headline, run.lesson.moral, next(iter(syllabus(None)[number:]), None))
 
 
 class LessonFile(KeptFile):

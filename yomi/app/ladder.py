@@ -59,7 +59,7 @@ class Rung:
 
 
 @dataclass(frozen=True)
-class Standing:
+class LadderStanding:
     rungs: tuple[Rung, ...]
     next: Rival
     ratings: tuple[Rating, Rating]
@@ -78,7 +78,7 @@ def means_ladder(source: str | None) -> bool:
     )
 
 
-def standing(history: History | None, player: str) -> Standing:
+def standing(history: History | None, player: str) -> LadderStanding:
     bouts = history.bouts(player) if history else []
     beaten, marks = passed(bouts), list(marked(bouts))
     following, rungs = next_rival(beaten), []
@@ -88,7 +88,7 @@ def standing(history: History | None, player: str) -> Standing:
             "passed" if rival in beaten else "next" if rival is following else "locked"
         )
         rungs.append(Rung(rival, state, max(shares, default=None)))
-    return Standing(tuple(rungs), following, ratings(bouts))
+    return LadderStanding(tuple(rungs), following, ratings(bouts))
 
 
 def rival_to_meet(history: History | None, player: str, key: str | None) -> Rival:

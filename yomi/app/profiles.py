@@ -19,7 +19,7 @@ from yomi.play.arenas import open_history, player_name
 from yomi.storage.saves import MissingError, Store
 
 
-class Profile(Stored):
+class PlayerProfile(Stored):
     format: Literal[1] = 1
     name: str
     lessons: dict[str, LessonResult] = Field(default_factory=dict)
@@ -34,18 +34,18 @@ class Profile(Stored):
     """Those whose set was finished."""
 
 
-STORE = Store("profile", "profiles", Profile, "Add the player again.")
+STORE = Store("profile", "profiles", PlayerProfile, "Add the player again.")
 
 
-def profile_of(player: str) -> Profile:
+def profile_of(player: str) -> PlayerProfile:
     """An empty one for a player who has none yet."""
     try:
         return STORE.read(filed(player))
     except MissingError:
-        return Profile(name=player_name(player))
+        return PlayerProfile(name=player_name(player))
 
 
-def update(player: str, change: Callable[[Profile], Mapping[str, object]]) -> None:
+def update(player: str, change: Callable[[PlayerProfile], Mapping[str, object]]) -> None:
     """`change` gives the fields to set. Any number of tabs and terminals may do so at once."""
     with STORE.locked():
         before = profile_of(player)
@@ -54,7 +54,7 @@ def update(player: str, change: Callable[[Profile], Mapping[str, object]]) -> No
             STORE.write(filed(player), after)
 
 
-def joined(own: Profile, other: Profile) -> Profile:
+def joined(own: PlayerProfile, other: PlayerProfile) -> PlayerProfile:
     """One player's profiles from two computers: the better of each lesson, and the longer of each card."""
     lessons, cards = dict(own.lessons), dict(own.cards)
     for key, result in other.lessons.items():

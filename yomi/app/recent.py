@@ -9,7 +9,7 @@ from yomi.scenario.load import parse_scenario
 
 
 @dataclass(frozen=True)
-class Recent:
+class RecentBout:
     kind: str
     id: str
     title: str
@@ -19,7 +19,7 @@ class Recent:
     """Of its last step, in ISO 8601."""
 
 
-def recent_bouts(player: str) -> list[Recent]:
+def recent_bouts(player: str) -> list[RecentBout]:
     """The unfinished ones first, and then the latest."""
     filed = {bout.info.id: bout for bout in open_history().bouts(player)}
     found = []
@@ -29,17 +29,19 @@ def recent_bouts(player: str) -> list[Recent]:
         if bout or not over:
             title = bout.info.title if bout else _title(file.scenario)
             about = f"Against {opponent_name(file.record.opponent)}"
-            found.append(Recent("bout", name, title, about, over, when.isoformat()))
+            found.append(RecentBout("bout", name, title, about, over, when.isoformat()))
     return sorted(found, key=lambda each: each.over)
 
 
-def unfinished_drills(player: str) -> list[Recent]:
+def unfinished_drills(player: str) -> list[RecentBout]:
     found = []
     for name, file, when in KeptDrill.files_of(player):
         done, count = len(file.record.answers), file.record.count
         if done < count and not file.day:
             title = file.record.title or _title(file.scenario)
-            found.append(Recent("drill", name, title, f"{done} of {count} answered", False, when.isoformat()))
+            found.append(
+                RecentBout("drill", name, title, f"{done} of {count} answered", False, when.isoformat())
+            )
     return found
 
 

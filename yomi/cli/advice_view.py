@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from trainer.wording import percents
 from yomi.advice.advise import Advice, Style
-from yomi.advice.interventions import Challenge, Shot
+from yomi.advice.interventions import ChallengeAdvice, ShotAdvice
 from yomi.app.advise import verdict
 from yomi.cli.screen import SIDE_STYLES, grid, say, scene_view
 from yomi.core.d20 import bands
@@ -43,7 +43,7 @@ def show_styles(styles: Sequence[Style], scale: Scale) -> None:
     say("", grid(rows, ("temperament", "d20", "costs", "if read")))
 
 
-def show_verdict(found: Challenge | Shot) -> None:
+def show_verdict(found: ChallengeAdvice | ShotAdvice) -> None:
     shown = verdict(found)
     say(shown.headline, style="bold")
     if shown.warning:

@@ -51,7 +51,7 @@ def _open(training: Training, number: int, progress: Progress) -> course.KeptLes
     return course.KeptLesson.unfiled(course.begin(training.player, number, progress, asked.seed, asked.guest))
 
 
-def _play(session: course.KeptLesson, source: Keyboard | Pipe, screen: Screen) -> course.Ending | None:
+def _play(session: course.KeptLesson, source: Keyboard | Pipe, screen: Screen) -> course.LessonEnding | None:
     run = session.play
     shown = course.lesson_view(run)
     screen.say(f"Lesson {shown.number}: {shown.title}. Player: {run.player}", style="bold")

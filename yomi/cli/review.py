@@ -12,7 +12,7 @@ from yomi.cli.screen import SIDE_STYLES, console, grid, print_json, progress_bar
 from yomi.core.d20 import table_line
 from yomi.core.protocol import Scenario
 from yomi.design.cells import Mixes
-from yomi.design.review import TOO_SLOW, Remedy, Review, RulingCheck, RulingVerdict, how, review, varied
+from yomi.design.review import TOO_SLOW, DesignReview, Remedy, RulingCheck, RulingVerdict, how, review, varied
 from yomi.scenario.inline import as_flags
 
 _COSTLY = (RulingVerdict.FLIPS, RulingVerdict.SHIFTS)
@@ -50,7 +50,7 @@ def command(request: Request, thorough: bool, as_json: bool) -> None:
         say(line, style="dim")
 
 
-def _show_remedies(found: Review, everything: bool) -> None:
+def _show_remedies(found: DesignReview, everything: bool) -> None:
     kinds: dict[str, Remedy] = {}
     for remedy in found.remedies:
         kinds.setdefault(remedy.tweak.kind, remedy)
@@ -65,7 +65,7 @@ def _show_remedies(found: Review, everything: bool) -> None:
         say(f"Add --all to see {more} more.", style="dim")
 
 
-def _show_rulings(found: Review, scenario: Scenario, everything: bool) -> None:
+def _show_rulings(found: DesignReview, scenario: Scenario, everything: bool) -> None:
     """Only the rulings that change the advice or the odds, the gravest first."""
 
     def grave(check: RulingCheck) -> bool:
@@ -101,11 +101,11 @@ def _show_options(options: str) -> None:
     console().print(text(f"  {options}", "green"), soft_wrap=True)  # One line, to be copied.
 
 
-def _show_tables(found: Review, mixes: Mixes, sides: Iterable[Side]) -> None:
+def _show_tables(found: DesignReview, mixes: Mixes, sides: Iterable[Side]) -> None:
     say(grid((text(f"  {found.names[side]}", SIDE_STYLES[side]), _d20(mixes[side.key])) for side in sides))
 
 
-def _omissions(found: Review) -> Iterator[str]:
+def _omissions(found: DesignReview) -> Iterator[str]:
     slow = Counter(each.part for each in found.skipped if each.reason == TOO_SLOW)
     if found.remedies:
         del slow["remedy"]  # One that works is enough.

@@ -40,7 +40,7 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class Turn:
+class TurnSlot:
     """A fighter's place in a round."""
 
     name: str
@@ -119,7 +119,7 @@ class Melee(Protocol):
 
     def initiative(self, keys: Data, setting: Data, roll: Callable[[Dice], int]) -> int: ...
 
-    def next_turn(self, turns: Sequence[Turn]) -> str | None:
+    def next_turn(self, turns: Sequence[TurnSlot]) -> str | None:
         """Who is next of these, who are in order of initiative. None if the round is over."""
 
     def changed(self, keys: Data, changes: Mapping[str, str]) -> Data:

@@ -83,7 +83,7 @@ class Skipped:
 
 
 @dataclass(frozen=True)
-class Review:
+class DesignReview:
     title: str
     names: tuple[str, str]
     value: float
@@ -124,7 +124,7 @@ class Review:
 
 def review(
     scenario: Scenario, *, thorough: bool = False, exact: bool = False, progress: Progress = silent
-) -> Review:
+) -> DesignReview:
     """Try other rulings and, if the fight is dull, small changes. `thorough` skips nothing for speed."""
     designing = scenario.ruleset.designing()
     if designing.judge is None:
@@ -145,7 +145,7 @@ def review(
     value = present.best.value
     working.sort(key=lambda r: (r.judgement.dullness, r.tweak.size, abs((r.opening.value or 0) - value)))
     progress(1.0)
-    return Review(
+    return DesignReview(
         scenario.heading,
         scenario.names,
         value,

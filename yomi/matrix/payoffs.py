@@ -146,14 +146,14 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Cell:
+class GridCell:
     text: str
     place: str
 
 
 @dataclass(frozen=True)
 class Grid:
-    cells: list[list[Cell]]
+    cells: list[list[GridCell]]
     rows: list[str]
     columns: list[str]
     """Like `rows`, empty if the table has no such names."""
@@ -178,10 +178,10 @@ class Grid:
     def say(self, notice: str) -> None:
         _log.info("%s: %s", self.source, notice)
 
-    def _fault(self, cell: Cell, problem: str) -> InputError:
+    def _fault(self, cell: GridCell, problem: str) -> InputError:
         return InputError(problem, self.source, cell.place)
 
-    def _as_odds(self, written: dict[Spot, Cell]) -> dict[Spot, Payoff]:
+    def _as_odds(self, written: dict[Spot, GridCell]) -> dict[Spot, Payoff]:
         """A chart of "6-4" pays each side its own number. "6/4" is a fraction unless all make 10 or 100."""
         odds = {spot: found for spot, cell in written.items() if (found := read_odds(cell.text))}
         if not odds or len(odds) < len(written):
@@ -201,7 +201,7 @@ class Grid:
             )
         return {spot: (own, other) for spot, (own, _, other) in odds.items()}
 
-    def _as_slashed(self, written: dict[Spot, Cell]) -> dict[Spot, Payoff]:
+    def _as_slashed(self, written: dict[Spot, GridCell]) -> dict[Spot, Payoff]:
         """One cell that can be no fraction, such as "30 / -30" or "5/0", shows that all are pairs."""
         sides = {spot: found for spot, cell in written.items() if (found := slashed(cell.text))}
         pair = next((written[spot] for spot, found in sides.items() if not is_fraction(*found)), None)
@@ -223,13 +223,13 @@ class Grid:
             self.say(f"read {written[min(sides)].text} as a fraction. For a pair, write it like (3, -1).")
         return {}
 
-    def _read(self, cell: Cell, text: str) -> Payoff:
+    def _read(self, cell: GridCell, text: str) -> Payoff:
         try:
             return read_payoff(text, self.delimiter)
         except GameError as error:
             raise self._fault(cell, str(error)) from None
 
-    def _as_numbers(self, written: dict[Spot, Cell]) -> dict[Spot, Payoff]:
+    def _as_numbers(self, written: dict[Spot, GridCell]) -> dict[Spot, Payoff]:
         read: dict[Spot, Payoff] = {}
         mend = self._commas(list(written.values()))
         for spot, cell in written.items():
@@ -247,7 +247,7 @@ class Grid:
             )
         return read
 
-    def _commas(self, cells: list[Cell]) -> Callable[[str], str]:
+    def _commas(self, cells: list[GridCell]) -> Callable[[str], str]:
         """Rewrites a cell whose comma the other cells explain: "3,1" may be a decimal or a pair."""
         texts = [bare(cell.text) for cell in cells]
         marked = [text for text in texts if "," in text]

@@ -19,7 +19,7 @@ from yomi.core.spreadsheet import Row, trimmed
 from yomi.core.text import spreadsheet_cell
 from yomi.errors import InputError
 from yomi.matrix.markup import tables
-from yomi.matrix.payoffs import Cell, Grid, check_size, is_blank, is_name, is_payoff, read_payoff
+from yomi.matrix.payoffs import Grid, GridCell, check_size, is_blank, is_name, is_payoff, read_payoff
 
 _OPENS = re.compile(r"[(\[][^()\[\]]*\Z")
 _CLOSES = re.compile(r"[^()\[\]]*[)\]]")
@@ -160,7 +160,7 @@ def _grid(rows: list[Row], source: str) -> Grid:
     width = _width(rows, header, skip, source)
     players, columns = _read_header(header, width, bool(skip), source)
     cells = [
-        [Cell(row.cell(j), f"{row.place}, column {row.column(j) + 1}") for j in range(skip, skip + width)]
+        [GridCell(row.cell(j), f"{row.place}, column {row.column(j) + 1}") for j in range(skip, skip + width)]
         for row in rows
     ]
     names = [_name(row.cells[0]) for row in rows] if skip else []
@@ -370,14 +370,14 @@ def _read_pairings(rows: list[Row], source: str) -> Grid | None:
         firsts = seconds = list(dict.fromkeys(firsts + seconds))
     players = titles[:2] or ["", ""]
     grid = Grid([], firsts, seconds, players, rows[0].delimiter, source)
-    found: dict[tuple[str, ...], Cell] = {}
+    found: dict[tuple[str, ...], GridCell] = {}
     for key, row, text in zip(keys, body, _payoff_texts(body, titles, grid), strict=True):
-        if found.setdefault(key, Cell(text, row.place)).text != text:
+        if found.setdefault(key, GridCell(text, row.place)).text != text:
             problem = f"gives {key[0]} against {key[1]} again, unlike {found[key].place}. Keep one."
             raise InputError(problem, source, row.place)
     check_size(max(len(firsts), len(seconds)), source)
     return replace(
-        grid, cells=[[found.get((a, b), Cell("", f"{a} against {b}")) for b in seconds] for a in firsts]
+        grid, cells=[[found.get((a, b), GridCell("", f"{a} against {b}")) for b in seconds] for a in firsts]
     )
 
 

@@ -17,7 +17,7 @@ from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving import ahead, budget
 from yomi.rulesets.brawl.solving.boards import build_graph
 from yomi.rulesets.brawl.solving.budget import Extent, Size, allowance
-from yomi.rulesets.brawl.solving.gauge import Gauge, Gauges
+from yomi.rulesets.brawl.solving.gauge import Gauges, StaminaGauge
 from yomi.rulesets.brawl.solving.reach import most_rolled, stride, within_a_move
 from yomi.rulesets.brawl.solving.solve import compute
 
@@ -155,7 +155,7 @@ def test_a_weapon_that_cannot_be_lost_costs_nothing_until_it_is(brawl):
 @pytest.mark.parametrize("dice", ["d3", "1", "4d12+7", "d20", "37"])
 def test_coarse_counters_keep_the_mean_of_damage_and_where_they_can_its_variance(dice):
     chances = {total: float(chance) for total, chance in Dice.parse(dice).chances.items()}
-    gauge = Gauge(300, 40, steps=300)
+    gauge = StaminaGauge(300, 40, steps=300)
     spread = gauge.spread(chances)
     coarse = np.array([(n * gauge.unit, p * chances[each]) for each in chances for n, p in spread[each]]).T
     (mean, variance), (true_mean, true_variance) = (

@@ -10,7 +10,7 @@ import yomi
 from trainer.game import Side
 from yomi.core.d20 import face_counts
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
-from yomi.rulesets.brawl.moves import Action, Deed
+from yomi.rulesets.brawl.moves import Action, MoveKind
 from yomi.rulesets.brawl.state import State
 
 MOVE = "(punch|dodge|grab)(?:e?s)?"
@@ -60,7 +60,7 @@ def flat(fight):
 @claim(r"(.) has nothing to hold, so . cannot throw, climb or disarm it\.")
 def formless(fight, name):
     grabs = Seen(fight, name).options(Action.GRAB, theirs=True)
-    assert {move.deed for move in grabs} <= {Deed.WRENCH, Deed.NOTHING}
+    assert {move.deed for move in grabs} <= {MoveKind.WRENCH, MoveKind.NOTHING}
 
 
 @claim(r"(.) flies, so . cannot win by a throw over the edge\.")
@@ -89,7 +89,7 @@ def cornered(fight, name):
 def on_the_edge(fight, name):
     seen = Seen(fight, name)
     assert seen.share("dodge") < 1e-3
-    assert {move.deed for move in seen.options(Action.DODGE)} == {Deed.STEP_OFF}
+    assert {move.deed for move in seen.options(Action.DODGE)} == {MoveKind.STEP_OFF}
 
 
 @claim(rf"(.) always {MOVE}: even if . knows it, nothing else does better\.")

@@ -18,16 +18,16 @@ class Found:
 
 
 @dataclass(frozen=True)
-class Reading:
+class FoundFighters:
     fighters: list[Found]
     unread: list[str]
 
 
-def fighters_in(given: str | bytes, source: str = "") -> Reading:
+def fighters_in(given: str | bytes, source: str = "") -> FoundFighters:
     imported = import_fighters(given, source)
     if not imported.fighters:
         raise InputError(f"could not be read. {imported.unread[0]}", source)
-    return Reading([_found(each) for each in imported.fighters], list(map(str, imported.unread)))
+    return FoundFighters([_found(each) for each in imported.fighters], list(map(str, imported.unread)))
 
 
 def _found(read: ImportedFighter) -> Found:

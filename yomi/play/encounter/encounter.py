@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import Self
 
-from yomi.advice.interventions import Shot
+from yomi.advice.interventions import ShotAdvice
 from yomi.core.progress import Progress, silent
 from yomi.errors import YomiError
 from yomi.play import orders
@@ -93,7 +93,7 @@ class Encounter(Session[Record, EncounterView]):
         choices = [each.label for each in view.prompt.choices]
         return Context(fighters, choices, view.prompt.kind, True, knacks, (), view.round, view.turn)
 
-    def weigh(self, shot: orders.Shoot) -> Shot:
+    def weigh(self, shot: orders.Shoot) -> ShotAdvice:
         """Whether such an attack would be wise now. Nothing changes."""
         with self.lock:
             self.refresh()

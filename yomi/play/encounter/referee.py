@@ -10,7 +10,7 @@ from typing import Any
 from trainer.game import Side
 from trainer.match.engine import Match
 from trainer.match.prompt import Option, Prompt
-from yomi.advice.interventions import Shot, hit_chance, read_hit, shoot
+from yomi.advice.interventions import ShotAdvice, hit_chance, read_hit, shoot
 from yomi.core.dice import Dice
 from yomi.core.protocol import Fight
 from yomi.errors import InputError, TooLargeError, blaming
@@ -125,7 +125,7 @@ class Situation:
         moment.tell(aside, kind="aside")
         return self._with(moment, **changes)
 
-    def weigh(self, order: orders.Shoot) -> Shot:
+    def weigh(self, order: orders.Shoot) -> ShotAdvice:
         moment = self.moment()
         brawl, deed = _aimed(moment, order)
         fight, state = moment.fights.at(moment.scenario(brawl))

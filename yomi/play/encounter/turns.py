@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from yomi.core.melee import Turn
+from yomi.core.melee import TurnSlot
 from yomi.errors import InputError, blaming
 from yomi.play.encounter.moment import Moment
 from yomi.play.encounter.muster import read_initiative
@@ -54,7 +54,7 @@ def end_turn(moment: Moment, name: str) -> None:
 
 def _next(moment: Moment, world: World) -> str | None:
     return moment.rules.next_turn(
-        [Turn(m.name, m.initiative or 0, m.name in world.acted) for m in world.order]
+        [TurnSlot(m.name, m.initiative or 0, m.name in world.acted) for m in world.order]
     )
 
 

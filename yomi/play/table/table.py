@@ -23,7 +23,7 @@ from trainer.reader import Reader
 from yomi.advice.advise import reader_of, recent_bouts
 from yomi.advice.character import Character, Habit, Mind
 from yomi.advice.habits import DEFAULT_RISK
-from yomi.advice.interventions import Shot, hit_chance, read_hit, shoot
+from yomi.advice.interventions import ShotAdvice, hit_chance, read_hit, shoot
 from yomi.core.dice import Dice
 from yomi.core.progress import Progress, silent
 from yomi.core.protocol import SYSTEMS, Fight, Scenario
@@ -148,7 +148,7 @@ class Table(Session[Record, TableView]):
             fighters, choices, view.prompt.kind, self.fight.sealed, melee.knacks if melee else None, keys
         )
 
-    def weigh(self, shot: orders.Shoot) -> Shot:
+    def weigh(self, shot: orders.Shoot) -> ShotAdvice:
         """Whether such an attack would be wise now. Nothing changes."""
         with self.lock:
             self.refresh()

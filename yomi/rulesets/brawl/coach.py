@@ -12,12 +12,12 @@ from yomi.core.coaching import Bent, Coach, Look
 from yomi.rulesets.brawl import words
 from yomi.rulesets.brawl.fight import Brawl
 from yomi.rulesets.brawl.motives import BrawlWish
-from yomi.rulesets.brawl.moves import DISARMED, Action, Deed, Move, Position
+from yomi.rulesets.brawl.moves import DISARMED, Action, Move, MoveKind, Position
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import State, item_holder
 
 _LIKED = {"bold": Action.PUNCH.word, "wary": Action.DODGE.word}
-_ROUTINE = (Deed.PUNCH, Deed.STEP, Deed.TRICK, Deed.THROW, Deed.WRENCH, Deed.NOTHING)
+_ROUTINE = (MoveKind.PUNCH, MoveKind.STEP, MoveKind.TRICK, MoveKind.THROW, MoveKind.WRENCH, MoveKind.NOTHING)
 """Deeds that are not worth naming as a threat."""
 
 _WORTH_A_RULE = 0.001
@@ -106,8 +106,8 @@ def _look(rules: Rules, position: Position) -> Look:
             f"{name} at height {position.stance.height}": side is rules.climber and position.stance.height,
             f"{name} cornered": Action.DODGE not in rules.actions(position.stance, side),
             f"{names[side.other]} can be thrown off": any(move.plunge(side, side.other) for move in moves),
-            f"{name} a step from an exit": Deed.LEAVE in deeds,
-            f"{name} can reach a prop": Deed.PROP in deeds,
+            f"{name} a step from an exit": MoveKind.LEAVE in deeds,
+            f"{name} can reach a prop": MoveKind.PROP in deeds,
         }
         seen += [tag for tag, holds in tags.items() if holds]
     if rules.item and (holder := item_holder(gear)) is not item_holder(rules.start.gear):

@@ -15,8 +15,8 @@ from yomi.rulesets.brawl.moves import (
     DISARMED,
     Action,
     Blow,
-    Deed,
     Move,
+    MoveKind,
     Position,
     Shot,
     Stance,
@@ -94,11 +94,11 @@ class BrawlInterventions:
             words.with_dice(words.advised(self.rules, by, move), move),
             self.rules.bodies.loss(move, by),
         )
-        if move.dropped(by) is not None or move.deed is Deed.LEAVE:
+        if move.dropped(by) is not None or move.deed is MoveKind.LEAVE:
             score, fatal = worth(position, by, move), float(move.dropped(by) is by.other)
         else:
             hit, back = self._return_attack(position, by, move)
-            missing = Move(Deed.NOTHING, move.stance, change=move.change)
+            missing = Move(MoveKind.NOTHING, move.stance, change=move.change)
             landing = missing._replace(blows=back)
             score = self._average(
                 position,
@@ -111,7 +111,7 @@ class BrawlInterventions:
         return FreeAction(
             action.word,
             order,
-            how if move.deed is Deed.PUNCH else f"{action.word}, to {how}",
+            how if move.deed is MoveKind.PUNCH else f"{action.word}, to {how}",
             score,
             fatal,
             "goes over the edge" if move.plunge(by, by.other) else "is beaten" if limit else "is knocked out",
@@ -139,7 +139,7 @@ class BrawlInterventions:
         after = position._replace(stance=move.stance, gear=move.change.apply(position.gear))
         options = self.rules.options(after, by.other, Action.PUNCH)
         return self.rules.fighters[by.other].hit, max(
-            options, key=lambda each: each.deed is Deed.WEAPON
+            options, key=lambda each: each.deed is MoveKind.WEAPON
         ).blows
 
     def _average(self, position: Position, loss: Loss, value: Callable[[Position], float]) -> float:

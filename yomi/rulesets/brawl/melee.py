@@ -10,7 +10,7 @@ from pydantic import Field
 from trainer.game import Side
 from trainer.wording import listed
 from yomi.core.dice import Dice
-from yomi.core.melee import Corner, Fate, Ground, Sheet, Square, Standoff, Switch, Turn
+from yomi.core.melee import Corner, Fate, Ground, Sheet, Square, Standoff, Switch, TurnSlot
 from yomi.core.section import Data, Section, merged, nested
 from yomi.core.text import closest
 from yomi.errors import InputError
@@ -125,7 +125,7 @@ class Brawls:
     def initiative(self, keys: Data, setting: Data, roll: Callable[[Dice], int]) -> int:
         return roll(_D20) + Rulings.read(setting.get("rules", {})).modifier(Fighter.read(keys).dexterity)
 
-    def next_turn(self, turns: Sequence[Turn]) -> str | None:
+    def next_turn(self, turns: Sequence[TurnSlot]) -> str | None:
         return next((each.name for each in turns if not each.acted), None)
 
     def changed(self, keys: Data, changes: Mapping[str, str]) -> Data:

@@ -15,7 +15,7 @@ from yomi.errors import InputError
 from yomi.rulesets.brawl import words
 from yomi.rulesets.brawl.fight import Brawl
 from yomi.rulesets.brawl.keys.terrain import Square
-from yomi.rulesets.brawl.moves import DISARMED, HOLDS_ITEM, Deed, Move, Position, around
+from yomi.rulesets.brawl.moves import DISARMED, HOLDS_ITEM, Move, MoveKind, Position, around
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import State
 
@@ -31,7 +31,7 @@ class _Outcome(NamedTuple):
     hardest: Callable[[Position], float]
     """The most `harm` that the character can do."""
 
-    def does(self, *deeds: Deed) -> float:
+    def does(self, *deeds: MoveKind) -> float:
         """The chance that the character does one of these and is still standing."""
         return self.stands() if self.actor is self.side and self.move.deed in deeds else 0.0
 
@@ -86,13 +86,13 @@ def _can_lose_item(rules: Rules, side: Side) -> bool:
 _MOTIVES = {
     "weapon": _Motive(
         "the {weapon} back",
-        lambda outcome: outcome.does(Deed.TAKE_WEAPON),
+        lambda outcome: outcome.does(MoveKind.TAKE_WEAPON),
         "a weapon that the character can lose",
         lambda rules, side: _can_be_disarmed(rules, side) or rules.start.gear & DISARMED[side],
     ),
     "escape": _Motive(
         "to get away",
-        lambda outcome: outcome.does(Deed.LEAVE),
+        lambda outcome: outcome.does(MoveKind.LEAVE),
         "an exit",
         lambda rules, side: rules.squares_of("exit"),
         "exit",
@@ -107,14 +107,14 @@ _MOTIVES = {
     "item": _Motive("to hold the {item}", _Outcome.keeps_item, "an item", lambda rules, side: rules.item),
     "disarm": _Motive(
         "to disarm {other}",
-        lambda outcome: outcome.does(Deed.DISARM, Deed.KNOCK_ITEM),
+        lambda outcome: outcome.does(MoveKind.DISARM, MoveKind.KNOCK_ITEM),
         "an item, or a weapon that the other fighter can lose",
         lambda rules, side: _can_be_disarmed(rules, side.other) or _can_lose_item(rules, side.other),
     ),
     "hurt": _Motive("to hurt {other}", _Outcome.hurts),
     "climb": _Motive(
         "to climb higher",
-        lambda outcome: outcome.does(Deed.CLIMB),
+        lambda outcome: outcome.does(MoveKind.CLIMB),
         "a bigger opponent to get hold of",
         lambda rules, side: rules.climber is side,
     ),
@@ -173,7 +173,7 @@ class BrawlWish:
         position, side = state.position, self._side
         won = [[self._granted(position, side, move)] for move in moves]
         lost = [self._granted(position, side.other, move) for move in self._best_moves(position, side.other)]
-        idle = self._granted(position, side, Move(Deed.NOTHING, position.stance))
+        idle = self._granted(position, side, Move(MoveKind.NOTHING, position.stance))
         own, other = self._wins(state)
         return np.asarray(own * won + other * lost + (1 - own - other) * idle).round(12)
 
@@ -187,7 +187,7 @@ class BrawlWish:
     def _progress(self, position: Position, move: Move) -> int:
         """How many steps nearer a move brings a wish that is out of reach."""
         if self._name == "item":
-            return int(move.deed is Deed.KNOCK_ITEM)
+            return int(move.deed is MoveKind.KNOCK_ITEM)
         mover = self._side.other if self._motive.goal == "drop" else self._side
         before, after = (
             self._distances.get(stance.of(mover), 0) for stance in (position.stance, move.stance)

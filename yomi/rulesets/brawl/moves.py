@@ -66,7 +66,7 @@ class Stance(NamedTuple):
         return self.b if side else self.a
 
 
-class Change(NamedTuple):
+class GearChange(NamedTuple):
     """What a move needs of the gear, and does to it: the flags in `mask` go from `before` to `after`."""
 
     mask: Gear = 0
@@ -94,7 +94,7 @@ def around(square: Square) -> list[Square]:
     return [(square[0] + down, square[1] + right) for down, right in HEADINGS]
 
 
-class Deed(Enum):
+class MoveKind(Enum):
     PUNCH = auto()
     WEAPON = auto()
     STEP = auto()
@@ -125,11 +125,11 @@ class Blow(NamedTuple):
 
 
 class Move(NamedTuple):
-    deed: Deed
+    deed: MoveKind
     stance: Stance
     """Where it leaves the fighters."""
     blows: tuple[Blow, ...] = ()
-    change: Change = Change()
+    change: GearChange = GearChange()
     heading: Heading | None = None
     """Which way the step or throw goes, if there is a map."""
     distance: int = 0
@@ -140,9 +140,9 @@ class Move(NamedTuple):
 
     def teetering(self, actor: Side) -> Side | None:
         """Who goes to the edge of a drop, whether or not they catch it."""
-        if self.deed is Deed.STEP_OFF:
+        if self.deed is MoveKind.STEP_OFF:
             return actor
-        return actor.other if self.deed is Deed.THROW_OFF else None
+        return actor.other if self.deed is MoveKind.THROW_OFF else None
 
     def plunge(self, actor: Side, victim: Side) -> float:
         """The chance that it sends `victim` into a drop."""
@@ -155,7 +155,7 @@ class Move(NamedTuple):
 
 def telltale(options: Iterable[Move]) -> list[Move]:
     """There is a second way to throw somebody over an edge only if they might catch hold of it."""
-    return [move for move in options if move.deed is Deed.THROW_OFF][1:]
+    return [move for move in options if move.deed is MoveKind.THROW_OFF][1:]
 
 
 class Shot(NamedTuple):

@@ -6,11 +6,11 @@ from dataclasses import replace
 from trainer.game import Roll, Roller, Side, Step, rolled_by
 from yomi.core.interventions import CAUGHT_OR_FELL, HIT_OR_MISS
 from yomi.rulesets.brawl import words
-from yomi.rulesets.brawl.moves import Blow, Deed, Move, Position, Shot
+from yomi.rulesets.brawl.moves import Blow, Move, MoveKind, Position, Shot
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import Ending, State, defeat
 
-_OBVIOUS = (Deed.PUNCH, Deed.WEAPON, Deed.THROW, Deed.SLAM, Deed.TRICK, Deed.WRENCH)
+_OBVIOUS = (MoveKind.PUNCH, MoveKind.WEAPON, MoveKind.THROW, MoveKind.SLAM, MoveKind.TRICK, MoveKind.WRENCH)
 """Deeds whose damage, if it has one cause, needs no naming after the deed has been told."""
 
 
@@ -50,7 +50,7 @@ def act(rules: Rules, position: Position, actor: Side, move: Move, roll: Roller)
     if teetering is not None and rules.fighters[teetering].flies:
         named = False  # It is hurt as by a slam, but hits nothing.
     after, hurt = strike(rules, after, blows, roll, named=named)
-    left = Ending("left", actor) if move.deed is Deed.LEAVE else None
+    left = Ending("left", actor) if move.deed is MoveKind.LEAVE else None
     return hurting(openly(State(after, ending=defeat(rules, after, actor) or left), story), hurt)
 
 

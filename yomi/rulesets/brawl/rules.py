@@ -21,12 +21,12 @@ from yomi.rulesets.brawl.moves import (
     Action,
     Blow,
     Bodies,
-    Change,
-    Deed,
     Gear,
+    GearChange,
     Guard,
     Heading,
     Move,
+    MoveKind,
     Position,
     Shot,
     Stance,
@@ -172,11 +172,13 @@ class Rules:
         )
         if weapon := fighter.weapon:
             blow = Blow(side.other, weapon.damage, f"the {weapon.name}", soakable=True)
-            yield Move(Deed.WEAPON, stance, (blow,) * fighter.blows + extra, Change(DISARMED[side]))
+            yield Move(MoveKind.WEAPON, stance, (blow,) * fighter.blows + extra, GearChange(DISARMED[side]))
         # More damage never lowers a score, so a punch that the weapon outdoes is no choice while armed.
         unarmed = DISARMED[side] if self._weapon_is_better[side] else 0
         blow = Blow(side.other, fighter.punch, f"the {fighter.punch_name or 'punch'}", soakable=True)
-        yield Move(Deed.PUNCH, stance, (blow,) * fighter.blows + extra, Change(unarmed, unarmed, unarmed))
+        yield Move(
+            MoveKind.PUNCH, stance, (blow,) * fighter.blows + extra, GearChange(unarmed, unarmed, unarmed)
+        )
 
     def steps(self, stance: Stance, side: Side) -> Iterator[tuple[Heading, Square]]:
         """The squares that `side` can step to."""
@@ -205,18 +207,20 @@ class Rules:
             if feature.kind == "drop":
                 drops.append(
                     self._at_edge(
-                        Deed.STEP_OFF, side, stance, (stance._replace(height=0), fall), heading, square
+                        MoveKind.STEP_OFF, side, stance, (stance._replace(height=0), fall), heading, square
                     )
                 )
                 continue
             after = _followed(side, square, stance.of(side), stance.of(side.other))
             blows = (*_hazard(feature, side), *fall)
             if feature.kind == "exit":
-                yield Move(Deed.LEAVE, after, blows, heading=heading, subject=square)
+                yield Move(MoveKind.LEAVE, after, blows, heading=heading, subject=square)
             for prop in self.props_round(square):
                 flag, used = self.prop_flags[prop], self.ground[prop]
                 blow = Blow(side.other, used.damage, f"the {used.label}")
-                yield Move(Deed.PROP, after, (*blows, blow), Change(flag, 0, flag), heading, subject=prop)
+                yield Move(
+                    MoveKind.PROP, after, (*blows, blow), GearChange(flag, 0, flag), heading, subject=prop
+                )
             yield from self._after_step(side, after, blows, heading)
         yield from self._distinct(drops)
 
@@ -224,28 +228,32 @@ class Rules:
         self, side: Side, stance: Stance, blows: tuple[Blow, ...], heading: Heading | None
     ) -> Iterator[Move]:
         if self.fighters[side].weapon:
-            yield Move(Deed.TAKE_WEAPON, stance, blows, Change(DISARMED[side], DISARMED[side]), heading)
+            yield Move(
+                MoveKind.TAKE_WEAPON, stance, blows, GearChange(DISARMED[side], DISARMED[side]), heading
+            )
         if self.item:
-            yield Move(Deed.TAKE_ITEM, stance, blows, Change(ITEM_HELD, 0, HOLDS_ITEM[side]), heading)
+            yield Move(MoveKind.TAKE_ITEM, stance, blows, GearChange(ITEM_HELD, 0, HOLDS_ITEM[side]), heading)
         if trick := self.fighters[side].trick:  # Like a wrench, it is never worse than doing nothing.
-            yield Move(Deed.TRICK, stance, (*blows, Blow(side.other, trick, "the trick")), heading=heading)
+            yield Move(
+                MoveKind.TRICK, stance, (*blows, Blow(side.other, trick, "the trick")), heading=heading
+            )
         else:
-            yield Move(Deed.STEP, stance, blows, heading=heading)
+            yield Move(MoveKind.STEP, stance, blows, heading=heading)
 
     def _grabs(self, stance: Stance, side: Side) -> Iterator[Move]:
         other, victim, wrench = side.other, self.fighters[side.other], self._wrench(side)
         if self.reach[side]:
             throws = list(self._throws(stance, side))
-            at_edge = self._distinct([move for move in throws if move.deed is Deed.THROW_OFF])
-            plain = [move for move in throws if move.deed is not Deed.THROW_OFF]
+            at_edge = self._distinct([move for move in throws if move.deed is MoveKind.THROW_OFF])
+            plain = [move for move in throws if move.deed is not MoveKind.THROW_OFF]
             yield from (*plain, *at_edge) if victim.flies else (*at_edge, *plain)
         if victim.weapon and not victim.holds_fast:
-            yield Move(Deed.DISARM, stance, change=Change(DISARMED[other], 0, DISARMED[other]))
+            yield Move(MoveKind.DISARM, stance, change=GearChange(DISARMED[other], 0, DISARMED[other]))
         if self.item and not victim.formless:
-            yield Move(Deed.KNOCK_ITEM, stance, change=Change(ITEM_HELD, HOLDS_ITEM[other]))
+            yield Move(MoveKind.KNOCK_ITEM, stance, change=GearChange(ITEM_HELD, HOLDS_ITEM[other]))
         if side is self.climber and stance.height < self.top:
-            yield Move(Deed.CLIMB, stance._replace(height=stance.height + 1), wrench)
-        yield Move(Deed.WRENCH if wrench else Deed.NOTHING, stance, wrench)
+            yield Move(MoveKind.CLIMB, stance._replace(height=stance.height + 1), wrench)
+        yield Move(MoveKind.WRENCH if wrench else MoveKind.NOTHING, stance, wrench)
 
     def _wrench(self, side: Side) -> tuple[Blow, ...]:
         dice = self.fighters[side].wrench
@@ -256,7 +264,7 @@ class Rules:
         landing = (Blow(victim, self.terrain.landing, "the landing"), *more)
         slam = (Blow(victim, self.terrain.slam, "the slam"), *more)
         if not self.ground:
-            yield Move(Deed.THROW, stance._replace(height=0), landing)
+            yield Move(MoveKind.THROW, stance._replace(height=0), landing)
             return
         for heading in HEADINGS:
             here, after = stance.of(victim), Stance(stance.a, stance.b, 0)
@@ -266,20 +274,20 @@ class Rules:
                 if ahead == thrower:
                     break
                 if feature is None:
-                    yield Move(Deed.SLAM, after, slam, heading=heading, distance=distance, subject=ahead)
+                    yield Move(MoveKind.SLAM, after, slam, heading=heading, distance=distance, subject=ahead)
                     break
                 if feature.kind == "drop":
-                    yield self._at_edge(Deed.THROW_OFF, victim, stance, (after, slam), heading, ahead)
+                    yield self._at_edge(MoveKind.THROW_OFF, victim, stance, (after, slam), heading, ahead)
                     break
                 here, after = ahead, _followed(victim, ahead, here, thrower)
                 blows = (*landing, *_hazard(feature, victim))
-                yield Move(Deed.THROW, after, blows, heading=heading, distance=distance, subject=ahead)
+                yield Move(MoveKind.THROW, after, blows, heading=heading, distance=distance, subject=ahead)
                 if feature.kind == "hazard":
                     break
 
     def _at_edge(
         self,
-        deed: Deed,
+        deed: MoveKind,
         victim: Side,
         stance: Stance,
         caught: tuple[Stance, tuple[Blow, ...]],

@@ -9,7 +9,7 @@ from yomi.core.scene import Scene, Standing
 from yomi.core.section import Data
 from yomi.rulesets.brawl.keys.fighter import Fighter
 from yomi.rulesets.brawl.keys.terrain import Square, Terrain
-from yomi.rulesets.brawl.moves import DISARMED, HOLDS_ITEM, Action, Deed, Position
+from yomi.rulesets.brawl.moves import DISARMED, HOLDS_ITEM, Action, MoveKind, Position
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import State, item_holder, spent_props
 from yomi.rulesets.brawl.words import ending_words
@@ -101,7 +101,7 @@ def situation(rules: Rules, position: Position, side: Side) -> tuple[str, ...]:
     stance, gear = position.stance, position.gear
     lead = _health(rules, position, side) - _health(rules, position, side.other)
     threats = rules.options(position, side.other, Action.GRAB)
-    at_edge = any(move.deed is Deed.THROW_OFF for move in threats) or any(
+    at_edge = any(move.deed is MoveKind.THROW_OFF for move in threats) or any(
         rules.open[square].kind == "drop" for _, square in rules.steps(stance, side)
     )
     tags = {

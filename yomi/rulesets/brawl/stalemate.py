@@ -7,7 +7,7 @@ from itertools import product
 from trainer.game import Side
 from yomi.rulesets.brawl.fight import Brawl
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
-from yomi.rulesets.brawl.moves import Action, Deed, Move, Position
+from yomi.rulesets.brawl.moves import Action, Move, MoveKind, Position
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.budget import Extent
 from yomi.rulesets.brawl.state import State
@@ -65,7 +65,7 @@ def possible_stall(rules: Rules, position: Position, side: Side) -> tuple[str, S
     stung = any(
         harms(move, side.other)
         for move in rules.options(position, side.other, Action.DODGE)
-        if move.deed in (Deed.PROP, Deed.TRICK)
+        if move.deed in (MoveKind.PROP, MoveKind.TRICK)
     )
     safe = any(not harms(move, side) for move in rules.options(position, side, Action.DODGE))
     return (why, next(_teeth(rules, side.other), None)) if why and safe and not stung else None
@@ -102,7 +102,7 @@ def _goes_nowhere(brawl: Brawl, start: Position) -> bool:
     solution, found = brawl.solution(start), [start]
     for position in found:
         for winner, move in _recommended_moves(brawl, position):
-            if harms(move, winner) or move.deed is Deed.LEAVE:
+            if harms(move, winner) or move.deed is MoveKind.LEAVE:
                 return False
             gear, rounds = move.change.apply(position.gear), max(position.rounds - 1, 0)
             after = Position(move.stance, gear, position.hp, rounds)
@@ -120,7 +120,7 @@ def _recommended_moves(brawl: Brawl, position: Position) -> Iterator[tuple[Side,
             if chances[side]:
                 yield side, brawl.best_move(position, side, picks[side])
             else:
-                yield side, Move(Deed.NOTHING, position.stance)
+                yield side, Move(MoveKind.NOTHING, position.stance)
 
 
 def _teeth(rules: Rules, side: Side) -> Iterator[Setting]:

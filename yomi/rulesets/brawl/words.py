@@ -7,7 +7,7 @@ from trainer.game import Side
 from trainer.wording import counted, listed, percent
 from yomi.core.dice import Dice
 from yomi.rulesets.brawl.keys.terrain import Square, distance
-from yomi.rulesets.brawl.moves import HEADINGS, Action, Deed, Guard, Move, Position, Shot, Stance
+from yomi.rulesets.brawl.moves import HEADINGS, Action, Guard, Move, MoveKind, Position, Shot, Stance
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import Ending
 
@@ -37,7 +37,11 @@ def advised(rules: Rules, side: Side, move: Move) -> str:
 def anywhere(rules: Rules, position: Position, side: Side, move: Move) -> str:
     """An order that can be followed from any square."""
     said = " ".join(advised(rules, side, move._replace(heading=None)).split())
-    if move.deed is Deed.PROP and move.subject and len({rules.ground[p].label for p in rules.prop_flags}) > 1:
+    if (
+        move.deed is MoveKind.PROP
+        and move.subject
+        and len({rules.ground[p].label for p in rules.prop_flags}) > 1
+    ):
         return said.replace(f"use the {rules.ground[move.subject].label}", "use the best prop in reach")
     drops, exits = rules.squares_of("drop"), rules.squares_of("exit")
     props = [at for at, flag in rules.prop_flags.items() if not position.gear & flag]
@@ -51,10 +55,10 @@ def anywhere(rules: Rules, position: Position, side: Side, move: Move) -> str:
     def gained(mover: Side, squares: list[Square]) -> int:
         return _nearest(move.stance.of(mover), squares) - _nearest(position.stance.of(mover), squares)
 
-    for aim, (squares, sign) in aims.items() if move.deed in (Deed.STEP, Deed.TRICK) else ():
+    for aim, (squares, sign) in aims.items() if move.deed in (MoveKind.STEP, MoveKind.TRICK) else ():
         if sign * gained(side, squares) > 0:
             said = said.replace("aside", aim, 1)
-    if move.deed is Deed.THROW and gained(side.other, feared[side.other]) < 0:
+    if move.deed is MoveKind.THROW and gained(side.other, feared[side.other]) < 0:
         said += " towards the edge"
     return with_dice(said, move)
 
@@ -198,52 +202,52 @@ def _clauses(rules: Rules, side: Side, move: Move) -> list[_Clause]:
     way = HEADINGS[move.heading] if move.heading else ""
     item = rules.item.name if rules.item else ""
     match move.deed:
-        case Deed.PUNCH:
+        case MoveKind.PUNCH:
             return [("punch", "")]
-        case Deed.WEAPON:
+        case MoveKind.WEAPON:
             return [("strike", f"with the {own.weapon.name if own.weapon else ''}")]
-        case Deed.DISARM:
+        case MoveKind.DISARM:
             return [("knock", f"the {other.weapon.name if other.weapon else ''} from {them}'s hand")]
-        case Deed.KNOCK_ITEM:
+        case MoveKind.KNOCK_ITEM:
             return [("knock", f"the {item} loose")]
-        case Deed.CLIMB:
+        case MoveKind.CLIMB:
             return [("climb", f"to height {move.stance.height}")]
-        case Deed.WRENCH if side is rules.climber and move.stance.height:
+        case MoveKind.WRENCH if side is rules.climber and move.stance.height:
             return [("hold", "on"), ("wrench", them)]
-        case Deed.WRENCH if other.formless:
+        case MoveKind.WRENCH if other.formless:
             return [("tear", f"at {them}")]
-        case Deed.WRENCH:
+        case MoveKind.WRENCH:
             return [("wrench", them)]
-        case Deed.NOTHING if other.formless:
+        case MoveKind.NOTHING if other.formless:
             return [("find", "nothing to hold")]
-        case Deed.NOTHING:
+        case MoveKind.NOTHING:
             return [("hold", "on" if side is rules.climber and move.stance.height else "fast, doing no harm")]
-        case Deed.STEP_OFF if own.flies:
+        case MoveKind.STEP_OFF if own.flies:
             return [("take", "to the air")]
-        case Deed.THROW_OFF if other.flies and move.subject:
+        case MoveKind.THROW_OFF if other.flies and move.subject:
             return [("throw", f"{them} {way} towards the {rules.ground[move.subject].name or 'edge'}")]
-        case Deed.STEP_OFF:
+        case MoveKind.STEP_OFF:
             return [("step", f"{way}, {_into(rules, move.subject)}".removeprefix(", "))]
-        case Deed.THROW_OFF | Deed.SLAM:
-            verb = "slam" if move.deed is Deed.SLAM else "throw"
+        case MoveKind.THROW_OFF | MoveKind.SLAM:
+            verb = "slam" if move.deed is MoveKind.SLAM else "throw"
             return [(verb, f"{them} {way} {_into(rules, move.subject)}")]
-        case Deed.THROW if move.subject:
+        case MoveKind.THROW if move.subject:
             far = counted(move.distance, "square")
             return [("throw", f"{them} {far} {way}{_onto(rules, move.subject)}")]
-        case Deed.THROW:
+        case MoveKind.THROW:
             return [("throw", f"{them} down")]
     here = move.stance.of(side)
     step = ("step", f"{way or 'aside'}{_onto(rules, here)}")
     match move.deed:
-        case Deed.TRICK:
+        case MoveKind.TRICK:
             return [step, ("play", "a trick")]
-        case Deed.TAKE_WEAPON:
+        case MoveKind.TAKE_WEAPON:
             return [step, ("pick", f"up the {own.weapon.name if own.weapon else ''}")]
-        case Deed.TAKE_ITEM:
+        case MoveKind.TAKE_ITEM:
             return [step, ("snatch", f"up the {item}")]
-        case Deed.LEAVE:
+        case MoveKind.LEAVE:
             return [step, ("leave", f"by the {rules.ground[here].label}")]
-        case Deed.PROP if move.subject:
+        case MoveKind.PROP if move.subject:
             return [step, ("use", _prop(rules, here, move.subject))]
     return [step]
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from solver import GameError
 from solver.arrays import Floats, Ints
-from solver.stochastic.game import Branch, Builder, Game, Shift, payoffs
+from solver.stochastic.game import ArrayGame, Branch, Builder, Shift, payoffs
 from trainer.game import Side
 from yomi.core.progress import Progress
 from yomi.errors import InputError, TooLargeError
@@ -95,7 +95,7 @@ class Space:
             )
 
     @cached_property
-    def game(self) -> Game:
+    def game(self) -> ArrayGame:
         rules, builder = self.rules, Builder([len(axis) for axis in self.axes])
         for stage in self.stages:
             needs = []

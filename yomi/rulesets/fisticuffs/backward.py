@@ -55,7 +55,7 @@ _STAGE_OVERHEAD = 20_000
 _Indices = NDArray[np.intp]
 
 
-class Stage(NamedTuple):
+class DuelStage(NamedTuple):
     clock: Clock
     holder: Side | None
 
@@ -79,11 +79,14 @@ def wounds_ahead(rules: Rules, position: Position) -> Wounds:
     return a, b
 
 
-def reachable(rules: Rules, start: Position, solved: Callable[[Stage, Dazes], bool]) -> dict[Stage, Dazes]:
+def reachable(
+    rules: Rules, start: Position, solved: Callable[[DuelStage, Dazes], bool]
+) -> dict[DuelStage, Dazes]:
     """The stages that can follow `start`, earliest first, stopping short of any that are `solved`."""
     search = _Search(rules, wounds_ahead(rules, start))
     search.add(
-        Stage(start.clock, start.holder), frozenset({(start.conditions[0].daze, start.conditions[1].daze)})
+        DuelStage(start.clock, start.holder),
+        frozenset({(start.conditions[0].daze, start.conditions[1].daze)}),
     )
     found = {}
     for stage, dazes in search.in_order():
@@ -96,10 +99,10 @@ def reachable(rules: Rules, start: Position, solved: Callable[[Stage, Dazes], bo
 def solve_stages(
     rules: Rules,
     wounds: Wounds,
-    stages: Mapping[Stage, Dazes],
-    known: Mapping[Stage, tuple[Dazes, Floats]],
+    stages: Mapping[DuelStage, Dazes],
+    known: Mapping[DuelStage, tuple[Dazes, Floats]],
     progress: Progress,
-) -> dict[Stage, Floats]:
+) -> dict[DuelStage, Floats]:
     """The values of `stages`, which are in order of play and lead only to each other and to `known`."""
     cells = len(wounds[0]) * len(wounds[1])
     sizes = {stage: len(dazes) * cells for stage, dazes in stages.items()}
@@ -123,15 +126,15 @@ class _Search:
     def __init__(self, rules: Rules, wounds: Wounds) -> None:
         self._rules = rules
         self._wounds = wounds
-        self._waiting: dict[Stage, set[Dazes]] = {}
-        self._queue: list[tuple[int, int, int, Stage]] = []
+        self._waiting: dict[DuelStage, set[Dazes]] = {}
+        self._queue: list[tuple[int, int, int, DuelStage]] = []
         self._added = 0
         self._sizes: Counter[int] = Counter()
         self._distinct: dict[Dazes, Dazes] = {}
         self._after: dict[tuple[Attempt, Dazes], Dazes] = {}
         self._dazed_to: dict[tuple[Attempt, Side, int], list[int]] = {}
 
-    def add(self, stage: Stage, dazes: Dazes) -> None:
+    def add(self, stage: DuelStage, dazes: Dazes) -> None:
         if stage not in self._waiting:
             self._waiting[stage] = set()
             self._added += 1
@@ -140,26 +143,26 @@ class _Search:
             heapq.heappush(self._queue, (*order, stage))
         self._waiting[stage].add(dazes)
 
-    def in_order(self) -> Iterator[tuple[Stage, Dazes]]:
+    def in_order(self) -> Iterator[tuple[DuelStage, Dazes]]:
         while self._queue:
             stage = heapq.heappop(self._queue)[-1]
             dazes: Dazes = frozenset().union(*self._waiting.pop(stage))
             yield stage, self._distinct.setdefault(dazes, dazes)
 
-    def expand(self, stage: Stage, dazes: Dazes) -> None:
+    def expand(self, stage: DuelStage, dazes: Dazes) -> None:
         self._count(stage, dazes)
         rules = self._rules
         actor = rules.to_act(stage.clock)
         if actor is None:
             for clock in rules.next_sequences(stage.clock):
-                self.add(Stage(clock, stage.holder), dazes)
+                self.add(DuelStage(clock, stage.holder), dazes)
             return
         for moves in rules.turn(actor, *stage):
             for move in moves:
                 clock, after = rules.tick(stage.clock, move), self._dazes_after(move, dazes)
-                self.add(Stage(clock, rules.holder_after(move)), after)
+                self.add(DuelStage(clock, rules.holder_after(move)), after)
                 if move.action in GRIPS:
-                    self.add(Stage(clock, rules.holder_after(move, gripped=True)), after)
+                    self.add(DuelStage(clock, rules.holder_after(move, gripped=True)), after)
 
     def _dazes_after(self, move: Attempt, dazes: Dazes) -> Dazes:
         if (move, dazes) not in self._after:
@@ -182,7 +185,7 @@ class _Search:
             self._dazed_to[move, victim, daze] = [end.daze for end in islice(landings, width) if not end.fall]
         return self._dazed_to[move, victim, daze]
 
-    def _count(self, stage: Stage, dazes: Dazes) -> None:
+    def _count(self, stage: DuelStage, dazes: Dazes) -> None:
         sequence = stage.clock.sequences
         self._sizes[sequence] += len(dazes) * len(self._wounds[0]) * len(self._wounds[1])
         if self._sizes[sequence] > MAX_IN_SEQUENCE:
@@ -249,15 +252,15 @@ class _BackwardPass:
         self._pairs = {dazes: np.array(sorted(dazes), np.intp).T for dazes in all_dazes}
         self._after = remembered(self._dazes_after)
         self._groups = remembered(self._grouped)
-        self.blocks: dict[Stage, _Block] = {}
+        self.blocks: dict[DuelStage, _Block] = {}
 
-    def add(self, stage: Stage, dazes: Dazes, values: Floats) -> None:
+    def add(self, stage: DuelStage, dazes: Dazes, values: Floats) -> None:
         self.blocks[stage] = _Block(self._rows[dazes], values)
 
-    def forget(self, unwanted: Callable[[Stage], bool]) -> None:
+    def forget(self, unwanted: Callable[[DuelStage], bool]) -> None:
         self.blocks = {stage: block for stage, block in self.blocks.items() if not unwanted(stage)}
 
-    def values(self, stage: Stage, dazes: Dazes) -> Floats:
+    def values(self, stage: DuelStage, dazes: Dazes) -> Floats:
         rules = self._rules
         actor = rules.to_act(stage.clock)
         if actor is None:
@@ -267,19 +270,19 @@ class _BackwardPass:
             return _turn_value(payoffs, rules.rulings.secret)
         return -_turn_value([[np.negative(x, out=x) for x in row] for row in payoffs], rules.rulings.secret)
 
-    def _between_sequences(self, stage: Stage, dazes: Dazes) -> Floats:
+    def _between_sequences(self, stage: DuelStage, dazes: Dazes) -> Floats:
         if starts := self._rules.next_sequences(stage.clock):
-            blocks = (self.blocks[Stage(clock, stage.holder)] for clock in starts)
+            blocks = (self.blocks[DuelStage(clock, stage.holder)] for clock in starts)
             return reduce(np.add, (_take(block, self._pairs[dazes]) for block in blocks)) / len(starts)
         a_wounds, b_wounds = self._wounds
         scores = [[self._rules.time_score(stage.holder, a, b) for b in b_wounds] for a in a_wounds]
         return np.tile(scores, (len(dazes), 1, 1))
 
-    def _payoff(self, stage: Stage, dazes: Dazes, move: Attempt) -> Floats:
+    def _payoff(self, stage: DuelStage, dazes: Dazes, move: Attempt) -> Floats:
         """A's expected score after a move, at every position of a stage."""
         rules, pairs, after = self._rules, self._pairs[dazes], self._after(move, dazes)
         clock = rules.tick(stage.clock, move)
-        block = self.blocks[Stage(clock, rules.holder_after(move))]
+        block = self.blocks[DuelStage(clock, rules.holder_after(move))]
         unchanged = _take(block, after)
         grips: Floats | float = 1.0
         if move.action in ATTACKS:
@@ -297,7 +300,7 @@ class _BackwardPass:
         if move.action in GRIPS:
             side = move.actor.side
             grips = grips * np.expand_dims(self._tables.grip(move)[pairs[side]], 1 + side.other)
-            gain = _take(self.blocks[Stage(clock, rules.holder_after(move, gripped=True))], after)
+            gain = _take(self.blocks[DuelStage(clock, rules.holder_after(move, gripped=True))], after)
             gain -= unchanged
             gain *= self._spread(grips)
             unchanged += gain

@@ -5,7 +5,7 @@ from typing import Self
 
 from solver.arrays import Floats
 from yomi.core.progress import Progress
-from yomi.rulesets.fisticuffs.backward import Dazes, Stage, Wounds, reachable, solve_stages, wounds_ahead
+from yomi.rulesets.fisticuffs.backward import Dazes, DuelStage, Wounds, reachable, solve_stages, wounds_ahead
 from yomi.rulesets.fisticuffs.rules import Position, Rules
 from yomi.storage import cache
 
@@ -84,7 +84,7 @@ class Values:
 
     def _look_up(self, position: Position) -> float | None:
         a, b = position.conditions
-        name, pair = Stage(position.clock, position.holder).name, (a.daze, b.daze)
+        name, pair = DuelStage(position.clock, position.holder).name, (a.daze, b.daze)
         for solution in self._solutions:
             block = solution.block(name, frozenset((pair,)), a.wounds, b.wounds)
             if block is not None:
@@ -93,9 +93,9 @@ class Values:
 
     def _solve(self, start: Position) -> None:
         wounds = wounds_ahead(self._rules, start)
-        known: dict[Stage, tuple[Dazes, Floats]] = {}
+        known: dict[DuelStage, tuple[Dazes, Floats]] = {}
 
-        def solved(stage: Stage, dazes: Dazes) -> bool:
+        def solved(stage: DuelStage, dazes: Dazes) -> bool:
             for solution in self._solutions:
                 block = solution.block(stage.name, dazes, wounds[0].start, wounds[1].start)
                 if block is not None:

@@ -23,10 +23,10 @@ from yomi.rulesets.brawl.moves import (
     ITEM_HELD,
     Action,
     Blow,
-    Change,
-    Deed,
     Gear,
+    GearChange,
     Move,
+    MoveKind,
     Stance,
 )
 from yomi.rulesets.brawl.rules import Rules
@@ -137,7 +137,7 @@ class Region:
             return self.drop_node(dropped)
         return (
             self.exit_node(gear)
-            if move.deed is Deed.LEAVE
+            if move.deed is MoveKind.LEAVE
             else self.board(move.stance, move.change.apply(gear))
         )
 
@@ -188,7 +188,7 @@ class _Listing:
     def __init__(self, region: Region) -> None:
         self.region = region
         self.patterns: dict[_Pattern, int] = {}
-        self.changes: dict[Change, int] = {}
+        self.changes: dict[GearChange, int] = {}
         self.losses: dict[tuple[tuple[Blow, ...], Side, Side | None, float], int] = {}
         """By the arguments of `Bodies.loss_of`."""
         self.pattern: list[int] = []
@@ -215,7 +215,9 @@ class _Listing:
             # Most moves differ from the one before only in their square, and hashing dice is slow.
             if last != (last := (move.deed, move.blows, move.change, move.catch)):
                 dropped = move.dropped(side)
-                end = _DROPS[dropped] if dropped is not None else _LEAVES if move.deed is Deed.LEAVE else 0
+                end = (
+                    _DROPS[dropped] if dropped is not None else _LEAVES if move.deed is MoveKind.LEAVE else 0
+                )
                 change = changes.setdefault(move.change, len(changes))
                 harm = move.blows, side, move.teetering(side) if move.catch else None, move.catch
                 loss = losses.setdefault(harm, len(losses))
@@ -242,7 +244,7 @@ def _for_every_gear(region: Region, listed: _Listing) -> tuple[Ints, Ints, Ints]
     return first_option, target[allowed], np.broadcast_to(loss, allowed.shape)[allowed]
 
 
-def _next_gear(region: Region, gear: int, change: Change) -> int:
+def _next_gear(region: Region, gear: int, change: GearChange) -> int:
     """The number of the gear after `change`; -1 if it is not allowed, or uses a prop that is not tracked."""
     allowed = change.allows(gear) and not change.mask & ~region.tracked
     return region.gears[region.pooled(change.apply(gear))] if allowed else -1

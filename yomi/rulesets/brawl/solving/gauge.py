@@ -30,7 +30,7 @@ Shares = list[tuple[int, float]]
 """Whole numbers of counters, each with a chance."""
 
 
-class Gauge(NamedTuple):
+class StaminaGauge(NamedTuple):
     top: int
     """The highest stamina."""
     size: int
@@ -55,7 +55,7 @@ class Gauge(NamedTuple):
         left = (self.steps or self.size) * self.step - lost
         return lost >= 0 and (self.steps > 0 or lost % self.step == 0) and left > rounds * self.pace
 
-    def coarsened(self, most: int, blows: Iterable[Dice]) -> "Gauge":
+    def coarsened(self, most: int, blows: Iterable[Dice]) -> "StaminaGauge":
         """With `most` counters or a few less, whichever blurs the heavy and steady `blows` least."""
         if most >= self.size:
             return self
@@ -98,12 +98,12 @@ class Gauge(NamedTuple):
 
 
 class Gauges(NamedTuple):
-    a: Gauge
-    b: Gauge
+    a: StaminaGauge
+    b: StaminaGauge
 
     @classmethod
     def plain(cls, rules: Rules, position: Position) -> "Gauges":
-        return cls(*(Gauge(stamina, stamina) for stamina in rules.bodies.stamina(position.hp)))
+        return cls(*(StaminaGauge(stamina, stamina) for stamina in rules.bodies.stamina(position.hp)))
 
     @classmethod
     def least(cls, rules: Rules, position: Position) -> "Gauges":
@@ -129,7 +129,7 @@ class Gauges(NamedTuple):
 
     def applied(self, graph: Graph) -> Graph:
         """A game whose counters are stamina, with these in their place."""
-        if all(gauge == Gauge(gauge.top, gauge.top) for gauge in self):
+        if all(gauge == StaminaGauge(gauge.top, gauge.top) for gauge in self):
             return graph
         losses = [self._spread(loss_at(graph, index)) for index in range(len(graph.both_out))]
         first_outcome, taken, chance, _ = pack_losses(losses)
@@ -193,7 +193,7 @@ def _moments(dice: Dice) -> tuple[float, float]:
     return mean, sum((total - mean) ** 2 * float(chance) for total, chance in dice.chances.items())
 
 
-def _least(rules: Rules, position: Position, side: Side) -> Gauge:
+def _least(rules: Rules, position: Position, side: Side) -> StaminaGauge:
     stamina = rules.bodies.stamina(position.hp)[side]
     totals = (total for dice in dice_against(rules, side) for total in dice.chances)
     guard = rules.bodies.guards[side]
@@ -204,5 +204,5 @@ def _least(rules: Rules, position: Position, side: Side) -> Gauge:
     # One exchange more than there are allows for the allies' turn, and for a declined challenge.
     enough = (position.rounds + 1) * pace // step + 1
     if position.rounds and enough < steps:
-        return Gauge(stamina, enough, step, pace=pace)
-    return Gauge(stamina, steps, step)
+        return StaminaGauge(stamina, enough, step, pace=pace)
+    return StaminaGauge(stamina, steps, step)

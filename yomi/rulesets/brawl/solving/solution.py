@@ -15,7 +15,7 @@ from trainer.game import Side
 from trainer.wording import listed
 from yomi.core.scale import Scale
 from yomi.rulesets.brawl.keys.terrain import Square
-from yomi.rulesets.brawl.moves import Action, Deed, Move, Position, around
+from yomi.rulesets.brawl.moves import Action, Move, MoveKind, Position, around
 from yomi.rulesets.brawl.solving.boards import KIT, Region
 from yomi.rulesets.brawl.solving.gauge import Gauges, from_the_top
 from yomi.rulesets.brawl.solving.reach import at_hand, flood, props_at_hand, stride, within_a_move
@@ -116,7 +116,7 @@ class Solution:
     graph: Graph
     nodes: Ints
     """The graph's node for each of the region's, since boards that behave alike may share one."""
-    solved: attrition.Solution
+    solved: attrition.SolvedTable
     estimate: float = 0.0
     """If the scope is not exact, how far the score at its root is likely to be out, at most."""
 
@@ -208,7 +208,7 @@ class Solution:
         rows, columns = (rules.actions(stance, side) for side in Side)
         a_wins = [[self.best(position, Side.A, action)[1]] for action in rows]
         b_wins = [self.best(position, Side.B, action)[1] for action in columns]
-        nobody = self.worth(position, Side.A, Move(Deed.NOTHING, stance))
+        nobody = self.worth(position, Side.A, Move(MoveKind.NOTHING, stance))
         a, b = rules.wins(stance)
         payoffs: Floats = a * a_wins + b * b_wins + (1 - a - b) * nobody
         return payoffs.clip(0.0, 1.0)

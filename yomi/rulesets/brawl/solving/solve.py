@@ -19,7 +19,7 @@ from yomi.rulesets.brawl.moves import Position, Stance
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.boards import Region, build_graph
 from yomi.rulesets.brawl.solving.budget import Extent, Size, allowance, finest_side
-from yomi.rulesets.brawl.solving.gauge import Gauge, Gauges
+from yomi.rulesets.brawl.solving.gauge import Gauges, StaminaGauge
 from yomi.rulesets.brawl.solving.solution import Scope, Solution
 from yomi.storage import cache
 
@@ -175,11 +175,11 @@ def _fetch(key: str, rules: Rules, position: Position) -> Solution | None:
         scope = Scope(
             Region(rules, placements, *map(tuple, notes["gear"])),
             Position(Stance(tuple(a), tuple(b), height), gear, tuple(hp), rounds),
-            Gauges(*(Gauge(*gauge) for gauge in notes["gauges"])),
+            Gauges(*(StaminaGauge(*gauge) for gauge in notes["gauges"])),
             *notes["ground"],
         )
         if scope.serves(position) and (arrays := stored.arrays()):
             graph = Graph(*(arrays[name] for name in Graph._fields))
-            solved = attrition.Solution(arrays["table"], notes["error"], arrays["fired"])
+            solved = attrition.SolvedTable(arrays["table"], notes["error"], arrays["fired"])
             return Solution(scope, graph, arrays["nodes"], solved, notes["estimate"])
     return None
