@@ -118,7 +118,7 @@ def takeaways(moves: Sequence[Choice], tells: Tells, opponent: str) -> Takeaways
 
 
 def against_a_person(moves: Sequence[Choice]) -> bool:
-    """Nobody knows a person's real mix, so only `who_read_whom` can judge the reads."""
+    """Whether the opponent was a person. Their mix is unknown, so only `who_read_whom` can judge reads."""
     exchanges = [move for move in moves if move.decision.secret]
     return bool(exchanges) and all(move.opposing is None for move in exchanges)
 

@@ -101,7 +101,7 @@ class Tells:
 
     @property
     def showing(self) -> tuple[Tell, ...]:
-        """Those that the latest bout bears out."""
+        """The tells that also show in the latest bout."""
         return tuple(tell for tell in self.found if tell.in_latest_bout)
 
     @property

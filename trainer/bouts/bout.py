@@ -192,7 +192,10 @@ class SavedBout(SavedSetup):
 
 
 class _BoutChance(Chance):
-    """A bout has no undo, so its dice come from one stream. `replies` overrule its first draws."""
+    """A saved bout holds no rolls or salts, so opening it draws them again from these same streams.
+
+    `replies` are the opponent's saved moves, which are repeated and not drawn.
+    """
 
     def __init__(self, setup: Setup, replies: Sequence[str]) -> None:
         self._setup, self._roll, self.replies = setup, random_roller(setup.generator(_DICE)), replies

@@ -71,7 +71,7 @@ class SavedSetup(Stored):
     number: int
     memory: int | None
     taken: tuple[str, ...] = Field(default=(), exclude=True)
-    """Earlier saves have it."""
+    """Unused, and accepted only so that older saves open."""
     secret: Hex = "0x0"
 
     @classmethod

@@ -54,7 +54,7 @@ class Sparring:
     def __init__(self, part: LessonPart, ring: Ring, seed: int) -> None:
         self.part, self.ring = part, ring
         self.moves: list[Choice] = []
-        """The player's secret ones."""
+        """The player's moves at secret decisions."""
         self.verdicts: list[Verdict] = []
         self.latest: Verdict | None = None
         """Of the last answer, if that was marked."""
@@ -199,7 +199,7 @@ class SavedRun(Stored):
     seed: Hex
     steps: tuple[str, ...] = ()
     taken: tuple[str, ...] = Field(default=(), exclude=True)
-    """Earlier saves have it."""
+    """Unused, and accepted only so that older saves open."""
 
 
 class Run:
@@ -213,7 +213,7 @@ class Run:
         self._rings, self._record, self._keep = rings, record, keep
         self.parts: list[Sparring] = []
         self.missed: list[Question] = []
-        """Those that make sense on their own, to be asked again."""
+        """The missed questions that make sense outside the lesson, to be asked again."""
         self.over = False
         self._steps: list[str] = []
         self._begin()

@@ -45,7 +45,7 @@ _MAKERS = {
     "avoid": generators.avoid_a_move,
 }
 Noter = Callable[[str, Question, bool], None]
-"""Hears of each answer, maybe more than once: a name for it, its question, and whether it was right."""
+"""Called for each answer, maybe more than once, with its id, its question and whether it was right."""
 
 
 def in_turns(
@@ -57,7 +57,7 @@ def in_turns(
     *,
     repeats: bool = False,
 ) -> list[Question]:
-    """The `kinds` take turns, but for those that have no new question. So there may be fewer than `count`.
+    """Up to `count` questions, one of each kind in turn. A kind with no new question is skipped.
 
     Only a drill of the first format, which is made again from its seed, `repeats` a question.
     """
@@ -74,7 +74,7 @@ def in_turns(
 
 
 def kinds_in(spots: Sequence[Spot], rng: np.random.Generator) -> list[str]:
-    """Those that these positions have a question of."""
+    """The kinds of question that can be asked about these positions."""
     return [kind for kind in _MAKERS if next(_fresh(kind, spots, rng), None)]
 
 
@@ -169,7 +169,7 @@ class SavedDrill(SavedSetup):
 
 
 class Drill:
-    """Of its `setup` it uses the player and the id. `note` fails as the `history` does."""
+    """Only the player and the id of `setup` are used. `note` may raise `history.failure`."""
 
     def __init__(
         self,

@@ -85,7 +85,7 @@ class Question(Stored):
 
     @property
     def advice(self) -> str:
-        """What a wrong answer is told. A lesson's own principle is part of its story, and stays there."""
+        """The advice shown after a wrong answer. A lesson's principle makes no sense outside the lesson."""
         return WEIGHING if self.kind == "lesson" else self.principle
 
     @property

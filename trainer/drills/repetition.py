@@ -23,8 +23,8 @@ def unfixed(
 ) -> dict[str, PastMistake]:
     """The mistakes that the player has yet to fix, by subject, the costliest first.
 
-    The latest stands for all that differ only in their numbers, as hit points do. A drill of the first format
-    asked `each`.
+    Mistakes that differ only in numbers such as hit points count as one, the latest. `each` keeps them apart,
+    for opening a drill that was saved in format 1.
     """
     groups, latest = {}, {}
     for mistake in history.mistakes(player, until):
@@ -79,7 +79,7 @@ class Flashcard(Stored):
 
 
 def noted(cards: Mapping[str, Flashcard], question: Question, attempt: Recall) -> dict[str, Flashcard]:
-    """The cards after an answer, with its own last. One that they have heard of changes nothing."""
+    """The cards after an answer, with the answered card last. A repeated `attempt` changes nothing."""
     card = cards.get(question.identity)
     if card:
         earlier = card.attempts

@@ -417,7 +417,7 @@ def _summary(row: Sequence[str], scores: Scores) -> BoutSummary:
 
 @lru_cache(maxsize=10_000)
 def _totalled(row: tuple[str, ...]) -> BoutSummary:
-    """One screen asks for the same bouts several times."""
+    """Cached, because one screen asks for the same bouts several times."""
     return _summary(row[:-1], database.read_scores(row[-1]))
 
 
@@ -439,7 +439,7 @@ def _now() -> str:
 
 
 class Filer:
-    """The match is the truth. The history follows it through undos, and catches up after a failure."""
+    """Keeps the history in step with a match, through undos and after a failed write."""
 
     def __init__(self, history: History, info: BoutInfo, *, fresh: bool = False) -> None:
         """`fresh` says that the history holds no move of this match that will be taken back."""
@@ -466,6 +466,6 @@ class Filer:
 
 
 def common(first: Sequence[object], second: Sequence[object]) -> int:
-    """How many of the very same things the two start with."""
+    """The length of the prefix that the two share, compared by identity."""
     differing = (i for i, (x, y) in enumerate(zip(first, second, strict=False)) if x is not y)
     return next(differing, min(len(first), len(second)))

@@ -107,7 +107,7 @@ class Mark:
     moves: float
     """The share that the player's moves took of what perfect reads would have gained."""
     calls: float | None
-    """The same for their calls, if they made more than a few."""
+    """The same share for their calls, if they made more than a few."""
     spread: float
     """The standard deviation of a perfect mixer's `moves`."""
 
@@ -163,7 +163,7 @@ class RivalMatch(Bout):
     """Its arena's game is a `Series`, and its setup has the player's `secret`."""
 
     beaten: frozenset[Rival] = frozenset()
-    """The rivals that the player is known to have passed, for whoever has their record to set."""
+    """The rivals that the player has already passed. A caller with a history sets this."""
 
     @property
     def series(self) -> Series:

@@ -16,10 +16,10 @@ LOWEST, HIGHEST = 1000, 2000
 _DOUBT = 400.0
 """The standard deviation of a stranger's rating."""
 _DRIFT = 25.0
-"""That of the change in skill over a match's worth of exchanges."""
+"""The standard deviation of the change in skill over a match's worth of exchanges."""
 _PER_RUNG = 50
 _FORM = 0.1
-"""That of a player's share from match to match, beyond the luck of their guesses."""
+"""The standard deviation of a player's share from match to match, beyond the luck of their guesses."""
 
 
 class Point(NamedTuple):

@@ -43,7 +43,7 @@ class Chance:
         return np.random.default_rng(np.random.SeedSequence(self._seed, spawn_key=key))
 
     def moment(self, state: Any, played: int) -> str:
-        """The same whenever play comes back to this point."""
+        """A key for this point in play, which is the same after an undo and a redo."""
         return f"{played}:{state!r}"
 
     def secret_move(self, actions: Sequence[str], mix: Floats, drawn: int, played: int) -> tuple[str, int]:

@@ -36,7 +36,7 @@ class Deed(Stored):
         raise NotImplementedError
 
     def afresh(self) -> Self | None:
-        """What is left of it if it cannot be picked up where it stopped."""
+        """The deed as it starts again, if its saved rolls no longer fit. None drops it."""
         return None
 
 
@@ -117,7 +117,7 @@ class Draw(Stored):
     by: SideKey | None = None
     """The person whose move it is; None if it is a policy's."""
     after: Count | None = Field(default=None, exclude=True)
-    """Earlier saves have it."""
+    """Unused, and accepted only so that older saves open."""
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,6 @@ def latest_exchange(match: Match, viewer: Side | None = None) -> Exchange | None
 
 
 def _follows_up(match: Match, step: int) -> bool:
-    """The game is asked, since a move that was saved does not say."""
+    """Whether a step was a follow-up. The game is asked, since a saved move does not record that."""
     decision = match.game.decision(match.ledger.entries[step - 1].state)
     return bool(decision and decision.follow_up)

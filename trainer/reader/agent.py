@@ -24,7 +24,7 @@ _HANDS = ("rock", "paper", "scissors")
 PLAIN = Decision((_HANDS, _HANDS), np.array([[0.0, -1, 1], [1, 0, -1], [-1, 1, 0]]), total=0.0)
 _PLAIN_VIEWS = tuple(Perspective(PLAIN, side, {}) for side in Side)
 _FIRST_TRUST = np.array([0.9, 0.02, 0.08])
-"""In what people do, in what has worked on this player, and in rules about the situation."""
+"""The first weights of the three forecasts: people in general, this player, and the situation."""
 _RENEWAL = 0.002
 _TIE = 1e-9
 

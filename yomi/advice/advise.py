@@ -72,7 +72,7 @@ class Advice:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """These say so if the answer is approximate."""
+        """Notes to show with the advice, such as that the answer is approximate."""
         return self.scene.notes
 
     @property

@@ -65,7 +65,7 @@ TEMPERAMENTS = {
 
 
 def motives() -> dict[str, str]:
-    """Each with words to follow "wants". This loads every rule set."""
+    """Every motive, with words to follow "wants". This loads every rule set."""
     return {name: wish for system in SYSTEMS for name, wish in ruleset(system).motives().items()}
 
 

@@ -50,7 +50,7 @@ class Simulation:
 
 
 def forecast(fight: Fight[Any], character: Character, seed: int = 0) -> Outlook:
-    """Against another side that plays well."""
+    """How the fight tends to go for the character, against an opponent who plays well."""
     simulation = Simulation(Mind(fight, character), np.random.default_rng(seed))
     picks = Counter[str](), Counter[str]()
     results: list[list[float]] = []

@@ -64,7 +64,7 @@ def usual_name() -> str:
 
 
 def back_up() -> Backup:
-    """All as it stood at one moment, even while fights are being played."""
+    """A backup of everything as it stood at one moment, even while fights are being played."""
     files: dict[str, Packed] = {}
     left_out, history = [], open_history()
 
@@ -306,7 +306,7 @@ def _begins(steps: Sequence[object], start: Sequence[object]) -> bool:
 
 
 def _names(name: str) -> Iterator[str]:
-    """A long name is filed without its end, so the difference goes first."""
+    """Names to try in turn. A long name is cut short when filed, so what differs goes at the front."""
     yield from (name, f"Restored {name}")
     yield from (f"Restored {number} {name}" for number in itertools.count(2))
 

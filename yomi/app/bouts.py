@@ -134,7 +134,7 @@ class Kept(Session[Any, Played]):
 
     @classmethod
     def files_of(cls, player: str) -> list[tuple[str, Any, datetime]]:
-        """Each with its name and the time of its last step, the latest first. A damaged one is nobody's."""
+        """A player's saves, with the name and time of each, the latest first. Damaged ones are skipped."""
         found = []
         for name in cls.STORE.names():
             with suppress(YomiError, OSError):
@@ -150,7 +150,7 @@ class Kept(Session[Any, Played]):
             self.play = self._resumed(record, self._progress)
 
     def _recorded(self, **changes: object) -> Any:
-        """A long bout with no file is spared writing out all of its moves for each."""
+        """The record with `changes`. A bout with no file skips listing all its moves at each step."""
         return self.record.model_copy(update=changes | ({"record": self.play.record()} if self.id else {}))
 
     def _pass_on(self) -> None:

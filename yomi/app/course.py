@@ -61,7 +61,7 @@ class LessonView:
 
 @cache
 def lessons() -> tuple[Lesson, ...]:
-    """A file is named for its place and its key, under which results are kept."""
+    """The course's lessons, in order. Each file's name has its number and its key."""
     return tuple(
         Lesson(key=path.stem.partition("-")[2], **tomllib.loads(path.read_text("utf-8")))
         for path in sorted((bundled_folder() / "lessons").glob("*.toml"))
@@ -75,7 +75,7 @@ def ring(lesson: Lesson, part: LessonPart, progress: Progress) -> Ring:
 
 
 def syllabus(player: str | None) -> list[LessonStatus]:
-    """A guest, None, has passed nothing."""
+    """Each lesson with the player's standing in it. None is a guest, who has passed nothing."""
     profile = profiles.profile_of(player) if player else profiles.PlayerProfile(name="")
     listed = []
     for number, lesson in enumerate(lessons(), 1):

@@ -43,7 +43,7 @@ def fresh_set(training: Training, progress: Progress) -> Drill:
 
 
 def todays_set(training: Training, progress: Progress) -> KeptDrill:
-    """The same one all day, in the terminal and on the page."""
+    """The player's daily drill, which is the same all day, in the terminal and on the page."""
     day, latest = profiles.today(), profiles.profile_of(training.player).daily
     if latest and latest[0] == day:
         with suppress(MissingError):

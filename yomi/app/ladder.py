@@ -70,7 +70,7 @@ class LadderStanding:
 
 
 def means_ladder(source: str | None) -> bool:
-    """A fight that somebody has saved under the name keeps it."""
+    """Whether the name asks for the ladder. A fight that is saved under that name comes first."""
     if source is None or source.casefold() != "ladder":
         return False
     return not (
@@ -92,7 +92,7 @@ def standing(history: History | None, player: str) -> LadderStanding:
 
 
 def rival_to_meet(history: History | None, player: str, key: str | None) -> Rival:
-    """The one with this key, or else the next. Without a history, no rung is locked."""
+    """The rival with this key, or else the next to beat. Without a history, no rung is locked."""
     place = standing(history, player)
     rival = rival_named(key) if key else place.next
     if history and place.rungs[rival.rung - 1].state == "locked":
@@ -108,7 +108,7 @@ def new_match(
     seed: int | None = None,
     number: int = 1,
 ) -> tuple[RivalMatch, tuple[str, ...]]:
-    """With its scenario files, for saving. Without a history, the seed draws the habit."""
+    """A match, and its scenario files for saving. Without a history, the seed draws the habit."""
     setup = Setup(player, opponent=rival.opponent, number=number)
     setup = setup if seed is None else replace(setup, seed=seed)
     setup = replace(setup, secret=_secret(player) if history else setup.seed)
@@ -131,7 +131,7 @@ def match_arena(fights: tuple[str, ...], rival: Rival, progress: Progress) -> Ar
 
 
 def named_habit(match: RivalMatch, guess: int) -> str:
-    """A wrong guess is not put right, since the next match has the same habit."""
+    """The reply to a guess at the habit. A wrong one is not corrected, as the next match has it too."""
     if guess == match.culprit:
         return f"Yes. {match.suspects[guess]}"
     return f"No, that is not {match.rival.voice.own} habit. Play again, or let the replay give it away."

@@ -74,7 +74,7 @@ def _all_locked() -> AbstractContextManager[None]:
 
 
 def _everyone() -> dict[str, str]:
-    """By key. Some have only begun something, and are in no history yet."""
+    """Every player's name by key, including those who have a save but no history yet."""
     begun = (each for store, _, file in _records() for each in _players(store, file))
     return {player_key(name): name for name in (*begun, *profiles.players())}
 
@@ -105,7 +105,7 @@ def _renamed(store: Store[Any], file: Any, old: str, to: str) -> Any:
 
 
 def _move_habits(old: str, new: str | None) -> None:
-    """The rivals' habits are drawn from a player's name."""
+    """Rivals' habits are drawn from a player's name, so carry them over to the new one, if any."""
     for name in ladder.SECRETS.names():
         kept = ladder.SECRETS.read(name)
         moved = {key: secret for key, secret in kept.moved.items() if key != old}

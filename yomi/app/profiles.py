@@ -38,7 +38,7 @@ STORE = Store("profile", "profiles", PlayerProfile, "Add the player again.")
 
 
 def profile_of(player: str) -> PlayerProfile:
-    """An empty one for a player who has none yet."""
+    """The player's profile, or an empty one if they have none yet."""
     try:
         return STORE.read(filed(player))
     except MissingError:
@@ -82,7 +82,7 @@ def noter(player: str) -> Noter:
 
 
 def missed(player: str) -> list[Question]:
-    """Those from lessons and drills that are not yet fixed."""
+    """The missed questions from lessons and drills that are not yet fixed."""
     cards = profile_of(player).cards.values()
     return [card.question for card in cards if not (card.fixed or card.question.subject)]
 

@@ -20,7 +20,7 @@ class RecentBout:
 
 
 def recent_bouts(player: str) -> list[RecentBout]:
-    """The unfinished ones first, and then the latest."""
+    """The player's bouts and drills: the unfinished first, and then the latest."""
     filed = {bout.info.id: bout for bout in open_history().bouts(player)}
     found = []
     for name, file, when in KeptBout.files_of(player):

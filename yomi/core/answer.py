@@ -115,7 +115,7 @@ class Chart:
     side: Side
     axis: str
     points: Sequence[int]
-    """Rising."""
+    """The positions along the axis, in rising order."""
     shares: Mapping[str, Sequence[float]]
     """For each move, its share at each point."""
     lines: Sequence[str]

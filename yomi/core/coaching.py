@@ -52,7 +52,7 @@ class Look(NamedTuple):
 
     circumstances: tuple[str, ...]
     health: tuple[str, str] = ("", "")
-    """Each side's, roughly."""
+    """Each side's health, roughly."""
 
 
 class Coach(Generic[State]):

@@ -59,7 +59,7 @@ def read_whole(value: object, low: int, high: int) -> int:
 
 
 def read_number(value: object, low: int, high: int) -> int | float:
-    """It is an `int` if it is whole."""
+    """A whole number is returned as an `int`."""
     wanted = f"a number from {low} to {high}"
     if not low <= (number := _quantity(value, {"": Decimal(1)}, wanted)) <= high:
         raise InputError(f"is {shown(value)}. Write {wanted}.")

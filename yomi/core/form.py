@@ -21,7 +21,7 @@ class Label:
 @dataclass(frozen=True)
 class Group:
     heading: str
-    """It is folded away under this. Without one it is in plain sight."""
+    """The group is folded away under this heading. With an empty one it is always shown."""
     labels: Mapping[str, str | Label]
     """By dotted key. The keys of a list's tables have no number: "allies.name"."""
 
@@ -46,7 +46,7 @@ class Form:
     new: Mapping[str, Any] = field(default_factory=dict)
     """The keys that a new fight begins with."""
     sample: Mapping[str, Any] = field(default_factory=dict)
-    """What a first visit adds to those to have a whole fight. It is typed over, so it sets nothing folded."""
+    """Keys added to `new` on a first visit, to make a whole fight. None may be in a folded group."""
     settled: Callable[[Any], Any] = lambda scenario: scenario
     """A copy of a scenario with the defaults that depend on other keys filled in."""
     inner: Callable[[Mapping[str, Any], Sequence[str]], Inner | None] = lambda draft, parts: None

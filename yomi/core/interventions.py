@@ -33,11 +33,11 @@ class FreeAction(Generic[State]):
 
     action: str
     order: str
-    """It differs from the others', and saved tables hold it: "throw Mara down"."""
+    """Its name, which is unique among the free actions and is kept in saves: "throw Mara down"."""
     words: str
     """The action and the order with its dice: "grab, to throw Mara down (d3+2)"."""
     score: float
-    """A's."""
+    """A's expected score."""
     fatal: float
     """The chance that it ends the fight in the challenger's favour, before any return attack."""
     fate: str

@@ -66,10 +66,10 @@ class Ground:
 
 @dataclass(frozen=True)
 class Corner:
-    """One of a pair, between exchanges."""
+    """One of the two fighters in a brawl, between exchanges."""
 
     keys: Data
-    """A fighter's, with the hit points that they now have."""
+    """The fighter's keys, with the hit points that they now have."""
     square: Square | None = None
     limit: int | None = None
     """Where they give up. None in a brawl that is only beginning."""
@@ -120,7 +120,7 @@ class Melee(Protocol):
     def initiative(self, keys: Data, setting: Data, roll: Callable[[Dice], int]) -> int: ...
 
     def next_turn(self, turns: Sequence[TurnSlot]) -> str | None:
-        """Who is next of these, who are in order of initiative. None if the round is over."""
+        """The name of the next to act. `turns` are in order of initiative. None if the round is over."""
 
     def changed(self, keys: Data, changes: Mapping[str, str]) -> Data:
         """`keys` with some of its `Sheet.scores` changed. Raises `InputError` if that is impossible."""
@@ -149,7 +149,7 @@ class Melee(Protocol):
         """
 
     def likeness(self, scenario: Any) -> str:
-        """The same for any two scenarios that differ only in where they start."""
+        """A key that is equal for scenarios that differ only in where they start."""
 
     def start(self, scenario: Any) -> Any:
         """Its first state, which any fight of the same `likeness` can be asked about."""

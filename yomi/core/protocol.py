@@ -137,7 +137,7 @@ class Fight(Game[State], Protocol[State]):
 
 
 def interventions_of(fight: Fight[State]) -> Interventions[State]:
-    """For something that has no meaning without them."""
+    """The fight's interventions. Raises `InputError` if its rule set has none."""
     if fight.interventions is None:
         raise InputError("That is for brawls only. In this fight, change the numbers instead.")
     return fight.interventions

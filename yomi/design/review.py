@@ -61,7 +61,7 @@ class RulingCheck:
 
     @property
     def verdict(self) -> RulingVerdict:
-        """The graver of the two sides'."""
+        """The graver of the two sides' verdicts."""
         return min(self.verdicts.values(), key=list(RulingVerdict).index)
 
 

@@ -119,7 +119,7 @@ def _updated(held: Data | None, fighter: Fighter, guesses: Guesses) -> Data | No
 
 
 def _filled_in(held: Data, new: Data, guesses: Guesses) -> list[tuple[str, object]]:
-    """The defaults that a guess or WIL now replaces. In a file that has had its guesses, they are edits."""
+    """The defaults that a guess or WIL now replaces. In a file that already has guesses, none are."""
     keys = [key for key in _FILLED_IN if guesses is None or key in guesses or key == "con"]
     signs = [key for key in (guesses or ()) if key != "size"] or _NEWER_KEYS
     if any(key in held and held[key] == new.get(key) for key in signs):

@@ -62,7 +62,7 @@ def is_backup(stream: BinaryIO) -> bool:
 
 
 def unpack(stream: BinaryIO, most_bytes: Callable[[str], int | None]) -> dict[str, Packed]:
-    """Into memory. `most_bytes` is the limit for a path, or None if no backup has such a path."""
+    """Read a backup into memory. `most_bytes` gives a path's limit, or None if backups have no such path."""
     if stream.seek(0, io.SEEK_END) > MAX_BYTES:
         raise TooLargeError(f"is larger than a backup can be ({_limits()}). Nothing was restored.")
     if not is_backup(stream):

@@ -90,14 +90,14 @@ def keep_private() -> None:
 
 
 def _close(path: Path) -> None:
-    """What a link leads to is not ours to change."""
+    """Remove other accounts' permissions from `path`, unless it is a symbolic link."""
     mode = path.lstat().st_mode
     if mode & 0o077 and not stat.S_ISLNK(mode):
         path.chmod(stat.S_IMODE(mode) & ~0o077)
 
 
 def make_folder(folder: Path) -> None:
-    """With its parents. Those that hold saved data are their owner's alone."""
+    """Create `folder` and its parents. Those that hold saved data are private to their owner."""
     if not folder.is_dir():
         if folder.parent != folder:
             make_folder(folder.parent)
@@ -114,7 +114,7 @@ def portable(path: Path) -> Path:
 
 
 def patiently(act: Callable[[], T]) -> T:
-    """Windows refuses to replace, delete or read a file while a reader, a writer or a virus scan has it."""
+    """Retry `act` for a while, since Windows refuses a file that another program has open."""
     give_up = time.monotonic() + _BUSY_PATIENCE
     while True:
         try:

@@ -98,7 +98,7 @@ class Store(Generic[R]):
             self.remove(name)
 
     def remove(self, name: str) -> None:
-        """Hold the lock."""
+        """As `delete`, for a caller that holds the lock."""
         try:
             patiently(self.path(name).unlink)
         except FileNotFoundError:
@@ -143,7 +143,7 @@ class Store(Generic[R]):
         return saved
 
     def rewrite(self, name: str, record: R) -> None:
-        """A change that is no step in play, and so leaves its place among the latest. Hold the lock."""
+        """As `write`, but the time of change is kept, and so its place in lists. Hold the lock."""
         changed = self.path(name).stat().st_mtime_ns
         self.write(name, record)
         os.utime(self.path(name), ns=(changed, changed))
@@ -165,7 +165,7 @@ class Store(Generic[R]):
 
 @dataclass
 class Save(Generic[R]):
-    """One record's file, in the hands of someone who must not write over another's change."""
+    """A handle on one record's file, which refuses to write over another writer's change."""
 
     store: Store[R]
     name: str

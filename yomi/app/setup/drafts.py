@@ -27,7 +27,7 @@ SNAPSHOTS = Store("draft", "drafts", Snapshot, "Reload the page.", kept=MOST_KEP
 
 
 def snapshots() -> list[Data]:
-    """Those that can be read, each with its name, the latest first."""
+    """The snapshots that can be read, each with its name, the latest first."""
     found = []
     for name in SNAPSHOTS.names():
         with suppress(YomiError):

@@ -1,4 +1,4 @@
-"""What there is to start from, and how fights and fighters join it."""
+"""The saved and bundled fights, terrains and fighters that a draft can start from, and saving more."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ from yomi.storage.home import write_file
 
 
 def scenario_of(table: NormalForm, source: str, system: str) -> Scenario:
-    """By the rule set `system` if it can, or else by the first that does."""
+    """A fight made from a payoff table, by the rule set `system` or else by the first that can."""
     with blaming(source):
         made = (ruleset(each).from_table(table) for each in (system, *SYSTEMS))
         scenario: Scenario = next(each for each in made if each is not None)

@@ -26,7 +26,7 @@ class Attack:
     """The 2 of `2 × claw`."""
     doubts: tuple[str, ...] = ()
     routine: str = ""
-    """The same for attacks that a stat line has it make in one turn."""
+    """A mark that is equal for the attacks that are made together in one turn."""
 
     @property
     def label(self) -> str:

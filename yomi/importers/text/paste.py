@@ -133,7 +133,7 @@ _RANK = re.compile(
 
 
 def _guess_doubts(name: str) -> list[str]:
-    """A paste does not say which line is the name, so more is held against it than against a file's."""
+    """Doubts about a name in a paste. They are stricter than for a file's, since its line was guessed."""
     is_odd = _ODD.search(name) or _LABELS.fullmatch(name) or _HAS_KIND.search(name)
     return [SCRAP] if is_odd else []
 

@@ -233,14 +233,14 @@ def _switch(fighter: Fighter) -> Switch | None:
 
 @lru_cache(maxsize=256)
 def _fighter(keys: str) -> Fighter:
-    """Every step aims everybody at everybody, and their keys seldom change."""
+    """Cached, since every step needs each fighter many times and their keys seldom change."""
     return Fighter.read(json.loads(keys))
 
 
 def _terrain(
     setting: Data, corners: tuple[Corner, Corner], crowd: Collection[Square], spent: Collection[Square]
 ) -> Data:
-    """The others block, as walls do, and so do the props used up."""
+    """The terrain, with other fighters and used-up props blocking their squares as walls do."""
     terrain, (a, b) = _Setting.read(setting).terrain, (each.square for each in corners)
     if a is None or b is None:
         return merged(terrain.data(), {"map": None, "legend": None})

@@ -242,7 +242,7 @@ def _hardest_blow(scenario: BrawlScenario) -> float:
 
 
 def _props(scenario: BrawlScenario) -> Iterator[Tweak]:
-    """A dodge that can hurt."""
+    """Tweaks that let a dodge hurt."""
     blow = _hardest_blow(scenario)
     for damage in dict.fromkeys((_dice_above(1.5 * blow), _dice_above(3 * blow))):
         yield from _placed(scenario, "prop", f"a {damage} prop", 2, f'{{kind="prop",damage="{damage}"}}')
@@ -252,7 +252,7 @@ def _props(scenario: BrawlScenario) -> Iterator[Tweak]:
 
 
 def _ground(scenario: BrawlScenario) -> Iterator[Tweak]:
-    """Somewhere to throw, or another place to start."""
+    """Tweaks that give somewhere to throw, or another place to start."""
     damage, terrain = _dice_above(1.5 * _hardest_blow(scenario)), scenario.terrain
     if any(Rules(scenario).reach):
         yield from _placed(
@@ -328,7 +328,7 @@ def _wins(scenario: BrawlScenario) -> Iterator[Tweak]:
 
 
 def _weapons(scenario: BrawlScenario) -> Iterator[Tweak]:
-    """Something to dodge for, or to knock away."""
+    """Tweaks that give a weapon to dodge for, or to knock away."""
     for key, fighter, name in _fighters(scenario):
         if not fighter.weapon:
             dice = _dice_above(1.5 * fighter.punch.mean)
@@ -342,7 +342,7 @@ def _weapons(scenario: BrawlScenario) -> Iterator[Tweak]:
 
 
 def _ties(scenario: BrawlScenario) -> Iterator[Tweak]:
-    """Whoever wins the tie of a move can lean on it."""
+    """Tweaks to who wins a move's tie, since that fighter can lean on the move."""
     for (stat, word), a, b in zip(_STATS.items(), scenario.a.stats, scenario.b.stats, strict=True):
         for key, name, own, other in zip("ab", scenario.names, (a, b), (b, a), strict=True):
             for new in (other, other + 1):
@@ -368,7 +368,7 @@ def _toughness(scenario: BrawlScenario) -> Iterator[Tweak]:
 
 
 def _throws(scenario: BrawlScenario) -> Iterator[Tweak]:
-    """A grab that is worth more, or less."""
+    """Tweaks that make a grab worth more, or less."""
     rules = Rules(scenario)
     if any(not rules.reach[side] and rules.throwable(side.other) for side in Side):
         yield Tweak("reach", "let anyone throw a square", {"rules.min_throw": "1"})

@@ -34,7 +34,7 @@ class Solutions:
         self._next: _Job | None = None
 
     def at(self, position: Position, progress: Progress) -> Solution:
-        """One that serves `position`, solving afresh if none does."""
+        """A solution that serves `position`, solving afresh if none does."""
         if (job := self._next) and (job.steps_left <= 0 or not self._serving(position)):
             self._next = None
             with suppress(TooLargeError, CancelledError):

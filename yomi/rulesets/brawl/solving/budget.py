@@ -66,7 +66,7 @@ class Extent:
 
     @classmethod
     def around(cls, rules: Rules, position: Position) -> "Extent":
-        """A solution with no savings answers for the most positions, so each is made only where it tells."""
+        """The extent from a position, narrowed only where that saves much: a wide one serves more."""
         extent = cls(rules, position, Gauges.plain(rules, position))
         if not extent.affordable or (position.rounds and extent.cost > _SLIGHT_COST):
             extent = replace(extent, gauges=Gauges.least(rules, position))

@@ -137,7 +137,7 @@ class Solution:
         return self.scope.serves(position)
 
     def place(self, position: Position) -> Place:
-        """The nearest, if the counters are coarse."""
+        """The position's place in the table, or the nearest if the counters are coarse."""
         return max(self._places(position), key=lambda each: each[1])[0]
 
     def _places(self, position: Position) -> list[tuple[Place, float]]:
