@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from yomi.errors import InputError, TooLargeError
 
@@ -22,19 +21,20 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u20
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """The text of a user's file, whatever editor saved it."""
+    data = read_start(path, limit + 1)
+    if len(data) > limit:
+        problem = f"is larger than the limit of {limit / 1e6:g} MB. Split or shorten it."
+        raise TooLargeError(problem, str(path))
+    return decode(data, str(path))
+
+
+def read_start(path: Path, size: int) -> bytes:
+    """The first `size` bytes of a user's file."""
     try:
         with path.open("rb") as stream:
-            return read_stream(stream, str(path), limit)
+            return stream.read(size)
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror}). Check the path.", str(path)) from error
-
-
-def read_stream(stream: BinaryIO, source: str, limit: int = MAX_FILE_BYTES) -> str:
-    """As `read_file`, for standard input or an upload."""
-    data = stream.read(limit + 1)
-    if len(data) > limit:
-        raise TooLargeError(f"is larger than the limit of {limit / 1e6:g} MB. Split or shorten it.", source)
-    return decode(data, source)
 
 
 def decode(data: bytes, source: str) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from trainer.wording import listed
 from yomi.core.spreadsheet import Row, Worksheet, is_workbook, read_rows, read_workbook
-from yomi.core.text import closest, decode, tidy
+from yomi.core.text import closest, decode, read_start, tidy
 from yomi.errors import InputError, TooLargeError, blaming
 from yomi.importers import documents, roster
 from yomi.importers.creature.draft import Candidate, Draft
@@ -128,11 +128,7 @@ def import_files(files: Sequence[tuple[str, bytes]], *, guess: bool = True) -> I
 
 def file_bytes(path: Path) -> bytes:
     """Up to one past the limit, which is enough to refuse it."""
-    try:
-        with path.open("rb") as stream:
-            return stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror}). Check the path.", str(path)) from error
+    return read_start(path, MAX_BYTES + 1)
 
 
 def _entries(text: str | bytes) -> Iterable[Candidate]:

@@ -11,7 +11,7 @@ from yomi.core.spreadsheet import Row, plain_number
 from yomi.core.text import closest
 from yomi.errors import InputError, blaming
 from yomi.importers.creature.attacks import Attack, is_missile
-from yomi.importers.creature.draft import SCORES, Candidate, Draft, score_doubts, without_remark
+from yomi.importers.creature.draft import MOST_SOAK, SCORES, Candidate, Draft, score_doubts, without_remark
 from yomi.importers.documents import number
 from yomi.importers.fighters import Fighter
 from yomi.importers.text.markup import plain_line
@@ -144,8 +144,6 @@ _BRACKETED_CHOICE = re.compile(r"^([^()]*d\d[^()]*?) ?\(([^()]*d\d[^()]*)\)", re
 _ATTACK_COUNT = re.compile(r"[x×]?(\d\d?)(?:[.,]0)? ?(?:[x×]|attacks?|/ ?round)?", re.IGNORECASE)
 _YES = re.compile(r"true|yes|y|x|✓|✔|☑|[1-9]\d*(?: ?(?:ft|feet|m|')\.?)?(?: \(hover\))?", re.IGNORECASE)
 _NO = re.compile(r"false|no|n|☐|0(?: ?ft\.?)?", re.IGNORECASE)
-_MOST_SOAK = 3
-"""The most armour that Cairn and Into the Odd allow."""
 _DICE_START = re.compile(r"(?<![^\s(:])(?:\d+ ?\(|\()?\d*[dw]\d|(?<![^\s(:])\(?\d", re.IGNORECASE)
 
 
@@ -199,7 +197,7 @@ def _read_armour(draft: Draft, cells: dict[str, str]) -> None:
     if not found or "soak" in draft.keys:
         return
     is_old_school = bool(cells.keys() & {"hd", "thac0"})
-    if int(found[1]) <= _MOST_SOAK and ("wil" in draft.keys or not (is_old_school or draft.armour)):
+    if int(found[1]) <= MOST_SOAK and ("wil" in draft.keys or not (is_old_school or draft.armour)):
         draft.keys |= {"soak": found[1]} if int(found[1]) else {}
     elif not draft.armour and (is_old_school or int(found[1]) >= 10):
         draft.armour = plain_line(cells["armour"][:60])

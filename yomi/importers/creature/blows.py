@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from yomi.importers.creature.attacks import Attack, held_by_name, is_deed
-from yomi.importers.creature.draft import Draft
+from yomi.importers.creature.draft import TRAIT_START, Draft
 
 DEFAULT_PUNCH = "no melee attack that deals damage, so the default punch (d3)"
 
@@ -84,9 +84,8 @@ MOST_BLOWS = 4
 _COUNTS = {
     word: count for count, word in enumerate(("one", "two", "three", "four", "five", "six", "seven"), 1)
 } | {"once": 1, "twice": 2, "thrice": 3, **{str(count): count for count in range(1, 10)}}
-_STARTS = r"(?:^|(?<=[.)] )|(?<=Actions ))"
 _SEVERAL = re.compile(
-    rf"(?P<name>{_STARTS}Multi-?attack\b(?!,)|(?-i:Extra Attack))(?P<text>(?s:.{{0,300}}))", re.I | re.M
+    rf"(?P<name>{TRAIT_START}Multi-?attack\b(?!,)|(?-i:Extra Attack))(?P<text>(?s:.{{0,300}}))", re.I | re.M
 )
 _COUNT = re.compile(rf"(?:\b(?:makes?|and|attacks)|[,:(-]) ?(?:up to |either )?\b({'|'.join(_COUNTS)})\b")
 _ANOTHER_WAY = re.compile(rf"\bor (?:it|makes?|uses?|{'|'.join(_COUNTS)})\b|\bonly\b|\breplace")

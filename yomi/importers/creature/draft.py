@@ -15,6 +15,10 @@ from yomi.importers.creature.attacks import Attack, average
 
 SCORES = {"str": "strength", "dex": "dexterity", "con": "constitution"}
 USUAL_SCORE = 10
+MOST_SOAK = 3
+"""The most armour that takes damage off, as in Cairn and Into the Odd. More is an armour class."""
+TRAIT_START = r"(?:^|(?<=[.)] )|(?<=Actions ))"
+"""Where the name of a trait can start in `Draft.traits`."""
 SCRAP = "the name looks like a scrap of other text"
 _FRAGMENT = re.compile(
     r"^\W*(?:and|or|with|to|of|its|it|if|that)\s|\s(?-i:and|or|with|to|of|the|an?|in|its|is|has)$|[,;(-]$"
@@ -67,6 +71,10 @@ class Candidate:
     read: Callable[[], Draft]
 
 
+def modifier(score: int) -> int:
+    return (score - 10) // 2
+
+
 def without_remark(number: object) -> object:
     """The 15 of "15 (+2)" and of "15 (2d8 + 6)"."""
     return re.sub(r"\([^()]*\)$", "", number[:200]) if isinstance(number, str) else number
@@ -91,12 +99,12 @@ def average_doubts(what: str, stated: object, roll: str, slack: int = 0) -> list
     return [f"{what} is given as {number}, but {dice} averages {math.floor(mean)}"]
 
 
-def modifier_doubts(key: str, score: int, modifier: int) -> list[str]:
+def modifier_doubts(key: str, score: int, given: int) -> list[str]:
     """Whether the +2 of `15 (+2)` is the modifier of its score."""
-    usual = (score - 10) // 2
-    if usual == modifier:
+    usual = modifier(score)
+    if usual == given:
         return []
-    return [f"{key.title()} {score} has a modifier of {usual:+}, not {modifier:+}"]
+    return [f"{key.title()} {score} has a modifier of {usual:+}, not {given:+}"]
 
 
 def score_doubts(key: str, written: object) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from yomi.importers.creature.attacks import fights_as_beast
 from yomi.importers.creature.build import naming_word
-from yomi.importers.creature.draft import Draft
+from yomi.importers.creature.draft import TRAIT_START, Draft
 
 _FLIGHT = re.compile(r"\b(?:fly|flying|flies|flight|fl|hover)\b(?![ :.]*(?:0|none|false)\b)", re.IGNORECASE)
 _IN_A_FORM = re.compile(
@@ -14,16 +14,15 @@ _IN_A_FORM = re.compile(
 )
 """What follows a flying speed that it has only sometimes: "60 ft. (bat form only)"."""
 
-_TITLE = r"(?:^|(?<=[.)] )|(?<=Actions ))"
 _ITEM = r"(?:^|(?<=[,;:(.] )|(?<=\()|(?<=\bSQ )|(?<=\bSP )|(?<=\bSD )|(?<=Abilities ))"
 """The start of a line, or of an item in a list."""
 _ITEM_END = r"(?= ?(?:[,;:.()]|$))"
-_ITSELF = rf"{_TITLE}(?:(?:it|they|he|she|the (?!target|creature|victim)[\w-]+(?: [\w-]+)?) )?"
+_ITSELF = rf"{TRAIT_START}(?:(?:it|they|he|she|the (?!target|creature|victim)[\w-]+(?: [\w-]+)?) )?"
 """The start of a sentence about the creature, and not about whom it strikes."""
 
 _SAYS_IT_FLIES = re.compile(
     rf"{_ITSELF}(?:can )?(?:fly|flies|hovers?|floats?)\b(?! (?:into an?|off)\b| ?[-+,(])"
-    rf"|{_TITLE}(?:flying|floating|hovering)\b|{_ITEM}(?:flying|flight|flier|flyer){_ITEM_END}"
+    rf"|{TRAIT_START}(?:flying|floating|hovering)\b|{_ITEM}(?:flying|flight|flier|flyer){_ITEM_END}"
     r"|\b(?:winged|wings|(?:their|its) (?:\w+ and )?flight)\b",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -90,7 +89,9 @@ _REDUCTION = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _COMES_AND_GOES = {
-    "rage": re.compile(rf"{_TITLE}(?:Rage|RAGE)(?: ?[.:(]|$)|\brage \(\d|[:,] Rage(?:,| \(|$)", re.MULTILINE),
+    "rage": re.compile(
+        rf"{TRAIT_START}(?:Rage|RAGE)(?: ?[.:(]|$)|\brage \(\d|[:,] Rage(?:,| \(|$)", re.MULTILINE
+    ),
     "regeneration": re.compile(
         rf"{_ITEM}regeneration(?= ?[,;:.(\d]|$)"
         rf"|\bregenerat(?:es?|ing) (?:\d|d\d)(?![^.]*\b(?:hour|day|turn|level)s?\b)"

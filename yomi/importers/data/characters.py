@@ -14,10 +14,6 @@ _EXTRA_ATTACKS = {"fighter": (5, 11, 20), **dict.fromkeys(("barbarian", "monk", 
 """The levels at which a class of fifth edition gains another attack."""
 
 
-def modifier(score: int) -> int:
-    return (score - 10) // 2
-
-
 def proficiency(level: int) -> int:
     """Fifth edition's bonus, for a level or a challenge rating."""
     return (max(level, 1) + 7) // 4

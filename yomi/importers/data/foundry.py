@@ -17,12 +17,11 @@ from typing import Any
 from yomi.core.dice import Dice
 from yomi.errors import InputError
 from yomi.importers.creature.attacks import OUT_OF_TURN, Attack, average, total
-from yomi.importers.creature.draft import SCORES, USUAL_SCORE, Draft
+from yomi.importers.creature.draft import SCORES, USUAL_SCORE, Draft, modifier
 from yomi.importers.data.characters import (
     STOWED,
     class_traits,
     in_hand,
-    modifier,
     proficiency,
     set_hit_points,
 )

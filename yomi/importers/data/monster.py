@@ -9,7 +9,14 @@ from typing import Any
 from yomi.core.dice import Dice
 from yomi.errors import InputError, TooLargeError
 from yomi.importers.creature.attacks import OUT_OF_TURN, Attack, is_missile, total
-from yomi.importers.creature.draft import SCORES, Draft, average_doubts, score_doubts, without_remark
+from yomi.importers.creature.draft import (
+    MOST_SOAK,
+    SCORES,
+    Draft,
+    average_doubts,
+    score_doubts,
+    without_remark,
+)
 from yomi.importers.data.characters import set_hit_points
 from yomi.importers.documents import (
     dig,
@@ -402,8 +409,6 @@ _WAYS = ("walk", "fly", "swim", "climb", "burrow")
 _RESISTED = re.compile(r"(?:damage_?)?resist(?:ances?|s)?")
 _IGNORED = re.compile(r"(?:damage_?|condition_?)?immun(?:e|ity|ities)")
 _REDUCTION = ("dr", "damage_reduction", "damagereduction")
-_MOST_ARMOUR = 3
-"""Of the kind that takes damage off, as in Cairn. More is an armour class."""
 
 
 def _describe(draft: Draft, record: dict[str, Any]) -> None:
@@ -453,4 +458,4 @@ def _speed(record: dict[str, Any]) -> str:
 def _soaking_armour(draft: Draft, record: dict[str, Any]) -> int | None:
     armour = number(dig(record, "armor", "armour", "armor.value", "armour.value"))
     has_class = draft.armour or "ac" in draft.keys
-    return armour if armour and 0 < armour <= _MOST_ARMOUR and not has_class else None
+    return armour if armour and 0 < armour <= MOST_SOAK and not has_class else None

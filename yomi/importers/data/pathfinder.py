@@ -7,8 +7,8 @@ from typing import Any
 from yomi.core.dice import Dice
 from yomi.errors import InputError
 from yomi.importers.creature.attacks import Attack, is_missile, total
-from yomi.importers.creature.draft import SCORES, USUAL_SCORE, Draft
-from yomi.importers.data.characters import STOWED, in_hand, modifier, set_hit_points
+from yomi.importers.creature.draft import SCORES, USUAL_SCORE, Draft, modifier
+from yomi.importers.data.characters import STOWED, in_hand, set_hit_points
 from yomi.importers.data.foundry import system_of
 from yomi.importers.documents import dig, members, number, speed_words, spoken, words
 from yomi.importers.foreign import BY_HAND

@@ -214,7 +214,7 @@ def _is_name(line: _Line, nearest: bool) -> bool:
 # Creatures
 
 _VITALS = {
-    "armour": re.compile(rf"{ARMOUR}[ :=]*-?\d", re.IGNORECASE),
+    "armour": _FIRST_ARMOUR,
     "points": re.compile(
         rf"{HIT_POINTS}[ :=]*\d|(?:^|(?<=[:-] )|(?<=\d, ))\d+ ?hp\b(?! ?\d)|\b\d+ HP(?:,| \d Armor)", re.I
     ),
