@@ -67,7 +67,7 @@ def test_the_worked_evening(page, run, tmp_path):
     expect(page.locator(".listed")).to_contain_text("2 × Tough")
     (tmp_path / "cellar.toml").write_text(block("cellar.toml"))
     page.locator("main [type=file]").set_input_files(tmp_path / "cellar.toml")
-    expect(page.locator("main")).to_contain_text("Pip should keep away from Tough")
+    expect(page.locator("main")).to_contain_text("That leaves Pip free to attack as usual")
     page.get_by_label("We roll our own dice").check()
     press(page, "Start the encounter")
 
