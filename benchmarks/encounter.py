@@ -20,7 +20,7 @@ import time
 
 from processes import yomi_afresh
 
-from yomi.cli.encounter import Screen
+from yomi.cli.encounter import EncounterScreen
 from yomi.play.encounter.encounter import Encounter
 from yomi.play.encounter.plan import load_plan
 from yomi.play.encounter.view import EncounterView
@@ -48,7 +48,7 @@ def next_line(view: EncounterView, rng: random.Random) -> str:
 def waits(pause: float, steps: int, seed: int) -> list[tuple[float, str]]:
     encounter, rng, found = Encounter.start(load_plan("last-call"), seed=seed), random.Random(seed), []
     with contextlib.redirect_stdout(io.StringIO()):
-        screen = Screen(encounter.view, resumed=False)
+        screen = EncounterScreen(encounter.view, resumed=False)
         while encounter.view.prompt.kind != "over" and len(found) < steps:
             encounter.look_ahead()
             time.sleep(pause)

@@ -25,7 +25,7 @@ from trainer.choice import Choice
 from trainer.game import Side
 from trainer.history.store import MEMORY, BoutInfo
 from yomi.advice.character import Character
-from yomi.cli.table_view import Screen
+from yomi.cli.table_view import TableScreen
 from yomi.play.arenas import open_history
 from yomi.play.lines import read_line
 from yomi.play.table.record import TABLES as SAVED
@@ -82,7 +82,7 @@ def fill_history(rng: np.random.Generator) -> None:
 
 def step_seconds(table: Table, steps: int, rng: np.random.Generator) -> list[tuple[float, float]]:
     """Random moves, and some undos. A fight that ends is wound back a few lines."""
-    screen, times, unwind = Screen(), [], 0
+    screen, times, unwind = TableScreen(), [], 0
 
     def step(line: str) -> None:
         with contextlib.redirect_stdout(io.StringIO()):

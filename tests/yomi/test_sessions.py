@@ -14,7 +14,7 @@ from yomi.core.progress import silent
 from yomi.errors import InputError, StorageError
 from yomi.play.encounter.encounter import Encounter
 from yomi.play.encounter.plan import load_plan
-from yomi.play.orders import Answer, Join, Wound
+from yomi.play.orders import Join, Respond, Wound
 from yomi.play.seats.versus import Versus
 from yomi.play.session import Session
 from yomi.play.table.table import TableRequest, start_table
@@ -28,15 +28,15 @@ KINDS = {
         lambda: Encounter.start(load_plan("last-call")),
         lambda _: Wound(kind="hurt", who="Odo", amount="1"),
     ),
-    "match": (lambda: Versus.start(("Ana", "Ben"), None), lambda _: Answer(answer="rock")),
-    "bout": (lambda: KeptBout.start(TrainRequest("Ana"), None, silent), lambda _: Answer(answer="rock")),
+    "match": (lambda: Versus.start(("Ana", "Ben"), None), lambda _: Respond(answer="rock")),
+    "bout": (lambda: KeptBout.start(TrainRequest("Ana"), None, silent), lambda _: Respond(answer="rock")),
     "lesson": (
         lambda: KeptLesson.start("Ana", 1, silent),
-        lambda kept: Answer(answer=kept.play.now.question.options[0] if kept.play.now.question else "next"),
+        lambda kept: Respond(answer=kept.play.now.question.options[0] if kept.play.now.question else "next"),
     ),
     "drill": (
         lambda: KeptDrill.start(TrainRequest("Ana"), load_scenario("cliff").to_toml(), [], silent),
-        lambda kept: Answer(shares=[100] + [0] * (len(kept.play.question.options) - 1)),
+        lambda kept: Respond(shares=[100] + [0] * (len(kept.play.question.options) - 1)),
     ),
 }
 

@@ -20,7 +20,7 @@ from yomi.app.ladder import match_arena, new_match, rival_to_meet, standing
 from yomi.core.progress import Progress
 from yomi.errors import InputError, YomiError
 from yomi.play.arenas import fight_arena, fight_of, open_history, opponent_name, player_name, rps_arena
-from yomi.play.orders import Answer, Command, NameHabit, Plain
+from yomi.play.orders import Command, NameHabit, Plain, Respond
 from yomi.play.session import News, Revised, Session
 from yomi.play.stage import Asking, Button, Stage, stage
 from yomi.scenario.load import parse_scenario
@@ -213,7 +213,7 @@ class KeptBout(Kept[Bout]):
 
     def _play(self, command: Command) -> tuple[BoutFile, News]:
         match command:
-            case Answer() if not self.record.stopped:
+            case Respond() if not self.record.stopped:
                 ledger = self.play.match.ledger
                 self.play.play(command.answer, call=command.call, save=False)
                 return self._recorded(), story(self.play.match.ledger.since(ledger))

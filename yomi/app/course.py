@@ -19,7 +19,7 @@ from yomi.core.protocol import scenario_type
 from yomi.core.scene import Scene
 from yomi.errors import InputError
 from yomi.play.arenas import fight_arena, fight_of, player_name
-from yomi.play.orders import Answer, Command
+from yomi.play.orders import Command, Respond
 from yomi.play.session import News
 from yomi.play.stage import Asking, Button, Stage, stage
 from yomi.storage.home import bundled_folder
@@ -188,7 +188,7 @@ class KeptLesson(Kept[Run]):
         return _run(file.record, progress)
 
     def _play(self, command: Command) -> tuple[LessonFile, News]:
-        if not isinstance(command, Answer):
+        if not isinstance(command, Respond):
             raise PlayError("A lesson takes only answers.")
         self.play.step(command.answer)
         return self._recorded(), ()

@@ -16,7 +16,7 @@ from yomi.app.bouts import GONE, KEPT, Kept, KeptFile, Training, TrainRequest, k
 from yomi.core.progress import Progress
 from yomi.errors import InputError
 from yomi.play.arenas import fight_of, open_history
-from yomi.play.orders import Answer, Command
+from yomi.play.orders import Command, Respond
 from yomi.play.session import News
 from yomi.storage.saves import Store
 
@@ -91,7 +91,7 @@ class KeptDrill(Kept[Drill]):
         return Drill.resume(record, history, profiles.noter(record.player))
 
     def _play(self, command: Command) -> tuple[DrillFile, News]:
-        if not isinstance(command, Answer):
+        if not isinstance(command, Respond):
             raise PlayError("A drill takes only answers.")
         self.play.answer(command.answer if command.shares is None else command.shares, save=False)
         return self._recorded(), ()

@@ -10,7 +10,7 @@ from yomi.cli.prompts import ask, goes_on, show_mark
 from yomi.cli.screen import progress_bar, scene_view
 from yomi.cli.training_view import Screen
 from yomi.core.progress import Progress
-from yomi.play.orders import Answer
+from yomi.play.orders import Respond
 
 
 def play_course(training: Training, number: int | None, source: Keyboard | Pipe, screen: Screen) -> Any:
@@ -77,7 +77,7 @@ def _play(session: course.KeptLesson, source: Keyboard | Pipe, screen: Screen) -
             else:
                 screen.say()
         elif run.played_out or not brief or goes_on(source, screen, "the next part"):
-            session.take(session.order(Answer(answer=NEXT)))
+            session.take(session.order(Respond(answer=NEXT)))
             shown = course.lesson_view(run)
         else:
             return None

@@ -12,7 +12,7 @@ from yomi.cli.table_view import Scroll
 from yomi.core.melee import Square
 from yomi.core.text import printable
 from yomi.play.encounter.matchups import Matchups, matchups, values_alone
-from yomi.play.encounter.plan import Plan, load_plan
+from yomi.play.encounter.plan import EncounterPlan, load_plan
 from yomi.play.encounter.view import EncounterView, Figure
 from yomi.scenario.inline import read_setting
 
@@ -30,7 +30,7 @@ def show_matchups(found: Matchups) -> None:
         say("", bullets(found.notes))
 
 
-class Screen(Scroll[EncounterView]):
+class EncounterScreen(Scroll[EncounterView]):
     """Everybody is listed once a round, and in between only those who have changed."""
 
     def __init__(self, help_lines: Sequence[tuple[str, str]]) -> None:
@@ -152,7 +152,7 @@ def solve(request: Request, character: Character, as_json: bool) -> None:
     print_json(answer)
 
 
-def plan_of(request: Request, character: Character) -> Plan:
+def plan_of(request: Request, character: Character) -> EncounterPlan:
     refuse_options(("a", "b", "unarmed", "npc", "motive", "weight", "player", "risk"), _FOR_TWO)
     changes = {key: value for keys in request.flags.values() for key, value in keys.items()}
     changes = ({"terrain": request.terrain} if request.terrain else {}) | changes

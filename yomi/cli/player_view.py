@@ -9,14 +9,14 @@ from yomi.cli.encounter import beside_crowd
 from yomi.cli.screen import SIDE_STYLES, bar, beside_map, grid, lettered, print_json, say, text
 from yomi.cli.table_loop import converse
 from yomi.cli.table_view import NO_STORY, RECAP
-from yomi.play.seats.player_view import Sight
+from yomi.play.seats.player_view import PlayerView
 from yomi.play.seats.shared_screen import Shared
 
 _HELP = "Type a move, `look`, `log` or `quit`. The game master's lines work too, such as `undo`."
 
 
 def run(shared: Shared, *, as_json: bool) -> None:
-    shown: Sight | None = None
+    shown: PlayerView | None = None
 
     def ask() -> None:
         nonlocal shown
@@ -34,7 +34,7 @@ def run(shared: Shared, *, as_json: bool) -> None:
         print_json(asdict(shared.look()))
 
 
-def _looked_up(line: str, seen: Sight) -> tuple[RenderableType, ...] | None:
+def _looked_up(line: str, seen: PlayerView) -> tuple[RenderableType, ...] | None:
     match line.casefold():
         case "?" | "help":
             return (_HELP,)
@@ -45,7 +45,7 @@ def _looked_up(line: str, seen: Sight) -> tuple[RenderableType, ...] | None:
     return None if line or not seen.question.buttons else ()
 
 
-def _show(seen: Sight, before: Sight | None) -> None:
+def _show(seen: PlayerView, before: PlayerView | None) -> None:
     story, asked = seen.story, seen.question
     if before is None:
         say(seen.title, style="bold")
@@ -73,12 +73,12 @@ def _show(seen: Sight, before: Sight | None) -> None:
         say(f"{asked.text} Enter {'leaves' if asked.kind == 'over' else 'goes on'}.", style="bold")
 
 
-def _drawn(seen: Sight) -> object:
+def _drawn(seen: PlayerView) -> object:
     """All that `_scene` shows. Whose turn it is, is not."""
     return [replace(each, acting=False, near=False) for each in seen.figures], seen.map, seen.notes
 
 
-def _scene(seen: Sight) -> RenderableType:
+def _scene(seen: PlayerView) -> RenderableType:
     rows = []
     for each in seen.figures:
         style = SIDE_STYLES[each.side == "b"]

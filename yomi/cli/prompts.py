@@ -14,7 +14,7 @@ from yomi.cli.keyboard import ENTER, Keyboard, Pipe, hotkeys
 from yomi.cli.screen import mix_bars
 from yomi.cli.training_view import Screen, figures, labelled, menu
 from yomi.errors import InputError
-from yomi.play.orders import Answer
+from yomi.play.orders import Respond
 from yomi.play.session import Session
 
 QUIT, HINT, MORE, TYPE, CALL = "q", "?", "+", "/", "!"
@@ -225,9 +225,9 @@ def ask(
                 screen.say(labelled(question.stakes), figures(question.table) if question.table else "")
                 continue
             if question.wants_mix:
-                answer = Answer(shares=tuple(read_mix(words, question.options, "Your mix")))
+                answer = Respond(shares=tuple(read_mix(words, question.options, "Your mix")))
             else:
-                answer = Answer(answer=keyed(words, question.options, _keys(question)))
+                answer = Respond(answer=keyed(words, question.options, _keys(question)))
             session.take(session.order(answer))
             return True
         except StaleError:

@@ -147,7 +147,9 @@ def _warn_of_damage() -> None:
 
 def _run(session: Table | Encounter, *, resumed: bool, as_json: bool) -> None:
     """With `as_json`, carry out piped lines quietly, and print the fight as it then stands."""
-    kind: type[Scroll[Any]] = table_view.Screen if isinstance(session, Table) else encounter.Screen
+    kind: type[Scroll[Any]] = (
+        table_view.TableScreen if isinstance(session, Table) else encounter.EncounterScreen
+    )
     screen = None if as_json else kind(help_lines(session.context))
     if screen:
         screen.open(session.view, resumed)

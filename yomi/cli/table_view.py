@@ -12,7 +12,7 @@ from yomi.core.scene import Scene, cropped
 from yomi.play.answers import how_to_roll
 from yomi.play.encounter.view import EncounterView
 from yomi.play.story import OPENED_SEAL
-from yomi.play.table.record import Listing
+from yomi.play.table.record import FightListing
 from yomi.play.table.view import TableView
 
 RECAP = 4
@@ -119,7 +119,7 @@ class Scroll(Generic[V]):
         return shown
 
 
-class Screen(Scroll[TableView]):
+class TableScreen(Scroll[TableView]):
     """The scene is drawn only when it has changed."""
 
     _scene: Scene | None = None
@@ -171,7 +171,7 @@ def _roll_question(roll: Roll) -> str:
     return f"{roll.label} ({roll.dice})? {how}Enter rolls it."
 
 
-def show_list(tables: Sequence[Listing]) -> None:
+def show_list(tables: Sequence[FightListing]) -> None:
     if not tables:
         say("There are no saved tables. Start one with a scenario, like `yomi table cliff`.")
         return

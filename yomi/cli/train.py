@@ -32,7 +32,7 @@ from yomi.cli.training_view import Screen
 from yomi.core.scene import cropped
 from yomi.errors import InputError, StorageError
 from yomi.play.arenas import opponent_name, scene_of
-from yomi.play.orders import Answer
+from yomi.play.orders import Respond
 
 _OUTCOME_STYLES = {"won": "green", "lost": "red", "tied": ""}
 _SEALS = "It seals each move before you choose, so it cannot peek."
@@ -151,7 +151,7 @@ def _rival(request: Request, opponent: str) -> str | None:
     return opponent if "--opponent" in given else None
 
 
-def _answered(session: KeptBout, answer: Answer) -> KeptBout:
+def _answered(session: KeptBout, answer: Respond) -> KeptBout:
     """If its file cannot be written, the match goes on without one."""
     try:
         session.take(session.order(answer))
@@ -192,7 +192,7 @@ class _Ring:
                 if (action := self.chooser.choose(prompt)) is None:
                     return bout
                 self.screen.hold()
-                session = _answered(session, Answer(answer=action, call=self.chooser.call))
+                session = _answered(session, Respond(answer=action, call=self.chooser.call))
         finally:
             self._save(session.play)
 

@@ -144,7 +144,7 @@ def read_line(line: str, context: Context) -> Command | Ask | SaveStory:
     """
     line = " ".join(line.encode(errors="replace").decode().split())
     if line.casefold() in map(str.casefold, context.choices):
-        return orders.Answer(answer=line)
+        return orders.Respond(answer=line)
     found: Command | Ask | SaveStory | None = _whole_line(line, context) or _any_fight(line, context)
     if found is None and context.has("turns"):
         found = _muster(line, context)
@@ -154,7 +154,7 @@ def read_line(line: str, context: Context) -> Command | Ask | SaveStory:
         raise InputError("That is for brawls only. In this fight, change the numbers instead.")
     if found is None and context.round == 0 and line:
         found = _initiative(re.sub(r"(?i)^init(iative)?\b ?", "", line), context)
-    return found or orders.Answer(answer=line)
+    return found or orders.Respond(answer=line)
 
 
 def _verb(line: str) -> tuple[str, str]:

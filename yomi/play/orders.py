@@ -8,7 +8,7 @@ from trainer.choice import Call
 from trainer.stored import SideKey, Stored
 
 
-class Answer(Stored):
+class Respond(Stored):
     """To the prompt: one of its choices, or a roll. Nothing takes the default."""
 
     kind: Literal["answer"] = "answer"
@@ -126,7 +126,7 @@ class NameHabit(Stored):
 
 
 Command = (
-    Answer | Plain | UseDice | Force | Challenge | Shoot | Wound | Move | Change | Improvise | Personal
+    Respond | Plain | UseDice | Force | Challenge | Shoot | Wound | Move | Change | Improvise | Personal
     | Initiative | Join | SaveParty | NameHabit
 )  # fmt: skip
 

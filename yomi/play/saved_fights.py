@@ -6,7 +6,7 @@ from yomi.core.progress import Progress
 from yomi.errors import InputError
 from yomi.play.encounter.encounter import Encounter
 from yomi.play.encounter.record import ENCOUNTERS, MARK
-from yomi.play.table.record import TABLES, Listing, list_tables
+from yomi.play.table.record import TABLES, FightListing, list_tables
 from yomi.play.table.table import Table
 from yomi.storage.saves import Store
 
@@ -24,7 +24,7 @@ def opened(name: str, progress: Progress) -> Table | Encounter:
     return Encounter.open(name, progress) if is_encounter(name) else Table.open(name, progress)
 
 
-def saved() -> list[Listing]:
+def saved() -> list[FightListing]:
     return list_tables(TABLES, ENCOUNTERS)
 
 

@@ -101,7 +101,7 @@ class System(Sent):
     system: Literal[SYSTEMS] = SYSTEMS[0]  # type: ignore[valid-type]
 
 
-class Draft(Sent):
+class FightDraft(Sent):
     """The fight that is being set up."""
 
     scenario: Json
@@ -115,11 +115,11 @@ class Draft(Sent):
         return self.read().solve(progress)
 
 
-class Game(Sent):
+class ChosenGame(Sent):
     """What a bout, a drill or a match is played on."""
 
     game: Literal["rps", "fight"]
 
     def text(self) -> str | None:
         """A scenario file, or None for plain rock-paper-scissors."""
-        return None if self.game == "rps" else checked(Draft, body()).read().to_toml()
+        return None if self.game == "rps" else checked(FightDraft, body()).read().to_toml()

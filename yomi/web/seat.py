@@ -26,7 +26,7 @@ _PATIENCE = 0.15
 routes = Blueprint(SEAT, __name__, url_prefix="/seat/<token>")
 
 
-class Move(Sent):
+class SeatMove(Sent):
     turn: str
     action: str
     step: Annotated[str, Field(pattern=r"^[ -~]{1,64}$")]
@@ -51,7 +51,7 @@ def look(token: str) -> Response:
 @routes.post("/move")
 def move(token: str) -> tuple[Response, int]:
     try:
-        sent = checked(Move, body())
+        sent = checked(SeatMove, body())
     except InputError:
         abort(400)
     with _game() as game:

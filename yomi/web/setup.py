@@ -19,7 +19,7 @@ from yomi.play.encounter.party import delete_party, rest_party
 from yomi.play.encounter.plan import read_plan
 from yomi.scenario.library import Kind
 from yomi.web.jobs import progress
-from yomi.web.routes import Draft, Json, Routes, Sent, System, file
+from yomi.web.routes import FightDraft, Json, Routes, Sent, System, file
 
 routes = Routes("setup")
 
@@ -88,7 +88,7 @@ def delete(kind: Kind, name: str) -> object:
 
 
 @routes.post("/save")
-def save(draft: Draft, source: Opened, name: str, replace: bool = False) -> object:
+def save(draft: FightDraft, source: Opened, name: str, replace: bool = False) -> object:
     draft.read()  # A mistake in it is told as the form's, and not as the name's.
     with blaming(key="name"):
         return shelves.save(draft.scenario, name, source.origin, replace=replace)
@@ -108,7 +108,7 @@ def upload() -> Json:
 
 
 @routes.post("/download")
-def download(draft: Draft, source: Opened) -> Json:
+def download(draft: FightDraft, source: Opened) -> Json:
     return {"name": shelves.file_name(draft.read()), "text": shelves.file_text(draft.scenario, source.origin)}
 
 

@@ -19,7 +19,7 @@ from yomi.errors import blaming
 from yomi.play.arenas import open_history, player_name
 from yomi.scenario.library import slug
 from yomi.web import views
-from yomi.web.routes import Draft, Json, Routes, Sent
+from yomi.web.routes import FightDraft, Json, Routes, Sent
 
 routes = Routes("solve")
 
@@ -63,12 +63,12 @@ class ShotQuestion(Sent):
 
 
 @routes.post("/preview")
-def preview(draft: Draft) -> Json:
+def preview(draft: FightDraft) -> Json:
     return views.answer(draft.solve())
 
 
 @routes.post("/solve")
-def solve(draft: Draft) -> Json:
+def solve(draft: FightDraft) -> Json:
     fight = draft.solve()
     footing = {side.key: fight.scenario.ruleset.footing(fight, side) for side in Side}
     squares = {key: {f"{r},{c}": score for (r, c), score in found.items()} for key, found in footing.items()}
@@ -76,7 +76,7 @@ def solve(draft: Draft) -> Json:
 
 
 @routes.post("/odds")
-def odds(draft: Draft) -> Json:
+def odds(draft: FightDraft) -> Json:
     """These need no solve, so a duel that cannot be solved still has them."""
     scenario = draft.read()
     if (found := scenario.ruleset.odds(scenario)) is None:
@@ -86,7 +86,7 @@ def odds(draft: Draft) -> Json:
 
 
 @routes.post("/habit")
-def answer_habit(draft: Draft, side: SideKey, habit: str) -> Json:
+def answer_habit(draft: FightDraft, side: SideKey, habit: str) -> Json:
     fight, mine = draft.solve(), Side.of(side)
     decision = fight.decision(fight.start)
     assert decision is not None
@@ -104,7 +104,7 @@ def answer_habit(draft: Draft, side: SideKey, habit: str) -> Json:
 
 
 @routes.post("/advise")
-def one_move(draft: Draft, npc: Npc) -> Json:
+def one_move(draft: FightDraft, npc: Npc) -> Json:
     who, fight = npc.character(), draft.solve()
     player = player_name(npc.player.strip() or fight.names[who.side.other]) if npc.lean else None
     advice = advise(fight, who, np.random.default_rng(), player=player, history=open_history())
@@ -113,25 +113,25 @@ def one_move(draft: Draft, npc: Npc) -> Json:
 
 
 @routes.post("/forecast")
-def forecast(draft: Draft, npc: Npc) -> Json:
+def forecast(draft: FightDraft, npc: Npc) -> Json:
     who = npc.character()
     return {"headline": answer_against(draft.solve(), who).headline}
 
 
 @routes.post("/card")
-def card(draft: Draft, npc: Npc) -> Json:
+def card(draft: FightDraft, npc: Npc) -> Json:
     who = npc.character()
     made = printable_card(draft.solve(), who)
     return {"name": f"{slug(made.title) or 'brawl'}-card.html", "text": card_html(made)}
 
 
 @routes.post("/ask/challenge")
-def ask_challenge(draft: Draft, question: ChallengeQuestion) -> Json:
+def ask_challenge(draft: FightDraft, question: ChallengeQuestion) -> Json:
     fight = draft.solve()
     return question.answer(fight, fight.start)
 
 
 @routes.post("/ask/shoot")
-def ask_shot(draft: Draft, question: ShotQuestion) -> Json:
+def ask_shot(draft: FightDraft, question: ShotQuestion) -> Json:
     fight = draft.solve()
     return question.answer(fight, fight.start)

@@ -17,7 +17,7 @@ from yomi.play.seats.versus import MATCHES, Versus, matches
 from yomi.play.table.table import Table, TableRequest, start_table
 from yomi.web import views
 from yomi.web.jobs import progress
-from yomi.web.routes import Draft, Game, Json, Routes, Sent
+from yomi.web.routes import ChosenGame, FightDraft, Json, Routes, Sent
 from yomi.web.sessions import keep, opened
 from yomi.web.solve import ChallengeQuestion, Npc, ShotQuestion
 
@@ -35,7 +35,7 @@ def listing() -> Json:
 
 
 @routes.post("/tables")
-def start(draft: Draft, npc: Npc, record: bool = True, real: bool = False) -> Json:
+def start(draft: FightDraft, npc: Npc, record: bool = True, real: bool = False) -> Json:
     scenario, player = draft.read(), npc.player.strip() or None
     asked = TableRequest(scenario, npc.character(), player, record=record, lean=npc.lean, real_dice=real)
     return keep(start_table(asked, progress))
@@ -91,7 +91,7 @@ def list_matches() -> Json:
 
 
 @routes.post("/versus")
-def start_match(game: Game, players: Pair) -> Json:
+def start_match(game: ChosenGame, players: Pair) -> Json:
     return keep(Versus.start((players.a, players.b), game.text(), progress))
 
 

@@ -11,7 +11,7 @@ from yomi.app.recent import recent_bouts, unfinished_drills
 from yomi.app.stats import bouts_csv, heading, player_stats, replay
 from yomi.play.arenas import open_history, player_name
 from yomi.web.jobs import progress
-from yomi.web.routes import Game, Json, Routes
+from yomi.web.routes import ChosenGame, Json, Routes
 from yomi.web.sessions import keep, opened
 
 _CHART_POINTS = 20
@@ -51,13 +51,13 @@ def start_daily_set(player: str) -> Json:
 
 
 @routes.post("/drills")
-def start_drill(game: Game, player: str, side: SideKey, kind: str = "") -> Json:
+def start_drill(game: ChosenGame, player: str, side: SideKey, kind: str = "") -> Json:
     asked = TrainRequest(player_name(player), Side.of(side))
     return keep(KeptDrill.start(asked, game.text(), [kind] if kind else [], progress))
 
 
 @routes.post("/bouts")
-def start_bout(game: Game, player: str, side: SideKey, opponent: str) -> Json:
+def start_bout(game: ChosenGame, player: str, side: SideKey, opponent: str) -> Json:
     asked = TrainRequest(player_name(player), Side.of(side), opponent)
     return keep(KeptBout.start(asked, game.text(), progress))
 

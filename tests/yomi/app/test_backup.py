@@ -24,7 +24,7 @@ from yomi.cli import main
 from yomi.play.arenas import open_history
 from yomi.play.encounter.party import parties, read_party
 from yomi.play.encounter.record import ENCOUNTERS
-from yomi.play.orders import Answer
+from yomi.play.orders import Respond
 from yomi.play.seats.tokens import SEATINGS
 from yomi.play.seats.versus import Versus
 from yomi.play.table.record import TABLES
@@ -409,7 +409,7 @@ def test_play_that_is_open_does_not_bring_the_old_name_back(run, paths, change):
     run("stats", "--player", ANA, *change, input="y\n")
     for kind, session in opened.items():
         with pytest.raises(MissingError) if "--forget" in change and kind != "tables" else nullcontext():
-            session.take(session.order(Answer(answer=answers[kind])))
+            session.take(session.order(Respond(answer=answers[kind])))
     assert not mentions(ANA)
     assert sorted(open_history().players()) == (["Annie", BEN] if "Annie" in change else [BEN])
 

@@ -14,7 +14,7 @@ from yomi.advice.character import Character
 from yomi.errors import InputError, StorageError
 from yomi.play.arenas import open_history
 from yomi.play.lines import Ask, SaveStory, help_lines, read_line
-from yomi.play.orders import Answer
+from yomi.play.orders import Respond
 from yomi.play.table.table import Table
 
 STEADY = {"rules__rounds": 30, "a__hp": 9, "b__hp": 9}
@@ -283,7 +283,7 @@ def test_help_offers_only_lines_that_the_fight_takes(start, name):
         if line.startswith("else"):
             obey(table, "punch")
         command = read_line(line, table.context)
-        assert not isinstance(command, Answer), line
+        assert not isinstance(command, Respond), line
         if isinstance(command, Ask):
             assert table.weigh(command.shot).headline
         elif not isinstance(command, SaveStory) and (table.view.scene.rows or not line.startswith("move")):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.yomi.web.conftest import new_device, watched
 from tests.yomi.web.test_browser import press, settle, start, touch, visit
-from yomi.play.orders import Answer
+from yomi.play.orders import Respond
 from yomi.play.seats.versus import MATCHES, Versus
 
 
@@ -137,7 +137,7 @@ def test_the_loser_is_told_who_won_and_the_match_is_listed_until_it_is_deleted(p
     match = Versus.open(MATCHES.names()[0])
     for action in ["paper"] * 29 + ["scissors"]:
         for side, move in (("a", "rock"), ("b", action)):
-            match.take(match.order(Answer(answer=move, side=side)))
+            match.take(match.order(Respond(answer=move, side=side)))
     for device in (ana, page):
         expect(device.locator(".dock .headline")).to_have_text("Ben wins the match.")
         expect(device.locator(".verdict")).to_have_text("Last exchange")

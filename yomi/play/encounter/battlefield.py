@@ -12,7 +12,7 @@ from yomi.core.melee import Corner, Ground, Melee, Sheet, Square
 from yomi.core.protocol import Scenario
 from yomi.core.section import Data
 from yomi.errors import InputError
-from yomi.play.encounter.record import Brawl, Member, World, melee
+from yomi.play.encounter.record import Engagement, Member, World, melee
 
 
 def named(square: Square) -> str:
@@ -115,18 +115,18 @@ class Battlefield:
             raise InputError(f"{name} is out of the fight ({member.fate}). Bring them back first.")
         return member
 
-    def meeting(self, by: Member, whom: Member) -> tuple[World, Brawl]:
+    def meeting(self, by: Member, whom: Member) -> tuple[World, Engagement]:
         """The world once `by` has walked up to `whom`, and the brawl that they would have."""
         world = self.world.having(by.but(square=approach(self.ground, self.world, by, whom)))
         return world, self.brawl(by, whom)
 
-    def brawl(self, by: Member, whom: Member) -> Brawl:
+    def brawl(self, by: Member, whom: Member) -> Engagement:
         a, b = (whom, by) if by.foe and not whom.foe else (by, whom)
         alone = self.rules.pair(self.setting, (Corner(a.now), Corner(b.now)), {})
         limits = self.rules.standoff(alone, self.rules.start(alone)).limits
-        return Brawl(pair=(a.name, b.name), challenger=by.name, limits=limits)
+        return Engagement(pair=(a.name, b.name), challenger=by.name, limits=limits)
 
-    def scenario(self, brawl: Brawl, world: World | None = None, *, on_map: bool = True) -> Scenario:
+    def scenario(self, brawl: Engagement, world: World | None = None, *, on_map: bool = True) -> Scenario:
         """`brawl` as things stand, with everybody else in the way and the free ones ready to shoot."""
         world = world or self.world
 

@@ -11,7 +11,7 @@ from yomi.errors import InputError, TooLargeError
 from yomi.play import orders
 from yomi.play.encounter.battlefield import apart
 from yomi.play.encounter.moment import Moment
-from yomi.play.encounter.record import Brawl, Member, World
+from yomi.play.encounter.record import Engagement, Member, World
 
 _AT_ONCE = 8_000_000
 """Choices are compared on the map if that takes no more positions than this. Otherwise on open ground."""
@@ -88,7 +88,7 @@ def _advised(moment: Moment, member: Member, firing: list[Offer], calling: list[
     return Counsel([best, *others], f"{member.name} {line}.", best)
 
 
-def on_challenge(moment: Moment, brawl: Brawl) -> Counsel:
+def on_challenge(moment: Moment, brawl: Engagement) -> Counsel:
     """A decline is valued as the free action, the foe's own ordinary attack, and a second challenge."""
     accept = Offer("accept", orders.Plain(kind="accept"))
     decline = Offer(

@@ -14,7 +14,7 @@ from yomi.play.encounter.party import (
     recruited,
     with_saved_wounds,
 )
-from yomi.play.encounter.plan import Plan, read_plan
+from yomi.play.encounter.plan import EncounterPlan, read_plan
 from yomi.play.encounter.record import USUAL_SYSTEM
 from yomi.scenario import library
 from yomi.scenario.catalogue import CatalogueEntry, catalogue
@@ -82,7 +82,7 @@ def named(name: str) -> Data:
     return draft_of(library.read_entry(ENCOUNTER, name))
 
 
-def as_file(plan: Plan, original: str = "") -> Data:
+def as_file(plan: EncounterPlan, original: str = "") -> Data:
     """It keeps the comments and layout of the `original` file."""
     from yomi.core.toml_writing import rewritten, toml_of
 

@@ -14,9 +14,9 @@ from yomi.errors import YomiError
 from yomi.play import orders
 from yomi.play.encounter.moment import Fights
 from yomi.play.encounter.party import Part, Party, change_party, found_party, read_party, recruited
-from yomi.play.encounter.plan import Plan
-from yomi.play.encounter.record import ENCOUNTERS, MARK, Entry, Member, Record, World, melee
-from yomi.play.encounter.referee import Situation
+from yomi.play.encounter.plan import EncounterPlan
+from yomi.play.encounter.record import ENCOUNTERS, MARK, EncounterRecord, Event, Member, World, melee
+from yomi.play.encounter.referee import EncounterState
 from yomi.play.encounter.view import EncounterView, position, view_of
 from yomi.play.lines import Context, Named
 from yomi.play.session import News, Session
@@ -25,7 +25,7 @@ from yomi.play.table.record import latest_unfinished, new_seed, timestamp
 from yomi.scenario.library import slug
 
 
-def story_of(now: Situation) -> str:
+def story_of(now: EncounterState) -> str:
     """Without the game master's asides, so that it can go to the players."""
     told: list[str] = []
     for line in (line for entry in now.record.entries for line in entry.lines):
@@ -47,26 +47,26 @@ _GUESSES = 4
 _TAKING_BACK = orders.Plain(kind="undo"), orders.Plain(kind="back")
 
 
-class Encounter(Session[Record, EncounterView]):
+class Encounter(Session[EncounterRecord, EncounterView]):
     STORE = ENCOUNTERS
 
-    now: Situation
+    now: EncounterState
     fights: Fights
-    _guessed: Situation | None = None
+    _guessed: EncounterState | None = None
     _trouble = ""
     """Why the party is not getting its wounds."""
 
     @classmethod
     def start(
         cls,
-        plan: Plan,
+        plan: EncounterPlan,
         *,
         real_dice: bool = False,
         exact: bool = False,
         seed: int | None = None,
         progress: Progress = silent,
     ) -> Self:
-        record = Record(
+        record = EncounterRecord(
             id=secrets.token_hex(12),
             system=plan.system,
             title=plan.title,
@@ -78,7 +78,7 @@ class Encounter(Session[Record, EncounterView]):
             exact=exact,
             real_dice=real_dice,
             seed=new_seed(seed),
-            entries=(Entry.between(World(), plan.world),),
+            entries=(Event.between(World(), plan.world),),
         )
         if plan.party:
             change_party(plan.party, lambda party: party.entering(record.id, {}))
@@ -113,16 +113,16 @@ class Encounter(Session[Record, EncounterView]):
         answers += [] if takes_default else [each.action for each in prompt.choices]
         self.fights.ahead(partial(_guess, now, each) for each in answers[:_GUESSES] if prompt.kind != "over")
 
-    def _match_id(self, record: Record) -> str:
+    def _match_id(self, record: EncounterRecord) -> str:
         return record.id
 
-    def _load(self, record: Record) -> None:
+    def _load(self, record: EncounterRecord) -> None:
         if not hasattr(self, "fights"):
             self.fights = Fights(self._progress, exact=record.exact)
         record = record.upgraded()
-        self.now = Situation(record, tuple(record.worlds()), self.fights)
+        self.now = EncounterState(record, tuple(record.worlds()), self.fights)
 
-    def _play(self, command: orders.Command) -> tuple[Record, News]:
+    def _play(self, command: orders.Command) -> tuple[EncounterRecord, News]:
         self.fights.ahead()
         self._guessed = None
         now, party = self.now, self._party(self.now)
@@ -135,11 +135,11 @@ class Encounter(Session[Record, EncounterView]):
         news = (now.remark,) if now.remark else tuple(line.text for line in now.record.entries[-1].lines)
         return self._recorded(self._kept_up(now), updated=timestamp()), news
 
-    def _caught_up(self) -> Record | None:
+    def _caught_up(self) -> EncounterRecord | None:
         now = self._kept_up(self.now)
         return None if now is self.now else self._recorded(now)
 
-    def _recorded(self, now: Situation, **stamps: object) -> Record:
+    def _recorded(self, now: EncounterState, **stamps: object) -> EncounterRecord:
         """Its advice is worked out first, since that too may fail."""
         stamps |= {"position": position(now.world, now.prompt), "over": now.world.over}
         self.now = now.stamped(now.record.model_copy(update=stamps))
@@ -151,7 +151,7 @@ class Encounter(Session[Record, EncounterView]):
 
     # The saved party
 
-    def _party(self, now: Situation) -> Party | None:
+    def _party(self, now: EncounterState) -> Party | None:
         """With all that has happened here, even if its file lacks that yet. None if none is being kept."""
         try:
             party = read_party(now.record.party) if now.record.party else None
@@ -160,15 +160,15 @@ class Encounter(Session[Record, EncounterView]):
         return self._credited(party, now) if party and now.record.id in party.encounters else None
 
     @staticmethod
-    def _credited(party: Party, now: Situation) -> Party:
+    def _credited(party: Party, now: EncounterState) -> Party:
         parts = {m.id: Part(name=m.name, counted=0) for m in now.world.members.values() if m.id}
         return party.entering(now.record.id, parts).after(now.record.id, now.changes)
 
     @staticmethod
-    def _in_step(now: Situation, party: Party) -> Situation:
+    def _in_step(now: EncounterState, party: Party) -> EncounterState:
         return now.with_wounds(party.wounds(now.record.id))
 
-    def _kept_up(self, now: Situation) -> Situation:
+    def _kept_up(self, now: EncounterState) -> EncounterState:
         """With what has happened to the party elsewhere. A fight that has ended stays as it ended."""
         party = None if now.without_news().world.over else self._party(now)
         return self._in_step(now, party) if party else now
@@ -190,7 +190,7 @@ class Encounter(Session[Record, EncounterView]):
         except YomiError as error:
             self._trouble = f"The encounter is saved, but the party's wounds are not. {error}"
 
-    def _with_party_saved(self, command: orders.SaveParty, own: Party | None) -> Situation:
+    def _with_party_saved(self, command: orders.SaveParty, own: Party | None) -> EncounterState:
         """Each as they came, but for their wounds: a rage or a chair is not for the campaign."""
         now, first = self._in_step(self.now, own) if own else self.now, dict[str, Member]()
         for world in reversed(now.worlds):
@@ -214,7 +214,7 @@ class Encounter(Session[Record, EncounterView]):
         return now.noting(f"The party is saved as {name}, and keeps its wounds from now on.", party=name)
 
 
-def _parts_by_name(party: Party, now: Situation) -> dict[str, Part]:
+def _parts_by_name(party: Party, now: EncounterState) -> dict[str, Part]:
     """Format 1 knew a party's members by their names. What had happened by then stays as it was counted."""
     here = ((party.member(each.name), each) for each in now.world.members.values() if not each.foe)
     return {
@@ -224,19 +224,19 @@ def _parts_by_name(party: Party, now: Situation) -> dict[str, Part]:
     }
 
 
-def unfinished(plan: Plan, seed: int | None = None) -> str | None:
+def unfinished(plan: EncounterPlan, seed: int | None = None) -> str | None:
     """The latest encounter that was started from the same keys, and has not ended."""
     return latest_unfinished(ENCOUNTERS, seed, lambda record: record.plan == _digest(plan))
 
 
-def _guess(now: Situation, answer: str) -> None:
+def _guess(now: EncounterState, answer: str) -> None:
     """The winner of an exchange most likely takes the best choice."""
-    now = now.after(orders.Answer(answer=answer))
+    now = now.after(orders.Respond(answer=answer))
     while now.prompt.side is not None and now.prompt.default:
-        now = now.after(orders.Answer())
+        now = now.after(orders.Respond())
 
 
-def _digest(plan: Plan) -> str:
+def _digest(plan: EncounterPlan) -> str:
     """The same whatever wounds a saved party now has, and however the keys were written."""
     members = [
         (m.name, m.keys, m.shot, m.temperament)

@@ -17,7 +17,7 @@ from yomi.core.protocol import Scenario
 from yomi.core.scale import Scale
 from yomi.errors import InputError
 from yomi.play.encounter.battlefield import Battlefield, approach
-from yomi.play.encounter.plan import Plan
+from yomi.play.encounter.plan import EncounterPlan
 from yomi.play.encounter.record import Member, World, melee
 
 _DEADLY = 0.25
@@ -72,7 +72,7 @@ class Matchups:
         }
 
 
-def matchups(plan: Plan, progress: Progress = silent, *, exact: bool = False) -> Matchups:
+def matchups(plan: EncounterPlan, progress: Progress = silent, *, exact: bool = False) -> Matchups:
     """Foes who are alike differ only in where they stand, so the first is solved for them all."""
     party, foes, groups = plan.side(foe=False), plan.side(foe=True), _alike(plan)
     field, found, chance = (
@@ -99,7 +99,7 @@ def matchups(plan: Plan, progress: Progress = silent, *, exact: bool = False) ->
 
 
 def values_alone(
-    plan: Plan, progress: Progress = silent, *, exact: bool = False
+    plan: EncounterPlan, progress: Progress = silent, *, exact: bool = False
 ) -> dict[tuple[str, str], float]:
     """The score of each of the party against each foe, by their names, if nobody else were there."""
     squares, values = _meeting_place(plan), dict[tuple[str, str], float]()
@@ -119,7 +119,7 @@ def values_alone(
     return values
 
 
-def _alike(plan: Plan) -> list[list[Member]]:
+def _alike(plan: EncounterPlan) -> list[list[Member]]:
     groups: dict[str, list[Member]] = {}
     for foe in plan.side(foe=True):
         groups.setdefault(json.dumps(foe.now | {"name": foe.keys.get("name")}, sort_keys=True), []).append(
@@ -155,7 +155,7 @@ def _report(progress: Progress, done: int, count: int, share: float) -> None:
     progress((done + min(share, 0.99)) / count)
 
 
-def _meeting_place(plan: Plan) -> tuple[Square | None, Square | None]:
+def _meeting_place(plan: EncounterPlan) -> tuple[Square | None, Square | None]:
     """The map's A and B, or else where the first of the party would come up to the first foe."""
     ground, own, foe = (
         melee(plan.system).ground(plan.setting),

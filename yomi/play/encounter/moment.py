@@ -16,7 +16,7 @@ from yomi.core.protocol import Fight, Scenario
 from yomi.errors import YomiError
 from yomi.play.answers import rolled
 from yomi.play.encounter.battlefield import Battlefield
-from yomi.play.encounter.record import Bout, Line, Record, melee
+from yomi.play.encounter.record import Clash, EncounterRecord, Line, melee
 
 _MOST_COST = 80_000_000
 """Positions that are held in memory."""
@@ -98,11 +98,11 @@ class Fights:
 
 @dataclass
 class Moment(Battlefield):
-    record: Record
+    record: EncounterRecord
     """With the steps before this one."""
     fights: Fights
     lines: list[Line] = field(default_factory=list)
-    played: Bout | None = None
+    played: Clash | None = None
     exchange: Exchange | None = None
 
     def tell(
@@ -117,7 +117,7 @@ class Moment(Battlefield):
     def number(self) -> int:
         return len(self.record.entries)
 
-    def chance(self, step: int, purpose: str = "bout") -> Chance:
+    def chance(self, step: int, purpose: str = "clash") -> Chance:
         """It depends only on the seed and the step, so an undo and a redo change nothing."""
         return Chance(
             int.from_bytes(hashlib.sha256(f"{self.record.seed} {purpose} {step}".encode()).digest())

@@ -11,7 +11,7 @@ from yomi.play.encounter.battlefield import beside, check_room, named, placed
 from yomi.play.encounter.moment import Moment
 from yomi.play.encounter.muster import enlisted, read_entry
 from yomi.play.encounter.party import Party
-from yomi.play.encounter.record import Member, Record, World
+from yomi.play.encounter.record import EncounterRecord, Member, World
 from yomi.play.encounter.turns import arrive, end_turn, with_initiative
 from yomi.play.naming import read_square
 from yomi.play.table.corrections import added
@@ -125,7 +125,7 @@ def _left_out(party: Party | None, world: World, order: orders.Join) -> list[Mem
     return [each for each in absent if slug(each.name) == name][:1]
 
 
-def _kinds(record: Record) -> dict[str, Member]:
+def _kinds(record: EncounterRecord) -> dict[str, Member]:
     """Each kind of foe that has taken part, as the first of them came, by its name."""
     foes = (each for entry in reversed(record.entries) for each in entry.world.members.values() if each.foe)
     return {slug(str(each.keys.get("name", each.name))): each for each in foes}

@@ -39,7 +39,7 @@ class _Keys(Section):
 
 
 @dataclass(frozen=True)
-class Plan:
+class EncounterPlan:
     title: str
     setting: Data
     """The keys that every brawl of it shares."""
@@ -55,7 +55,9 @@ class Plan:
         return [each for each in self.world.members.values() if each.foe is foe]
 
 
-def load_plan(source: str, changes: Mapping[str, object] | None = None, temperament: str = MASTER) -> Plan:
+def load_plan(
+    source: str, changes: Mapping[str, object] | None = None, temperament: str = MASTER
+) -> EncounterPlan:
     """From a file, or the saved or bundled encounter of that name. `changes` are dotted keys."""
     text = read_file(locate(source, ENCOUNTER))
     data = parse_toml(text, source)
@@ -73,7 +75,7 @@ def load_plan(source: str, changes: Mapping[str, object] | None = None, temperam
         raise type(error)(error.problem, source, f"line {line}" if line else "", error.key) from None
 
 
-def read_plan(data: Data, source: str = "", temperament: str = MASTER) -> Plan:
+def read_plan(data: Data, source: str = "", temperament: str = MASTER) -> EncounterPlan:
     keys, data, rules = _Keys.read(data), _Keys.fold(data), melee(USUAL_SYSTEM)
     given = {"terrain": _with_terrain(data).get("terrain", {}), "rules": keys.rules or {}}
     setting = merged({"rules": {"style": keys.style or "lively"}}, rules.setting.fold(given))
@@ -84,7 +86,7 @@ def read_plan(data: Data, source: str = "", temperament: str = MASTER) -> Plan:
         members = [*(party := enlisted((), party)), *enlisted(party, foes)]
     with _under("terrain"):
         world = placed(ground, World(members={each.name: each.but(square=None) for each in members}), members)
-    return Plan(
+    return EncounterPlan(
         keys.title or f"{name or 'The party'} against {_summary(foes)}", setting, world, name, data, source
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import AliasChoices, Field
 
 from trainer.game import Side
 from trainer.match.ledger import Draw
@@ -75,7 +75,7 @@ class Member(Stored):
         return self.model_copy(update=changes)
 
 
-class Brawl(Stored):
+class Engagement(Stored):
     pair: tuple[str, str]
     """A and B of its match. If only one is of the party, that is A."""
     challenger: str
@@ -97,11 +97,11 @@ class Brawl(Stored):
         return Side(self.pair.index(name))
 
 
-class Bout(Stored):
+class Clash(Stored):
     """A match that is under way: one exchange of a brawl, a free action, or an attack into a brawl."""
 
     kind: Literal["exchange", "free", "shot"]
-    brawl: Brawl
+    brawl: Engagement
     actor: str
     """Whose turn it uses up."""
     number: Count
@@ -123,11 +123,12 @@ class World(Stored):
     turn: str | None = None
     acted: tuple[str, ...] = ()
     """Whose turns this round are over."""
-    brawls: tuple[Brawl, ...] = ()
+    brawls: tuple[Engagement, ...] = ()
     spent: tuple[Square, ...] = ()
-    challenge: Brawl | None = None
+    challenge: Engagement | None = None
     """One that awaits its answer."""
-    bout: Bout | None = None
+    clash: Clash | None = Field(default=None, validation_alias=AliasChoices("clash", "bout"))
+    """Format 1 calls it `bout`."""
 
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
@@ -135,7 +136,7 @@ class World(Stored):
     def having(self, *members: Member) -> Self:
         return self.but(members=self.members | {each.name: each for each in members})
 
-    def with_brawl(self, brawl: Brawl) -> Self:
+    def with_brawl(self, brawl: Engagement) -> Self:
         """It takes the place of the same two's, or else comes last."""
         brawls = {each.pair: each for each in (*self.brawls, brawl)}
         return self.but(brawls=tuple(brawls.values()))
@@ -163,14 +164,14 @@ class World(Stored):
     @property
     def over(self) -> bool:
         sides = {each.foe for each in self.standing}
-        return self.round > 0 and len(sides) < 2 and not (self.brawls or self.challenge or self.bout)
+        return self.round > 0 and len(sides) < 2 and not (self.brawls or self.challenge or self.clash)
 
     @property
     def under_way(self) -> bool:
         """Whether a question has to be answered before anything else can be done."""
-        return bool(self.challenge or (self.bout and self.bout.begun))
+        return bool(self.challenge or (self.clash and self.clash.begun))
 
-    def brawl_of(self, name: str) -> Brawl | None:
+    def brawl_of(self, name: str) -> Engagement | None:
         return next((each for each in self.brawls if name in each.pair), None)
 
     def free(self, *, foe: bool, besides: Iterable[str] = ()) -> list[Member]:
@@ -190,7 +191,7 @@ class Line(Stored):
     """What players are told in its place."""
 
 
-class Entry(Stored):
+class Event(Stored):
     """One step, and the moment that it leads to. Undoing it is dropping it."""
 
     lines: tuple[Line, ...] = ()
@@ -198,7 +199,7 @@ class Entry(Stored):
     """Of its members, only those that the step changed."""
     gone: tuple[()] = ()
     """Earlier saves have it. Whoever is out stays a member."""
-    played: Bout | None = None
+    played: Clash | None = None
     """The match that the step finished."""
     exchange: Exchange | None = None
     outside: bool = False
@@ -213,7 +214,7 @@ class Entry(Stored):
         return self.world.but(members=before.members | self.world.members)
 
 
-class Record(Listed):
+class EncounterRecord(Listed):
     format: Literal[1, 2] = 2
     id: str
     system: str = USUAL_SYSTEM
@@ -226,7 +227,7 @@ class Record(Listed):
     real_dice: bool = False
     shown: tuple[str, ...] = ()
     """The latest seals to be opened, even in steps that were then undone."""
-    entries: Annotated[tuple[Entry, ...], Field(min_length=1)]
+    entries: Annotated[tuple[Event, ...], Field(min_length=1)]
 
     def upgraded(self) -> Self:
         """In format 1, those who had acted in a round were all who came before the turn."""
@@ -245,6 +246,8 @@ class Record(Listed):
             yield (world := entry.after(world))
 
 
-ENCOUNTERS = Store("encounter", "tables/encounters", Record, "`yomi table --list` shows those there are.")
+ENCOUNTERS = Store(
+    "encounter", "tables/encounters", EncounterRecord, "`yomi table --list` shows those there are."
+)
 MARK = "e"
 """Goes before the number in its name, so that no table has the same."""

@@ -20,9 +20,9 @@ from yomi.play.encounter import brawls, counsel, people, turns
 from yomi.play.encounter.counsel import Counsel
 from yomi.play.encounter.moment import Fights, Moment
 from yomi.play.encounter.party import Party
-from yomi.play.encounter.record import Bout, Brawl, Entry, Record, World
-from yomi.play.table.deeds import NO_WIN, Attack, Free, Improvised, improvise, stunt
-from yomi.play.table.versions import Changing
+from yomi.play.encounter.record import Clash, EncounterRecord, Engagement, Event, World
+from yomi.play.table.deeds import NO_WIN, Free, Improvised, OutsideAttack, improvise, stunt
+from yomi.play.table.versions import VersionedFight
 
 MAX_STEPS = 5_000
 _SEALS_KEPT = 32
@@ -30,10 +30,10 @@ _PERSONAL = {"leave": people.leave, "rally": people.rally, "part": people.part}
 
 
 @dataclass(frozen=True)
-class Situation:
+class EncounterState:
     """A record, the world after each of its steps, and what is asked next."""
 
-    record: Record
+    record: EncounterRecord
     worlds: tuple[World, ...]
     fights: Fights
     remark: str = ""
@@ -48,22 +48,22 @@ class Situation:
 
     @cached_property
     def match(self) -> Match | None:
-        return brawls.match_of(self.moment(), self.world.bout) if self.world.bout else None
+        return brawls.match_of(self.moment(), self.world.clash) if self.world.clash else None
 
     @cached_property
     def counsel(self) -> Counsel:
         world = self.world
         if world.challenge:
             return counsel.on_challenge(self.moment(), world.challenge)
-        if world.bout or world.over or world.turn is None:
+        if world.clash or world.over or world.turn is None:
             return Counsel([])
         return counsel.on_turn(self.moment(), world.members[world.turn])
 
     @cached_property
     def prompt(self) -> Prompt:
         world = self.world
-        if self.match and world.bout:
-            return self._of_bout(self.match, world.bout)
+        if self.match and world.clash:
+            return self._of_clash(self.match, world.clash)
         if world.over:
             return Prompt("over", f"{turns.outcome(world)}.")
         choices = tuple(Option(each.label, each.label) for each in self.counsel.offers)
@@ -74,9 +74,9 @@ class Situation:
             return Prompt("wait", "Initiative")
         return Prompt("choice", f"{world.turn}'s turn", None, choices, counsel.NEXT.label, ranked=True)
 
-    def stamped(self, record: Record) -> "Situation":
+    def stamped(self, record: EncounterRecord) -> "EncounterState":
         """With a record that differs only in its bookkeeping, so that nothing is worked out again."""
-        same = Situation(record, self.worlds, self.fights, self.remark)
+        same = EncounterState(record, self.worlds, self.fights, self.remark)
         vars(same).update(match=self.match, counsel=self.counsel, prompt=self.prompt)
         return same
 
@@ -84,7 +84,7 @@ class Situation:
     def fight(self) -> tuple[Fight[Any], Any] | None:
         """The match's, with its present state."""
         game = self.match.game if self.match else None
-        return game.at(self.match.state) if self.match and isinstance(game, Changing) else None
+        return game.at(self.match.state) if self.match and isinstance(game, VersionedFight) else None
 
     @cached_property
     def changes(self) -> Counter[str]:
@@ -96,7 +96,7 @@ class Situation:
                     totals[name] += each.hp - before.members[name].hp
         return totals
 
-    def with_wounds(self, wounds: Mapping[str, int]) -> "Situation":
+    def with_wounds(self, wounds: Mapping[str, int]) -> "EncounterState":
         """With those of a saved party, once nothing is under way. This replaces any earlier news of them."""
 
         def differing(world: World) -> dict[str, int]:
@@ -115,11 +115,11 @@ class Situation:
         people.catch_up(moment, hp)
         return own._with(moment, outside=True)
 
-    def without_news(self) -> "Situation":
+    def without_news(self) -> "EncounterState":
         """As its own latest step left it."""
         return self._cut(-1).without_news() if self.record.entries[-1].outside else self
 
-    def noting(self, aside: str, **changes: Any) -> "Situation":
+    def noting(self, aside: str, **changes: Any) -> "EncounterState":
         """After a step that only changes the record, which undoing does not change back."""
         moment = self.moment()
         moment.tell(aside, kind="aside")
@@ -131,7 +131,7 @@ class Situation:
         fight, state = moment.fights.at(moment.scenario(brawl))
         return shoot(fight, Side.of(deed.at), deed.hit, Dice.parse(deed.damage), state)
 
-    def after(self, order: orders.Command, party: Party | None = None) -> "Situation":
+    def after(self, order: orders.Command, party: Party | None = None) -> "EncounterState":
         """Raises `InputError` or `PlayError` if it cannot be done. Nothing here ever changes."""
         match order:
             case orders.Plain(kind="undo"):
@@ -140,20 +140,20 @@ class Situation:
                 return self.without_news()._back()
             case orders.UseDice():
                 return self._dice(real=order.real)
-            case orders.Answer(side=None) if self.match is None:
+            case orders.Respond(side=None) if self.match is None:
                 return self.after(self._meant(order.answer))
             case orders.Improvise():
                 return self.without_news()._improvise(stunt(order))
         moment = self.moment()
         self._obey(moment, order, party)
-        opened = [self.prompt.seal] if isinstance(order, orders.Answer) and self.prompt.seal else []
+        opened = [self.prompt.seal] if isinstance(order, orders.Respond) and self.prompt.seal else []
         return self._with(moment, shown=(*self.record.shown, *opened)[-_SEALS_KEPT:])
 
-    def _of_bout(self, match: Match, bout: Bout) -> Prompt:
+    def _of_clash(self, match: Match, clash: Clash) -> Prompt:
         prompt, held = match.prompt(), match.sealed()
         if prompt.kind != "move" or prompt.side is None:
             return prompt
-        other = bout.brawl.pair[prompt.side.other]
+        other = clash.brawl.pair[prompt.side.other]
         seen = held and not held.chosen and prompt.seal in self.record.shown
         note = f"{other} keeps the move that was shown before the undo." if seen else ""
         return replace(prompt, text=f"{prompt.text} against {other}", note=note)
@@ -173,16 +173,16 @@ class Situation:
 
     def _obey(self, moment: Moment, order: orders.Command, party: Party | None) -> None:
         world = self.world
-        match order, world.bout, world.challenge:
-            case orders.Answer(side=str(key)), Bout() as bout, _:
-                brawls.play(moment, bout, lambda match: match.submit(order.answer, Side.of(key)))
-            case orders.Answer(), Bout() as bout, _:
-                brawls.play(moment, bout, lambda match: answer_prompt(match, order.answer))
-            case orders.Force(), Bout() as bout, _:
-                brawls.play(moment, bout, lambda match: force(match, order.answer))
-            case orders.Plain(kind="redraw"), Bout() as bout, _:
-                brawls.play(moment, bout, Match.redraw)
-            case orders.Plain(kind="accept" | "decline"), _, Brawl() as asked:
+        match order, world.clash, world.challenge:
+            case orders.Respond(side=str(key)), Clash() as clash, _:
+                brawls.play(moment, clash, lambda match: match.submit(order.answer, Side.of(key)))
+            case orders.Respond(), Clash() as clash, _:
+                brawls.play(moment, clash, lambda match: answer_prompt(match, order.answer))
+            case orders.Force(), Clash() as clash, _:
+                brawls.play(moment, clash, lambda match: force(match, order.answer))
+            case orders.Plain(kind="redraw"), Clash() as clash, _:
+                brawls.play(moment, clash, Match.redraw)
+            case orders.Plain(kind="accept" | "decline"), _, Engagement() as asked:
                 _reply(moment, asked, accepts=order.kind == "accept")
             case _ if world.under_way:
                 raise InputError(
@@ -195,22 +195,22 @@ class Situation:
                 brawls.set_aside(moment)
                 _between(moment, order, party)
 
-    def _with(self, moment: Moment, *, outside: bool = False, **changes: object) -> "Situation":
+    def _with(self, moment: Moment, *, outside: bool = False, **changes: object) -> "EncounterState":
         brawls.settle(moment)
         if len(self.record.entries) > MAX_STEPS:
             raise TooLargeError(f"An encounter holds {MAX_STEPS:,} steps. Save the party, and start another.")
         if moment.world.over and not self.world.over:
             moment.tell(f"{turns.outcome(moment.world)}.", seen=True)
         told = {"lines": tuple(moment.lines), "played": moment.played, "exchange": moment.exchange}
-        entries = (*self.record.entries, Entry.between(self.world, moment.world, outside=outside, **told))
+        entries = (*self.record.entries, Event.between(self.world, moment.world, outside=outside, **told))
         record = self.record.model_copy(update={"entries": entries, **changes})
-        return Situation(record, (*self.worlds, moment.world), self.fights)
+        return EncounterState(record, (*self.worlds, moment.world), self.fights)
 
-    def _cut(self, steps: int, remark: str = "") -> "Situation":
+    def _cut(self, steps: int, remark: str = "") -> "EncounterState":
         record = self.record.model_copy(update={"entries": self.record.entries[:steps]})
-        return Situation(record, self.worlds[:steps], self.fights, remark)
+        return EncounterState(record, self.worlds[:steps], self.fights, remark)
 
-    def _undo(self) -> "Situation":
+    def _undo(self) -> "EncounterState":
         if len(self.worlds) == 1:
             raise InputError("There is nothing to undo.")
         told = [line.text for line in self.record.entries[-1].lines if line.kind != "round"]
@@ -219,48 +219,48 @@ class Situation:
             return self._cut(-1, "The party stays saved. Undo again to take back the step before that.")
         return self._cut(-1, f"Undone: {told[-1]}" if told else f"Undone: it is {before.turn}'s turn again.")
 
-    def _back(self) -> "Situation":
+    def _back(self) -> "EncounterState":
         """If the latest step ran on by itself, only its last die or choice is taken back and asked for."""
         entry, earlier = self.record.entries[-1], self.worlds[-2:][0]
-        if (bout := entry.played or self.world.bout) is None or not bout.begun:
+        if (clash := entry.played or self.world.clash) is None or not clash.begun:
             return self._undo()
-        known = len(earlier.bout.entries) if earlier.bout and earlier.bout.number == bout.number else 1
-        kept = bout.entries[:-1]
-        walked_up = bout.kind == "free" and known == 1 and not earlier.challenge
+        known = len(earlier.clash.entries) if earlier.clash and earlier.clash.number == clash.number else 1
+        kept = clash.entries[:-1]
+        walked_up = clash.kind == "free" and known == 1 and not earlier.challenge
         if len(kept) <= known or walked_up:
             return self._undo()
         before, first = (
             self._cut(-1),
-            next((line for each in bout.entries[known:] for line in each.story), ""),
+            next((line for each in clash.entries[known:] for line in each.story), ""),
         )
         moment = before.moment()
         moment.lines += takewhile(lambda line: line.text != first, entry.lines)
         brawls.tell(moment, kept[known:])
-        moment.world = earlier.but(bout=bout.model_copy(update={"entries": kept}), challenge=None)
+        moment.world = earlier.but(clash=clash.model_copy(update={"entries": kept}), challenge=None)
         return replace(
-            before._with(moment), remark=" ".join(("One step back.", *bout.entries[-1].story[-1:]))
+            before._with(moment), remark=" ".join(("One step back.", *clash.entries[-1].story[-1:]))
         )
 
-    def _dice(self, *, real: bool) -> "Situation":
-        changed = Situation(self.record.model_copy(update={"real_dice": real}), self.worlds, self.fights)
-        if not real and self.world.bout and self.prompt.roll:
-            return changed.after(orders.Answer())
+    def _dice(self, *, real: bool) -> "EncounterState":
+        changed = EncounterState(self.record.model_copy(update={"real_dice": real}), self.worlds, self.fights)
+        if not real and self.world.clash and self.prompt.roll:
+            return changed.after(orders.Respond())
         return replace(changed, remark="Dice will be asked for." if real else "Dice will be rolled for you.")
 
-    def _improvise(self, deed: Improvised) -> "Situation":
+    def _improvise(self, deed: Improvised) -> "EncounterState":
         """The steps since the moves were shown are taken back, and told afresh as one."""
-        bout = self.record.entries[-1].played or self.world.bout
-        if bout is None or bout.kind != "exchange" or not bout.begun:
+        clash = self.record.entries[-1].played or self.world.clash
+        if clash is None or clash.kind != "exchange" or not clash.begun:
             raise InputError(NO_WIN)
-        steps = next(n for n in range(len(self.worlds) - 1, 0, -1) if _awaits(self.worlds[n - 1], bout))
+        steps = next(n for n in range(len(self.worlds) - 1, 0, -1) if _awaits(self.worlds[n - 1], clash))
         before = self._cut(steps)
         moment = before.moment()
-        brawls.play(moment, bout, lambda match: improvise(match, deed))
+        brawls.play(moment, clash, lambda match: improvise(match, deed))
         return before._with(moment)
 
 
-def _awaits(world: World, bout: Bout) -> bool:
-    return world.bout is not None and world.bout.number == bout.number and not world.bout.begun
+def _awaits(world: World, clash: Clash) -> bool:
+    return world.clash is not None and world.clash.number == clash.number and not world.clash.begun
 
 
 def _between(moment: Moment, order: orders.Command, party: Party | None) -> None:
@@ -315,7 +315,7 @@ def _challenge(moment: Moment, order: orders.Challenge) -> None:
         moment.world = moment.world.but(challenge=brawl)
 
 
-def _reply(moment: Moment, brawl: Brawl, *, accepts: bool) -> None:
+def _reply(moment: Moment, brawl: Engagement, *, accepts: bool) -> None:
     moment.world = world = moment.world.but(challenge=None)
     if accepts:
         moment.fights.at(moment.scenario(brawl, on_map=False))  # One too large to solve must not begin.
@@ -326,19 +326,19 @@ def _reply(moment: Moment, brawl: Brawl, *, accepts: bool) -> None:
         _free_action(moment, brawl)
 
 
-def _free_action(moment: Moment, brawl: Brawl) -> None:
+def _free_action(moment: Moment, brawl: Engagement) -> None:
     deed = Free.model_validate({"by": brawl.side(brawl.challenger).key})
-    bout = Bout(kind="free", brawl=brawl, actor=brawl.challenger, number=moment.number)
-    brawls.play(moment, bout, lambda match: match.begin(deed))
+    clash = Clash(kind="free", brawl=brawl, actor=brawl.challenger, number=moment.number)
+    brawls.play(moment, clash, lambda match: match.begin(deed))
 
 
 def _shoot(moment: Moment, order: orders.Shoot) -> None:
     brawl, deed = _aimed(moment, order)
-    bout = Bout(kind="shot", brawl=brawl, actor=deed.name, number=moment.number)
-    brawls.play(moment, bout, lambda match: match.begin(deed))
+    clash = Clash(kind="shot", brawl=brawl, actor=deed.name, number=moment.number)
+    brawls.play(moment, clash, lambda match: match.begin(deed))
 
 
-def _aimed(moment: Moment, order: orders.Shoot) -> tuple[Brawl, Attack]:
+def _aimed(moment: Moment, order: orders.Shoot) -> tuple[Engagement, OutsideAttack]:
     by, target = moment.standing(order.by or moment.world.turn or ""), moment.standing(order.at)
     _check_free(moment.world, by.name)
     if (brawl := moment.world.brawl_of(target.name)) is None:
@@ -350,4 +350,4 @@ def _aimed(moment: Moment, order: orders.Shoot) -> tuple[Brawl, Attack]:
                 moment.fights.at(moment.scenario(brawl, on_map=False))[0], at, read_hit(order.hit)
             )
     damage = read_dice(order.damage, "damage") if order.damage else damage
-    return brawl, Attack(at=at.key, hit=hit, damage=str(damage), name=by.name)
+    return brawl, OutsideAttack(at=at.key, hit=hit, damage=str(damage), name=by.name)

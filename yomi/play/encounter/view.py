@@ -14,7 +14,7 @@ from yomi.play.encounter import counsel, people
 from yomi.play.encounter.counsel import Offer
 from yomi.play.encounter.moment import Moment
 from yomi.play.encounter.record import Member, World
-from yomi.play.encounter.referee import Situation
+from yomi.play.encounter.referee import EncounterState
 from yomi.play.stage import Button, Stage, asking, stage
 from yomi.play.story import OPENED_SEAL
 from yomi.play.table.view import match_view, prompt_json
@@ -110,10 +110,10 @@ class EncounterView(View):
 
 
 def view_of(
-    name: str, revision: int, now: Situation, news: tuple[str, ...], party: str | None, warning: str
+    name: str, revision: int, now: EncounterState, news: tuple[str, ...], party: str | None, warning: str
 ) -> EncounterView:
     record, world, moment, last = now.record, now.world, now.moment(), now.record.entries[-1]
-    asked = world.bout.brawl.pair if world.bout else ("", "")
+    asked = world.clash.brawl.pair if world.clash else ("", "")
     exchange: Exchange | None = None
     names, forcible, notes = asked, tuple[Option, ...](), tuple[str, ...]()
     if last.played and last.exchange:
@@ -162,10 +162,10 @@ def position(world: World, prompt: Prompt) -> str:
     return f"Round {world.round}, {len(world.standing) - foes} against {foes}"
 
 
-def _revealed_at(now: Situation) -> int:
+def _revealed_at(now: EncounterState) -> int:
     """The step that turned the cards over."""
     steps = range(len(now.worlds) - 1, 0, -1)
-    return next(n for n in steps if not ((bout := now.worlds[n - 1].bout) and bout.begun))
+    return next(n for n in steps if not ((clash := now.worlds[n - 1].clash) and clash.begun))
 
 
 def _figure(moment: Moment, member: Member) -> Figure:

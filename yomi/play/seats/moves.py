@@ -13,9 +13,8 @@ from yomi.play import orders
 from yomi.play.encounter import view as referees
 from yomi.play.encounter.counsel import NEXT
 from yomi.play.encounter.encounter import Encounter
-from yomi.play.orders import Answer
 from yomi.play.seats import player_view
-from yomi.play.seats.player_view import Figure, Question, Reveal, Shows, Sight, sight_of
+from yomi.play.seats.player_view import PlayerView, Reveal, SeatQuestion, SeenFighter, Shows, sight_of
 from yomi.play.seats.versus import Versus
 from yomi.play.session import Session
 from yomi.play.stage import Button
@@ -33,7 +32,7 @@ class InEncounter:
     def people(self) -> Mapping[str, str]:
         return {name: name for name, each in self.session.now.world.members.items() if not each.foe}
 
-    def sight(self, who: str, shows: Shows) -> Sight:
+    def sight(self, who: str, shows: Shows) -> PlayerView:
         whole, entries = self.session.view, self.session.now.record.entries
         story = tuple(line.seen for entry in entries for line in entry.lines if line.seen)
         figures = tuple(self._figure(each, who, shows) for each in whole.fighters)
@@ -46,7 +45,7 @@ class InEncounter:
         shown = self._reveal(who, own, story)
         if shown and asked.kind == "over":
             shown = replace(shown, verdict="")
-        return Sight(whole.title, who, figures, ground, notes, story, shown, asked, theirs)
+        return PlayerView(whole.title, who, figures, ground, notes, story, shown, asked, theirs)
 
     def side(self, who: str) -> Side | None:
         pair = self.session.view.asked
@@ -56,18 +55,18 @@ class InEncounter:
         match, side = self.session.now.match, self.side(who)
         return view(match, side) if match and side is not None else None
 
-    def _question(self, who: str) -> Question:
+    def _question(self, who: str) -> SeatQuestion:
         """Outside their own matches. An offer's note is left out, since it holds the chance to hit."""
         whole, world = self.session.view, self.session.now.world
-        if world.over and not world.bout:
-            return Question("over", "The fight is over.")
-        match, bout = self.session.now.match, world.bout
-        if match and bout and bout.kind == "shot" and bout.actor == who and (roll := match.prompt().roll):
+        if world.over and not world.clash:
+            return SeatQuestion("over", "The fight is over.")
+        match, clash = self.session.now.match, world.clash
+        if match and clash and clash.kind == "shot" and clash.actor == who and (roll := match.prompt().roll):
             return player_view.to_roll(roll)
-        if bout:
-            return Question("wait", f"{' against '.join(whole.asked)}.")
+        if clash:
+            return SeatQuestion("wait", f"{' against '.join(whole.asked)}.")
         if (asked := world.challenge.host if world.challenge else world.turn) != who:
-            return Question("wait", f"Waiting for {asked or 'initiative'}.")
+            return SeatQuestion("wait", f"Waiting for {asked or 'initiative'}.")
         deeds = tuple(
             Button(
                 each.label,
@@ -78,9 +77,9 @@ class InEncounter:
             if each is not NEXT
         )
         if world.challenge:
-            return Question("choice", f"{world.challenge.challenger} challenges you", deeds, listed=True)
+            return SeatQuestion("choice", f"{world.challenge.challenger} challenges you", deeds, listed=True)
         text, end = "Your turn. For anything else, tell the game master.", "end my turn"
-        return Question("choice", text, (*deeds, Button(NEXT.label, end)), listed=True, passing=True)
+        return SeatQuestion("choice", text, (*deeds, Button(NEXT.label, end)), listed=True, passing=True)
 
     def _reveal(self, who: str, own: View | None, story: tuple[str, ...]) -> Reveal | None:
         shown: Exchange | None = own.exchange if own else None
@@ -93,7 +92,7 @@ class InEncounter:
                 return player_view.reveal_of(replace(shown, line=line), pair, Side(pair.index(who)))
         return None
 
-    def _figure(self, whole: referees.Figure, who: str, shows: Shows) -> Figure:
+    def _figure(self, whole: referees.Figure, who: str, shows: Shows) -> SeenFighter:
         now, you = self.session.now, whole.name == who
         against = (f"against {whole.against}",) if whole.against else ()
         doing = (whole.fate,) if whole.fate else against
@@ -116,7 +115,7 @@ class Seated(Protocol):
     def people(self) -> Mapping[str, str]:
         """The name of each who may have a seat, by a key that never changes."""
 
-    def sight(self, who: str, shows: Shows) -> Sight: ...
+    def sight(self, who: str, shows: Shows) -> PlayerView: ...
 
     def side(self, who: str) -> Side | None:
         """Theirs in the match that is under way, if they are in it."""
@@ -130,7 +129,7 @@ class AtTable:
     def people(self) -> Mapping[str, str]:
         return {side.key: self.session.view.names[side] for side in self.session.match.people}
 
-    def sight(self, who: str, shows: Shows) -> Sight:
+    def sight(self, who: str, shows: Shows) -> PlayerView:
         view = self.session.view
         return sight_of(self.session.match, Side.of(who), view.title, view.scene, shows)
 
@@ -164,4 +163,6 @@ def play(game: Seated, who: str, turn: str, action: str, step: str) -> None:
         seen, side = game.sight(who, "nothing"), game.side(who)
         if seen.turn != turn or action not in (each.action for each in seen.question.buttons):
             raise StaleError("That is no longer the question.")
-        session.take(session.order(Answer(answer=action, side=None if side is None else side.key), step))
+        session.take(
+            session.order(orders.Respond(answer=action, side=None if side is None else side.key), step)
+        )

@@ -24,7 +24,7 @@ _LONGEST_WORD = 14
 
 
 @dataclass(frozen=True)
-class Figure:
+class SeenFighter:
     mark: str
     """On the map."""
     side: str
@@ -49,7 +49,7 @@ class Map:
 
 
 @dataclass(frozen=True)
-class Question:
+class SeatQuestion:
     kind: Literal["move", "choice", "wait", "over"]
     text: str
     buttons: tuple[Button, ...] = ()
@@ -71,25 +71,25 @@ class Reveal:
 
 
 @dataclass(frozen=True)
-class Review:
+class SeatReview:
     headline: str
     lines: Mapping[str, str]
     tells: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Sight:
+class PlayerView:
     title: str
     name: str
-    figures: tuple[Figure, ...]
+    figures: tuple[SeenFighter, ...]
     map: Map | None
     notes: tuple[str, ...]
     story: tuple[str, ...]
     reveal: Reveal | None
-    question: Question
+    question: SeatQuestion
     theirs: str
     """Whether the other side's move is in, in words."""
-    review: Review | None = None
+    review: SeatReview | None = None
 
     @property
     def turn(self) -> str:
@@ -97,7 +97,7 @@ class Sight:
         return hashlib.sha256(ascii((self.story, self.question)).encode()).hexdigest()[:16]
 
 
-def sight_of(match: Match, side: Side, title: str, scene: Scene | None, shows: Shows) -> Sight:
+def sight_of(match: Match, side: Side, title: str, scene: Scene | None, shows: Shows) -> PlayerView:
     """A game without a `scene` is a matrix, in which only the moves are hidden."""
     seen, names = view(match, side), match.game.names
     figures = tuple(
@@ -109,10 +109,10 @@ def sight_of(match: Match, side: Side, title: str, scene: Scene | None, shows: S
     shown = reveal_of(seen.exchange, names, side) if seen.exchange else None
     asked = question_of(seen, names)
     if asked.kind == "over":
-        asked = Question("over", result(match, (names[0], "You") if side else ("You", names[1])))
+        asked = SeatQuestion("over", result(match, (names[0], "You") if side else ("You", names[1])))
         shown = shown and replace(shown, verdict="")
     sealed = theirs(seen, names[side.other])
-    return Sight(title, names[side], figures, ground, notes, seen.log, shown, asked, sealed)
+    return PlayerView(title, names[side], figures, ground, notes, seen.log, shown, asked, sealed)
 
 
 def result(match: Match, names: tuple[str, str]) -> str:
@@ -123,15 +123,15 @@ def result(match: Match, names: tuple[str, str]) -> str:
     return f"{names[winner]} {'win' if names[winner] == 'You' else 'wins'} the {noun}."
 
 
-def figure(standing: Standing, mark: str, side: str, shows: Shows, *, you: bool = False) -> Figure:
+def figure(standing: Standing, mark: str, side: str, shows: Shows, *, you: bool = False) -> SeenFighter:
     name, health = standing.name, standing.health
     if you or shows == "numbers":
         notes = standing.notes if you else tuple(note for note in standing.seen if note != standing.summary)
-        return Figure(mark, side, name, you, health, standing.summary, notes)
+        return SeenFighter(mark, side, name, you, health, standing.summary, notes)
     word = (
         "" if shows == "nothing" else "down" if health <= 0 else "bloodied" if health <= 0.5 else "standing"
     )
-    return Figure(mark, side, name, you, None, word, standing.seen)
+    return SeenFighter(mark, side, name, you, None, word, standing.seen)
 
 
 def map_of(
@@ -146,26 +146,26 @@ def reveal_of(shown: Exchange, names: tuple[str, str], side: Side) -> Reveal:
     return Reveal(hands(shown, called, side.other), verdict(shown, called), shown.line)
 
 
-def question_of(seen: View, names: tuple[str, str]) -> Question:
+def question_of(seen: View, names: tuple[str, str]) -> SeatQuestion:
     prompt = seen.prompt
     if prompt.kind == "move" or prompt.kind == "choice":
         buttons = tuple(Button(each.action, each.label) for each in prompt.choices)
-        return Question(prompt.kind, prompt.text, buttons, listed(prompt))
+        return SeatQuestion(prompt.kind, prompt.text, buttons, listed(prompt))
     if prompt.kind == "over":
-        return Question("over", "The fight is over.")
+        return SeatQuestion("over", "The fight is over.")
     if prompt.roll:
         return to_roll(prompt.roll)
     waiting = f"Waiting for {'the dice' if prompt.side is None else names[prompt.side]}."
-    return Question("wait", f"You chose {seen.own}. {waiting}" if seen.own else waiting)
+    return SeatQuestion("wait", f"You chose {seen.own}. {waiting}" if seen.own else waiting)
 
 
-def to_roll(roll: Roll) -> Question:
+def to_roll(roll: Roll) -> SeatQuestion:
     """For the player whose own dice are awaited. The game master enters them."""
     what = roll.seen or roll.label
     if roll.dice in YES_OR_NO:
-        return Question("wait", f"{what}. Roll for it, and tell the game master.")
+        return SeatQuestion("wait", f"{what}. Roll for it, and tell the game master.")
     wanted = "what the dice come to" if min(roll.chances) < 0 else "the total"
-    return Question("wait", f"{what}. Roll {roll.dice}, and tell the game master {wanted}.")
+    return SeatQuestion("wait", f"{what}. Roll {roll.dice}, and tell the game master {wanted}.")
 
 
 def listed(prompt: Prompt) -> bool:

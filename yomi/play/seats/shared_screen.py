@@ -8,9 +8,9 @@ from yomi.errors import InputError
 from yomi.play.answers import chosen
 from yomi.play.encounter.encounter import Encounter
 from yomi.play.lines import Ask, SaveStory, read_line
-from yomi.play.orders import Answer
+from yomi.play.orders import Respond
 from yomi.play.seats.moves import AtTable, InEncounter, Seated
-from yomi.play.seats.player_view import Sight
+from yomi.play.seats.player_view import PlayerView
 from yomi.play.seats.tokens import shown_in
 from yomi.play.table.table import Table
 
@@ -21,7 +21,7 @@ _REFUSED = "That cannot be done now. Type one of the choices. Only the game mast
 class Shared:
     session: Table | Encounter
 
-    def look(self) -> Sight:
+    def look(self) -> PlayerView:
         self.session.refresh()
         return self._asked()[1]
 
@@ -31,7 +31,7 @@ class Shared:
         if seen.question.buttons and (line.isdecimal() or not line):
             action = chosen(line, [Option(each.action, each.label) for each in seen.question.buttons])
             side = self._seated.side(who)
-            session.take(session.order(Answer(answer=action, side=None if side is None else side.key)))
+            session.take(session.order(Respond(answer=action, side=None if side is None else side.key)))
             return
         try:
             if isinstance(command := read_line(line, session.context), Ask | SaveStory):
@@ -48,7 +48,7 @@ class Shared:
     def _seated(self) -> Seated:
         return AtTable(self.session) if isinstance(self.session, Table) else InEncounter(self.session)
 
-    def _asked(self) -> tuple[str, Sight]:
+    def _asked(self) -> tuple[str, PlayerView]:
         """Whoever has a question, with every player's own numbers."""
         shows = shown_in(self.session.match_id)
         sights = {who: self._seated.sight(who, shows) for who in self._seated.people}

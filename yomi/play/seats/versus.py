@@ -28,25 +28,25 @@ from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
 from yomi.errors import InputError, YomiError, blaming
 from yomi.play.arenas import fight_arena, fight_of, open_history, player_name, rps_arena
-from yomi.play.orders import Answer, Command, Plain
-from yomi.play.seats.player_view import Review, Shows, Sight, listed, result, sight_of
+from yomi.play.orders import Command, Plain, Respond
+from yomi.play.seats.player_view import PlayerView, SeatReview, Shows, listed, result, sight_of
 from yomi.play.session import News, Revised, Session
 from yomi.play.stage import Asking, Button, Stage, stage
 from yomi.scenario.load import parse_scenario
 from yomi.storage.saves import Store
 
 
-def review_of(info: BoutInfo, moves: Sequence[Choice], history: History) -> Review:
+def review_of(info: BoutInfo, moves: Sequence[Choice], history: History) -> SeatReview:
     """From the player's own record alone. `moves` are in it already."""
     headline, lines = summary_of(info, moves)
     if not any(move.decision.secret for move in moves):
-        return Review(headline, lines, ())
+        return SeatReview(headline, lines, ())
     try:
         past = history.past(info.player, kind=info.kind)
         tells = find_tells((bout.moves for bout in past), info.unit).sentences
     except history.failure:
         tells = ["Your history cannot be read. The game master's screen says why."]
-    return Review(headline, lines, tuple(tells))
+    return SeatReview(headline, lines, tuple(tells))
 
 
 def summary_of(info: BoutInfo, moves: Sequence[Choice]) -> tuple[str, dict[str, str]]:
@@ -127,7 +127,7 @@ class Versus(Session[VersusFile, HostView]):
     def side(self, who: str) -> Side:
         return Side.of(who)
 
-    def sight(self, who: str, shows: Shows) -> Sight:
+    def sight(self, who: str, shows: Shows) -> PlayerView:
         side = Side.of(who)
         seen = sight_of(self._match, side, self.record.title, self._scene, shows)
         if not self.record.over:
@@ -154,11 +154,11 @@ class Versus(Session[VersusFile, HostView]):
             self._match.submit(action, Side.of(key))
             self._match.run_on()
         self._filers = [Filer(open_history(), self._info(record, side)) for side in Side]
-        self._reviews: dict[Side, Review] = {}
+        self._reviews: dict[Side, SeatReview] = {}
 
     def _play(self, command: Command) -> tuple[VersusFile, News]:
         match, moves = self._match, self.record.moves
-        if isinstance(command, Answer):
+        if isinstance(command, Respond):
             side = Side.of(command.side) if command.side else match.prompt().side or Side.A
             match.play(side, command.answer)
             moves += ((side.key, command.answer),)
@@ -219,7 +219,7 @@ class Versus(Session[VersusFile, HostView]):
 
 
 @dataclass(frozen=True)
-class Listing:
+class MatchListing:
     id: str
     title: str
     players: str
@@ -228,7 +228,7 @@ class Listing:
     """In ISO 8601."""
 
 
-def matches() -> list[Listing]:
+def matches() -> list[MatchListing]:
     """Those that can be carried on, and then the finished ones; of each, the latest first."""
     found = []
     for name in MATCHES.names():
@@ -238,7 +238,7 @@ def matches() -> list[Listing]:
                 datetime.fromtimestamp(MATCHES.path(name).stat().st_mtime, UTC),
             )
             found.append(
-                Listing(name, file.title, " against ".join(file.players), file.over, updated.isoformat())
+                MatchListing(name, file.title, " against ".join(file.players), file.over, updated.isoformat())
             )
     return sorted(found, key=lambda each: (not each.over, each.updated), reverse=True)
 

@@ -9,7 +9,7 @@ from trainer.game import Side
 from yomi.core.melee import Switch
 from yomi.core.protocol import Fight
 from yomi.errors import InputError
-from yomi.play.table.versions import Changing
+from yomi.play.table.versions import VersionedFight
 
 _NOUNS = {
     "hp": "hit points",
@@ -65,7 +65,7 @@ def label(fight: Fight[Any], key: str) -> str:
     )
 
 
-def corrected(game: Changing, state: Any, changes: Mapping[str, str]) -> tuple[Any, str]:
+def corrected(game: VersionedFight, state: Any, changes: Mapping[str, str]) -> tuple[Any, str]:
     """The state with all of these facts and `scores` changed, and the same in words."""
     fight, inner = game.at(state)
     wanted = {key.strip().casefold(): value.strip() for key, value in changes.items()}
@@ -102,7 +102,7 @@ def added(value: str, old: str) -> str:
     return value
 
 
-def _refitted(game: Changing, state: Any, wanted: Mapping[str, str]) -> tuple[Any, list[str]]:
+def _refitted(game: VersionedFight, state: Any, wanted: Mapping[str, str]) -> tuple[Any, list[str]]:
     fight, inner = game.at(state)
     data, melee = fight.scenario.data(), fight.scenario.ruleset.melee()
     assert melee is not None

@@ -17,18 +17,18 @@ from yomi.errors import InputError
 from yomi.play.answers import read_dice
 from yomi.play.naming import read_square
 from yomi.play.orders import Improvise
-from yomi.play.table.versions import Changing
+from yomi.play.table.versions import VersionedFight
 
 
 class _Intervention(Deed):
-    def carry_out(self, game: Changing, state: Any, roll: Roller) -> Step[Any]:
+    def carry_out(self, game: VersionedFight, state: Any, roll: Roller) -> Step[Any]:
         return game.within(state, lambda fight, inner: self.act(interventions_of(fight), inner, roll))
 
     def act(self, can: Interventions[Any], state: Any, roll: Roller) -> Step[Any]:
         raise NotImplementedError
 
 
-class Attack(_Intervention):
+class OutsideAttack(_Intervention):
     kind: Literal["attack"] = "attack"
     at: SideKey
     hit: Share
@@ -48,7 +48,7 @@ class Free(_Intervention):
     order: str | None = None
     """The free action, once it is chosen."""
 
-    def question(self, game: Changing, state: Any) -> Prompt | None:
+    def question(self, game: VersionedFight, state: Any) -> Prompt | None:
         if self.order is not None:
             return None
         by, (fight, inner) = Side.of(self.by), game.at(state)
@@ -102,7 +102,7 @@ class _Contest(Play):
 
     def carry_out(self, game: Any, state: Any, roll: Roller) -> Step[Any]:
         a, b = self.indices(game, state)
-        assert isinstance(game, Changing)
+        assert isinstance(game, VersionedFight)
         return game.within(
             state, lambda fight, inner: interventions_of(fight).contest(inner, a, b, roll, self.winner)
         )
@@ -119,7 +119,7 @@ class Win(NamedTuple):
 def latest_win(match: Match) -> Win | None:
     """None if nobody has just won, or if this fight has no improvising."""
     shown, entries, game = latest_exchange(match), match.ledger.entries, match.game
-    assert isinstance(game, Changing)
+    assert isinstance(game, VersionedFight)
     if shown is None or game.first.interventions is None:
         return None
     if isinstance(pending := match.last.pending, Play) and not shown.settled:

@@ -15,8 +15,8 @@ from trainer.stored import Count, Share, SideKey, Stored
 from yomi.advice.character import Character
 from yomi.errors import YomiError
 from yomi.play.session import Revised
-from yomi.play.table.deeds import Attack, Free, Improvised
-from yomi.play.table.versions import Changing
+from yomi.play.table.deeds import Free, Improvised, OutsideAttack
+from yomi.play.table.versions import VersionedFight
 from yomi.storage.saves import Store
 
 
@@ -43,7 +43,7 @@ class SavedEntry(Stored):
     """From `Fight.dump`."""
     story: tuple[str, ...] = ()
     typed: bool = True
-    pending: Annotated[Play | Attack | Free | Improvised, Field(discriminator="kind")] | None = None
+    pending: Annotated[Play | OutsideAttack | Free | Improvised, Field(discriminator="kind")] | None = None
     sealed: Draw | None = None
     played: Count = 0
     move: SavedChoice | None = None
@@ -51,11 +51,11 @@ class SavedEntry(Stored):
     seen: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, entry: Entry, fight: Changing) -> Self:
+    def of(cls, entry: Entry, fight: VersionedFight) -> Self:
         move = entry.move.dump() if entry.move and len(entry.move.actions) > 1 else None
         return cls.model_validate(vars(entry) | {"state": fight.dump(entry.state), "move": move})
 
-    def entry(self, fight: Changing) -> Entry:
+    def entry(self, fight: VersionedFight) -> Entry:
         loaded = {"state": fight.load(self.state), "move": self.move and Choice.load(self.move)}
         return Entry(**vars(self) | loaded)
 
@@ -81,7 +81,7 @@ def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
-class Record(Listed):
+class TableRecord(Listed):
     format: Literal[1] = 1
     scenario: str
     """A scenario file that needs no other."""
@@ -94,20 +94,20 @@ class Record(Listed):
     shown: tuple[int, ...] = ()
     entries: Annotated[tuple[SavedEntry, ...], Field(min_length=1)]
 
-    def ledger(self, fight: Changing) -> Ledger:
+    def ledger(self, fight: VersionedFight) -> Ledger:
         """Damage raises `ValueError`, `TypeError` or `LookupError`."""
         entries = [each.entry(fight) for each in self.entries]
         return Ledger(entries, self.real_dice, self.drawn, dict(self.draws), self.shown)
 
 
-TABLES = Store("table", "tables", Record, "`yomi table --list` shows those there are.")
+TABLES = Store("table", "tables", TableRecord, "`yomi table --list` shows those there are.")
 
 
 _Saved = TypeVar("_Saved", bound=Listed)
 
 
 @dataclass(frozen=True)
-class Listing:
+class FightListing:
     """A saved table, as a list shows it. It gives nothing sealed away."""
 
     id: str
@@ -128,13 +128,13 @@ def latest_unfinished(store: Store[_Saved], seed: int | None, fits: Callable[[_S
     return None
 
 
-def list_tables(*stores: Store[Any]) -> list[Listing]:
+def list_tables(*stores: Store[Any]) -> list[FightListing]:
     """All that is saved in these, the latest first. One that cannot be read says why, and comes last."""
     found = []
     for store, name in ((each, name) for each in stores for name in each.names()):
         try:
             record = store.head(name, "entries")
-            found.append(Listing(name, record.title, record.position, record.over, record.updated))
+            found.append(FightListing(name, record.title, record.position, record.over, record.updated))
         except YomiError as error:
-            found.append(Listing(name, problem=str(error)))
+            found.append(FightListing(name, problem=str(error)))
     return sorted(found, key=lambda listing: listing.updated, reverse=True)

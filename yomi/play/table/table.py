@@ -35,17 +35,17 @@ from yomi.play.lines import Context, Named
 from yomi.play.naming import who_is
 from yomi.play.session import News, Session
 from yomi.play.table.corrections import corrected
-from yomi.play.table.deeds import Attack, Free, improvise, stunt
+from yomi.play.table.deeds import Free, OutsideAttack, improvise, stunt
 from yomi.play.table.record import (
     TABLES,
-    Record,
     SavedEntry,
     Settings,
+    TableRecord,
     latest_unfinished,
     new_seed,
     timestamp,
 )
-from yomi.play.table.versions import Changing
+from yomi.play.table.versions import VersionedFight
 from yomi.play.table.view import TableView, story_of, view_of
 from yomi.scenario.load import parse_scenario
 from yomi.scenario.toml_text import parse_toml
@@ -84,7 +84,7 @@ _TAKING_BACK = orders.Plain(kind="undo"), orders.Plain(kind="back")
 class _Chance(Chance):
     """Saved tables know a moment by what the fight dumps of it."""
 
-    def __init__(self, seed: str, fight: Changing) -> None:
+    def __init__(self, seed: str, fight: VersionedFight) -> None:
         super().__init__(int(seed, 16))
         self._fight = fight
 
@@ -93,11 +93,11 @@ class _Chance(Chance):
         return f"{played}:{hashlib.sha256(dumped.encode()).hexdigest()[:16]}"
 
 
-class Table(Session[Record, TableView]):
+class Table(Session[TableRecord, TableView]):
     STORE = TABLES
 
     match: Match
-    _game: Changing
+    _game: VersionedFight
     _filer: Filer | None
     _leaning: Leaning | None
 
@@ -112,7 +112,7 @@ class Table(Session[Record, TableView]):
         progress: Progress = silent,
     ) -> Self:
         fight = scenario.solve(progress, exact=settings.exact)
-        record = Record(
+        record = TableRecord(
             title=scenario.heading,
             scenario=scenario.to_toml(),
             settings=settings,
@@ -158,10 +158,10 @@ class Table(Session[Record, TableView]):
     def story(self) -> str:
         return story_of(self.view, self.match)
 
-    def _match_id(self, record: Record) -> str:
+    def _match_id(self, record: TableRecord) -> str:
         return record.bout
 
-    def _load(self, record: Record) -> None:
+    def _load(self, record: TableRecord) -> None:
         if not hasattr(self, "_game"):
             self._seat(
                 record, parse_scenario(record.scenario).solve(self._progress, exact=record.settings.exact)
@@ -176,10 +176,12 @@ class Table(Session[Record, TableView]):
         if self._filer:
             self._filer = Filer(self._filer.history, self._filer.info)
 
-    def _seat(self, record: Record, fight: Fight[Any]) -> None:
+    def _seat(self, record: TableRecord, fight: Fight[Any]) -> None:
         """Set up what lasts for the whole fight: the game, the character, and the player's history."""
         self._settings = settings = record.settings
-        self._game = Changing(fight, lambda version: version.solve(self._progress, exact=settings.exact))
+        self._game = VersionedFight(
+            fight, lambda version: version.solve(self._progress, exact=settings.exact)
+        )
         self._mind = mind = Mind(fight, settings.character)
         self._filer = self._leaning = None
         if player := settings.player:
@@ -187,7 +189,7 @@ class Table(Session[Record, TableView]):
             info = BoutInfo(record.bout, player, mind.side.other, record.title, mind.name, system)
             self._filer, self._leaning = Filer(open_history(), info), Leaning(open_history(), info)
 
-    def _play(self, command: orders.Command) -> tuple[Record, News]:
+    def _play(self, command: orders.Command) -> tuple[TableRecord, News]:
         def obey() -> str | None:
             if len(self.match.ledger.entries) >= MAX_STEPS and command not in _TAKING_BACK:
                 raise TooLargeError(f"A table holds {MAX_STEPS:,} steps. Start a new one from this position.")
@@ -199,9 +201,9 @@ class Table(Session[Record, TableView]):
     def _obey(self, match: Match, command: orders.Command) -> str | None:
         """Returns what there is to say of a step that adds nothing to the story."""
         match command:
-            case orders.Answer(side=str(key)):
+            case orders.Respond(side=str(key)):
                 match.submit(command.answer, Side.of(key))
-            case orders.Answer():
+            case orders.Respond():
                 answer_prompt(match, command.answer)
             case orders.Plain(kind="undo"):
                 return match.undo()
@@ -221,7 +223,7 @@ class Table(Session[Record, TableView]):
                 self._obey(match, orders.Shoot(at=command.who, hit="1", damage=command.amount))
             case orders.Shoot():
                 at, hit, damage = self._aimed(command)
-                match.begin(Attack(at=at.key, hit=hit, damage=str(damage)))
+                match.begin(OutsideAttack(at=at.key, hit=hit, damage=str(damage)))
             case orders.Challenge(surprise=True):
                 told = f"{self.fight.names[self._side(command.whom)]} declines, or is taken by surprise."
                 match.begin(Free(by=self._side(command.by).key), told)
@@ -275,7 +277,7 @@ class Table(Session[Record, TableView]):
             self._mind = self._mind.meeting(fight)
         return self._mind.policy(state, habit).mix
 
-    def _recorded(self) -> Record:
+    def _recorded(self) -> TableRecord:
         """The match as a record. Only the entries that are new since the last are written out afresh."""
         ledger, state = self.match.ledger, self.state
         kept = common(self._entries, ledger.entries)

@@ -23,7 +23,7 @@ class Changed(NamedTuple):
     state: Any
 
 
-class Changing:
+class VersionedFight:
     """The `Game` that a match plays."""
 
     def __init__(self, first: Fight[Any], solve: Callable[[Scenario], Fight[Any]] = Scenario.solve) -> None:

@@ -15,8 +15,8 @@ from yomi.play.stage import Stage, asking, stage
 from yomi.play.story import bullets, markdown, table
 from yomi.play.table.corrections import label, scores, switches
 from yomi.play.table.deeds import latest_win
-from yomi.play.table.record import Record, Settings
-from yomi.play.table.versions import Changing
+from yomi.play.table.record import Settings, TableRecord
+from yomi.play.table.versions import VersionedFight
 
 _OPENINGS = {"move": "Tap the move that the player declares.", "roll": "Roll, and tap the result."}
 
@@ -89,7 +89,7 @@ def match_view(match: Match) -> tuple[View, Side | None]:
 
 
 def view_of(
-    name: str, record: Record, game: Changing, match: Match, news: tuple[str, ...], warning: str
+    name: str, record: TableRecord, game: VersionedFight, match: Match, news: tuple[str, ...], warning: str
 ) -> TableView:
     (fight, state), decision = game.at(match.state), match.decision
     (seen, win), scene, facts = match_view(match), fight.scene(state), fight.facts(state)
