@@ -84,7 +84,7 @@ def test_the_worked_evening(page, run, tmp_path):
     press(page, "Do it")
     on(page, "Brakka", "Weapon, rage")
     page.get_by_label("Weapon, like").fill("chair d6+3")
-    page.get_by_label("Raging").check()
+    page.get_by_label("Takes half damage").check()
     press(page, re.compile("^Change$"))
     press(page, "Next turn")
 

@@ -117,7 +117,8 @@ class Moment(Battlefield):
     def number(self) -> int:
         return len(self.record.entries)
 
-    def chance(self, step: int, purpose: str = "clash") -> Chance:
+    def chance(self, step: int, purpose: str = "bout") -> Chance:
+        """The seals in saved encounters follow from the words of `purpose`."""
         """It depends only on the seed and the step, so an undo and a redo change nothing."""
         return Chance(
             int.from_bytes(hashlib.sha256(f"{self.record.seed} {purpose} {step}".encode()).digest())
