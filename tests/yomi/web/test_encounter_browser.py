@@ -122,7 +122,7 @@ def test_the_worked_evening(page, run, tmp_path):
     for each in ("Delete", "Delete it"):
         press(page, each)
     expect(page.locator(".listed b")).to_contain_text(["Brakka", "Odo", "Pip"])
-    assert parties() == []
+    assert parties() == {}
 
 
 @pytest.mark.parametrize("page", ["desktop"], indirect=True)

@@ -118,8 +118,10 @@ class Moment(Battlefield):
         return len(self.record.entries)
 
     def chance(self, step: int, purpose: str = "bout") -> Chance:
-        """The seals in saved encounters follow from the words of `purpose`."""
-        """It depends only on the seed and the step, so an undo and a redo change nothing."""
+        """It depends only on the seed and the step, so an undo and a redo change nothing.
+
+        The seals in saved encounters follow from the very words of `purpose`.
+        """
         return Chance(
             int.from_bytes(hashlib.sha256(f"{self.record.seed} {purpose} {step}".encode()).digest())
         )
