@@ -39,20 +39,14 @@ def read_start(path: Path, size: int) -> bytes:
 
 def decode(data: bytes, source: str) -> str:
     """Unicode, or Windows' Western, Central European or Cyrillic code page, with lines ended by newlines."""
-    encoding = "ascii" if data.isascii() and b"\0" not in data else _detected(data)
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     with suppress(UnicodeDecodeError):
-        text = data.decode(encoding)
+        text = data.decode(encoding or "utf-8")  # It names none for text with a terminal's colours in it.
         if "\x00" not in text:
             return tidy(text)
     raise InputError("is not a text file. Save it as plain text (UTF-8).", source)
-
-
-def _detected(data: bytes) -> str:
-    """Loading chardet adds a tenth to a cached solve, so it is not asked about plain ASCII."""
-    import chardet
-
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    return found["encoding"] or "utf-8"  # It names none for text with a terminal's colours in it.
 
 
 def shell_word(text: str) -> str:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from yomi.core.protocol import SYSTEMS, ruleset
 from yomi.core.section import Data
-from yomi.core.text import read_file
 from yomi.errors import InputError
 from yomi.scenario import library
 from yomi.scenario.load import ENCOUNTER, parse_scenario
@@ -47,7 +46,7 @@ def template(system: str) -> Path:
 
 
 def _about(kind: library.Kind, path: Path) -> tuple[str, str, str]:
-    text = read_file(path)
+    text = library.read(path)
     if kind == "scenario":
         scenario = parse_scenario(text, path.name)
         return scenario.heading, scenario.SYSTEM, scenario.ruleset.designing().style(scenario)

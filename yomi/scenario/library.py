@@ -64,6 +64,11 @@ def is_bundled(path: Path) -> bool:
     return path.parent.parent == bundled_folder()
 
 
+def read(path: Path) -> str:
+    """The text of a scenario, terrain, fighter or encounter. Only a user's file has an unknown encoding."""
+    return path.read_text("utf-8") if is_bundled(path) and path.is_file() else read_file(path)
+
+
 def find(kind: Kind, name: str) -> Path:
     """The file of the entry called `name`, which is never taken as a path."""
     known = entries(kind)
@@ -85,13 +90,13 @@ def find(kind: Kind, name: str) -> Path:
 
 
 def _is_called(path: Path, name: str) -> bool:
-    data = parse_toml(read_file(path), str(path))
+    data = parse_toml(read(path), str(path))
     return slug(str(data.get("name", data.get("title", name)))) == slug(name)
 
 
 def read_entry(kind: Kind, name: str) -> dict[str, Any]:
     path = find(kind, name)
-    return parse_toml(read_file(path), str(path))
+    return parse_toml(read(path), str(path))
 
 
 def save(kind: Kind, name: str, data: Mapping[str, Any]) -> Path:

@@ -9,7 +9,6 @@ from typing import Final
 from yomi.core.fields import read_word
 from yomi.core.protocol import SYSTEMS, Scenario, ruleset, scenario_type
 from yomi.core.section import merged, nested, option_for
-from yomi.core.text import read_file
 from yomi.errors import EncounterError, InputError, blaming
 from yomi.scenario import library
 from yomi.scenario.inline import read_fighter, system_of
@@ -35,7 +34,7 @@ def load_scenario(
     """
     if source is None and not (a and b):
         raise InputError("Name a scenario, like `ledge`, or give both fighters, like `--a tamsin --b bear`.")
-    text = "" if source is None else read_file(locate(source))
+    text = "" if source is None else library.read(locate(source))
     if text.strip() and ("=" not in text or text.lstrip().startswith("{")):
         raise InputError(
             "is not a scenario, whose lines are `key = value`. `yomi new` writes one; "

@@ -8,7 +8,6 @@ from typing import ClassVar
 from yomi.advice.character import MASTER
 from yomi.core.fields import NameOrNone
 from yomi.core.section import Data, Section, merged, nested
-from yomi.core.text import read_file
 from yomi.errors import InputError
 from yomi.play.encounter.battlefield import placed
 from yomi.play.encounter.muster import enlisted, read_entry
@@ -59,7 +58,7 @@ def load_plan(
     source: str, changes: Mapping[str, object] | None = None, temperament: str = MASTER
 ) -> EncounterPlan:
     """From a file, or the saved or bundled encounter of that name. `changes` are dotted keys."""
-    text = read_file(locate(source, ENCOUNTER))
+    text = library.read(locate(source, ENCOUNTER))
     data = parse_toml(text, source)
     try:
         data = _Keys.fold(data)
