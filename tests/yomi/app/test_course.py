@@ -7,6 +7,7 @@ from trainer.course.run import FOE, NEXT, YOU, Sparring
 from trainer.drills.generators import win_chances
 from yomi.app import course, profiles
 from yomi.core.progress import silent
+from yomi.play.orders import Respond
 
 PUNCH, DODGE, GRAB = range(3)
 TAUGHT = {
@@ -196,7 +197,7 @@ def test_a_lesson_that_is_left_carries_on_in_the_terminal_and_on_the_page(run):
     assert course.KeptLesson.start("Zed", 1, silent).play.result.marked == 0
     kept = course.KeptLesson.start("ME", 1, silent)
     assert course.lesson_view(kept.play).part == 3
-    kept.answer("grab")
+    kept.take(kept.order(Respond(answer="grab")))
     assert "Passed: 6 of 6 right." in run("drill", "--course", input="p\n" * 5).stdout
     assert not course.syllabus("me")[0].underway
     assert course.KeptLesson.start("me", 1, silent).play.result.marked == 0

@@ -22,6 +22,7 @@ from yomi.app.stats import player_stats
 from yomi.core.progress import silent
 from yomi.errors import InputError, StorageError
 from yomi.play.arenas import fight_arena, open_history
+from yomi.play.orders import Respond
 
 
 def drill_on(name, *kinds, count=6, player="Ann", seed=1):
@@ -97,7 +98,7 @@ def test_the_daily_set_brings_back_what_is_due(days_pass):
     def play(correct):
         kept = daily.todays_set(Training(TrainRequest("Ann")), silent)
         for question in kept.play.questions:
-            kept.answer(pick(question, correct or question.again))
+            kept.take(kept.order(Respond(answer=pick(question, correct or question.again))))
         assert daily.todays_set(Training(TrainRequest("ann")), silent).id == kept.id
         return identities(kept.play.questions)
 
@@ -206,7 +207,7 @@ def test_nor_do_they_in_the_daily_set(days_pass):
     for _ in range(4):
         kept = daily.todays_set(Training(TrainRequest("Ann")), silent)
         for question in kept.play.questions:
-            kept.answer(pick(question, False))
+            kept.take(kept.order(Respond(answer=pick(question, False))))
         asked |= {question.subject for question in kept.play.questions if question.subject}
         days_pass(1)
     assert len(asked) == 12
