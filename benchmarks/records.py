@@ -33,6 +33,7 @@ from yomi.play.encounter.encounter import Encounter
 from yomi.play.encounter.plan import load_plan
 from yomi.play.encounter.record import ENCOUNTERS
 from yomi.play.lines import read_line
+from yomi.play.orders import Answer
 from yomi.web.app import create_app
 from yomi.web.guard import Access
 
@@ -49,8 +50,7 @@ def play_bouts(rng: random.Random) -> None:
             else KeptBout.start(TrainRequest(PLAYER), None, silent)
         )
         while prompt := kept.play.prompt:
-            kept.play.play(rng.choice(prompt.options).action, save=False)
-        kept.save()
+            kept.take(kept.order(Answer(answer=rng.choice(prompt.options).action)))
 
 
 def play_encounter(rng: random.Random) -> str:
