@@ -6,7 +6,7 @@ Rivals and characters play these patterns, tells look for them and drills ask ab
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -116,6 +116,9 @@ class Urge(NamedTuple):
     """How many times running the other side must answer a pet move or a bait."""
 
 
+_FOLLOWING = [[*map(Urge, whats)] for whats in (FROM_OWN, FROM_OTHER, FROM_FAVOURITE, FROM_WINNER)]
+
+
 class Pet(NamedTuple):
     """A move that is kept to, and how many times running it has been beaten."""
 
@@ -204,30 +207,37 @@ def cues(decision: Decision, side: Side, past: Past) -> list[Cue]:
 def urges(decision: Decision, side: Side, past: Past) -> dict[Urge, Mask]:
     """Every urge that `side` could follow here, with the actions that would follow it."""
     actions, beating = decision.actions[side], answers(decision, side)
-    only = dict(zip(actions, np.eye(len(actions), dtype=np.bool_), strict=True))
+    only, playing, avoiding = _plain_urges(actions)
     in_ring = cycle.places(decision) is not None
-    wanted = {Urge(What.PLAY, action): action for action in actions}
+    wanted: dict[Urge, str] = {}
     if past.latest:
         last = past.latest[-1]
         starts = last.action, last.other_action, past.favourite, past.winner
-        for whats, start in zip((FROM_OWN, FROM_OTHER, FROM_FAVOURITE, FROM_WINNER), starts, strict=True):
-            for steps, what in enumerate(whats if in_ring else whats[:2]):
-                wanted[Urge(what)] = _beyond(start, steps, beating)
+        for following, move in zip(_FOLLOWING, starts, strict=True):
+            for urge in following if in_ring else following[:2]:
+                wanted[urge], move = move, beating.get(move, "")
     if in_ring:
         wanted |= {urge: pet.move for urge, pet in past.pets.items()}
         for bait in dict.fromkeys((*actions, *beating)):
             for times in PATIENCES:
                 taken = past.met(beating.get(bait, ""), times)
                 wanted[Urge(What.BAIT, bait, times)] = _beyond(bait, 2, beating) if taken else bait
-    found = {urge: only[action] for urge, action in wanted.items() if action in only}
-    if len(actions) > 2:
-        found |= {Urge(What.AVOID, action): ~mask for action, mask in only.items()}
+    found = playing | {urge: only[action] for urge, action in wanted.items() if action in only} | avoiding
     if Urge(What.REPEAT) in found:
         found[Urge(What.SWITCH)] = ~found[Urge(What.REPEAT)]
     return found
 
 
-def answers(decision: Decision, side: Side) -> dict[str, str]:
+@lru_cache(maxsize=256)
+def _plain_urges(actions: tuple[str, ...]) -> tuple[dict[str, Mask], dict[Urge, Mask], dict[Urge, Mask]]:
+    """Each action's mask, the urges to play it, and those to avoid it."""
+    only = dict(zip(actions, np.eye(len(actions), dtype=np.bool_), strict=True))
+    avoiding = {Urge(What.AVOID, action): ~mask for action, mask in only.items() if len(actions) > 2}
+    return only, {Urge(What.PLAY, action): mask for action, mask in only.items()}, avoiding
+
+
+@lru_cache(maxsize=16)
+def answers(decision: Decision, side: Side) -> Mapping[str, str]:
     """What a person would say beats each of the other side's actions: the next in the ring, or else the best
     reply. An action is left out if the next in the ring cannot be played."""
     own, theirs = decision.actions[side], decision.actions[side.other]

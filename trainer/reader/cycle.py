@@ -31,6 +31,7 @@ def chances(forecast: complex) -> list[float]:
     return [share / total for share in shares]
 
 
+@lru_cache(maxsize=16)  # Several steps of judging one move ask for it.
 def places(decision: Decision) -> Places | None:
     """For each side, where its actions stand in a ring in which each beats the one before. None without one.
 
