@@ -48,7 +48,7 @@ def next_line(view: EncounterView, rng: random.Random) -> str:
 def waits(pause: float, steps: int, seed: int) -> list[tuple[float, str]]:
     encounter, rng, found = Encounter.start(load_plan("last-call"), seed=seed), random.Random(seed), []
     with contextlib.redirect_stdout(io.StringIO()):
-        screen = EncounterScreen(encounter.view, resumed=False)
+        screen = EncounterScreen(())
         while encounter.view.prompt.kind != "over" and len(found) < steps:
             encounter.look_ahead()
             time.sleep(pause)

@@ -33,7 +33,7 @@ from yomi.play.encounter.encounter import Encounter
 from yomi.play.encounter.plan import load_plan
 from yomi.play.encounter.record import ENCOUNTERS
 from yomi.play.lines import read_line
-from yomi.play.orders import Answer
+from yomi.play.orders import Respond
 from yomi.web.app import create_app
 from yomi.web.guard import Access
 
@@ -50,7 +50,7 @@ def play_bouts(rng: random.Random) -> None:
             else KeptBout.start(TrainRequest(PLAYER), None, silent)
         )
         while prompt := kept.play.prompt:
-            kept.take(kept.order(Answer(answer=rng.choice(prompt.options).action)))
+            kept.take(kept.order(Respond(answer=rng.choice(prompt.options).action)))
 
 
 def play_encounter(rng: random.Random) -> str:
