@@ -2,7 +2,6 @@
 
 import { Refusal, get, superseded } from "./lib/api.js";
 import { bout } from "./train/bout.js";
-import { withInForce } from "./setup/check-report.js";
 import { button, card, closeSheet, fill, h } from "./lib/dom.js";
 import { encounterInHand, loadDraft } from "./setup/draft.js";
 import { drill } from "./train/drill.js";
@@ -27,7 +26,7 @@ import { welcome } from "./welcome.js";
 const SCREENS = [
   [/^setup$/, setup],
   [/^setup\/encounter$/, prepare],
-  [/^solve$/, (root, context) => (encounterInHand() ? solveEncounter : withInForce(solve))(root, context)],
+  [/^solve$/, (root, context) => (encounterInHand() ? solveEncounter : solve)(root, context)],
   [/^welcome$/, welcome],
   [/^train$/, home],
   [/^train\/lesson\/(\w+)$/, lesson],

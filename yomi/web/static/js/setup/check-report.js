@@ -1,8 +1,7 @@
 // Shows what the server's check of the draft found: mistakes, what blanks mean, and what is folded and in force.
 
-import { post } from "../lib/api.js";
 import { button, capital, fill, h, icon, notice } from "../lib/dom.js";
-import { draft, read } from "./draft.js";
+import { read } from "./draft.js";
 import { clearErrors, showError } from "../lib/fields.js";
 
 /** @typedef {{ key: string, place: string, sentence: string, missing: boolean }} Fault */
@@ -111,14 +110,3 @@ export function inForceView(inForce, root) {
   };
   return inForce.length > 0 && h("p.in-force", h("b", "Also in force. "), inForce.map(item), ".");
 }
-
-/**
- * Makes a screen that answers for the draft name what is in force, under its heading.
- * @template {{ signal: AbortSignal }} Context
- * @param {(root: HTMLElement, context: Context) => Promise<unknown>} screen
- */
-export const withInForce = (screen) => async (/** @type {HTMLElement} */ root, /** @type {Context} */ context) => {
-  const checked = await post("check", { scenario: draft() }, context.signal);
-  await screen(root, context);
-  root.firstElementChild?.after(inForceView(checked.in_force) || "");
-};

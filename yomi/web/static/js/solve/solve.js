@@ -2,6 +2,7 @@
 
 import { asReadCard, chartCard, footingCard, headlineCard, listingView, matrixCard, mixesCard, sideOptions } from "./answer.js";
 import { post } from "../lib/api.js";
+import { inForceView } from "../setup/check-report.js";
 import { bullets, card, fill, h, primary } from "../lib/dom.js";
 import { draft, title, write } from "../setup/draft.js";
 import { explained, form, segments, submit, textField } from "../lib/fields.js";
@@ -13,6 +14,7 @@ export const fightHeader = (words = title()) =>
 export async function solve(root, { signal }) {
   const body = { scenario: draft() };
   fill(root, fightHeader());
+  const inForce = inForceView((await post("check", body, signal)).in_force);
   const { listings, notes } = await post("odds", body, signal);
   const odds =
     listings.length > 0 &&
@@ -23,10 +25,10 @@ export async function solve(root, { signal }) {
       for (const [key, value] of Object.entries(answer.mend)) write(key, value ?? undefined, "mend");
       return solve(root, { signal });
     };
-    fill(root, fightHeader(answer.title), cautions(answer), wholeAnswer(answer, mend), odds);
+    fill(root, fightHeader(answer.title), inForce, cautions(answer), wholeAnswer(answer, mend), odds);
   } catch (error) {
     if (error.status !== 400 || !odds) throw error;
-    fill(root, fightHeader(), explained(error), odds);
+    fill(root, fightHeader(), inForce, explained(error), odds);
   }
 }
 
