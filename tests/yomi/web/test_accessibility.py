@@ -24,6 +24,13 @@ terrain = { map = "A.B\\nA.." }
 """
 
 
+def screens_missed(places):
+    """The patterns in main.js that none of these addresses fits."""
+    listed = re.findall(r"^  \[/(.*)/, ", (ROOT / "yomi/web/static/js/main.js").read_text(), re.MULTILINE)
+    assert len(listed) > 10
+    return [each for each in listed if not any(re.match(each, place) for place in places)]
+
+
 class Audit:
     def __init__(self, page, link):
         self.page, self.link, self.found, self.places = page, link, {}, set()
@@ -119,6 +126,4 @@ def test_every_screen(audit, page):
     assert audit.found == {}
     page.evaluate("document.querySelector('main').append(document.createElement('button'))")
     assert page.evaluate(CHECK, None) == ["button-name: <button></button>"], "the check itself must work"
-    listed = re.findall(r"^  \[/(.*)/, ", (ROOT / "yomi/web/static/js/main.js").read_text(), re.MULTILINE)
-    assert len(listed) > 10
-    assert [each for each in listed if not any(re.match(each, place) for place in audit.places)] == []
+    assert screens_missed(audit.places) == []
