@@ -196,7 +196,7 @@ def test_an_approximate_answer_says_so(page, monkeypatch):
 def test_play_a_bout_to_its_review(page, running, system):
     if system == "fisticuffs":
         use_fisticuffs(page)
-        visit(page, "Solve", ".columns > .listing")
+        visit(page, "Solve", ".columns > .scrolls > .listing")
     else:
         page.locator("[name='b.hp']").fill("4")
     start(page, "Train", "Start the bout")
@@ -278,7 +278,7 @@ def test_a_lost_reply_is_asked_for_again_and_each_quick_undo_counts(page):
         reply = route.fetch()
         route.fulfill(response=reply) if lost else lost.append(route.abort())
 
-    page.route("**/attack", lose_the_first)
+    page.route("**/shoot", lose_the_first)
     for left in (6, 4):
         press(page, "Attack")
         page.get_by_label("Damage").fill("2")
@@ -321,7 +321,7 @@ def test_a_double_tap_or_a_second_tab_plays_one_move(page):
     expect(page.locator(".asking")).to_contain_text("Exchange 2")
     page.get_by_role("button", name="Rock", exact=True).tap()
     press(other, "Paper")
-    expect(other.locator(".toast")).to_contain_text("not played again")
+    expect(other.locator(".toast")).to_contain_text("was not played")
     expect(other.locator(".asking")).to_contain_text("Exchange 2")
     expect(page.locator("[aria-busy=true]")).to_have_count(0)
     expect(page.locator(".asking")).to_contain_text("Exchange 2")

@@ -25,7 +25,7 @@ def test_back_up_rename_forget_and_restore(page, running, run, tmp_path):
 
     open_players()
     press(page, "Forget Ægir")
-    page.click("dialog [type=submit]")
+    press(page, "Forget")
     expect(page.locator("#profile")).to_have_text("me")
     assert profiles.players() == []
 
@@ -38,6 +38,7 @@ def test_back_up_rename_forget_and_restore(page, running, run, tmp_path):
     open_players()
     page.set_input_files("#backup-file", tmp_path / "all.zip")
     expect(page.get_by_role("dialog")).to_contain_text("Restored 1 player and 2 recorded moves.")
+    settle(page, "[data-resting]")
     with page.expect_navigation():
         page.get_by_role("button", name="Carry on").click()
     assert profiles.players() == ["me"]
