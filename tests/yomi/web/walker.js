@@ -192,7 +192,8 @@
       place: location.hash.slice(1),
       rules: document.querySelector("[name=system]:checked")?.value ?? "",
       storage: [{ ...localStorage }, { ...sessionStorage }],
-      marking: Boolean(document.querySelector("main .card > .marked")),
+      // A drill opens at its next question, and a name that was refused says that it is not kept.
+      passing: Boolean(document.querySelector("main .card > .marked, .name-box [data-refused]")),
       sheet: Boolean(document.querySelector("dialog[open]")),
       spoilt: Boolean(document.querySelector("main [aria-invalid]:not(form *)")),
       controls: Object.fromEntries(all),

@@ -213,8 +213,8 @@ class Walk:
         return True
 
     def _compare(self, saved):
-        if self.now["marking"]:
-            return  # A drill opens at its next question.
+        if self.now["passing"]:
+            return
         self._ask("tidied")
         shown, trail = self.now["shown"], self.trail
         self._restore(saved, self.link if self.thorough else None)
