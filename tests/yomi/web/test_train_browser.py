@@ -132,3 +132,14 @@ def test_the_shares_of_a_mix_being_named_add_up_to_a_hundred(page, running, call
     for number, share in enumerate(["5", "5", "30"]):
         page.fill(f"#share-{number}", share)
     expect(page.locator(".sliders b")).to_have_text(["13%", "12%", "75%"])
+
+
+def test_every_unfinished_match_can_be_reached_and_a_long_name_fits_a_phone(page, call):
+    for name in ["W" * 90, *"BCDEFG"]:
+        call("versus", game="rps", **{"player-a": "Al", "player-b": name})
+    lobby(page, "Table")
+    touch(page, page.get_by_text("2 more"))
+    expect(page.get_by_role("link", name="Al against")).to_have_count(7)
+    touch(page, page.get_by_role("link", name="Al against WWW"))
+    page.wait_for_selector("#tool-seal")
+    settle(page)
