@@ -97,22 +97,7 @@ class Brawls:
         )
 
     def sheet(self, keys: Data, setting: Data) -> Sheet:
-        rulings = Rulings.read(setting.get("rules", {}))
-        fighter = rulings.fitted(Fighter.read(keys))
-        weapon = f"{fighter.weapon.name} {fighter.weapon.damage}" if fighter.weapon else ""
-        item = f"has the {fighter.item.name}" if fighter.item and not fighter.item.dropped else ""
-        held, seen = arms(fighter, disarmed=fighter.disarmed)
-        damage = fighter.weapon.damage if fighter.weapon and not fighter.disarmed else fighter.punch
-        values = fighter.model_dump(mode="json", by_alias=True) | {"weapon": weapon}
-        return Sheet(
-            fighter.dexterity,
-            damage,
-            ("" if fighter.attack is None else f"{fighter.attack:+} to hit, ") + repeated(fighter, damage),
-            tuple(filter(None, (held, *fighter.natures(), item))),
-            {key: _written(values[key]) for key in _SCORES},
-            tuple(filter(None, (seen, item))),
-            _switch(fighter),
-        )
+        return _sheet(json.dumps(keys), json.dumps(setting.get("rules", {})))
 
     def health(self, keys: Data) -> tuple[int, int]:
         fighter = _fighter(json.dumps(keys))
@@ -229,6 +214,26 @@ def _switch(fighter: Fighter) -> Switch | None:
     if fighter.resists:
         return Switch(stop, "takes full damage again", {"resists": "false"})
     return Switch(start, "takes half damage", {"resists": "true"})
+
+
+@lru_cache(maxsize=256)
+def _sheet(keys: str, rules: str) -> Sheet:
+    """Both are JSON. Every step shows every fighter, and few of them have changed."""
+    fighter = Rulings.read(json.loads(rules)).fitted(_fighter(keys))
+    weapon = f"{fighter.weapon.name} {fighter.weapon.damage}" if fighter.weapon else ""
+    item = f"has the {fighter.item.name}" if fighter.item and not fighter.item.dropped else ""
+    held, seen = arms(fighter, disarmed=fighter.disarmed)
+    damage = fighter.weapon.damage if fighter.weapon and not fighter.disarmed else fighter.punch
+    values = fighter.model_dump(mode="json", by_alias=True) | {"weapon": weapon}
+    return Sheet(
+        fighter.dexterity,
+        damage,
+        ("" if fighter.attack is None else f"{fighter.attack:+} to hit, ") + repeated(fighter, damage),
+        tuple(filter(None, (held, *fighter.natures(), item))),
+        {key: _written(values[key]) for key in _SCORES},
+        tuple(filter(None, (seen, item))),
+        _switch(fighter),
+    )
 
 
 @lru_cache(maxsize=256)
