@@ -246,8 +246,6 @@ class EncounterRecord(Listed):
             yield (world := entry.after(world))
 
 
-ENCOUNTERS = Store(
-    "encounter", "tables/encounters", EncounterRecord, "`yomi table --list` shows those there are."
-)
+ENCOUNTERS = Store("encounter", "tables/encounters", EncounterRecord, "Look in the list of saved tables.")
 MARK = "e"
 """Goes before the number in its name, so that no table has the same."""

@@ -100,7 +100,7 @@ class TableRecord(Listed):
         return Ledger(entries, self.real_dice, self.drawn, dict(self.draws), self.shown)
 
 
-TABLES = Store("table", "tables", TableRecord, "`yomi table --list` shows those there are.")
+TABLES = Store("table", "tables", TableRecord, "Look in the list of saved tables.")
 
 
 _Saved = TypeVar("_Saved", bound=Listed)
