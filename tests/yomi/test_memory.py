@@ -11,6 +11,16 @@ from yomi.scenario.load import load_scenario
 from yomi.web.app import create_app
 from yomi.web.guard import Access
 
+FIGHTS = ["mook", "cliff", "covering-fire"]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _compiled():
+    """Compiling strands whatever is on the stack, once in an installation."""
+    for name in (*FIGHTS, "giant"):
+        scenario = load_scenario(name)
+        scenario.ruleset.report(scenario.solve())
+
 
 @pytest.fixture(autouse=True)
 def _no_collector():
@@ -34,7 +44,7 @@ def stranded():
     return {type(each).__name__ for each in gc.garbage if str(type(each).__module__).startswith(ours)}
 
 
-@pytest.mark.parametrize("name", ["mook", "cliff", "covering-fire"])
+@pytest.mark.parametrize("name", FIGHTS)
 def test_a_dropped_fight_is_freed_at_once(name):
     scenario = load_scenario(name)
     fight = scenario.solve()

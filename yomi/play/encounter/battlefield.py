@@ -1,11 +1,10 @@
 """Everybody on the ground at one time, and the brawl that any two would have, in preparation or in play."""
 
-import json
 import math
 from collections import deque
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from yomi.core.dice import Dice
 from yomi.core.melee import Corner, Ground, Melee, Sheet, Square
@@ -80,12 +79,6 @@ def _spot(ground: Ground, taken: Collection[Square], member: Member) -> Square:
     return next((each for each in own if each in free), None) or min(free, key=badness)
 
 
-@lru_cache(maxsize=256)
-def _sheet(system: str, keys_and_setting: str) -> Sheet:
-    """Every view asks for everybody's, and they seldom change."""
-    return melee(system).sheet(*json.loads(keys_and_setting))
-
-
 @dataclass
 class Battlefield:
     system: str
@@ -103,7 +96,7 @@ class Battlefield:
         return self.rules.ground(self.setting)
 
     def sheet(self, member: Member) -> Sheet:
-        return _sheet(self.system, json.dumps((member.keys, self.setting)))
+        return self.rules.sheet(member.keys, self.setting)
 
     def shot(self, shooter: Member, target: Member) -> tuple[float, Dice]:
         """The chance to hit, and the damage."""
