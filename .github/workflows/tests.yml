@@ -19,7 +19,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory '*'
-      - run: .ci/run
+      - run: YOMI_WALKS=1 .ci/run
 
   others:
     name: ${{ matrix.system }}

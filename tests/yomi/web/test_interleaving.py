@@ -25,6 +25,11 @@ ORDERS = list(itertools.permutations(("send", "other", "poll")))
 """After each, one more poll may come, and then the person tries again."""
 HOW = list(itertools.product(("request", "reply"), ("tab", "seat"), (False, True)))
 """What is lost, who else moves, and whether that poll comes. Without YOMI_THOROUGH each order gets one."""
+NO_LONG_PAUSES = """{
+    const wait = setTimeout;
+    window.setTimeout = (act, ms) => wait(act, ms > 1000 && ms < 2000 ? 10 : ms);
+}"""
+"""The page waits over a second before its last retry."""
 
 
 def table(*lines):
@@ -94,6 +99,8 @@ class Network:
     def __init__(self, page):
         self.page, self.losing, self.polling, self.lost = page, None, False, 0
         page.route(re.compile(r"/page/(tables|encounters)/"), self.carry)
+        page.evaluate(NO_LONG_PAUSES)
+        page.add_init_script(NO_LONG_PAUSES)
 
     def carry(self, route):
         if route.request.method == "GET":
