@@ -25,10 +25,10 @@ ORDERS = list(itertools.permutations(("send", "other", "poll")))
 """After each, one more poll may come, and then the person tries again."""
 HOW = list(itertools.product(("request", "reply"), ("tab", "seat"), (False, True)))
 """What is lost, who else moves, and whether that poll comes. Without YOMI_THOROUGH each order gets one."""
-NO_LONG_PAUSES = """{
+NO_LONG_PAUSES = """(() => {
     const wait = setTimeout;
     window.setTimeout = (act, ms) => wait(act, ms > 1000 && ms < 2000 ? 10 : ms);
-}"""
+})()"""
 """The page waits over a second before its last retry."""
 
 
