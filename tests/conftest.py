@@ -1,5 +1,7 @@
 import gc
 import json
+import random
+import secrets
 
 import pytest
 from click.testing import CliRunner
@@ -27,6 +29,23 @@ def _no_needless_work():
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield
+
+
+def _with_the_same_seeds():
+    """A fight that is given no seed draws the same one in every run, whichever tests came before."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(secrets, "randbits", random.Random(7).getrandbits)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _seeded_module():
+    yield from _with_the_same_seeds()
+
+
+@pytest.fixture(autouse=True)
+def _seeded():
+    yield from _with_the_same_seeds()
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,6 @@
 import atexit
 import json
 import os
-import random
 import re
 import secrets
 import shutil
@@ -59,11 +58,6 @@ FAULTS = []
 
 def settle(page, selector="[aria-busy=true]"):
     assert page.evaluate(WAIT, [selector, PATIENCE]), "the page scrolls sideways"
-
-
-@pytest.fixture(autouse=True)
-def _seeded(monkeypatch):
-    monkeypatch.setattr(secrets, "randbits", random.Random(7).getrandbits)
 
 
 def game_master(app):
