@@ -8,7 +8,10 @@ import pytest
 from tests.yomi.web import drivers
 from tests.yomi.web.conftest import missing
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="drives Debian's Firefox and WebKitGTK")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="drives Debian's Firefox and WebKitGTK"),
+]
 
 ENGINES = {
     "firefox": (drivers.firefox, ["firefox-esr"], "firefox-esr"),

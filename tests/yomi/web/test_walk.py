@@ -43,6 +43,7 @@ SETTING_UP = ("setup", "setup/encounter", "solve")
 TRAINING = ("welcome", "train", "train/bouts", "train/drills", "train/progress", "train/ladder")
 PLAYERS = ("Ana", "Ben")
 WALKS = list(product(SCREENS, range(int(os.environ.get("YOMI_WALKS", "0")))))
+pytestmark = pytest.mark.slow
 
 
 @dataclass(frozen=True)
