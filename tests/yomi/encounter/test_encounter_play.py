@@ -5,6 +5,7 @@ import pytest
 from tests.yomi.typed import order
 from trainer.errors import StaleError
 from yomi import load_scenario
+from yomi.core.progress import silent
 from yomi.errors import InputError, StorageError, TooLargeError
 from yomi.play.encounter.moment import Fights
 from yomi.play.encounter.record import ENCOUNTERS
@@ -295,6 +296,6 @@ def test_what_is_solved_ahead_is_not_solved_again(begin, monkeypatch):
     for line in ("1", "accept", "next", "punch", ""):
         game.encounter.look_ahead()
         if worker := fights._worker:
-            worker.join()
+            worker.result(silent)
         game(line)
     assert waited and not any(waited)

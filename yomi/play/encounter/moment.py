@@ -10,6 +10,7 @@ from typing import Any, Literal
 from solver.errors import GameError
 from trainer.match.chance import Chance
 from trainer.match.view import Exchange
+from yomi.core import background
 from yomi.core.dice import Dice
 from yomi.core.progress import Progress
 from yomi.core.protocol import Fight, Scenario
@@ -34,7 +35,7 @@ class Fights:
         self._progress, self._exact = progress, exact
         self._held: dict[str, tuple[Fight[Any], int]] = {}
         self._changed = threading.Condition()
-        self._worker: threading.Thread | None = None
+        self._worker: background.Task[None] | None = None
         self._guesses: list[Callable[[], object]] = []
         self._guessing: str | None = None
         """What the worker is solving."""
@@ -45,7 +46,7 @@ class Fights:
 
     def at(self, scenario: Scenario) -> tuple[Fight[Any], Any]:
         """A fight that serves `scenario`, and the state at which that starts."""
-        key, ahead = melee(scenario.SYSTEM).likeness(scenario), threading.current_thread() is self._worker
+        key, ahead = melee(scenario.SYSTEM).likeness(scenario), background.current() is not None
         with self._changed:
             while self._guessing == key:
                 self._changed.wait()
@@ -68,8 +69,7 @@ class Fights:
         with self._changed:
             self._guesses = list(guesses)
             if self._guesses and self._worker is None:
-                self._worker = threading.Thread(target=self._work, name="yomi-ahead")
-                self._worker.start()
+                self._worker = background.Task(self._work, "yomi-ahead", daemon=False)
 
     def _hold(self, key: str, fight: Fight[Any]) -> None:
         cost = self.cost(fight.scenario)
@@ -79,8 +79,9 @@ class Fights:
             while len(held) > _MOST_HELD or (len(held) > 2 and sum(c for _, c in held.values()) > _MOST_COST):
                 del held[next(iter(held))]
 
-    def _work(self) -> None:
+    def _work(self, go_on: Progress) -> None:
         while True:
+            go_on(0)
             with self._changed:
                 if not (self._guesses and threading.main_thread().is_alive()):
                     self._worker = None
@@ -90,9 +91,9 @@ class Fights:
                 guess()
 
     def _report(self, done: float) -> None:
-        if threading.current_thread() is not self._worker:
-            self._progress(done)
-        elif done < 1 and (self._in_the_way or not threading.main_thread().is_alive()):
+        ahead = background.current()
+        (ahead or self._progress)(done)
+        if ahead and done < 1 and (self._in_the_way or not threading.main_thread().is_alive()):
             raise _GivenUpError
 
 

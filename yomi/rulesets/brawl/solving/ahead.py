@@ -4,11 +4,12 @@ Which solution answers never depends on timing, so a seed plays the same on any 
 taken up after a fixed number of steps, or sooner if nothing else serves, and is waited for if need be.
 """
 
-import threading
-from concurrent.futures import CancelledError, Future, InvalidStateError
+from concurrent.futures import CancelledError
 from contextlib import suppress
+from functools import partial
 
 from trainer.game import Side
+from yomi.core.background import Task
 from yomi.core.progress import Progress
 from yomi.errors import TooLargeError
 from yomi.rulesets.brawl.moves import Position
@@ -38,7 +39,7 @@ class Solutions:
         if (job := self._next) and (job.steps_left <= 0 or not self._serving(position)):
             self._next = None
             with suppress(TooLargeError, CancelledError):
-                self._hold(job.result.result())
+                self._hold(job.task.result(progress))
         return self._serving(position) or self._hold(
             solution_for(self._rules, position, progress, exact=self._exact, keep=self._keep)
         )
@@ -54,7 +55,7 @@ class Solutions:
         urgent = coming.stance[:2] != position.stance[:2] and _needs_own_pool(now.scope, position)
         if urgent or not (job or _suits(now.scope, position)):
             if job:
-                job.result.cancel()
+                job.task.cancel()
             self._next = _Job(Extent.around(self._rules, position))
 
     def _serving(self, position: Position) -> Solution | None:
@@ -68,24 +69,12 @@ class Solutions:
 
 
 class _Job:
-    """One solve, on a thread that does not hold up the program's exit. Nothing of it is cached."""
+    """One solve, which does not hold up the program's exit. Nothing of it is cached."""
 
     def __init__(self, extent: Extent) -> None:
         self.root = extent.position
         self.steps_left = _STEPS_IF_EXACT if extent.affordable else _STEPS
-        self.result = Future[Solution]()
-        threading.Thread(target=self._run, args=(extent,), name="solve ahead", daemon=True).start()
-
-    def _run(self, extent: Extent) -> None:
-        with suppress(InvalidStateError):  # It was cancelled.
-            try:
-                self.result.set_result(compute(extent, self._go_on, share=_SHARE))
-            except Exception as error:
-                self.result.set_exception(error)
-
-    def _go_on(self, _: float) -> None:
-        if self.result.cancelled():
-            raise CancelledError
+        self.task = Task(partial(compute, extent, share=_SHARE), "solve ahead")
 
 
 def _needs_own_pool(scope: Scope, position: Position) -> bool:
