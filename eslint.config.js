@@ -23,5 +23,5 @@ export default [
     },
   },
   { files: ["yomi/**", "tests/**"], languageOptions: { globals: globals.browser } },
-  { files: ["*.js", ".ci/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["*.js", ".ci/*.js", "scripts/**/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -18,12 +18,14 @@ from yomi.web.sessions import Sessions, unless_seen
 PREFIX = "/page"
 
 
-def create_app(access: Access) -> Flask:
+def create_app(access: Access | None) -> Flask:
+    """With no `access` there is no guard, which suits only an app that no network reaches."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions |= {"jobs": jobs.Jobs(), "sessions": Sessions()}
-    guard(app, access)
+    if access:
+        guard(app, access)
     app.after_request(unless_seen)
     for module in (setup, solve, train, table, play, backup):
         app.register_blueprint(module.routes.blueprint, url_prefix=PREFIX)

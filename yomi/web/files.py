@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from flask import Response, render_template, send_from_directory
@@ -11,10 +12,14 @@ _EDITION = re.compile(r"^[0-9a-f]{12}/")
 _FOR_GOOD = "private, max-age=31536000, immutable"
 
 
-def page(*, seat: bool = False) -> str:
+def edition() -> str:
     contents = b"".join(path.read_bytes() for path in sorted(_FOLDER.rglob("*.*")) if path.is_file())
-    edition = hashlib.sha256(contents).hexdigest()[:12]
-    return render_template("index.html", static=f"static/{edition}", seat=seat)
+    return hashlib.sha256(contents).hexdigest()[:12]
+
+
+def page(*, seat: bool = False, python: Mapping[str, object] | None = None) -> str:
+    """`python` is given for the static site, whose page brings its own."""
+    return render_template("index.html", static=f"static/{edition()}", seat=seat, python=python)
 
 
 def send(filename: str) -> Response:

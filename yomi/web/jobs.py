@@ -15,7 +15,10 @@ from solver import runtime
 
 MAX_SOLVES = 2
 MAX_WAITING = 4
+WATCHER = "yomi.watcher"
+"""In the environ of a request that has Python to itself: takes progress, and says whether to go on."""
 
+_CANCELLED = "The solve was cancelled."
 _GLANCE = 0.05
 """Seconds between a waiting request's checks that it is still wanted."""
 
@@ -59,7 +62,7 @@ class Jobs:
 
     def _stop_if_abandoned(self, job: Job) -> None:
         if self.closing or job.abandoned():
-            abort(408, "The solve was cancelled.")
+            abort(408, _CANCELLED)
 
     def _take_place(self, job: Job) -> None:
         with self._changed:
@@ -77,6 +80,10 @@ class Jobs:
 
 def progress(done: float) -> None:
     """The `Progress` for every fight. A live fight keeps it, and it serves whichever request is asking."""
+    if go_on := request.environ.get(WATCHER):
+        if not go_on(done) and done < 1:
+            abort(408, _CANCELLED)
+        return
     if "job" not in g:
         hung_up = request.environ.get("waitress.client_disconnected", lambda: False)
         g.job = Job(request.headers.get("Yomi-Job", ""), hung_up)

@@ -8,7 +8,7 @@ from trainer.bouts.opponents import LADDER
 from trainer.bouts.setup import DEFAULT_PLAYER
 from trainer.drills.drill import KINDS
 from yomi.advice.character import TEMPERAMENTS
-from yomi.app.setup import checks, drafts, shelves
+from yomi.app.setup import checks, drafts, links, shelves
 from yomi.app.setup.form import layout
 from yomi.app.setup.importing import fighters_in
 from yomi.core.protocol import SYSTEMS
@@ -110,6 +110,16 @@ def upload() -> Json:
 @routes.post("/download")
 def download(draft: FightDraft, source: Opened) -> Json:
     return {"name": shelves.file_name(draft.read()), "text": shelves.file_text(draft.scenario, source.origin)}
+
+
+@routes.post("/link")
+def open_link(link: str) -> Json:
+    return links.opened(link)
+
+
+@routes.post("/share")
+def share(scenario: Json) -> Json:
+    return {"link": links.link_to(scenario)}
 
 
 @routes.post("/from-table")

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from solver import NormalForm
 from yomi.app.setup import drafts
@@ -12,7 +12,6 @@ from yomi.core.protocol import SYSTEMS, Scenario, ruleset, scenario_type
 from yomi.core.section import Data
 from yomi.core.text import decode, read_file
 from yomi.errors import InputError, blaming
-from yomi.importers import Saved, save_fighters
 from yomi.matrix.sheet import read_csv
 from yomi.play.encounter import drafts as encounters
 from yomi.play.encounter.party import parties
@@ -22,6 +21,9 @@ from yomi.scenario.catalogue import CatalogueEntry, catalogue
 from yomi.scenario.load import ENCOUNTER, is_encounter, parse_scenario
 from yomi.scenario.toml_text import parse_toml, plain_toml
 from yomi.storage.home import write_file
+
+if TYPE_CHECKING:
+    from yomi.importers import Saved
 
 
 def scenario_of(table: NormalForm, source: str, system: str) -> Scenario:
@@ -108,12 +110,12 @@ def entry(kind: library.Kind, name: str, system: str) -> Data:
     return data
 
 
-def opened(file: bytes) -> Data:
+def opened(file: bytes, source: str = "That file") -> Data:
     """The `keys` of a fight or an encounter, and the file's `text`."""
-    text = decode(file, "That file")
-    if is_encounter(data := parse_toml(text, "That file")):
+    text = decode(file, source)
+    if is_encounter(data := parse_toml(text, source)):
         return {"keys": encounters.draft_of(data), "text": text}
-    return {"keys": _draft(text, "That file"), "text": text}
+    return {"keys": _draft(text, source), "text": text}
 
 
 def from_table(text: str, system: str) -> Data:
@@ -165,7 +167,9 @@ def delete(kind: library.Kind, name: str) -> Moved:
     return Moved("", library.slug(name) in library.entries(kind))
 
 
-def keep_fighters(fighters: list[object], system: str) -> list[Saved]:
+def keep_fighters(fighters: list[object], system: str) -> list["Saved"]:
+    from yomi.importers import save_fighters
+
     if not layout(system).imports:
         raise InputError("This rule set's fighters are kept with their fights. Save the fight.")
     return save_fighters([_table(system, "a", each) for each in fighters])

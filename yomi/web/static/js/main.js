@@ -10,6 +10,7 @@ import { explained } from "./lib/fields.js";
 import { home } from "./train/home.js";
 import { lesson } from "./train/lesson.js";
 import { ladder } from "./train/ladder.js";
+import { LINKED, openLink } from "./setup/links.js";
 import { recall, remember } from "./lib/memory.js";
 import { profileChip } from "./train/profile.js";
 import { prepare, solveEncounter } from "./setup/encounter-setup.js";
@@ -47,11 +48,12 @@ const main = document.querySelector("main");
 let [menus, leaving] = [null, null];
 
 async function route() {
+  const link = location.hash.startsWith(LINKED) && location.hash;
   const known = (place) => SCREENS.some(([pattern]) => pattern.test(place));
-  const place = [location.hash.slice(1), recall("place"), !recall("draft.brawl") && "welcome", "setup"].find(known);
+  const place = [link ? "solve" : location.hash.slice(1), recall("place"), !recall("draft.brawl") && "welcome", "setup"].find(known);
   const [pattern, screen] = SCREENS.find(([each]) => each.test(place));
   const [tab] = place.split("/");
-  history.replaceState(null, "", `#${place}`);
+  history.replaceState(null, "", link || `#${place}`);
   remember("place", tab === "welcome" ? "setup" : place);
   remember(`place.${tab}`, place);
   markTabs(tab);
@@ -67,11 +69,13 @@ async function route() {
   try {
     menus ??= await get("menus", signal);
     await loadDraft(menus.forms, signal);
+    if (link) await openLink(link, signal);
+    if (link) history.replaceState(null, "", `#${place}`);
     const chip = profileChip(menus.player);
     if (tab === "train") main.append(chip);
     await screen(root, { menus, signal, onReturn, id: place.match(pattern)[1] });
   } catch (error) {
-    if (error instanceof Refusal) failed(root, error, tab, place);
+    if (error instanceof Refusal) failed(root, error, tab, location.hash.slice(1));
     else if (!superseded(error)) throw error;
   }
   if (signal.aborted) return;

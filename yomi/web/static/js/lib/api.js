@@ -1,11 +1,14 @@
 // Talks to the server. A slow request shows its progress, and can be cancelled by hanging up.
 
 import { button, h, percent, toast } from "./dom.js";
+import { host } from "./host.js";
 import { fetchWithPass } from "./poll.js";
 import { behindSolve } from "../setup/early-solve.js";
 
 const PATIENCE_MS = 700;
 const POLL_MS = 300;
+/** Solves that nobody asked for. They save nothing, so they may give way and be begun again. */
+const UNHURRIED = ["preview", "prepare/matchups"];
 
 export class Refusal extends Error {
   constructor({ message, key = "", problem = "", fault = null }, status = 0) {
@@ -36,6 +39,7 @@ async function call(method, path, body, signal) {
     const response = await fetchWithPass(`/page/${path}`, {
       method,
       signal: own.signal,
+      priority: UNHURRIED.includes(path) ? "low" : "auto",
       headers: { "Content-Type": file ? "application/octet-stream" : "application/json", "Yomi-Job": job },
       body: file ? body : JSON.stringify(body),
     });
@@ -46,7 +50,7 @@ async function call(method, path, body, signal) {
     signal?.throwIfAborted();
     if (own.signal.aborted) throw new Refusal({ message: "The solve was cancelled." });
     if (error instanceof Refusal) throw error;
-    throw new Refusal({ message: "yomi is not answering. Check that “yomi serve” is running, and try again." }, 503);
+    throw new Refusal({ message: host.silent }, 503);
   } finally {
     signal?.removeEventListener("abort", hangUp);
     stopWatching();

@@ -1,5 +1,6 @@
 // Keeps a device in step with the server by asking twice a second, which survives sleep, lost Wi-Fi and restarts.
 
+import { host } from "./host.js";
 import { recall, remember } from "./memory.js";
 
 /** @typedef {{ status: number, body: any }} Reply A status of 0 means that nothing came back. */
@@ -19,7 +20,7 @@ if (location.search) history.replaceState(null, "", location.pathname + location
  * @param {RequestInit} [options]
  */
 export const fetchWithPass = (address, options = {}) =>
-  fetch(address, { ...options, headers: { ...options.headers, Authorization: `Bearer ${recall("pass") ?? given}` } });
+  host.fetch(address, { ...options, headers: { ...options.headers, Authorization: `Bearer ${recall("pass") ?? given}` } });
 
 /** One request at a time, so that replies cannot overtake each other. */
 export class Link {

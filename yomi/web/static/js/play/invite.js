@@ -3,6 +3,7 @@
 import { complain, post } from "../lib/api.js";
 import { button, fill, h, icon, notice, sheet, svg, toast } from "../lib/dom.js";
 import { choiceField, segments } from "../lib/fields.js";
+import { host } from "../lib/host.js";
 
 /**
  * @typedef {{ who: string, name: string, link: string, code: string[] }} Seat
@@ -12,12 +13,15 @@ import { choiceField, segments } from "../lib/fields.js";
 const MOST_IN_A_ROW = 4;
 const SHOWS = { nothing: "Nothing", bloodied: "If bloodied", numbers: "Numbers" };
 
+export const noSeats = () => notice("A seat on each player's phone needs yomi on a computer, started with “yomi serve --lan”.");
+
 /** @param {{ path: string }} live */
 export const seatsButton = (live) =>
   button([icon("seats"), "Seats"], () => seatsSheet(live.path).catch(complain), { id: "seats" });
 
 /** @param {string} path Of a table, an encounter or a match. */
 async function seatsSheet(path) {
+  if (!host.seats) return sheet("Seats", noSeats(), h("p", "Here, tap each player's move for them."));
   /** @returns {Promise<Seating>} */
   const arrange = (changes = {}) => post(`seats/${path}`, changes);
   const list = h("div.stack");

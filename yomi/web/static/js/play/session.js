@@ -3,6 +3,7 @@
 
 import { complain, get, post } from "../lib/api.js";
 import { fill, h, notice, resting } from "../lib/dom.js";
+import { host } from "../lib/host.js";
 import { Link, newStep } from "../lib/poll.js";
 
 /**
@@ -30,7 +31,7 @@ export async function follow(root, { signal, onReturn }, path, draw, shared = fa
   const session = new Session(path, signal, draw, shared);
   session.show(await get(path, signal), null);
   fill(root, session.trouble, session.page);
-  if (shared) session.watch();
+  if (shared && host.seats) session.watch();
   else onReturn(() => session.catchUp());
 }
 

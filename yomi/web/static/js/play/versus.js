@@ -5,6 +5,8 @@ import { moveButtons, tool } from "./dock.js";
 import { button, card, closeSheet, fill, h, icon, sheet } from "../lib/dom.js";
 import { draft, encounterInHand, names, title } from "../setup/draft.js";
 import { form, segments, submit, textField } from "../lib/fields.js";
+import { host } from "../lib/host.js";
+import { noSeats } from "./invite.js";
 import { recall, remember } from "../lib/memory.js";
 import { drawMatch } from "./play.js";
 import { day, folded } from "../train/recent.js";
@@ -26,7 +28,7 @@ export async function versusCard(signal) {
   };
   const node = form(
     start,
-    h("p.muted", "Each plays on their own phone, and gets their own review."),
+    host.seats ? h("p.muted", "Each plays on their own phone, and gets their own review.") : noSeats(),
     segments("game", "Game", { fight: encounterInHand() ? title() : "This fight", rps: "Rock-paper-scissors" }, last.game),
     h(
       "div.fields",

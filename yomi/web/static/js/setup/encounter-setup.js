@@ -5,6 +5,7 @@ import { bullets, button, capital, card, closeSheet, download, fill, h, icon, no
 import { draftOf, followOthers, keep, takeInHand, title } from "./draft.js";
 import { choiceField, clearErrors, flagField, form, picker, segments, submit, textField } from "../lib/fields.js";
 import { fileInput, notSaved, resume } from "./files.js";
+import { shareButton } from "./links.js";
 import { recall, remember } from "../lib/memory.js";
 import { ENCOUNTER, keysOf, opened, source } from "./snapshots.js";
 import { fighterSheet, partySheet, recruiting } from "./recruit.js";
@@ -129,6 +130,7 @@ export async function prepare(root, { menus, signal, onReturn }) {
           ["Other", [["An empty one", () => resume(opened(EMPTY), redraw)], ["A file", () => chooser.click()]]],
         ]),
         button("Download", asFile),
+        shareButton(encounter),
         chooser,
       ),
       segments("system", "Rules", { ...titles, encounter: "Encounter" }, "encounter", /** @type {object} */ ({ onchange: leave })),

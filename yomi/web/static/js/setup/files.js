@@ -4,6 +4,7 @@ import { complain, post } from "../lib/api.js";
 import { button, closeSheet, download, fill, h, notice, sheet, toast } from "../lib/dom.js";
 import { begin as takeUp, draft, origin, refile, setAside, title } from "./draft.js";
 import { form, picker, submit, textField } from "../lib/fields.js";
+import { shareButton } from "./links.js";
 import { ENCOUNTER, opened, source } from "./snapshots.js";
 import { savedSheet } from "./saved.js";
 
@@ -70,6 +71,7 @@ export function fileBar(editor) {
     input,
     button("Save", () => saveSheet(editor), { id: "save" }),
     button("Download", asFile, { id: "download" }),
+    shareButton(draft),
   );
 }
 

@@ -1,0 +1,53 @@
+// The static site's page: it runs before main.js, and puts Python in a worker where `yomi serve` would be.
+
+import { button, h, notice } from "../lib/dom.js";
+import { host } from "../lib/host.js";
+import { Python } from "./python.js";
+import { isEmpty } from "./store.js";
+
+const NOT_KEPT =
+  "This browser will not let yomi save, so what you do here ends with this tab. To keep it, tap Back up all, under Train and Progress.";
+const STOPPED = "yomi could not load, or ran out of memory. Check the connection and reload. What was saved is safe.";
+
+/** @type {import("./worker.js").Places} */
+const places = JSON.parse(document.querySelector("meta[name=yomi-python]")?.getAttribute("content") ?? "");
+const bar = /** @type {HTMLProgressElement} */ (h("progress", { "aria-label": "Loading", value: 0 }));
+const loading = h("div", { id: "loading", role: "status" }, "Loading…", bar);
+document.body.append(loading);
+
+let askedToKeep = false;
+const python = new Python(places, {
+  loading: (share) => (bar.value = share),
+  ready() {
+    loading.remove();
+    // Not sooner, or it would download everything a second time.
+    navigator.serviceWorker?.register("service-worker.js").catch(console.warn);
+  },
+  saved() {
+    if (!askedToKeep) navigator.storage?.persist?.();
+    askedToKeep = true;
+  },
+  refused: () => warn(NOT_KEPT),
+  stopped() {
+    loading.remove();
+    warn(STOPPED, button("Reload", () => location.reload()));
+  },
+});
+
+/** What Python will say while nothing is saved, by address. @type {Promise<Record<string, string>>} */
+const firstAnswers = isEmpty()
+  .then(async (empty) => (empty ? (await fetch(places.first)).json() : {}))
+  .catch(() => ({}));
+
+host.seats = false;
+host.silent = STOPPED;
+host.fetch = async (address, options) => {
+  const known = python.unasked && options.method === "GET" && (await firstAnswers)[address];
+  return known ? new Response(known) : python.fetch(address, options);
+};
+
+/** @param {string} words @param {HTMLElement} [mend] */
+function warn(words, mend) {
+  document.getElementById("browser-trouble")?.remove();
+  document.querySelector("main")?.before(h("div", { id: "browser-trouble", role: "alert" }, notice(words), mend));
+}
