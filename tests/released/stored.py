@@ -139,6 +139,10 @@ def play_table(name):
             prompt["roll"]["high"] if prompt["roll"] else prompt["default"] or prompt["choices"][0]["action"]
         )
         table = yomi(f"{resume} < {line}")
+        for answer in {"give up", "out of the fight"} & {
+            each["action"] for each in table["prompt"]["choices"]
+        }:
+            table = yomi(f"{resume} < {answer}")  # These releases decided it unasked.
         found.setdefault("sealed", _honoured(first, table))
         found["steps"].append(_standing(table))
     return found

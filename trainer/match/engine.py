@@ -29,6 +29,7 @@ class Match:
     """Call `run_on` to begin. Then make each change inside `take`, or play a seat's move with `play`.
 
     `watch` hears of each decision as it is carried out, before any policy is asked about the next.
+    `ask` has a question to put where the game would end, which its owner answers with `begin`.
     """
 
     def __init__(
@@ -38,9 +39,10 @@ class Match:
         chance: Chance,
         ledger: Ledger,
         watch: Callable[[Entry], None] = lambda entry: None,
+        ask: Callable[[Any], Prompt | None] = lambda state: None,
     ) -> None:
         self.arena, self.game, self.seats, self.chance = arena, arena.game, seats, chance
-        self.ledger, self._watch = ledger, watch
+        self.ledger, self._watch, self._ask = ledger, watch, ask
         self.people = tuple(side for side in Side if seats[side] is PERSON)
         self.side = (*self.people, Side.A)[0]
         """Whose view of each decision is kept: the first person's."""
@@ -118,7 +120,7 @@ class Match:
         if pending := self.last.pending:
             return pending.question(self.game, self.state) or self._roll_prompt(pending)
         if (decision := self.decision) is None:
-            return Prompt("over", f"{self.game.describe(self.state)}.")
+            return self._ask(self.state) or Prompt("over", f"{self.game.describe(self.state)}.")
         if decision.secret:
             return self._secret_prompt(decision, side)
         own = decision.actions

@@ -99,6 +99,9 @@ class Scroll(Generic[V]):
             if prompt.seal and prompt.side is not None:
                 say(f"{names[prompt.side.other]} has sealed {prompt.seal}.", style="dim")
             say(f"{prompt.text}: {listed((each.label for each in prompt.choices), 'or')}?", style="bold")
+        elif all(each.score is None for each in prompt.choices):
+            self._head(view, None)
+            say(grid((f"{number:3}", each.label) for number, each in enumerate(prompt.choices, 1)))
         else:
             actions, scale = [each.action for each in prompt.choices], view.scale
             shown = self._head(view, str(actions.index(prompt.default) + 1) if prompt.default else None)

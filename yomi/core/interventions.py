@@ -1,10 +1,11 @@
 """What can be done to a fight from outside its own decisions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic, Protocol
+from typing import Generic, Literal, Protocol
 
 from trainer.game import Roller, Side, State, Step
+from trainer.stored import SideKey, Stored
 from yomi.core.dice import Dice
 
 HIT_OR_MISS = "1 for a hit, 0 for a miss"
@@ -48,8 +49,24 @@ class FreeAction(Generic[State]):
     """As in `Decision.withheld`."""
 
 
+class Brink(Stored):
+    """An ending that a forecast assumes, and that people decide in live play."""
+
+    kind: Literal["giving up", "falling"]
+    side: SideKey
+    sequel: str
+    """The rule set's own note of how the fight would go on."""
+
+
 class Interventions(Protocol[State]):
-    """Each method but `improvise` raises `InputError` unless `state` is a moment between exchanges."""
+    """Free actions, attacks and contests raise `InputError` unless `state` is a moment between exchanges.
+
+    An attack may also come at a brink.
+    """
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """Every secret move, whether or not it is on offer."""
 
     def check(self, state: State) -> None: ...
 
@@ -72,3 +89,22 @@ class Interventions(Protocol[State]):
 
     def struck(self, state: State, victim: Side, damage: Dice) -> float:
         """A's expected score once such an attack has landed on `victim`."""
+
+    def asking(self, step: Step[State]) -> Step[State]:
+        """`step`, stopping at the brink if it ends with somebody giving up or falling."""
+
+    def brink(self, state: State) -> Brink | None:
+        """What `asking` has left to be decided. `Fight.decision` is None meanwhile."""
+
+    def at_brink(self, state: State, brink: Brink) -> State:
+        """The same question, in a fight that has been set out afresh."""
+
+    def conceded(self, state: State, damage: Dice, roll: Roller) -> Step[State]:
+        """The ending stands. A fall deals `damage`."""
+
+    def spared(self, state: State, roll: Roller) -> Step[State]:
+        """They catch hold, or fight on. For that, `to_the_last` must have been given them first."""
+
+    @property
+    def to_the_last(self) -> Mapping[str, object]:
+        """The keys of a fighter who never gives up."""

@@ -86,6 +86,7 @@ _HELP = (
     ("brawls", "else bites, d6", "use the latest win for that; add `, to 3,4` or `, disarm`"),
     ("brawls", "wield NAME chair d6", "a new weapon"),
     ("brawls", "rage NAME", "or `regenerate NAME`: half damage until `calm NAME`"),
+    ("brawls", "fall 2d6", "whoever is going over the edge takes that, and is out of the brawl"),
     ("brawls", "move NAME 3,4", "to a row and column"),
     ("brawls", "part NAME, on", "break up their brawl; carry on after a break-up"),
     ("", "set NAME KEY 5", "change numbers, or add with +3 or -3; `set NAME` lists them"),
@@ -234,6 +235,10 @@ def _brawling(line: str, context: Context) -> Command | None:
     (verb, words), knacks = _verb(line), context.knacks or {}
     if verb == "else":
         return _stunt(words)
+    if verb in ("fall", "falls") and words:
+        names, amount = meant(words, context.marks)
+        named = context.fighter(words)[0].name if names and amount else None
+        return orders.Decide(who=named, answer="takes damage", damage=amount if named else words)
     if verb not in ("hit", "hurt", "heal", "move", "wield", "part", *knacks) or _answers(line, context):
         return None
     who, rest = context.fighter(words)

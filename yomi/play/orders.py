@@ -91,6 +91,18 @@ class Improvise(Stored):
     disarms: bool = False
 
 
+Verdict = Literal["fight on", "give up", "out of the fight", "takes damage", "caught hold"]
+
+
+class Decide(Stored):
+    """For somebody who has reached their giving-up point, or is going over an edge."""
+
+    kind: Literal["decide"] = "decide"
+    who: str | None = None
+    answer: Verdict
+    damage: str = ""
+
+
 class Personal(Stored):
     """`part` breaks up their brawl, and `rally` brings back one who is out."""
 
@@ -126,8 +138,8 @@ class NameHabit(Stored):
 
 
 Command = (
-    Respond | Plain | UseDice | Force | Challenge | Shoot | Wound | Move | Change | Improvise | Personal
-    | Initiative | Join | SaveParty | NameHabit
+    Respond | Plain | UseDice | Force | Challenge | Shoot | Wound | Move | Change | Improvise | Decide
+    | Personal | Initiative | Join | SaveParty | NameHabit
 )  # fmt: skip
 
 

@@ -69,7 +69,7 @@ def test_a_dodge_cuts_corners_and_the_other_follows_only_if_left_behind(brawl):
 
 def test_with_only_drops_a_winning_dodge_is_fatal_and_with_no_square_there_is_none(brawl):
     fight = brawl("~AB")
-    assert do(fight, DODGE, "step west, over the edge").ending == Ending("dropped", Side.A)
+    assert do(fight, DODGE, "step west, over the edge").ending[:2] == ("dropped", Side.A)
     assert fight.decision(fight.start).actions == (("punch", "dodge", "grab"), ("punch", "grab"))
 
 

@@ -283,10 +283,10 @@ def test_with_real_dice_a_seat_hears_who_won_and_only_its_own_roll(host):
         phone.play(own)
         return phone.sight["reveal"]["verdict"], phone.sight["question"]["text"]
 
-    assert exchange("grab", "punch") == ("Smuggler wins", "Waiting for the dice.")
+    assert exchange("grab", "punch") == ("Smuggler wins", "Waiting for the game master.")
     assert host(table)["stage"]["asking"]["caption"] == "Give the total, with the +3"
     roll(host, table, 0)
-    assert exchange("punch", "punch") == ("v", "Waiting for the dice.")
+    assert exchange("punch", "punch") == ("v", "Waiting for the game master.")
     assert host(table)["stage"]["asking"]["caption"] == ""
     host.step(table, "answer", answer="1")
     assert phone.look()["reveal"]["verdict"] == "You win"
@@ -312,4 +312,4 @@ def test_with_real_dice_whoever_shoots_into_a_brawl_is_told_to_roll(host):
         host.step(path, "answer", answer=ilse.choices[0] if ilse.choices else "")
     host.step(path, "shoot", by="Odo", at="Rat", hit="1")
     assert odo.look()["question"]["text"].endswith("Roll d6, and tell the game master the total.")
-    assert ilse.look()["question"]["text"] == "Waiting for the dice."
+    assert ilse.look()["question"]["text"] == "Waiting for the game master."

@@ -14,7 +14,7 @@ from yomi.advice.character import Character
 from yomi.errors import InputError, StorageError
 from yomi.play.arenas import open_history
 from yomi.play.lines import Ask, SaveStory, help_lines, read_line
-from yomi.play.orders import Respond
+from yomi.play.orders import Decide, Respond
 from yomi.play.table.table import Table
 
 STEADY = {"rules__rounds": 30, "a__hp": 9, "b__hp": 9}
@@ -114,7 +114,7 @@ def test_real_dice_are_asked_for_and_checked(start):
 
 def test_back_reopens_a_rolled_die_and_the_characters_own_choice(start):
     table = start("cliff")
-    assert typed(table, "npc grab", "d").position == "Mara falls: Bandit wins"
+    assert typed(table, "npc grab", "d").prompt.text.startswith("Mara goes over the edge")
     prompt = obey(table, "back").prompt
     assert (prompt.kind, prompt.side) == ("choice", Side.B) and "over the edge" in prompt.default
     assert "doing no harm" in obey(table, "hold").news[0]
@@ -127,7 +127,7 @@ def test_the_player_picks_a_follow_up_with_the_best_as_default(start):
     table = start("cliff")
     prompt = typed(table, "npc dodge", "g").prompt
     assert prompt.side is Side.A and prompt.choices[0].action == prompt.default
-    assert obey(table, "").position == "Bandit falls: Mara wins"
+    assert typed(table, "", "out of the fight").position == "Bandit falls: Mara wins"
 
 
 def test_outside_attacks_hit_one_or_the_other_and_take_no_round(start):
@@ -286,7 +286,9 @@ def test_help_offers_only_lines_that_the_fight_takes(start, name):
         assert not isinstance(command, Respond), line
         if isinstance(command, Ask):
             assert table.weigh(command.shot).headline
-        elif not isinstance(command, SaveStory) and (table.view.scene.rows or not line.startswith("move")):
+        elif not isinstance(command, SaveStory | Decide) and (
+            table.view.scene.rows or not line.startswith("move")
+        ):
             table.take(table.order(command))
             while table.view.can_undo:
                 obey(table, "undo")

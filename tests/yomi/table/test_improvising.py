@@ -59,7 +59,7 @@ def test_a_stunt_moves_disarms_and_asks_for_its_dice(start):
 def test_a_stunt_over_the_edge_wins_and_clears_the_square(start):
     table = start("cliff")
     rows = table.view.scene.rows
-    view = typed(table, "npc grab", "punch", f"else shoves, to {len(rows)},1")
+    view = typed(table, "npc grab", "punch", f"else shoves, to {len(rows)},1", "out")
     assert view.prompt.kind == "over" and view.value == 1 and "B" not in "".join(view.scene.rows)
 
 
@@ -116,7 +116,7 @@ def test_corrections_are_told_by_name(start):
 
 
 def test_a_catch_is_caught_or_fell(run):
-    lines = "npc dodge\ngrab\n\nfell\n"
+    lines = "npc dodge\ngrab\n\nfell\nout\n"
     said = run("table", "cliff", "--set", "b.catch=0.5", "--dice", "real", input=lines).stdout
     assert "caught or fell?" in said and "falls: Mara wins" in said
 

@@ -155,7 +155,7 @@ def question_of(seen: View, names: tuple[str, str]) -> SeatQuestion:
         return SeatQuestion("over", "The fight is over.")
     if prompt.roll:
         return to_roll(prompt.roll)
-    waiting = f"Waiting for {'the dice' if prompt.side is None else names[prompt.side]}."
+    waiting = f"Waiting for {'the game master' if prompt.side is None else names[prompt.side]}."
     return SeatQuestion("wait", f"You chose {seen.own}. {waiting}" if seen.own else waiting)
 
 

@@ -92,6 +92,25 @@ class Improvised(_Intervention):
         return can.improvise(state, stunt, roll)
 
 
+class Decided(_Intervention):
+    """The answer at a brink."""
+
+    kind: Literal["decided"] = "decided"
+    goes_on: bool
+    damage: str = "0"
+
+    def carry_out(self, game: VersionedFight, state: Any, roll: Roller) -> Step[Any]:
+        brink, fight = game.brink(state), game.at(state)[0]
+        if self.goes_on and brink and brink.kind == "giving up":
+            fighters: dict[str, Any] = {side.key: fight.scenario.data()[side.key] for side in Side}
+            fighters[brink.side] |= interventions_of(fight).to_the_last
+            state = game.refitted(state, fighters)
+        return super().carry_out(game, state, roll)
+
+    def act(self, can: Interventions[Any], state: Any, roll: Roller) -> Step[Any]:
+        return can.spared(state, roll) if self.goes_on else can.conceded(state, Dice.parse(self.damage), roll)
+
+
 NO_WIN = "Something else is for whoever has just won an exchange. Play one first."
 
 

@@ -15,7 +15,7 @@ from trainer.stored import Count, Share, SideKey, Stored
 from yomi.advice.character import Character
 from yomi.errors import YomiError
 from yomi.play.session import Revised
-from yomi.play.table.deeds import Free, Improvised, OutsideAttack
+from yomi.play.table.deeds import Decided, Free, Improvised, OutsideAttack
 from yomi.play.table.versions import VersionedFight
 from yomi.storage.saves import Store
 
@@ -43,7 +43,9 @@ class SavedEntry(Stored):
     """From `Fight.dump`."""
     story: tuple[str, ...] = ()
     typed: bool = True
-    pending: Annotated[Play | OutsideAttack | Free | Improvised, Field(discriminator="kind")] | None = None
+    pending: (
+        Annotated[Play | OutsideAttack | Free | Improvised | Decided, Field(discriminator="kind")] | None
+    ) = None
     sealed: Draw | None = None
     played: Count = 0
     move: SavedChoice | None = None

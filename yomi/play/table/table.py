@@ -6,7 +6,7 @@ import json
 import secrets
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Self
@@ -19,14 +19,16 @@ from trainer.history.store import Filer, common
 from trainer.match.chance import Chance
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import story
+from trainer.match.prompt import Prompt
 from trainer.reader import Reader
 from yomi.advice.advise import reader_of, recent_bouts
 from yomi.advice.character import Character, Habit, Mind
 from yomi.advice.habits import DEFAULT_RISK
 from yomi.advice.interventions import ShotAdvice, hit_chance, read_hit, shoot
 from yomi.core.dice import Dice
+from yomi.core.interventions import Brink
 from yomi.core.progress import Progress, silent
-from yomi.core.protocol import SYSTEMS, Fight, Scenario
+from yomi.core.protocol import SYSTEMS, Fight, Scenario, interventions_of
 from yomi.errors import InputError, TooLargeError, blaming
 from yomi.play import orders
 from yomi.play.answers import GOES_ON, answer_prompt, carried_on, force, read_dice, rolled
@@ -34,6 +36,7 @@ from yomi.play.arenas import open_history, player_name
 from yomi.play.lines import Context, Named
 from yomi.play.naming import who_is
 from yomi.play.session import News, Session
+from yomi.play.table import brinks
 from yomi.play.table.corrections import corrected
 from yomi.play.table.deeds import Free, OutsideAttack, improvise, stunt
 from yomi.play.table.record import (
@@ -170,7 +173,7 @@ class Table(Session[TableRecord, TableView]):
             self._seat(record, self._game.first)
         seats = (PERSON, self._policy) if self._mind.side else (self._policy, PERSON)
         ledger = record.ledger(self._game)
-        self.match = Match(self._game.arena, seats, _Chance(record.seed, self._game), ledger)
+        self.match = Match(self._game.arena, seats, _Chance(record.seed, self._game), ledger, ask=self._ask)
         self._loaded, self._entries = record, ledger.entries.copy()
         self.match.prompt()
         if self._filer:
@@ -180,7 +183,7 @@ class Table(Session[TableRecord, TableView]):
         """Set up what lasts for the whole fight: the game, the character, and the player's history."""
         self._settings = settings = record.settings
         self._game = VersionedFight(
-            fight, lambda version: version.solve(self._progress, exact=settings.exact)
+            fight, lambda version: version.solve(self._progress, exact=settings.exact), asks=True
         )
         self._mind = mind = Mind(fight, settings.character)
         self._filer = self._leaning = None
@@ -200,7 +203,14 @@ class Table(Session[TableRecord, TableView]):
 
     def _obey(self, match: Match, command: orders.Command) -> str | None:
         """Returns what there is to say of a step that adds nothing to the story."""
+        brink = None if match.last.pending else self._game.brink(match.state)
         match command:
+            case orders.Respond() if brink:
+                self._answer_brink(match, brink, command)
+            case orders.Decide():
+                if brink is None or (command.who and self._side(command.who).key != brink.side):
+                    raise InputError(brinks.NOT_ASKED)
+                match.begin(brinks.deed(brink, command))
             case orders.Respond(side=str(key)):
                 match.submit(command.answer, Side.of(key))
             case orders.Respond():
@@ -216,7 +226,8 @@ class Table(Session[TableRecord, TableView]):
             case orders.Force():
                 force(match, command.answer)
             case orders.Plain(kind="carry-on"):
-                match.amend(self._game.beside(match.state, carried_on(self.fight, self.state)), GOES_ON)
+                going_on = self._game.beside(match.state, carried_on(self.fight, self.state))
+                match.amend(self._game.arrived(going_on), GOES_ON)
             case orders.Improvise():
                 improvise(match, stunt(command))
             case orders.Wound(kind="hurt"):
@@ -228,8 +239,29 @@ class Table(Session[TableRecord, TableView]):
                 told = f"{self.fight.names[self._side(command.whom)]} declines, or is taken by surprise."
                 match.begin(Free(by=self._side(command.by).key), told)
             case _:
-                match.amend(*corrected(self._game, match.settled_state(), self._changes(command)))
+                state, told = corrected(self._game, match.settled_state(), self._changes(command))
+                match.amend(self._game.arrived(state), told)
         return None
+
+    def _ask(self, state: Any) -> Prompt | None:
+        """The player is asked for their own fighter, and the game master alone for the other."""
+        if (brink := self._game.brink(state)) is None:
+            return None
+        side, (fight, inner) = Side.of(brink.side), self._game.at(state)
+        fighter = fight.scene(inner).fighters[side]
+        asked = brinks.question(brink, fighter.name, fighter.summary)
+        return asked if side is self._mind.side else replace(asked, side=side)
+
+    def _answer_brink(self, match: Match, brink: Brink, given: orders.Respond) -> None:
+        """A further move means that the fight goes on."""
+        verdict = brinks.read_answer(brink, given.answer, interventions_of(self.fight).moves)
+        if given.side not in (None, brink.side):
+            raise InputError(brinks.NOT_ASKED)
+        match.begin(brinks.deed(brink, verdict or brinks.going_on(brink)))
+        if verdict is None:
+            match.run_on()
+            if match.prompt().kind == "move":
+                answer_prompt(match, given.answer)
 
     def _changes(self, command: orders.Command) -> Mapping[str, str]:
         """To the fight's dotted keys."""
@@ -284,7 +316,7 @@ class Table(Session[TableRecord, TableView]):
         added = (SavedEntry.of(entry, self._game) for entry in ledger.entries[kept:])
         changes = {
             "position": self.fight.describe(state),
-            "over": self.fight.decision(state) is None,
+            "over": self._game.over(self.match.state),
             "updated": timestamp(),
             "real_dice": ledger.real_dice,
             "drawn": ledger.drawn,
@@ -298,7 +330,7 @@ class Table(Session[TableRecord, TableView]):
     def _pass_on(self) -> None:
         """Put the player's moves in their history, with their score if the fight is over."""
         if self._filer:
-            match, over = self.match, self.fight.decision(self.state) is None
+            match, over = self.match, self._game.over(self.match.state)
             self._filer.file(
                 match.choices(match.side), match.arena.score(match.state, match.side, 1) if over else None
             )

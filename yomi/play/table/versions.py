@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from trainer.arena import Arena, prepare
 from trainer.game import Decision, Roller, Step
+from yomi.core.interventions import Brink
 from yomi.core.protocol import Fight, Scenario
 from yomi.core.section import Data
 from yomi.play.arenas import fight_arena
@@ -26,9 +27,16 @@ class Changed(NamedTuple):
 class VersionedFight:
     """The `Game` that a match plays."""
 
-    def __init__(self, first: Fight[Any], solve: Callable[[Scenario], Fight[Any]] = Scenario.solve) -> None:
+    def __init__(
+        self,
+        first: Fight[Any],
+        solve: Callable[[Scenario], Fight[Any]] = Scenario.solve,
+        *,
+        asks: bool = False,
+    ) -> None:
+        """With `asks`, play stops at the brink of giving up or falling."""
         self.title, self.names, self.start = first.title, first.names, first.start
-        self.first, self._solve = first, solve
+        self.first, self._solve, self._asks = first, solve, asks
         self._versions: dict[str, Fight[Any]] = {}
 
     @property
@@ -52,8 +60,22 @@ class VersionedFight:
         return state._replace(state=inner) if isinstance(state, Changed) else inner
 
     def within(self, state: Any, act: Callable[[Fight[Any], Any], Step[Any]]) -> Step[Any]:
-        step = act(*self.at(state))
+        fight, inner = self.at(state)
+        step = act(fight, inner)
+        if self._asks and (can := fight.interventions):
+            step = can.asking(step)
         return replace(step, state=self.beside(state, step.state))
+
+    def arrived(self, state: Any) -> Any:
+        """A state that was reached otherwise than by play, stopping at the brink as play does."""
+        return self.within(state, lambda _, inner: Step(inner, "")).state
+
+    def brink(self, state: Any) -> Brink | None:
+        fight, inner = self.at(state)
+        return can.brink(inner) if (can := fight.interventions) else None
+
+    def over(self, state: Any) -> bool:
+        return self.decision(state) is None and self.brink(state) is None
 
     def refitted(self, state: Any, fighters: Mapping[str, Data]) -> Changed:
         """The same moment with other fighters. Raises `InputError` if they could not be in it."""

@@ -19,7 +19,7 @@ from yomi.rulesets.brawl.play import act, contest, fire, followed, go_on, openly
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.ahead import Solutions
 from yomi.rulesets.brawl.solving.solution import Solution
-from yomi.rulesets.brawl.state import State, dump_state, facts, load_state, overrule
+from yomi.rulesets.brawl.state import State, dump_state, facts, load_state, overrule, resumed
 
 SHOT_ORDERS: tuple[str, ...] = ("shoot", "hold fire")
 
@@ -99,7 +99,7 @@ class Brawl:
         return "" if state.ending else self.solution(state.position).caveat
 
     def carried_on(self, state: State) -> State | None:
-        return State(state.position) if state.ending and state.ending.reason == "interrupted" else None
+        return resumed(self.rules, state) if state.ending and state.ending.reason == "interrupted" else None
 
     @property
     def interventions(self) -> BrawlInterventions:

@@ -1,13 +1,14 @@
 """A declined challenge, an attack from outside, and a win that is used for something else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import ClassVar
 
 from solver.attrition.game import Loss, run_out_score
 from trainer.game import Roller, Side, Step, rolled_by
 from yomi.core.dice import Dice
-from yomi.core.interventions import HIT_OR_MISS, FreeAction, Stunt
+from yomi.core.interventions import HIT_OR_MISS, Brink, FreeAction, Stunt
 from yomi.errors import InputError
 from yomi.rulesets.brawl import words
 from yomi.rulesets.brawl.keys.terrain import Square, neighbours, square_name
@@ -26,10 +27,12 @@ from yomi.rulesets.brawl.moves import (
 from yomi.rulesets.brawl.play import (
     act,
     contest,
+    fallen,
     fire,
     followed,
     go_on,
     hurting,
+    last_words,
     openly,
     strike,
     succeeds,
@@ -37,7 +40,7 @@ from yomi.rulesets.brawl.play import (
 )
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.solution import Solution
-from yomi.rulesets.brawl.state import Ending, State, defeat
+from yomi.rulesets.brawl.state import Ending, Reason, Reprieve, State, defeat
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,12 @@ class BrawlInterventions:
     solution: Callable[[Position], Solution]
     value: Callable[[State], float]
 
+    moves: ClassVar[tuple[str, ...]] = tuple(action.word for action in Action)
+    to_the_last: ClassVar[Mapping[str, object]] = {"gives_up_at": 0}
+
     def check(self, state: State) -> None:
+        if state.waiting:
+            raise InputError("The brawl waits for an answer. Give that first.")
         if state.ending:
             raise InputError("The brawl is over.")
         if state.won or state.ally is not None:
@@ -71,8 +79,15 @@ class BrawlInterventions:
         self, state: State, at: Side, hit: float, damage: Dice, roll: Roller, name: str = ""
     ) -> Step[State]:
         """It is no exchange, so no ally acts and there is no roll for a break-up."""
-        self.check(state)
-        return told(self.rules, fire(self.rules, state.position, Shot(name, at.other, hit, damage), roll))
+        if not state.waiting:
+            self.check(state)
+        step = fire(self.rules, state.position, Shot(name, at.other, hit, damage), roll)
+        if state.waiting and all(step.state.position.hp):
+            return followed(replace(step, state=state._replace(position=step.state.position)), ".")
+        if state.waiting:
+            out = Ending("knocked out", Side(step.state.position.hp.index(0)))
+            step = replace(step, state=State(step.state.position, ending=out))
+        return told(self.rules, step)
 
     def contest(self, state: State, a: int, b: int, roll: Roller, winner: Side | None = None) -> Step[State]:
         self.check(state)
@@ -87,6 +102,46 @@ class BrawlInterventions:
         self.check(state)
         loss = self.rules.bodies.shot_loss(Shot("", victim.other, 1.0, damage))
         return self._average(state.position, loss, lambda hurt: self.value(State(hurt)))
+
+    def asking(self, step: Step[State]) -> Step[State]:
+        state, last = step.state, last_words(self.rules, step.state)
+        if state.reprieve is None:
+            return step
+        waiting = state.reprieved(asked=True)
+        return Step(waiting, step.story.removesuffix(last), step.winner, step.seen.removesuffix(last))
+
+    def brink(self, state: State) -> Brink | None:
+        if not (state.waiting and state.reprieve and state.ending and state.ending.who is not None):
+            return None
+        return Brink(
+            kind="falling" if state.ending.reason == "dropped" else "giving up",
+            side=state.ending.who.key,
+            sequel=state.reprieve.model_dump_json(),
+        )
+
+    def at_brink(self, state: State, brink: Brink) -> State:
+        reason: Reason = "dropped" if brink.kind == "falling" else "gave up"
+        reprieve = Reprieve.model_validate_json(brink.sequel)
+        return State(state.position, ending=Ending(reason, Side.of(brink.side), reprieve))
+
+    def conceded(self, state: State, damage: Dice, roll: Roller) -> Step[State]:
+        (who, _), rules = _asked(state), self.rules
+        ended = State(state.position, ending=state.ending and state.ending._replace(reprieve=None))
+        if not damage:
+            return openly(ended, last_words(rules, ended).strip())
+        after, hurt = strike(rules, state.position, [Blow(who, damage, "the fall")], roll, named=True)
+        return followed(
+            Step(ended._replace(position=after), hurt[0], seen=hurt[1]), f".{last_words(rules, ended)}"
+        )
+
+    def spared(self, state: State, roll: Roller) -> Step[State]:
+        (who, reprieve), rules, position = _asked(state), self.rules, state.position
+        if reprieve.stance:
+            position = position._replace(stance=Stance(*reprieve.stance))
+        after, hurt = strike(rules, position, reprieve.damage(), roll, named=True)
+        story = f"{rules.names[who]} {'catches hold' if reprieve.stance else 'fights on'}"
+        step = hurting(openly(State(after, ending=defeat(rules, after, who)), story), hurt)
+        return told(rules, step) if reprieve.ally is None else go_on(rules, step, roll, reprieve.ally)
 
     def _free_action(self, position: Position, by: Side, action: Action, move: Move) -> FreeAction[State]:
         order, worth = words.order(self.rules, by, move), self.solution(position).worth
@@ -152,6 +207,12 @@ class BrawlInterventions:
         return total
 
 
+def _asked(state: State) -> tuple[Side, Reprieve]:
+    if state.reprieve is None or state.ending is None or state.ending.who is None:
+        raise InputError("Nobody is about to give up or fall.")
+    return state.ending.who, state.reprieve
+
+
 def _improvise(rules: Rules, position: Position, by: Side, stunt: Stunt, roll: Roller) -> Step[State]:
     """Use a win for something that the rules do not list."""
     names, other = rules.names, by.other
@@ -170,10 +231,8 @@ def _improvise(rules: Rules, position: Position, by: Side, stunt: Stunt, roll: R
         if feature is None:
             raise InputError(f"There is no room at {square_name(stunt.square)}. Pick an open square.")
         if feature.kind == "drop" and not rules.fighters[mover].flies:
-            fallen = State(position, ending=Ending("dropped", mover))
-            return go_on(
-                rules, openly(fallen, "; ".join((*deeds, f"{names[mover]} goes over the edge"))), roll
-            )
+            over = fallen(position, mover, position.stance._replace(height=0), blows)
+            return go_on(rules, openly(over, "; ".join((*deeds, f"{names[mover]} goes over the edge"))), roll)
         if feature.kind == "drop":
             position = position._replace(stance=position.stance._replace(height=0))
             deeds.append(f"{names[mover]} takes to the air")

@@ -137,6 +137,8 @@ class Move(NamedTuple):
     """The prop that is used, or the square that a throw ends against."""
     catch: float = 0.0
     """At a drop, the chance of catching its edge. The stance and blows are what comes of that."""
+    caught: "tuple[Stance, tuple[Blow, ...]] | None" = None
+    """At a drop, what comes of catching its edge even with no chance to, since people may rule so."""
 
     def teetering(self, actor: Side) -> Side | None:
         """Who goes to the edge of a drop, whether or not they catch it."""

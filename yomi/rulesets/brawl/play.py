@@ -6,9 +6,9 @@ from dataclasses import replace
 from trainer.game import Roll, Roller, Side, Step, rolled_by
 from yomi.core.interventions import CAUGHT_OR_FELL, HIT_OR_MISS
 from yomi.rulesets.brawl import words
-from yomi.rulesets.brawl.moves import Blow, Move, MoveKind, Position, Shot
+from yomi.rulesets.brawl.moves import Blow, Move, MoveKind, Position, Shot, Stance
 from yomi.rulesets.brawl.rules import Rules
-from yomi.rulesets.brawl.state import Ending, State, defeat
+from yomi.rulesets.brawl.state import Ending, Reprieve, State, defeat
 
 _OBVIOUS = (MoveKind.PUNCH, MoveKind.WEAPON, MoveKind.THROW, MoveKind.SLAM, MoveKind.TRICK, MoveKind.WRENCH)
 """Deeds whose damage, if it has one cause, needs no naming after the deed has been told."""
@@ -41,7 +41,8 @@ def act(rules: Rules, position: Position, actor: Side, move: Move, roll: Roller)
         name = rules.names[teetering]
         label = f"{name} grabs for the edge, with a {move.catch:.0%} chance"
         if not succeeds(label, CAUGHT_OR_FELL, move.catch, rolled_by(teetering, roll)):
-            return openly(State(position, ending=Ending("dropped", teetering)), story)
+            assert move.caught is not None
+            return openly(fallen(position, teetering, *move.caught), story)
         story += words.saved_from_drop(rules, actor, move)
     after = position._replace(stance=move.stance, gear=move.change.apply(position.gear))
     story += words.shaken_off(rules, position.stance, move)
@@ -52,6 +53,11 @@ def act(rules: Rules, position: Position, actor: Side, move: Move, roll: Roller)
     after, hurt = strike(rules, after, blows, roll, named=named)
     left = Ending("left", actor) if move.deed is MoveKind.LEAVE else None
     return hurting(openly(State(after, ending=defeat(rules, after, actor) or left), story), hurt)
+
+
+def fallen(position: Position, who: Side, stance: Stance, blows: Sequence[Blow]) -> State:
+    """`stance` and `blows` are what would come of catching hold."""
+    return State(position, ending=Ending("dropped", who, Reprieve.catching(stance, blows)))
 
 
 def fire(rules: Rules, position: Position, shot: Shot, roll: Roller) -> Step[State]:
@@ -113,7 +119,7 @@ def go_on(rules: Rules, step: Step[State], roll: Roller, ally: int = 0) -> Step[
     """The rest of an exchange after `step`: the allies from `ally` on, the round, and a break-up."""
     position = step.state.position
     if step.state.ending:
-        return told(rules, step)
+        return told(rules, step, ally)
     if ally < len(rules.shots) and not rules.scenario.OWN_TURNS:
         return told(rules, replace(step, state=State(position, ally=ally)))
     if position.rounds:
@@ -126,8 +132,13 @@ def go_on(rules: Rules, step: Step[State], roll: Roller, ally: int = 0) -> Step[
     )
 
 
-def told(rules: Rules, step: Step[State]) -> Step[State]:
-    """`step` with its story finished."""
-    ending = step.state.ending
-    last = f" {words.ending_words(rules.names, ending)}." if ending else ""
-    return followed(step, f".{last}")
+def told(rules: Rules, step: Step[State], ally: int | None = None) -> Step[State]:
+    """`step` with its story finished. If its ending cuts an exchange short, that would go on from `ally`."""
+    state = step.state
+    if state.ending and state.ending.reason in ("gave up", "dropped"):
+        step = replace(step, state=state.reprieved(ally=ally))
+    return followed(step, f".{last_words(rules, state)}")
+
+
+def last_words(rules: Rules, state: State) -> str:
+    return f" {words.ending_words(rules.names, state.ending)}." if state.ending else ""

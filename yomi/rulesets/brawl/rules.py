@@ -296,7 +296,7 @@ class Rules:
     ) -> Move:
         catch = self.fighters[victim].safe_at_edge
         after, blows = caught if catch else (stance, ())
-        return Move(deed, after, blows, heading=heading, subject=drop, catch=catch)
+        return Move(deed, after, blows, heading=heading, subject=drop, catch=catch, caught=caught)
 
     @staticmethod
     def _distinct(drops: list[Move]) -> Iterable[Move]:

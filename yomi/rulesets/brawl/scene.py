@@ -24,12 +24,12 @@ def scene(rules: Rules, state: State, *notes: str) -> Scene:
     general = []
     if rules.item and item_holder(position.gear) is None:
         general.append(f"The {rules.item.name} is on the ground.")
-    if position.rounds and not state.ending:
+    if position.rounds and not state.result:
         general.append("Last exchange." if position.rounds == 1 else f"{position.rounds} exchanges left.")
     fighters = standing(rules, position, Side.A), standing(rules, position, Side.B)
     rows, legend, features = drawn(rules.terrain, spent_props(rules, position.gear))
     if rules.ground:
-        gone = state.ending.who if state.ending and state.ending.reason in ("dropped", "left") else None
+        gone = state.result.who if state.result and state.result.reason in ("dropped", "left") else None
         rows = marked(rows, {position.stance.of(side): side.name for side in Side if side is not gone})
     return Scene(fighters, rows if rules.ground else (), legend, (*general, *notes), features, tuple(general))
 
@@ -87,8 +87,8 @@ def standing(rules: Rules, position: Position, side: Side) -> Standing:
 
 
 def describe(rules: Rules, state: State) -> str:
-    if state.ending:
-        return ending_words(rules.names, state.ending)
+    if state.result:
+        return ending_words(rules.names, state.result)
     fighters = (standing(rules, state.position, side) for side in Side)
     parts = [", ".join((f"{each.name} {each.summary}", *each.notes)) for each in fighters]
     if rounds := state.position.rounds:

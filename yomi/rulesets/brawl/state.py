@@ -1,19 +1,21 @@
 """A moment of a live brawl: what the rules allow it to be, how it is saved, and what may be overruled."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from trainer.game import Side
+from trainer.stored import Count, SideKey, Stored
 from trainer.wording import listed
+from yomi.core.dice import Dice
 from yomi.core.fields import read_flag, read_whole, read_word
 from yomi.core.text import closest
 from yomi.errors import InputError, blaming
 from yomi.rulesets.brawl.keys.scenario import MAX_ROUNDS
 from yomi.rulesets.brawl.keys.terrain import Square, neighbours, square_name
-from yomi.rulesets.brawl.moves import DISARMED, HOLDS_ITEM, ITEM_HELD, Action, Gear, Position, Stance
+from yomi.rulesets.brawl.moves import DISARMED, HOLDS_ITEM, ITEM_HELD, Action, Blow, Gear, Position, Stance
 from yomi.rulesets.brawl.rules import Rules
 
 Reason = Literal["knocked out", "gave up", "dropped", "left", "interrupted", "out of rounds"]
@@ -21,10 +23,31 @@ Reason = Literal["knocked out", "gave up", "dropped", "left", "interrupted", "ou
 _NUMBERS = re.compile(r"\d{1,4}", re.ASCII)
 
 
+class Reprieve(Stored):
+    """How a brawl would go on, if whoever has given up or fallen did not."""
+
+    ally: Count | None = None
+    """Where the rest of the exchange begins, as in `State.ally`. None if it came between exchanges."""
+    stance: tuple[Square, Square, Count] | None = None
+    blows: tuple[tuple[SideKey, str, str], ...] = ()
+    """With `stance`, what comes of catching hold: the victim, dice and cause of each."""
+    asked: bool = False
+    """Whether the brawl waits for people to decide."""
+
+    @classmethod
+    def catching(cls, stance: Stance, blows: Iterable[Blow]) -> "Reprieve":
+        return cls(stance=stance, blows=tuple((b.victim.key, str(b.dice), b.cause) for b in blows if b.dice))
+
+    def damage(self) -> list[Blow]:
+        return [Blow(Side.of(victim), Dice.parse(dice), cause) for victim, dice, cause in self.blows]
+
+
 class Ending(NamedTuple):
     reason: Reason
     who: Side | None = None
     """Who was knocked out, gave up, went into a drop or left."""
+    reprieve: Reprieve | None = None
+    """For giving up or falling, until somebody has decided on it."""
 
     @property
     def loser(self) -> Side | None:
@@ -32,12 +55,33 @@ class Ending(NamedTuple):
 
 
 class State(NamedTuple):
+    """Saved encounters know a sealed move by the `repr` of its state, so the fields must stay as they are."""
+
     position: Position
     won: tuple[Side, Action] | None = None
     """Who has just won the exchange and with what, while they choose how to use it."""
     ending: Ending | None = None
     ally: int | None = None
     """At the end of an exchange, which of `Rules.shots` is to be fired or held."""
+
+    @property
+    def reprieve(self) -> Reprieve | None:
+        return self.ending.reprieve if self.ending else None
+
+    def reprieved(self, **changes: object) -> "State":
+        """With its ending open to doubt, and these changes to the `Reprieve`."""
+        assert self.ending is not None
+        reprieve = (self.reprieve or Reprieve()).model_copy(update=changes)
+        return self._replace(ending=self.ending._replace(reprieve=reprieve))
+
+    @property
+    def waiting(self) -> bool:
+        return self.reprieve is not None and self.reprieve.asked
+
+    @property
+    def result(self) -> Ending | None:
+        """The ending, unless it is still being asked about."""
+        return None if self.waiting else self.ending
 
 
 def defeat(rules: Rules, position: Position, first: Side = Side.A) -> Ending | None:
@@ -46,10 +90,8 @@ def defeat(rules: Rules, position: Position, first: Side = Side.A) -> Ending | N
     return None if loser is None else Ending("gave up" if position.hp[loser] else "knocked out", loser)
 
 
-class _Saved(BaseModel):
+class _Saved(Stored):
     """The stored form of a state. It names things, so that it outlasts changes to flags and numbering."""
-
-    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     squares: tuple[Square, Square]
     height: Annotated[int, Field(ge=0)]
@@ -61,6 +103,7 @@ class _Saved(BaseModel):
     won: tuple[Literal["a", "b"], Literal["punch", "dodge", "grab"]] | None
     ending: tuple[Reason, Literal["a", "b"] | None] | None
     ally: Annotated[int, Field(ge=0)] | None = None
+    reprieve: Reprieve | None = None
 
 
 def item_holder(gear: Gear) -> Side | None:
@@ -85,6 +128,7 @@ def dump_state(rules: Rules, state: State) -> dict[str, Any]:
         "won": [won[0].key, won[1].word] if won else None,
         "ending": [ending.reason, _key(ending.who)] if ending else None,
         **({} if state.ally is None else {"ally": state.ally}),
+        **({} if state.reprieve is None else {"reprieve": state.reprieve.model_dump(mode="json")}),
     }
 
 
@@ -100,7 +144,7 @@ def load_state(rules: Rules, data: Mapping[str, Any]) -> State:
     state = State(
         Position(Stance(*saved.squares, saved.height), gear, saved.hp, saved.rounds),
         (Side.of(won[0]), Action[won[1].upper()]) if won else None,
-        Ending(ending[0], Side.of(ending[1]) if ending[1] else None) if ending else None,
+        Ending(ending[0], Side.of(ending[1]) if ending[1] else None, saved.reprieve) if ending else None,
         saved.ally,
     )
     _check_state(rules, state)
@@ -166,7 +210,7 @@ def facts(rules: Rules, state: State) -> dict[str, str]:
     }
     if rules.rulings.rounds:
         found["rounds"] = str(rounds)
-    found["over"] = _flag(state.ending)
+    found["over"] = _flag(state.result)
     return found
 
 
@@ -179,12 +223,17 @@ def overrule(rules: Rules, state: State, key: str, value: str) -> State:
         raise InputError(f"is not something to change here. {mend}", key=key[:80])
     with blaming(key=key):
         if key == "over":
-            ending = (state.ending or Ending("interrupted")) if read_flag(value) else None
+            ending = (state.result or Ending("interrupted")) if read_flag(value) else None
             changed = _ended(state, ending)
         else:
             changed = _moved_to(rules, state, _changed(rules, state.position, key, value.strip()))
         _check_state(rules, changed)
     return changed
+
+
+def resumed(rules: Rules, state: State) -> State:
+    """Without its ending. Somebody may still be at their giving-up point."""
+    return _moved_to(rules, State(state.position), state.position)
 
 
 def _changed(rules: Rules, position: Position, key: str, value: str) -> Position:
@@ -229,7 +278,12 @@ def _moved_to(rules: Rules, state: State, position: Position) -> State:
 
 
 def _ended(state: State, ending: Ending | None) -> State:
-    return State(state.position, ending=ending) if ending else state._replace(ending=None)
+    if ending is None:
+        return state._replace(ending=None)
+    if state.ending and (ending.reason, ending.who) == (state.ending.reason, state.ending.who):
+        return state
+    ended = State(state.position, ending=ending)
+    return ended.reprieved() if ending.reason == "gave up" else ended
 
 
 def _flag(on: object) -> str:
