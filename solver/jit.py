@@ -10,7 +10,11 @@ import functools
 import importlib
 import logging
 import operator
+import os
 import pickle
+import subprocess
+import sys
+import threading
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -99,21 +103,72 @@ def shared(function: F) -> F:
     return function
 
 
+class _NotCompiledError(Exception):
+    pass
+
+
+_trial = threading.local()
+
+
+def ready(rehearse: Callable[[], None]) -> bool:
+    """Whether `rehearse` runs with nothing to compile. If not, another process compiles for it."""
+    if runtime.compiling.is_set():  # Loading would wait for that to end.
+        return False
+    _trial.on = True
+    try:
+        rehearse()
+    except _NotCompiledError as missing:
+        if folder := missing.args[0].stats.cache_path:
+            with suppress(OSError):
+                _compile_elsewhere(rehearse, folder)
+        return False
+    finally:
+        _trial.on = False
+    return True
+
+
+@functools.cache
+def _compile_elsewhere(rehearse: Callable[[], None], folder: str) -> None:
+    """The process may outlast this one by some seconds. It shares no terminal, pipe or working folder."""
+    child = subprocess.Popen(
+        [sys.executable, "-m", __name__, rehearse.__module__, rehearse.__name__, Path(folder).absolute()],
+        cwd=Path(__file__).parent.parent,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    threading.Thread(target=child.wait, name="compile", daemon=True).start()
+
+
+def _compile_for_later(module: str, name: str, folder: str) -> None:
+    """Give way to other programs, and to any process that is compiling already."""
+    from filelock import FileLock, Timeout
+
+    if hasattr(os, "nice"):
+        os.nice(10)
+    with suppress(Timeout), FileLock(Path(folder, f"{module}.lock"), blocking=False):
+        getattr(importlib.import_module(module), name)()
+
+
 class _Announcer(private("numba.core.event", "Listener") or object):  # type: ignore[misc]
-    """Logs once when numba compiles rather than loads, so that a front end can explain the wait."""
+    """Logs once when numba compiles rather than loads, so that a front end can explain the wait.
+
+    It also stops a trial by `ready` from compiling.
+    """
 
     announced = False
     depth = 0
     """Compiling a function compiles those that it calls, all on one thread."""
 
-    def on_start(self, _: object) -> None:
+    def on_start(self, event: Any) -> None:
         self.depth += 1
+        if getattr(_trial, "on", False):
+            raise _NotCompiledError(event.data["dispatcher"])
         runtime.compiling.set()
         if not self.announced:
             self.announced = True
-            _log.info(
-                "Compiling the solver for this computer. This happens once, and can take half a minute."
-            )
+            _log.info("Compiling the solver for large fights. This happens once, and can take half a minute.")
 
     def on_end(self, _: object) -> None:
         self.depth -= 1
@@ -123,3 +178,6 @@ class _Announcer(private("numba.core.event", "Listener") or object):  # type: ig
 
 with suppress(Exception):  # Without the event, compiling is only unannounced.
     private("numba.core.event", "register")("numba:compile", _Announcer())
+
+if __name__ == "__main__":
+    _compile_for_later(*sys.argv[1:])

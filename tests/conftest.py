@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from solver import runtime
 from yomi.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -60,6 +61,20 @@ def home(tmp_path, monkeypatch):
 def _never_slow(monkeypatch):
     """Whether a command says that it is still working must not depend on how busy the computer is."""
     monkeypatch.setattr("yomi.cli.screen._PATIENCE", float("inf"))
+
+
+@pytest.fixture(autouse=True)
+def _solved_alike(monkeypatch):
+    """Whether NumPy or a kernel solves a game must not depend on earlier tests, or on what is compiled."""
+    monkeypatch.setattr(runtime, "_spent", 0.0)
+    monkeypatch.setattr(runtime, "PATIENCE", 0.0)
+
+
+@pytest.fixture(params=["numpy", "kernels"])
+def each_path(request, monkeypatch):
+    """Run a test once with every game solved by NumPy, and once by the kernels."""
+    monkeypatch.setattr(runtime, "LOADING", float("inf") if request.param == "numpy" else -1.0)
+    return request.param
 
 
 @pytest.fixture

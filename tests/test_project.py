@@ -27,9 +27,11 @@ def imports(*args):
     return {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
 
 
-def test_compiled_code_is_kept_and_a_cached_answer_needs_no_compiler():
-    imports("solve", "cliff")
-    second_solve = imports("solve", "idol")
+def test_a_small_fight_or_a_cached_answer_needs_no_compiler_and_compiled_code_is_kept():
+    unneeded = {"numba", "scipy", "matplotlib", "flask", "chardet"}
+    assert not unneeded & imports("solve", "ledge")
+    imports("solve", "tavern", "--json")
+    second_solve = imports("solve", "bear", "--set", "a.hp=90", "--json")
     assert "numba" in second_solve
     assert not [line for line in second_solve if line.startswith(("Compiling", "scipy.linalg"))]
-    assert not {"numba", "scipy", "matplotlib", "flask", "chardet"} & imports("solve", "cliff", "--json")
+    assert not unneeded & imports("solve", "tavern")

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import signal
 import sys
 
@@ -24,6 +25,8 @@ def run() -> None:
     # Most commands end within a second, of which collecting the objects that imports make would be a fifth.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # The solver's matrices are too small to share out, and NumPy loads sooner with no threads to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from yomi.cli import main
 
     try:

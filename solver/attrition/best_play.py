@@ -1,36 +1,18 @@
 """Best play, read from a solved table: what each choice is worth, and whole games played by it."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-import solver.attrition.callable  # noqa: F401  # noqa: F401
-from solver.arrays import Floats, Ints
-from solver.attrition.game import (
-    ACTIONS,
-    PICKS,
-    Graph,
-    Horizon,
-    loss_at,
-    read_only,
-    relative_payoffs,
-    run_out_score,
-)
+from solver.arrays import Floats, Indices, Ints, runs
+from solver.attrition.game import ACTIONS, PICKS, Graph, Horizon, loss_at
 from solver.attrition.solve import SolvedTable
-from solver.attrition.table import expected_score, locate
-from solver.jit import kernel, shared
-from solver.matrix import three
-
-Picks = tuple[Floats, Any]
-"""Scratch space: for each pick, its worth and its best option."""
+from solver.attrition.table import locate_each
+from solver.matrix import three_stacked
 
 _MOST_TURNS = 500_000
-"""Games that drag on are played fewer times: no new one starts after this many turns in all."""
-
-
-def _new_picks() -> Picks:
-    return np.zeros(PICKS), np.zeros(PICKS, np.int64)
+"""Games that drag on are played fewer times: none counts after this many turns in all."""
+_OUTCOMES_AT_ONCE = 30_000
 
 
 def values_below(
@@ -40,8 +22,14 @@ def values_below(
 
     A position is a node, the two counters and the turns left. Where a counter has run out, it is 0 or 1.
     """
-    values = np.zeros((span[0] + 1, span[1] + 1))
-    _fill_values(Graph(*map(read_only, graph)), horizon, read_only(table), position, _new_picks(), values)
+    node, top_row, top_column, turns = position
+    down, across = np.indices((span[0] + 1, span[1] + 1))
+    row, column = top_row - down, top_column - across
+    values, going = _run_out_scores(row, column, 0.5), (row > 0) & (column > 0)
+    if going.any():
+        nodes = np.full(np.count_nonzero(going), node)
+        turn = _turn(graph, horizon, table, nodes, max(turns - 1, 0), row[going], column[going], 0.0)
+        values[going] = turn.own + three_stacked.value(turn.payoffs)
     return values
 
 
@@ -72,58 +60,60 @@ def shot_choice(
     return choice
 
 
-@kernel
-def _fill_values(
-    graph: Graph, horizon: Horizon, table: Floats, position: tuple[int, int, int, int],
-    picks: Picks, values: Floats,
-) -> None:  # fmt: skip
-    node, top_row, top_column, turns = position
-    for down in range(values.shape[0]):
-        for across in range(values.shape[1]):
-            row, column = top_row - down, top_column - across
-            if row > 0 and column > 0:
-                payoffs, own = _matrix(
-                    graph, horizon, table, 0.0, picks, node, max(turns - 1, 0), row, column
-                )
-                values[down, across] = own + three.value(payoffs)
-            else:
-                values[down, across] = run_out_score(row, column, 0.5)
+def _run_out_scores(row: Indices, column: Indices, both_out: Floats | float) -> Floats:
+    """As `game.run_out_score`."""
+    return np.where(row > 0, 1.0, (column <= 0) * both_out)
 
 
-@shared
-def _matrix(
-    graph: Graph, horizon: Horizon, table: Floats, slack: float, picks: Picks,
-    node: int, turns: int, row: int, column: int,
-) -> tuple[three.Matrix, float]:  # fmt: skip
-    """The payoffs of a turn that leaves `turns`, less the score if nobody wins it; and that score."""
-    worth, best = picks
-    for pick in range(PICKS):
-        worth[pick], best[pick] = _best_option(graph, horizon, table, slack, node, pick, turns, row, column)
-    first, step = locate(horizon, len(graph.settlement), turns, row, column)
-    own = table[first + node * step]
-    rows, columns = (worth[0], worth[1], worth[2]), (worth[3], worth[4], worth[5])
-    return relative_payoffs(graph.wins, graph.pattern[node], rows, columns, own), own
+class _Turn(NamedTuple):
+    """A turn at each of some positions, which are the last axis."""
+
+    payoffs: Floats
+    """Less `own`."""
+    own: Floats
+    """The score if nobody wins the turn."""
+    options: Indices
+    """[pick]: the first of its options that is as good as any, to within a slack."""
 
 
-@shared
-def _best_option(
-    graph: Graph, horizon: Horizon, table: Floats, slack: float,
-    node: int, pick: int, turns: int, row: int, column: int,
-) -> tuple[float, int]:  # fmt: skip
-    """A pick's worth, and the first of its options that is as good as any to within `slack`."""
-    sign = 1.0 if pick < ACTIONS else -1.0
-    most, chosen = -np.inf, 0
-    for option in range(
-        graph.first_option[node * PICKS + pick + 1] - 1, graph.first_option[node * PICKS + pick] - 1, -1
-    ):
-        loss = loss_at(graph, graph.loss[option])
-        gain = sign * expected_score(
-            table, horizon, len(graph.settlement), graph.target[option], turns, row, column, loss
-        )
-        most = max(most, gain)
-        if gain >= most - slack:
-            chosen = option
-    return sign * most, chosen
+def _turn(
+    graph: Graph, horizon: Horizon, table: Floats,
+    node: Indices, turns: int, row: Indices, column: Indices, slack: float,
+) -> _Turn:  # fmt: skip
+    """`turns` are left after this one."""
+    picks = (node[:, None] * PICKS + np.arange(PICKS)).ravel()
+    option, pick, first = runs(graph.first_option[picks], graph.first_option[picks + 1])
+    signs = np.tile(np.repeat([1.0, -1.0], ACTIONS), len(node))
+    gains = signs[pick] * _worths(
+        graph, horizon, table, option, turns, row[pick // PICKS], column[pick // PICKS]
+    )
+    most = np.maximum.reduceat(gains, first)
+    chosen = np.minimum.reduceat(np.where(gains >= most[pick] - slack, option, len(graph.target)), first)
+    start, step = locate_each(horizon, len(graph.settlement), turns, row, column)
+    own = table[start + node * step]
+    worth = (signs * most).reshape(-1, PICKS).T - own
+    a, b = graph.wins[graph.pattern[node]].transpose(1, 2, 3, 0)
+    payoffs = np.ascontiguousarray(a * worth[:ACTIONS, None] + b * worth[ACTIONS:])
+    return _Turn(payoffs, own, chosen.reshape(-1, PICKS).T)
+
+
+def _worths(
+    graph: Graph, horizon: Horizon, table: Floats, options: Indices, turns: int, row: Indices, column: Indices
+) -> Floats:
+    """As `table.expected_score`, for each option at its own counters."""
+    loss, worths = graph.loss[options], np.empty(len(options))
+    begin, end = graph.first_outcome[loss], graph.first_outcome[loss + 1]
+    most = max(_OUTCOMES_AT_ONCE * len(options) // int((end - begin).sum(dtype=np.int64)), 1)
+    for some in (slice(k, k + most) for k in range(0, len(options), most)):
+        outcome, which, first = runs(begin[some], end[some])
+        left = row[some].take(which) - graph.taken[:, 0].take(outcome)
+        right = column[some].take(which) - graph.taken[:, 1].take(outcome)
+        start, step = locate_each(horizon, len(graph.settlement), turns, left, right)
+        scores = table.take(start + graph.target[options[some]].take(which) * step, mode="clip")
+        out = np.flatnonzero(np.minimum(left, right) <= 0)
+        scores[out] = _run_out_scores(left[out], right[out], graph.both_out[loss[some][which[out]]])
+        worths[some] = np.add.reduceat(scores * graph.chance.take(outcome), first)
+    return worths
 
 
 class Endings(NamedTuple):
@@ -155,76 +145,87 @@ def play_out(
 
     With `longest`, a game stops after that many turns, in place of the roll to stop.
     """
-    ends, scores = np.zeros((games, 5), np.int32), np.zeros(games)
-    actions = np.zeros((2, ACTIONS), np.int32)
-    slack = 2 * solution.error + 1e-12
-    graph, table, fired = Graph(*map(read_only, graph)), read_only(solution.table), read_only(solution.fired)
-    played = _play(
-        graph, horizon, table, fired, slack, start, longest, levels, rng, _new_picks(), ends, scores, actions
-    )
-    node, row, column, turns, highest = ends[:played].T
-    return Endings(node, row, column, turns, highest, scores[:played], actions)
+    advice, draw = _Advice(graph, horizon, solution), _Dice(graph, rng)
+    live, left = len(graph.pattern), start[3]
+    nodes, rows, columns = (np.full(games, each, np.intp) for each in start[:3])
+    turns, highest, both_out = np.zeros(games, np.int32), levels[nodes], np.zeros(games)
+    picked, going, turn = np.zeros((games, PICKS), np.int32), np.arange(games), 0
+    while len(going):
+        turn, left = turn + 1, max(left - 1, 0)
+        node, row, column = nodes[going], rows[going], columns[going]
+        pattern, (shares, options) = graph.pattern[node], advice.at(node, left, row, column)
+        i, j = (rng.random((len(going), 2, 1)) >= shares).sum(axis=2).T
+        picked[going, i * (graph.real[pattern, 0, i] > 0)] += 1
+        picked[going, ACTIONS + j * (graph.real[pattern, 1, j] > 0)] += 1
+        coin, row_wins = rng.random(len(going)), graph.wins[pattern, 0, i, j]
+        won = np.flatnonzero(coin < row_wins + graph.wins[pattern, 1, i, j])
+        option = options[won, np.where(coin < row_wins, i, ACTIONS + j)[won]]
+        node[won], both_out[going[won]] = graph.target[option], graph.both_out[graph.loss[option]]
+        draw.take_off(graph.loss[option], won, row, column)
+        for shot, loss in enumerate(graph.shots[:, 0]):
+            fit = np.flatnonzero((row > 0) & (column > 0) & (node < live))
+            first, step = locate_each(horizon, len(graph.settlement), left, row[fit], column[fit])
+            firing = fit[solution.fired[first + node[fit] * step] >> shot & 1 > 0]
+            draw.take_off(np.full(len(firing), loss), firing, row, column)
+        nodes[going], rows[going], columns[going], turns[going] = node, row, column, turn
+        highest[going] = np.maximum(highest[going], levels[node])
+        if (horizon.turns and not left) or turn == longest:
+            break
+        playing = (row > 0) & (column > 0) & (node < live)
+        going = going[playing if longest else playing & (rng.random(len(going)) >= horizon.stop)]
+        if turn * games > _MOST_TURNS:
+            going = going[going < _counted(turns)]
+    settled = (graph.settlement[nodes] * np.c_[np.ones(games), rows, columns]).sum(axis=1)
+    scores = np.where((rows > 0) & (columns > 0), settled, _run_out_scores(rows, columns, both_out))
+    count = _counted(turns)
+    node, row, column, turns, highest = np.array([nodes, rows, columns, turns, highest], np.int32)[:, :count]
+    actions = picked[:count].sum(axis=0, dtype=np.int32).reshape(2, ACTIONS)
+    return Endings(node, row, column, turns, highest, scores[:count], actions)
 
 
-@kernel
-def _play(
-    graph: Graph, horizon: Horizon, table: Floats, fired: NDArray[np.uint16], slack: float,
-    start: tuple[int, int, int, int], longest: int, levels: Ints, rng: np.random.Generator, picks: Picks,
-    ends: Ints, scores: Floats, actions: Ints,
-) -> int:  # fmt: skip
-    live, spent = len(graph.pattern), 0
-    for game in range(len(scores)):
-        if spent > _MOST_TURNS:
-            return game
-        node, row, column, left = start
-        turns, highest, both_out, going = 0, levels[node], 0.0, True
-        while going:
-            turns, left = turns + 1, max(left - 1, 0)
-            payoffs, _ = _matrix(graph, horizon, table, slack, picks, node, left, row, column)
-            pattern = graph.pattern[node]
-            i = _draw_action(payoffs, slack, graph.real, pattern, 1, rng.random())
-            j = _draw_action(three.opposed(payoffs), slack, graph.real, pattern, 0, rng.random())
-            actions[0, i if graph.real[pattern, 0, i] else 0] += 1
-            actions[1, j if graph.real[pattern, 1, j] else 0] += 1
-            coin, row_wins = rng.random(), graph.wins[pattern, 0, i, j]
-            if coin < row_wins + graph.wins[pattern, 1, i, j]:
-                option = picks[1][i if coin < row_wins else ACTIONS + j]
-                outcome = _draw_outcome(graph, graph.loss[option], rng.random())
-                node, both_out = graph.target[option], graph.both_out[graph.loss[option]]
-                row, column = row - graph.taken[outcome, 0], column - graph.taken[outcome, 1]
-                highest = max(highest, levels[node])
-            for shot in range(len(graph.shots)):
-                if row > 0 and column > 0 and node < live:
-                    first, step = locate(horizon, len(graph.settlement), left, row, column)
-                    if fired[first + node * step] >> shot & 1:
-                        outcome = _draw_outcome(graph, graph.shots[shot, 0], rng.random())
-                        row, column = row - graph.taken[outcome, 0], column - graph.taken[outcome, 1]
-            over = row <= 0 or column <= 0 or node >= live or (horizon.turns > 0 and left == 0)
-            going = not over and (turns < longest if longest else rng.random() >= horizon.stop)
-        spent += turns
-        ends[game, 0], ends[game, 1], ends[game, 2] = node, row, column
-        ends[game, 3], ends[game, 4] = turns, highest
-        settled = (
-            graph.settlement[node, 0] + graph.settlement[node, 1] * row + graph.settlement[node, 2] * column
-        )
-        scores[game] = settled if row > 0 and column > 0 else run_out_score(row, column, both_out)
-    return len(scores)
+def _counted(turns: Ints) -> int:
+    """How many games count, given the turns that each has taken so far."""
+    return int(np.searchsorted(turns[:-1].cumsum(), _MOST_TURNS, "right")) + 1
 
 
-@shared
-def _draw_action(
-    payoffs: three.Matrix, slack: float, real: Floats, pattern: int, other: int, u: float
-) -> int:
-    uniform = real[pattern, other, 0], real[pattern, other, 1], real[pattern, other, 2]
-    mix = three.preferred(payoffs, three.value(payoffs) - slack, uniform)
-    return 0 if u < mix[0] else 1 if u < mix[0] + mix[1] else 2
+class _Advice:
+    """The recommended mixes and options, worked out once for each position that play comes to."""
+
+    def __init__(self, graph: Graph, horizon: Horizon, solution: SolvedTable) -> None:
+        self._graph, self._horizon, self._solution = graph, horizon, solution
+        self._numbers: dict[int, int] = {}
+        """By index in the table."""
+        self._shares, self._options = np.zeros((0, 2, ACTIONS - 1)), np.zeros((0, PICKS), np.intp)
+
+    def at(self, node: Indices, turns: int, row: Indices, column: Indices) -> tuple[Floats, Indices]:
+        """[position, player]: the running total of the mix, less its last. [position, pick]: its option."""
+        graph, numbers, known = self._graph, self._numbers, len(self._numbers)
+        start, step = locate_each(self._horizon, len(graph.settlement), turns, row, column)
+        places, first, which = np.unique(start + node * step, return_index=True, return_inverse=True)
+        found = np.array([numbers.setdefault(place, len(numbers)) for place in places.tolist()], np.intp)
+        if len(numbers) > len(self._options):
+            self._shares = np.resize(self._shares, (2 * len(numbers), 2, ACTIONS - 1))
+            self._options = np.resize(self._options, (2 * len(numbers), PICKS))
+        if len(new := first[found >= known]):
+            table, slack = self._solution.table, 2 * self._solution.error + 1e-12
+            turn = _turn(graph, self._horizon, table, node[new], turns, row[new], column[new], slack)
+            both = np.concatenate([turn.payoffs, three_stacked.opposed(turn.payoffs)], axis=2)
+            uniform = graph.real[graph.pattern[node[new]], ::-1].transpose(2, 1, 0).reshape(ACTIONS, -1)
+            mixes = three_stacked.preferred(both, slack, uniform).reshape(ACTIONS, 2, -1)
+            self._shares[known : len(numbers)] = mixes[:-1].cumsum(axis=0).T
+            self._options[known : len(numbers)] = turn.options.T
+        return self._shares[found[which]], self._options[found[which]]
 
 
-@shared
-def _draw_outcome(graph: Graph, loss: int, u: float) -> int:
-    last = int(graph.first_outcome[loss + 1]) - 1
-    for outcome in range(graph.first_outcome[loss], last):
-        u -= graph.chance[outcome]
-        if u < 0:
-            return outcome
-    return last
+class _Dice:
+    def __init__(self, graph: Graph, rng: np.random.Generator) -> None:
+        self._graph, self._rng = graph, rng
+        self._before = np.concatenate([[0.0], graph.chance.cumsum()])
+
+    def take_off(self, loss: Ints, games: Indices, row: Indices, column: Indices) -> None:
+        """Draw an outcome of each loss, and take it off the counters of its game."""
+        first, end = self._graph.first_outcome[loss], self._graph.first_outcome[loss + 1]
+        drawn = np.searchsorted(self._before, self._before[first] + self._rng.random(len(loss)), "right")
+        taken = self._graph.taken[np.minimum(drawn, end) - 1]
+        row[games] -= taken[:, 0]
+        column[games] -= taken[:, 1]

@@ -5,7 +5,6 @@ from solver.attrition import game, table
 from solver.jit import shared
 
 for _function in (
-    game.loss_at,
     table.locate_recent,
     game.run_out_score,
     game.relative_payoffs,
@@ -13,6 +12,5 @@ for _function in (
     table.diagonal,
     table.triangle,
     table.locate,
-    table.expected_score,
 ):
     shared(_function)

@@ -85,13 +85,6 @@ def pack_losses(losses: Sequence[Loss]) -> tuple[Ints, Ints, Floats, Floats]:
     )
 
 
-def read_only(array: Any) -> Any:
-    """A view that cannot be written. numba compiles a kernel anew for each mix of the two kinds of array."""
-    view = array.view()
-    view.flags.writeable = False
-    return view
-
-
 def loss_at(graph: Graph, index: int) -> Loss:
     first, end = graph.first_outcome[index], graph.first_outcome[index + 1]
     taken: Any = graph.taken[first:end]

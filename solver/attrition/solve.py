@@ -1,5 +1,6 @@
-"""Solve a whole game, on every core, with a proven bound on the error."""
+"""Solve a whole game, by NumPy or by the kernels on every core, with a proven bound on the error."""
 
+import functools
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -10,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.arrays import Floats
-from solver.attrition.game import Graph, Horizon
+from solver.attrition.diagonals import solve_diagonals
+from solver.attrition.game import ACTIONS, PICKS, Graph, Horizon, Loss, pack_losses
 from solver.attrition.schedule import make_schedule
 from solver.attrition.table import LANES, new_recent, table_size
 from solver.errors import GameError
-from solver.runtime import MOST_THREADS, usable_cores
+from solver.runtime import MOST_THREADS, usable_cores, use_kernels
 from solver.stochastic.game import TOLERANCE
 
 _TASK_NODES = 4_000
@@ -43,20 +45,61 @@ def solve(
     graph: Graph,
     horizon: Horizon,
     tolerance: float = TOLERANCE,
-    progress: Callable[[float], None] | None = None,
+    progress: Callable[[float], None] = lambda done: None,
 ) -> SolvedTable:
     """Solve every position up to `horizon`. `progress` gets the share done, and may raise to cancel."""
     if not (horizon.turns or tolerance * horizon.stop > 100 * _rounding(graph)):
         raise GameError("The tolerance times the chance of stopping is too small for floats. Raise either.")
+    # Shots are valued from scores that may themselves be out by as much as the residual.
+    doubt = 2 if len(graph.shots) else 1
+    allowed = (tolerance * horizon.stop - _rounding(graph)) / doubt
+    method = _solve_blocks if use_kernels(_numpy_seconds(graph, horizon), rehearse) else solve_diagonals
+    table, residual, fired = method(graph, horizon, allowed, progress)
+    # Each step shrinks errors by 1 - stop, so a residual builds up to a geometric series at most.
+    error = (doubt * residual + _rounding(graph)) * (horizon.turns or 1 / horizon.stop)
+    return SolvedTable(table, error, fired)
+
+
+def _numpy_seconds(graph: Graph, horizon: Horizon) -> float:
+    """So much for each position, and so much for each batch however small."""
+    positions = table_size(horizon, len(graph.settlement))
+    if horizon.turns:
+        return 0.6e-6 * positions + 0.7e-3 * horizon.turns
+    return 2.2e-6 * positions + 1.4e-3 * (horizon.row + horizon.column)
+
+
+@functools.cache
+def rehearse() -> None:
+    """Run the kernel on no blocks of the smallest game."""
+    from solver.attrition.sweep import new_work, solve_blocks
+
+    zeros = np.zeros(PICKS, np.int32)
+    graph = Graph(
+        zeros[:1],
+        np.zeros((1, 2, ACTIONS, ACTIONS)),
+        np.ones((1, 2, ACTIONS)),
+        np.arange(PICKS + 1, dtype=np.int32),
+        zeros,
+        zeros,
+        *pack_losses([Loss([(1, 0)], [1.0], 0.0)]),
+        np.zeros((1, 3)),
+    )
+    horizon = Horizon(1, 1, 1.0)
+    schedule, table = make_schedule(graph, horizon), np.zeros(table_size(horizon, 1))
+    recent, work = new_recent(graph, horizon, 1), new_work(graph, schedule)
+    solve_blocks(graph, schedule, horizon, table, recent, work, 0, 1, (1, 1), 1.0)
+
+
+def _solve_blocks(
+    graph: Graph, horizon: Horizon, allowed: float, progress: Callable[[float], None]
+) -> tuple[Floats, float, NDArray[np.uint16]]:
+    """As `solve_diagonals`, by the kernel."""
     from solver.attrition.sweep import new_work, solve_blocks
 
     schedule = make_schedule(graph, horizon)
     table = np.zeros(table_size(horizon, len(graph.settlement)))
     length, strips = max(_TASK_NODES // len(graph.settlement), 1), _strips(horizon)
     recent = new_recent(graph, horizon, len(strips) * length)
-    # Shots are valued from scores that may themselves be out by as much as the residual.
-    doubt = 2 if len(graph.shots) else 1
-    allowed = (tolerance * horizon.stop - _rounding(graph)) / doubt
     local = threading.local()
 
     def run(task: _Task) -> float:
@@ -77,11 +120,8 @@ def solve(
     blocks = (horizon.turns + 1) * sum(len(columns) for columns in strips)
     for task, worst in _in_parallel(run, _tasks(horizon, length), needs):
         residual, done = max(residual, worst), done + len(range(*task.columns))
-        if progress:
-            progress(done / blocks)
-    # Each step shrinks errors by 1 - stop, so a residual builds up to a geometric series at most.
-    error = (doubt * residual + _rounding(graph)) * (horizon.turns or 1 / horizon.stop)
-    return SolvedTable(table, error, recent.fired)
+        progress(done / blocks)
+    return table, residual, recent.fired
 
 
 def _rounding(graph: Graph) -> float:

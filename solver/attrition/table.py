@@ -5,12 +5,13 @@ by turns left, then by the sum of the counters, then by node, then by the row pl
 with one node and one sum cannot reach each other, so they lie side by side to be solved in SIMD lanes.
 """
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.arrays import Floats
+from solver.arrays import Floats, Indices
 from solver.attrition.game import Graph, Horizon, Loss, loss_at, run_out_score
 
 LANES = 8
@@ -37,6 +38,23 @@ def locate(horizon: Horizon, nodes: int, turns: int, row: int, column: int) -> t
     below = row + column - 2
     pairs = triangle(below) - triangle(below - horizon.row) - triangle(below - horizon.column)
     return LANES + (turns * horizon.row * horizon.column + pairs) * nodes + row - lowest, width
+
+
+def locate_each(
+    horizon: Horizon, nodes: int, turns: int, row: Indices, column: Indices
+) -> tuple[Indices, Indices]:
+    """As `locate`, for arrays of counters. Where one has run out, the answer means nothing."""
+    starts, steps = _diagonals(horizon, nodes).take(row + column, axis=1, mode="clip")
+    return starts + row + turns * horizon.row * horizon.column * nodes, steps
+
+
+@functools.lru_cache(maxsize=8)
+def _diagonals(horizon: Horizon, nodes: int) -> Indices:
+    """By sum of counters: what `locate` gives with no turns left, less the row counter; and its step."""
+    found = np.zeros((2, horizon.row + horizon.column + 1), np.intp)
+    for total in range(2, found.shape[1]):
+        found[:, total] = locate(horizon, nodes, 0, 0, total)
+    return found
 
 
 def expected_score(

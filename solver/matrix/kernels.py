@@ -22,7 +22,6 @@ for _function in (
     three.edge_guarantee,
     three.value,
     three.candidates,
-    three.preferred,
     certified_value,
     jitter,
     simplex,

@@ -17,7 +17,7 @@ Matrix = tuple[Triple, Triple, Triple]
 SAME_MIX = 1e-3
 """Mixes whose shares all differ by less than this are one mix, seen through rounding."""
 
-_TINY = 1e-100
+TINY = 1e-100
 
 
 def opposed(m: Matrix) -> Matrix:
@@ -37,7 +37,7 @@ def guarantee(m: Matrix, x: Triple) -> float:
 
 def crossing(lead_r: float, lead_s: float) -> float:
     """The share of row r that cancels one column's leads over another in rows r and s."""
-    return abs(lead_s) / (abs(lead_r) + abs(lead_s) + _TINY)
+    return abs(lead_s) / (abs(lead_r) + abs(lead_s) + TINY)
 
 
 def crossings(r: Triple, s: Triple) -> Triple:
@@ -54,7 +54,7 @@ def full_mix(m: Matrix) -> Triple:
     r, s, t = m
     u = (r[0] - r[1], s[0] - s[1], t[0] - t[1])
     w = (r[0] - r[2], s[0] - s[2], t[0] - t[2])
-    x = abs(u[1] * w[2] - u[2] * w[1]) + _TINY
+    x = abs(u[1] * w[2] - u[2] * w[1]) + TINY
     y = abs(u[2] * w[0] - u[0] * w[2])
     z = abs(u[0] * w[1] - u[1] * w[0])
     scale = 1.0 / (x + y + z)

@@ -3,8 +3,7 @@ import pytest
 
 from solver import GameError, solve_zero_sum
 from solver.attrition import solve as attrition
-from solver.attrition.best_play import _fill_values, _play, play_out, values_below
-from solver.attrition.game import PICKS, Graph, Horizon, Loss, pack_losses, read_only
+from solver.attrition.game import PICKS, Graph, Horizon, Loss, pack_losses
 from solver.attrition.lumping import merged
 from solver.attrition.table import LANES, expected_score, locate, new_recent, table_size
 
@@ -58,7 +57,7 @@ def test_every_position_has_a_place_of_its_own(row, column):
 
 
 @pytest.mark.parametrize("horizon", [Horizon(19, 11, 0.05), Horizon(3, 17, 0.001), Horizon(10, 12, 0.0, 3)])
-def test_the_residual_at_every_position_is_within_what_the_bound_claims(horizon):
+def test_the_residual_at_every_position_is_within_what_the_bound_claims(horizon, each_path):
     graph = random_graph(1, live=4)
     table, error, _ = attrition.solve(graph, horizon)
     assert error <= 1e-6
@@ -69,7 +68,7 @@ def test_the_residual_at_every_position_is_within_what_the_bound_claims(horizon)
 
 
 @pytest.mark.parametrize("tolerance", [1e-2, 1e-4, 1e-6])
-def test_the_bound_holds_against_a_far_tighter_solve(tolerance):
+def test_the_bound_holds_against_a_far_tighter_solve(tolerance, each_path):
     graph, horizon = random_graph(2, live=40), Horizon(12, 12, 0.02)
     loose, tight = attrition.solve(graph, horizon, tolerance), attrition.solve(graph, horizon, 1e-10)
     assert 0 < np.abs(loose.table - tight.table).max() <= loose.error <= tolerance
@@ -137,16 +136,6 @@ def test_shots_are_right_when_threads_share_rings_that_wrap_round(horizon, monke
         for shot, gain in enumerate(np.reshape(gains, (3, -1))):
             clear = np.abs(gain) > 4 * error
             assert np.array_equal((fired[places] >> shot & 1)[clear], gain[clear] > 0)
-
-
-def test_a_solution_that_is_read_only_is_not_compiled_for_again():
-    graph, horizon = random_graph(1, live=4), Horizon(5, 5, 0.1)
-    solution = attrition.solve(graph, horizon)
-    cached = solution._replace(table=read_only(solution.table), fired=read_only(solution.fired))
-    for game, solved in ((graph, solution), (Graph(*map(read_only, graph)), cached)):
-        play_out(game, horizon, solved, (0, 5, 5, 0), 1, np.random.default_rng(0), np.zeros(5, np.int32))
-        values_below(game, horizon, solved.table, (0, 5, 5, 0), (0, 0))
-    assert len(_play.signatures) == len(_fill_values.signatures) == 1
 
 
 def corridor(length):

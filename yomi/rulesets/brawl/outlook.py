@@ -5,6 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
+from solver.attrition.best_play import play_out
 from trainer.game import Side
 from yomi.core.answer import Outlook
 from yomi.rulesets.brawl.fight import Brawl
@@ -21,8 +22,6 @@ def outlook(
     brawl: Brawl, position: Position | None = None, *, seed: int = 0, fights: int = FIGHTS
 ) -> Outlook:
     """Play up to `fights` brawls by the recommended mixes; fewer if they are very long."""
-    from solver.attrition.best_play import play_out
-
     position = position or brawl.start.position
     solution = brawl.solution(position)
     region = solution.region

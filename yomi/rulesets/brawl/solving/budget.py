@@ -14,6 +14,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from solver.attrition.table import LANES
+from solver.runtime import has_compiler
 from yomi.errors import TooLargeError
 from yomi.rulesets.brawl.keys.scenario import USUAL_BREAK_UP
 from yomi.rulesets.brawl.keys.terrain import Square
@@ -28,6 +29,11 @@ EXACT_COST = 100_000_000
 """Up to this, a brawl is solved whole."""
 MOST_COST = 1_000_000_000
 """The most that `exact` takes on, if the computer has the memory."""
+
+_NUMPY_COST = 40
+"""Without the compiler, each position counts as this many."""
+_MOST_IN_NUMPY = 300_000_000
+"""In place of `MOST_COST`. It fits in the memory that a browser allows."""
 
 _SLIGHT_COST = 2_000_000
 """Below this, saving counters is not worth a new solve whenever an outside attack lands between them."""
@@ -114,7 +120,9 @@ class Extent:
     @staticmethod
     def most(*, exact: bool) -> int:
         """The greatest cost that is paid for an exact answer."""
-        return max(EXACT_COST, min(MOST_COST, _memory() // 16)) if exact else EXACT_COST
+        if not exact:
+            return EXACT_COST
+        return max(EXACT_COST, min(MOST_COST, _memory() // 16) if has_compiler() else _MOST_IN_NUMPY)
 
     def boards(self, placements: int, pools: int) -> int:
         return placements * len(self.kits) * (self.rules.top + 1) << pools
@@ -131,7 +139,8 @@ class Extent:
 
     def node_cost(self, counts: tuple[int, int]) -> int:
         a, b = counts
-        pairs = a * b + LANES * (a + b) // 2  # Lanes that overhang the table cost as much as the others.
+        # Lanes that overhang the table cost as much as the others.
+        pairs = a * b + LANES * (a + b) // 2 if has_compiler() else a * b * _NUMPY_COST
         return (pairs + pairs * len(self.rules.shots) // 2) * (self.position.rounds + 1)
 
     def whole(self) -> Scope:

@@ -9,6 +9,7 @@ import numpy as np
 
 from solver.arrays import Floats, Ints
 from solver.attrition import solve as attrition
+from solver.attrition.best_play import shot_choice, values_below
 from solver.attrition.game import Graph, Horizon
 from solver.attrition.table import expected_score, locate
 from trainer.game import Side
@@ -154,8 +155,6 @@ class Solution:
         """A's score, quickly: the table has it, but from before the allies and the roll for a break-up."""
         rules, table, places = self.region.rules, self.solved.table, self._places(position)
         if rules.shots or rules.stop > _NEARLY_SURE:  # The score cannot be recovered from the table's.
-            from solver.attrition.best_play import values_below
-
             return sum(
                 weight * float(values_below(self.graph, self.horizon, table, place, (0, 0))[0, 0])
                 for place, weight in places
@@ -181,8 +180,6 @@ class Solution:
 
     def shot_choice(self, position: Position, ally: int) -> tuple[float, float]:
         """A's expected score if that ally shoots, and if they hold fire, at the end of this exchange."""
-        from solver.attrition.best_play import shot_choice
-
         fired, held = sum(
             weight * np.array(shot_choice(self.graph, self.horizon, self.solved.table, place, ally))
             for place, weight in self._places(_counted_off(position))
