@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from solver.assignment import best_assignment
 from trainer.wording import listed
 from yomi.core.answer import in_ten
 from yomi.core.melee import Corner, Square
@@ -184,13 +185,11 @@ def _judged(scenario: Scenario, progress: Progress, exact: bool) -> Matchup:
 
 def _pairing(rows: list[list[Matchup]]) -> list[Matchup]:
     """The most wins, where beating a foe counts for as much as the party fears them."""
-    from scipy.optimize import linear_sum_assignment
-
     if not rows:
         return []
     values = np.array([[each.with_friends for each in row] for row in rows])
-    chosen = linear_sum_assignment(values * (values >= _EVEN) * (1.01 - values.mean(axis=0)), maximize=True)
-    return [rows[r][c] for r, c in zip(*chosen, strict=True) if values[r, c] >= _EVEN]
+    chosen = best_assignment(values * (values >= _EVEN) * (1.01 - values.mean(axis=0)))
+    return [rows[r][c] for r, c in chosen if values[r, c] >= _EVEN]
 
 
 def _together(group: list[Member]) -> str:
