@@ -15,13 +15,14 @@ from yomi.app.drills import KeptDrill
 from yomi.core.text import closest
 from yomi.errors import InputError, YomiError, blaming
 from yomi.play.arenas import open_history, player_name
+from yomi.play.encounter.record import ENCOUNTERS
 from yomi.play.seats.versus import MATCHES
 from yomi.play.table.record import TABLES
 from yomi.storage.home import locked
 from yomi.storage.saves import Store
 
 _OWN = (KeptBout.STORE, KeptDrill.STORE, KeptLesson.STORE)
-_STORES: tuple[Store[Any], ...] = (*_OWN, MATCHES, TABLES)
+_STORES: tuple[Store[Any], ...] = (*_OWN, MATCHES, TABLES, ENCOUNTERS)
 
 
 def known_player(typed: str) -> str:
@@ -55,12 +56,15 @@ def rename(player: str, to: str) -> str:
 
 
 def forget(player: str) -> None:
-    """A table that they played at stays, and is recorded for nobody."""
+    """A table or an encounter that they played in stays, and is recorded for nobody."""
     with _all_locked():
         key = player_key(known_player(player))
         for store, name, file in _naming(key):
             if store is TABLES:
                 store.rewrite(name, _with(file, settings=_with(file.settings, player=None, risk=None)))
+            elif store is ENCOUNTERS:
+                others = {who: each for who, each in file.players.items() if player_key(each) != key}
+                store.rewrite(name, _with(file, players=others))
             else:
                 store.remove(name)
         _move_habits(key, None)
@@ -93,12 +97,18 @@ def _naming(key: str) -> list[tuple[Store[Any], str, Any]]:
 def _players(store: Store[Any], file: Any) -> tuple[str, ...]:
     if store is TABLES:
         return (file.settings.player,) if file.settings.player else ()
+    if store is ENCOUNTERS:
+        return tuple(file.players.values())
     return tuple(file.players) if store is MATCHES else (file.record.player,)
 
 
 def _renamed(store: Store[Any], file: Any, old: str, to: str) -> Any:
     if store is TABLES:
         return _with(file, settings=_with(file.settings, player=to))
+    if store is ENCOUNTERS:
+        return _with(
+            file, players={who: to if player_key(p) == old else p for who, p in file.players.items()}
+        )
     if store is MATCHES:
         return _with(file, players=tuple(to if player_key(each) == old else each for each in file.players))
     return _with(file, record=_with(file.record, player=to))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
+from trainer.wording import listed
 from yomi.advice.character import Character
 from yomi.cli.options import Request, refuse_options
 from yomi.cli.screen import SIDE_STYLES, bar, bullets, console, grid, print_json, progress_bar, say, text
@@ -52,7 +53,7 @@ class EncounterScreen(Scroll[EncounterView]):
 
     def _draw(self, view: EncounterView, *, everybody: bool) -> None:
         looks = {
-            each.name: (each.hp, each.fate, each.against, each.notes, each.square) for each in view.fighters
+            each.name: (each.hp, each.fate, each.brawling, each.notes, each.square) for each in view.fighters
         }
         shown = [
             each for each in view.fighters if everybody or self._drawn.get(each.name) != looks[each.name]
@@ -81,8 +82,13 @@ class EncounterScreen(Scroll[EncounterView]):
         elif view.round:
             for note in view.notes if view.prompt.kind != "choice" else ():
                 say(note, style="dim")
+            if view.advice and (view.round, view.advice) != self._listed:
+                self._listed = view.round, view.advice
+                say(view.advice, style=SIDE_STYLES[1])
             begun = any(each.against for each in view.fighters if each.name in view.asked)
-            self._ask_of_match(view, view.asked, "the brawl" if begun else "a brawl after that")
+            stake = "the brawl" if begun else "a brawl after that"
+            several = any(len(each.brawling) > 1 for each in view.fighters if each.name in view.asked)
+            self._ask_of_match(view, view.asked, f"{stake} (an estimate)" if several else stake)
         else:
             example = f"{view.fighters[0].name} 15"
             say(
@@ -127,7 +133,7 @@ def _style(figure: Figure) -> str:
 
 def _row(figure: Figure) -> tuple[RenderableType, ...]:
     """It begins with their mark on the map."""
-    style, against = _style(figure), ([f"v {figure.against}"] if figure.against else [])
+    style, against = _style(figure), ([f"v {listed(figure.brawling)}"] if figure.against else [])
     notes = [figure.fate] if figure.fate else (*against, *figure.notes)
     about = ", ".join((f"{figure.hp}/{figure.most} hp", *notes))
     return text(figure.mark, style), text(figure.name, style), bar(figure.hp / figure.most, 6, style), about
@@ -137,7 +143,7 @@ _FOR_TWO = "is for a fight of two, and this is an encounter. Leave it out."
 
 
 def solve(request: Request, character: Character, as_json: bool) -> None:
-    refuse_options(("temperament", "against", "side", "export"), _FOR_TWO)
+    refuse_options(("temperament", "against", "risk", "side", "export"), _FOR_TWO)
     plan = plan_of(request, character)
     with progress_bar() as progress:
         found = matchups(plan, progress, exact=request.exact)
@@ -153,7 +159,7 @@ def solve(request: Request, character: Character, as_json: bool) -> None:
 
 
 def plan_of(request: Request, character: Character) -> EncounterPlan:
-    refuse_options(("a", "b", "unarmed", "npc", "motive", "weight", "player", "risk"), _FOR_TWO)
+    refuse_options(("a", "b", "unarmed", "npc", "motive", "weight", "player"), _FOR_TWO)
     changes = {key: value for keys in request.flags.values() for key, value in keys.items()}
     changes = ({"terrain": request.terrain} if request.terrain else {}) | changes
     changes |= dict(map(read_setting, request.settings))

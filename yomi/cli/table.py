@@ -106,8 +106,9 @@ def command(
                 start: Callable[[], Table | Encounter] = partial(start_table, wanted, progress)
             except EncounterError:
                 plan = plan_of(request, character)
-                found = None if new else unfinished(plan, seed)
-                options: dict[str, Any] = {"real_dice": dice == "real", "exact": request.exact, "seed": seed}
+                options: dict[str, Any] = {"seed": seed, "recorded": not no_record, "risk": risk}
+                found = None if new else unfinished(plan, **options)
+                options |= {"real_dice": dice == "real", "exact": request.exact}
                 start = partial(Encounter.start, plan, progress=progress, **options)
             _warn_of_damage()
             session = saved_fights.opened(found, progress) if found else start()

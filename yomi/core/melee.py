@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
+from trainer.game import Side
 from yomi.core.dice import Dice
 from yomi.core.section import Data, Section
 
@@ -95,6 +96,25 @@ class Standoff:
     """Whether they cannot simply step apart."""
 
 
+class Several(Protocol):
+    """The rules for a `host` who is in more than one brawl, and makes one move against them all."""
+
+    def most_brawls(self, keys: Data, opponents: Sequence[Data]) -> int:
+        """How many a fighter can be in at once, against such opponents."""
+
+    def one_pair(self, fight: Any, host: Side, used: Collection[str]) -> Any:
+        """A pair's `Fight` with every move on offer, but not what earlier pairs have `used` up."""
+
+    def uses_up(self, action: str, follow_up: str) -> str | None:
+        """What the host cannot do again in this turn, after winning a pair so."""
+
+    def stands(self, before: Square, after: Square, opponent: Square) -> Square:
+        """The host's square, when a pair's own rules have left the two at `after` and `opponent`."""
+
+    def rejoins(self, ground: Ground, taken: Collection[Square], own: Square, host: Square) -> Square | None:
+        """Where an opponent goes to stay in reach of the host. None if they cannot."""
+
+
 class Melee(Protocol):
     """A `setting` is a scenario's keys without its fighters. Its map may mark any number of A and B."""
 
@@ -107,6 +127,9 @@ class Melee(Protocol):
     @property
     def knacks(self) -> Mapping[str, Mapping[str, str]]:
         """Changes to a fighter that have a word of their own: {"rage": {"resists": "true"}}."""
+
+    @property
+    def several(self) -> Several: ...
 
     def ground(self, setting: Data, spent: Collection[Square] = ()) -> Ground: ...
 

@@ -15,6 +15,8 @@ class Respond(Stored):
     answer: str = ""
     side: SideKey | None = None
     """Given, the answer is an action of that side of the match, and nobody else's."""
+    who: str | None = None
+    """Whose answer it is, where several are asked at once."""
     call: Call | None = None
     """In a bout, what the player says that the opponent will throw."""
     shares: tuple[Annotated[float, Field(ge=0, le=100)], ...] | None = None

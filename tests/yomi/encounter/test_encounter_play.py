@@ -278,7 +278,7 @@ def test_a_step_that_cannot_be_saved_has_not_happened(begin, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "damage", [('"format":2', '"format":3'), ('"turn":"Thug 1"', '"turn":"Nobody"'), ("{", "")]
+    "damage", [('"format":3', '"format":4'), ('"turn":"Thug 1"', '"turn":"Nobody"'), ("{", "")]
 )
 def test_a_damaged_or_newer_save_is_left_alone(begin, damage):
     game = begin()

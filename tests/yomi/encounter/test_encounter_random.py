@@ -9,6 +9,7 @@ from collections import Counter
 import pytest
 
 from yomi.errors import InputError
+from yomi.play.encounter.battlefield import beside
 from yomi.play.encounter.encounter import Encounter
 
 MAP = {
@@ -59,7 +60,7 @@ def check(view):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_hit_points_follow_the_story_and_nobody_is_in_two_brawls(begin, seed):
+def test_hit_points_follow_the_story_and_only_the_large_are_in_two_brawls(begin, seed):
     rng = random.Random(seed)
     party, foes = [fighter(rng, name) for name in ("Ann", "Bo", "Cy")], [fighter(rng, "Orc") | {"count": 3}]
     rules = {"rounds": 3} if seed == 2 else {"style": "classic"} if seed == 4 else {}
@@ -78,7 +79,12 @@ def test_hit_points_follow_the_story_and_nobody_is_in_two_brawls(begin, seed):
         exchanged |= any("The seal was" in line for line in game.view.news)
         world = game.encounter.now.world
         brawling = Counter(name for brawl in world.brawls for name in brawl.pair)
-        assert set(brawling.values()) <= {1} and not any(world.members[name].fate for name in brawling)
+        for name, count in brawling.items():
+            member = world.members[name]
+            assert count <= 1 + (member.keys.get("size") == "large") and not member.fate
+            assert all(
+                world.members[n].square in beside(member.square) for n in world.opponents(name) if seed % 2
+            )
     assert exchanged
 
 

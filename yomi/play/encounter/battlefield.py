@@ -116,8 +116,21 @@ class Battlefield:
     def brawl(self, by: Member, whom: Member) -> Engagement:
         a, b = (whom, by) if by.foe and not whom.foe else (by, whom)
         alone = self.rules.pair(self.setting, (Corner(a.now), Corner(b.now)), {})
-        limits = self.rules.standoff(alone, self.rules.start(alone)).limits
-        return Engagement(pair=(a.name, b.name), challenger=by.name, limits=limits)
+        fresh = self.rules.standoff(alone, self.rules.start(alone)).limits
+        fixed = self.world.limit(a.name), self.world.limit(b.name)
+        first, second = (new if old is None else old for old, new in zip(fixed, fresh, strict=True))
+        return Engagement(pair=(a.name, b.name), challenger=by.name, limits=(first, second))
+
+    def has_room(self, whom: Member, by: Member) -> bool:
+        """Whether `whom` could take on `by` as well as those whom they are fighting."""
+        if not (opponents := [self.world.members[name].keys for name in self.world.opponents(whom.name)]):
+            return True
+        return len(opponents) < self.rules.several.most_brawls(whom.keys, [*opponents, by.keys])
+
+    def brawl_under_fire(self, shooter: Member, target: str) -> Engagement | None:
+        """Of the target's brawls, that with the fighter whom a miss would hit: the nearest to `shooter`."""
+        members, brawls = self.world.members, self.world.brawls_of(target)
+        return min(brawls, key=lambda each: apart(shooter, members[each.other(target)]), default=None)
 
     def scenario(self, brawl: Engagement, world: World | None = None, *, on_map: bool = True) -> Scenario:
         """`brawl` as things stand, with everybody else in the way and the free ones ready to shoot."""

@@ -4,21 +4,39 @@ from collections.abc import Callable, Iterable
 from itertools import zip_longest
 from typing import Any
 
+import numpy as np
+
 from solver.arrays import Floats
 from trainer.game import Decision, Side
+from trainer.match.chance import Chance
 from trainer.match.engine import PERSON, Match
-from trainer.match.ledger import Entry, Ledger, UnfitError
+from trainer.match.ledger import Draw, Entry, Ledger, UnfitError
 from yomi.advice.character import Character, Mind
+from yomi.core.melee import Square
 from yomi.core.protocol import Scenario
 from yomi.core.section import merged
 from yomi.errors import InputError
 from yomi.play.answers import GOES_ON, NOT_BROKEN_UP, carried_on
+from yomi.play.encounter import piles
 from yomi.play.encounter.moment import Moment
-from yomi.play.encounter.record import Clash
+from yomi.play.encounter.record import Clash, Engagement, Pile, World
 from yomi.play.encounter.turns import end_turn
 from yomi.play.table.record import SavedEntry
 from yomi.play.table.versions import VersionedFight
 from yomi.play.table.view import match_view
+
+
+class _SharedSeals(Chance):
+    """Each pair of a pile has its own dice, but the host's one move has one seal."""
+
+    def __init__(self, own: Chance, seals: Chance) -> None:
+        self._own, self._seals = own, seals
+
+    def generator(self, *key: int) -> np.random.Generator:
+        return self._own.generator(*key)
+
+    def salts(self) -> np.random.Generator:
+        return self._seals.salts()
 
 
 def scenario_of(moment: Moment, clash: Clash) -> Scenario:
@@ -29,15 +47,21 @@ def scenario_of(moment: Moment, clash: Clash) -> Scenario:
 def match_of(moment: Moment, clash: Clash) -> Match:
     """Players choose their own moves. Between two foes, the game master chooses the challenger's."""
     fight, start = moment.fights.at(scenario_of(moment, clash))
-    game, second = VersionedFight(fight), moment.world.members[clash.brawl.pair[1]]
+    chance, sealed = moment.chance(clash.number), clash.brawl.chosen if clash.kind == "exchange" else None
+    second = moment.world.members[clash.brawl.pair[1]]
+    if pile := _pile_of(moment.world, clash):
+        fight = moment.rules.several.one_pair(fight, clash.brawl.side(pile.host), pile.used)
+        chance = _SharedSeals(chance, moment.chance(pile.number))
+        sealed = _sealed(pile.moves[second.name], fight.decision(start), person=not second.foe)
+    game = VersionedFight(fight)
 
     def policy(state: Any, decision: Decision) -> Floats:
-        return Mind(fight, Character(Side.B, second.temperament)).policy(state).mix
+        habit = None if pile else moment.habit(clash.brawl, decision)
+        return Mind(fight, Character(Side.B, second.temperament)).policy(state, habit).mix
 
-    first = Entry(start, sealed=clash.brawl.chosen if clash.kind == "exchange" else None)
-    entries = [each.entry(game) for each in clash.entries] or [first]
+    entries = [each.entry(game) for each in clash.entries] or [Entry(start, sealed=sealed)]
     ledger = Ledger(entries, moment.record.real_dice, clash.drawn, dict(clash.draws))
-    match = Match(game.arena, (PERSON, policy if second.foe else PERSON), moment.chance(clash.number), ledger)
+    match = Match(game.arena, (PERSON, policy if second.foe else PERSON), chance, ledger)
     if not clash.entries:
         try:
             match.sealed()
@@ -62,7 +86,25 @@ def play(moment: Moment, clash: Clash, change: Callable[[Match], str | None] = M
         if clash.kind == "exchange":
             moment.exchange = match_view(match)[0].exchange
         _write_back(moment, clash, match.state)
-        end_turn(moment, clash.actor)
+        if pile := _pile_of(moment.world, clash):
+            moment.world = moment.world.but(pile=_after_pair(moment, pile, clash, match))
+        else:
+            end_turn(moment, clash.actor)
+
+
+def play_pair(moment: Moment, pile: Pile) -> None:
+    """Show the moves of the next pair."""
+    brawl = next(each for each in moment.world.brawls_of(pile.host) if pile.waiting[0] in each.pair)
+    clash = Clash(kind="exchange", brawl=brawl, actor=pile.host, number=moment.number)
+    play(moment, clash, lambda match: match.submit(pile.moves[brawl.pair[0]].action, Side.A))
+
+
+def engage(moment: Moment, brawl: Engagement) -> None:
+    """Begin it. One who is then in several brawls fights them all on its own turn."""
+    world = moment.world.with_brawl(brawl)
+    for each in world.brawls_of(brawl.host):
+        world = world.with_brawl(each.model_copy(update={"challenger": each.other(brawl.host)}))
+    moment.world = world
 
 
 def tell(moment: Moment, entries: Iterable[Entry | SavedEntry]) -> None:
@@ -95,23 +137,67 @@ def set_aside(moment: Moment) -> None:
         held = clash.entries[-1].sealed
         kept = clash.brawl.model_copy(update={"chosen": held if held and held.chosen else None})
         moment.world = world.but(clash=None).with_brawl(kept)
+    if pile := world.choosing:
+        moment.world = world.but(pile=pile.but(aside=True))
 
 
 def settle(moment: Moment) -> None:
     """Go on to a turn that somebody can use, and set out its exchange if it has one."""
-    world = moment.world
-    if world.clash or world.challenge or world.turn is None or world.over:
+    if moment.world.clash or moment.world.challenge or _pile_goes_on(moment):
         return
-    brawl = world.brawl_of(world.turn)
-    if world.members[world.turn].fate or (brawl and brawl.challenger == world.turn):
+    world, pile = moment.world.but(pile=None), moment.world.pile
+    moment.world = world
+    if world.turn is None or world.over:
+        return
+    own = world.brawls_of(world.turn)
+    if world.members[world.turn].fate or any(each.challenger == world.turn for each in own):
         end_turn(moment, world.turn)
         settle(moment)
-    elif brawl:
-        play(moment, Clash(kind="exchange", brawl=brawl, actor=brawl.host, number=moment.number))
+    elif len(own) > 1:
+        piles.set_out(moment, world.turn, pile.moves if pile and pile.host == world.turn else {})
+    elif own:
+        play(moment, Clash(kind="exchange", brawl=own[0], actor=world.turn, number=moment.number))
+
+
+def _pile_goes_on(moment: Moment) -> bool:
+    """False if there is none, if it was set aside, or if it has just ended, with its turn."""
+    world, pile = moment.world, moment.world.pile
+    if pile is None or pile.aside or pile.host != world.turn:
+        return False
+    if pile.unchosen:
+        return True
+    if waiting := tuple(name for name in pile.waiting if name in world.opponents(pile.host)):
+        moment.world = world.but(pile=pile.but(waiting=waiting))
+        return True
+    moment.world = world.but(pile=None)
+    end_turn(moment, pile.host)
+    return False
+
+
+def _pile_of(world: World, clash: Clash) -> Pile | None:
+    return world.pile if clash.kind == "exchange" else None
+
+
+def _sealed(move: Draw, decision: Decision | None, *, person: bool) -> Draw:
+    """As B's move in one pair, which may offer more than there was to choose from."""
+    assert decision is not None
+    actions = decision.actions[Side.B]
+    mix = move.mix if len(move.mix) == len(actions) else tuple(float(a == move.action) for a in actions)
+    return move.model_copy(update={"mix": mix, "by": Side.B.key if person else None})
+
+
+def _after_pair(moment: Moment, pile: Pile, clash: Clash, match: Match) -> Pile:
+    shown, last, side = moment.exchange, match.last.move, clash.brawl.side(pile.host)
+    used = None
+    if shown and shown.winner is side:
+        follow_up = "" if last is None else last.action if last.side is side else last.other_action
+        used = moment.rules.several.uses_up(shown.actions[side], follow_up)
+    return pile.but(waiting=pile.waiting[1:], used=(*pile.used, used) if used else pile.used)
 
 
 def _write_back(moment: Moment, clash: Clash, state: Any) -> None:
     left, world, brawl = moment.rules.standoff(scenario_of(moment, clash), state), moment.world, clash.brawl
+    beset = next((world.members[n] for n in brawl.pair if set(world.opponents(n)) - set(brawl.pair)), None)
     for side, name in zip(Side, brawl.pair, strict=True):
         old = world.members[name]
         keys = merged(old.keys, left.changes[side])
@@ -121,9 +207,33 @@ def _write_back(moment: Moment, clash: Clash, state: Any) -> None:
     chosen = brawl.chosen if clash.kind == "shot" else None
     kept = brawl.model_copy(update={"carried": left.carried, "chosen": chosen})
     world = world.but(clash=None, spent=tuple(sorted({*world.spent, *left.spent})))
+    moment.world = world
     if left.over or (clash.kind == "free" and not left.entangled):
-        moment.world = world.without_brawl(brawl.host)
-        return
-    moment.world = world.with_brawl(kept)
-    if clash.kind == "free":
+        moment.world = world.without_brawl(*brawl.pair)
+    elif clash.kind == "free":
+        engage(moment, kept)
         moment.tell(f"That makes it a brawl, to be fought on {brawl.host}'s turn.", seen=True)
+    else:
+        moment.world = world.with_brawl(kept)
+    for name in brawl.pair:
+        if world.members[name].fate:
+            moment.world = moment.world.without_brawl(name)
+    if beset and beset.square:
+        _close_up(moment, clash, beset.name, beset.square)
+
+
+def _close_up(moment: Moment, clash: Clash, name: str, before: Square) -> None:
+    """Put one who is in several brawls where it stands, and its opponents beside it."""
+    several, members = moment.rules.several, moment.world.members
+    square, opponent = members[name].square, members[clash.brawl.other(name)].square
+    assert square and opponent
+    if clash.shifted != name:
+        square = several.stands(before, square, opponent)
+    moment.world = moment.world.having(members[name].but(square=square))
+    for each in map(members.__getitem__, moment.world.opponents(name)):
+        assert each.square
+        if near := several.rejoins(moment.ground, moment.world.taken(), each.square, square):
+            moment.world = moment.world.having(each.but(square=near))
+        else:
+            moment.world = moment.world.without_brawl(each.name)
+            moment.tell(f"{each.name} cannot get next to {name}, and is out of that brawl.", seen=True)

@@ -44,7 +44,7 @@ def shots(moment: Moment, member: Member) -> list[Offer]:
     world, found = moment.world, []
     for brawl in world.brawls:
         friend, target = sorted(map(world.member, brawl.pair), key=lambda each: each.foe is not member.foe)
-        if friend.foe is not target.foe:
+        if friend.foe is not target.foe and brawl is moment.brawl_under_fire(member, target.name):
             hit, damage = moment.shot(member, target)
             order = orders.Shoot(by=member.name, at=target.name)
             note = f"{percent(hit)} to hit, {damage}; a miss hits {friend.name}"
@@ -52,17 +52,18 @@ def shots(moment: Moment, member: Member) -> list[Offer]:
     return found
 
 
-def challenges(world: World, member: Member) -> list[Offer]:
-    """Of each enemy who is free, nearest first."""
+def challenges(moment: Moment, member: Member) -> list[Offer]:
+    """Of each enemy who could take them on, nearest first."""
+    enemies = [m for m in moment.world.standing if m.foe is not member.foe and moment.has_room(m, member)]
     return [
         Offer(f"challenge {each.name}", orders.Challenge(by=member.name, whom=each.name))
-        for each in sorted(world.free(foe=not member.foe), key=lambda each: apart(member, each))
+        for each in sorted(enemies, key=lambda each: apart(member, each))
     ]
 
 
 def on_turn(moment: Moment, member: Member) -> Counsel:
     """For somebody who is in no brawl."""
-    firing, calling = shots(moment, member), challenges(moment.world, member)
+    firing, calling = shots(moment, member), challenges(moment, member)
     if not member.foe:
         return Counsel([*firing, *calling, NEXT])
     try:
@@ -84,6 +85,7 @@ def _advised(moment: Moment, member: Member, firing: list[Offer], calling: list[
         gain, scale, offer = max((_gain(moment, member, each) for each in firing), key=lambda each: each[0])
         if gain >= SMALL:
             best, line = offer, f"should {offer.label}: it gains {scale.gap(gain)}"
+            line += " (an estimate)" if moment.world.crowded else ""
     others = [each for each in (*firing, *calling, NEXT) if each is not best]
     return Counsel([best, *others], f"{member.name} {line}.", best)
 
@@ -98,7 +100,7 @@ def on_challenge(moment: Moment, brawl: Engagement) -> Counsel:
         return Counsel([accept, decline])
     fight, state = moment.fights.at(moment.scenario(brawl))
     found = challenge(fight, brawl.side(brawl.challenger), state)
-    if found.gain <= -_WORTH_DECLINING:
+    if found.gain <= -_WORTH_DECLINING and not moment.world.brawls_of(brawl.host):
         line = f"{brawl.host} should decline, and attack as usual: it gains {found.scale.gap(found.gain)}."
         return Counsel([accept, decline], line, decline)
     wins = _wins(moment.world, fight.scenario, 1 - found.accept if found.side else found.accept)
@@ -129,7 +131,7 @@ def _worth(moment: Moment, scenario: Scenario) -> float:
 def _gain(moment: Moment, member: Member, offer: Offer) -> tuple[float, Scale, Offer]:
     assert isinstance(offer.order, orders.Shoot)
     world, target = moment.world, offer.order.at
-    brawl = world.brawl_of(target)
+    brawl = moment.brawl_under_fire(member, target)
     assert brawl is not None
     scenario = moment.scenario(brawl)
     if moment.fights.cost(scenario) * len(world.brawls) > _AT_ONCE:
@@ -145,4 +147,5 @@ def _wins(world: World, scenario: Scenario, value: float) -> str:
     said = f"wins the brawl {shown} of the time" if scenario.score_is_chance else f"scores {shown}"
     sides = {world.members[name].foe for name in pair}
     helped = len(sides) > 1 and any(world.free(foe=foe, besides=pair) for foe in sides)
-    return f"{said}, counting others' attacks" if helped else said
+    said = f"{said}, counting others' attacks" if helped else said
+    return f"{said} (an estimate, for this pair alone)" if any(map(world.brawls_of, pair)) else said

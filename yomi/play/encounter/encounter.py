@@ -12,9 +12,11 @@ from yomi.advice.interventions import ShotAdvice
 from yomi.core.progress import Progress, silent
 from yomi.errors import YomiError
 from yomi.play import orders
+from yomi.play.arenas import player_name
 from yomi.play.encounter.moment import Fights
 from yomi.play.encounter.party import Part, Party, change_party, found_party, read_party, recruited
 from yomi.play.encounter.plan import EncounterPlan
+from yomi.play.encounter.players import Players
 from yomi.play.encounter.record import ENCOUNTERS, MARK, EncounterRecord, Event, Member, World, melee
 from yomi.play.encounter.referee import EncounterState
 from yomi.play.encounter.view import EncounterView, position, view_of
@@ -22,6 +24,7 @@ from yomi.play.lines import Context, Named
 from yomi.play.session import News, Session
 from yomi.play.story import bullets, markdown, table
 from yomi.play.table.record import latest_unfinished, new_seed, timestamp
+from yomi.play.table.table import check_risk
 from yomi.scenario.library import slug
 
 
@@ -52,6 +55,7 @@ class Encounter(Session[EncounterRecord, EncounterView]):
 
     now: EncounterState
     fights: Fights
+    _players: Players
     _guessed: EncounterState | None = None
     _trouble = ""
     """Why the party is not getting its wounds."""
@@ -64,8 +68,12 @@ class Encounter(Session[EncounterRecord, EncounterView]):
         real_dice: bool = False,
         exact: bool = False,
         seed: int | None = None,
+        recorded: bool = True,
+        risk: float | None = None,
         progress: Progress = silent,
     ) -> Self:
+        """With `recorded`, players' moves go in their histories. Foes lean on those as far as `risk`."""
+        check_risk(risk, recorded=recorded)
         record = EncounterRecord(
             id=secrets.token_hex(12),
             system=plan.system,
@@ -77,6 +85,9 @@ class Encounter(Session[EncounterRecord, EncounterView]):
             party=plan.party,
             exact=exact,
             real_dice=real_dice,
+            recorded=recorded,
+            players=_newcomers(World(), plan.world) if recorded else {},
+            risk=risk,
             seed=new_seed(seed),
             entries=(Event.between(World(), plan.world),),
         )
@@ -118,9 +129,9 @@ class Encounter(Session[EncounterRecord, EncounterView]):
 
     def _load(self, record: EncounterRecord) -> None:
         if not hasattr(self, "fights"):
-            self.fights = Fights(self._progress, exact=record.exact)
+            self.fights, self._players = Fights(self._progress, exact=record.exact), Players()
         record = record.upgraded()
-        self.now = EncounterState(record, tuple(record.worlds()), self.fights)
+        self.now = EncounterState(record, tuple(record.worlds()), self.fights, self._players)
 
     def _play(self, command: orders.Command) -> tuple[EncounterRecord, News]:
         self.fights.ahead()
@@ -132,8 +143,9 @@ class Encounter(Session[EncounterRecord, EncounterView]):
             if party and command not in _TAKING_BACK:  # A fight that is over has not been keeping up.
                 now = self._in_step(now, party)
             now = now.after(command, party)
-        news = (now.remark,) if now.remark else tuple(line.text for line in now.record.entries[-1].lines)
-        return self._recorded(self._kept_up(now), updated=timestamp()), news
+        news = (now.remark,) if now.remark else tuple(line.text for each in now.latest for line in each.lines)
+        players = now.record.players | (_newcomers(self.now.world, now.world) if now.record.recorded else {})
+        return self._recorded(self._kept_up(now), updated=timestamp(), players=players), news
 
     def _caught_up(self) -> EncounterRecord | None:
         now = self._kept_up(self.now)
@@ -147,7 +159,8 @@ class Encounter(Session[EncounterRecord, EncounterView]):
 
     def _shown(self, news: News) -> EncounterView:
         party = None if self._trouble else self.record.party
-        return view_of(self.id, self.record.revision, self.now, news, party, self._trouble)
+        warning = self._trouble or self._players.problem
+        return view_of(self.id, self.record.revision, self.now, news, party, warning)
 
     # The saved party
 
@@ -175,6 +188,7 @@ class Encounter(Session[EncounterRecord, EncounterView]):
 
     def _pass_on(self) -> None:
         now, name, self._trouble = self.now, self.record.party, ""
+        self._players.file(now.record, now.world)
 
         def credit(party: Party) -> Party:
             if self.record.format == 1 and now.record.id not in party.encounters:
@@ -214,6 +228,12 @@ class Encounter(Session[EncounterRecord, EncounterView]):
         return now.noting(f"The party is saved as {name}, and keeps its wounds from now on.", party=name)
 
 
+def _newcomers(before: World, after: World) -> dict[str, str]:
+    """As in `EncounterRecord.players`, those who have joined the party."""
+    new = (name for name, each in after.members.items() if not each.foe and name not in before.members)
+    return {name: player_name(name) for name in new}
+
+
 def _parts_by_name(party: Party, now: EncounterState) -> dict[str, Part]:
     """Format 1 knew a party's members by their names. What had happened by then stays as it was counted."""
     here = ((party.member(each.name), each) for each in now.world.members.values() if not each.foe)
@@ -224,9 +244,15 @@ def _parts_by_name(party: Party, now: EncounterState) -> dict[str, Part]:
     }
 
 
-def unfinished(plan: EncounterPlan, seed: int | None = None) -> str | None:
-    """The latest encounter that was started from the same keys, and has not ended."""
-    return latest_unfinished(ENCOUNTERS, seed, lambda record: record.plan == _digest(plan))
+def unfinished(
+    plan: EncounterPlan, seed: int | None = None, *, recorded: bool = True, risk: float | None = None
+) -> str | None:
+    """The latest encounter that was started just like this, and has not ended."""
+
+    def fits(record: EncounterRecord) -> bool:
+        return (record.plan, record.risk) == (_digest(plan), risk) and (recorded or not record.recorded)
+
+    return latest_unfinished(ENCOUNTERS, seed, fits)
 
 
 def _guess(now: EncounterState, answer: str) -> None:

@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from solver.errors import GameError
+from trainer.game import Decision
 from trainer.match.chance import Chance
 from trainer.match.view import Exchange
+from yomi.advice.character import Habit
 from yomi.core import background
 from yomi.core.dice import Dice
 from yomi.core.progress import Progress
@@ -17,7 +19,8 @@ from yomi.core.protocol import Fight, Scenario
 from yomi.errors import YomiError
 from yomi.play.answers import rolled
 from yomi.play.encounter.battlefield import Battlefield
-from yomi.play.encounter.record import Clash, EncounterRecord, Line, melee
+from yomi.play.encounter.players import Players
+from yomi.play.encounter.record import Clash, EncounterRecord, Engagement, Line, melee
 
 _MOST_COST = 80_000_000
 """Positions that are held in memory."""
@@ -102,6 +105,7 @@ class Moment(Battlefield):
     record: EncounterRecord
     """With the steps before this one."""
     fights: Fights
+    players: Players
     lines: list[Line] = field(default_factory=list)
     played: Clash | None = None
     exchange: Exchange | None = None
@@ -113,6 +117,9 @@ class Moment(Battlefield):
         self.lines += [
             Line(text=each, kind=kind, seen=each if seen is True else seen or "") for each in texts if each
         ]
+
+    def habit(self, brawl: Engagement, decision: Decision) -> Habit | None:
+        return self.players.habit(self.record, self.world, brawl.pair, decision)
 
     @property
     def number(self) -> int:

@@ -72,9 +72,9 @@ def catch_up(moment: Moment, hp: Mapping[str, int]) -> None:
 def move(moment: Moment, order: orders.Move) -> None:
     member, square, world = moment.standing(order.who), read_square(order.square), moment.world
     check_room(moment.ground, world.taken(), square)
-    brawl = world.brawl_of(member.name)
-    if brawl and (other := world.members[brawl.other(member.name)]).square not in beside(square):
-        raise InputError(f"{member.name} must stay next to {other.name}. Part them first.")
+    for other in world.opponents(member.name):
+        if world.members[other].square not in beside(square):
+            raise InputError(f"{member.name} must stay next to {other}. Part them first.")
     moment.world = world.having(member.but(square=square))
     moment.tell(f"{member.name} moves to {named(square)}.", seen=True)
 
@@ -150,23 +150,23 @@ def rally(moment: Moment, name: str) -> None:
 
 
 def part(moment: Moment, name: str) -> None:
-    if (brawl := moment.world.brawl_of(moment.world.member(name).name)) is None:
+    if not (brawls := moment.world.brawls_of(moment.world.member(name).name)):
         raise InputError(f"{name} is in no brawl.")
     moment.world = moment.world.without_brawl(name)
-    moment.tell(f"{listed(brawl.pair)} step apart.", seen=True)
+    moment.tell(f"{listed(dict.fromkeys(n for each in brawls for n in each.pair))} step apart.", seen=True)
 
 
 def _set_hp(moment: Moment, member: Member, hp: int) -> None:
     """Damage from any source counts towards giving up."""
     name, world = member.name, moment.world.having(member.but(hp=hp))
-    moment.world, brawl = world, world.brawl_of(name)
+    moment.world, others = world, world.opponents(name)
     if member.fate == "knocked out" and hp:
         _return(moment, name)
-    elif not member.fate and hp <= (brawl.limits[brawl.side(name)] if brawl else 0):
+    elif not member.fate and hp <= (world.limit(name) or 0):
         moment.world = world.without_brawl(name).having(
             member.but(hp=hp, fate="gave up" if hp else "knocked out")
         )
-        winner = f": {brawl.other(name)} wins" if brawl else ""
+        winner = f": {listed(others)} {'win' if len(others) > 1 else 'wins'}" if others else ""
         moment.tell(f"{name} {'gives up' if hp else 'is knocked out'}{winner}.", seen=True)
 
 

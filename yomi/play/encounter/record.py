@@ -9,7 +9,7 @@ from pydantic import AliasChoices, Field
 from trainer.game import Side
 from trainer.match.ledger import Draw
 from trainer.match.view import Exchange
-from trainer.stored import Count, Stored
+from trainer.stored import Count, Share, Stored
 from trainer.wording import listed
 from yomi.advice.character import MASTER
 from yomi.core.melee import Fate, Melee, Square
@@ -109,11 +109,43 @@ class Clash(Stored):
     drawn: Count = 0
     draws: dict[str, Draw] = Field(default_factory=dict)
     entries: tuple[SavedEntry, ...] = ()
+    shifted: str | None = None
+    """Whom a stunt puts on another square."""
 
     @property
     def begun(self) -> bool:
         """Whether it is too late to set it aside for something else."""
         return any(entry.played or entry.pending for entry in self.entries)
+
+
+class Pile(Stored):
+    """The turn of a fighter who is in several brawls."""
+
+    host: str
+    number: Count
+    """The step that began it, which seeds its draws and seals."""
+    waiting: tuple[str, ...]
+    """The opponents whose pairs are yet to be settled, in turn order."""
+    moves: dict[str, Draw] = Field(default_factory=dict)
+    used: tuple[str, ...] = ()
+    """What the host has done that it can do only once, in the rule set's words."""
+    aside: bool = False
+    """Whether something else was entered before all had chosen, so that it must be set out afresh."""
+
+    @property
+    def unchosen(self) -> list[str]:
+        return [name for name in (self.host, *self.waiting) if name not in self.moves]
+
+    @property
+    def drawn(self) -> int:
+        """How many moves have been sealed."""
+        return max((each.number for each in self.moves.values()), default=0)
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+    def with_move(self, name: str, move: Draw) -> Self:
+        return self.but(moves=self.moves | {name: move})
 
 
 class World(Stored):
@@ -129,6 +161,7 @@ class World(Stored):
     """One that awaits its answer."""
     clash: Clash | None = Field(default=None, validation_alias=AliasChoices("clash", "bout"))
     """Format 1 calls it `bout`."""
+    pile: Pile | None = None
 
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
@@ -141,8 +174,9 @@ class World(Stored):
         brawls = {each.pair: each for each in (*self.brawls, brawl)}
         return self.but(brawls=tuple(brawls.values()))
 
-    def without_brawl(self, name: str) -> Self:
-        return self.but(brawls=tuple(each for each in self.brawls if name not in each.pair))
+    def without_brawl(self, *names: str) -> Self:
+        """Without all of one fighter's, or the one between two."""
+        return self.but(brawls=tuple(each for each in self.brawls if not set(names) <= set(each.pair)))
 
     def member(self, name: str) -> Member:
         if name not in self.members:
@@ -171,8 +205,25 @@ class World(Stored):
         """Whether a question has to be answered before anything else can be done."""
         return bool(self.challenge or (self.clash and self.clash.begun))
 
-    def brawl_of(self, name: str) -> Engagement | None:
-        return next((each for each in self.brawls if name in each.pair), None)
+    @property
+    def choosing(self) -> Pile | None:
+        """The pile, while it waits for somebody's move."""
+        return self.pile if self.pile and self.pile.unchosen and not self.pile.aside else None
+
+    @property
+    def crowded(self) -> bool:
+        """Whether anybody is in several brawls. Advice is then an estimate, being solved by pairs."""
+        return len({name for each in self.brawls for name in each.pair}) < 2 * len(self.brawls)
+
+    def brawls_of(self, name: str) -> list[Engagement]:
+        return [each for each in self.brawls if name in each.pair]
+
+    def opponents(self, name: str) -> list[str]:
+        return [each.other(name) for each in self.brawls_of(name)]
+
+    def limit(self, name: str) -> int | None:
+        """Where they give up, which is the same in all their brawls. None if they are in none."""
+        return next((each.limits[each.side(name)] for each in self.brawls_of(name)), None)
 
     def free(self, *, foe: bool, besides: Iterable[str] = ()) -> list[Member]:
         """Those of one side who are standing, and in no brawl."""
@@ -204,6 +255,8 @@ class Event(Stored):
     exchange: Exchange | None = None
     outside: bool = False
     """Whether it only brings in what has happened to the party elsewhere. It is not for undoing."""
+    follows: bool = False
+    """Whether it came of the step before, unasked, and is undone with it."""
 
     @classmethod
     def between(cls, before: World, after: World, **more: Any) -> Self:
@@ -215,7 +268,7 @@ class Event(Stored):
 
 
 class EncounterRecord(Listed):
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 3
     id: str
     system: str = USUAL_SYSTEM
     plan: str
@@ -225,6 +278,12 @@ class EncounterRecord(Listed):
     """The saved party that keeps its wounds."""
     exact: bool = False
     real_dice: bool = False
+    recorded: bool = False
+    """Whether those who join the party are added to `players`."""
+    players: dict[str, str] = Field(default_factory=dict)
+    """By a fighter's name, the player whose history their moves go in."""
+    risk: Share | None = None
+    """How much a foe may stake on a player's habits; None if it ignores them."""
     shown: tuple[str, ...] = ()
     """The latest seals to be opened, even in steps that were then undone."""
     entries: Annotated[tuple[Event, ...], Field(min_length=1)]

@@ -10,18 +10,20 @@ from typing import Any
 from trainer.game import Side
 from trainer.match.engine import Match
 from trainer.match.prompt import Option, Prompt
+from trainer.wording import listed
 from yomi.advice.interventions import ShotAdvice, hit_chance, read_hit, shoot
 from yomi.core.dice import Dice
 from yomi.core.protocol import Fight
 from yomi.errors import InputError, TooLargeError, blaming
 from yomi.play import orders
 from yomi.play.answers import answer_prompt, chosen, force, read_dice
-from yomi.play.encounter import brawls, counsel, people, turns
+from yomi.play.encounter import brawls, counsel, people, piles, turns
 from yomi.play.encounter.counsel import Counsel
 from yomi.play.encounter.moment import Fights, Moment
 from yomi.play.encounter.party import Party
-from yomi.play.encounter.record import Clash, EncounterRecord, Engagement, Event, World
-from yomi.play.table.deeds import NO_WIN, Free, Improvised, OutsideAttack, improvise, stunt
+from yomi.play.encounter.players import Players
+from yomi.play.encounter.record import Clash, EncounterRecord, Engagement, Event, Pile, World
+from yomi.play.table.deeds import NO_WIN, Free, Improvised, OutsideAttack, improvise, latest_win, stunt
 from yomi.play.table.versions import VersionedFight
 
 MAX_STEPS = 5_000
@@ -36,6 +38,7 @@ class EncounterState:
     record: EncounterRecord
     worlds: tuple[World, ...]
     fights: Fights
+    players: Players
     remark: str = ""
     """What there is to say of a step that adds nothing to the story."""
 
@@ -44,7 +47,14 @@ class EncounterState:
         return self.worlds[-1]
 
     def moment(self) -> Moment:
-        return Moment(self.record.system, self.record.setting, self.world, self.record, self.fights)
+        record = self.record
+        return Moment(record.system, record.setting, self.world, record, self.fights, self.players)
+
+    @property
+    def latest(self) -> tuple[Event, ...]:
+        """The latest order's step, and those that followed from it."""
+        entries = self.record.entries
+        return entries[next(n for n in reversed(range(len(entries))) if not entries[n].follows) :]
 
     @cached_property
     def match(self) -> Match | None:
@@ -55,6 +65,8 @@ class EncounterState:
         world = self.world
         if world.challenge:
             return counsel.on_challenge(self.moment(), world.challenge)
+        if world.choosing:
+            return Counsel([], piles.advice(self.moment(), world.choosing))
         if world.clash or world.over or world.turn is None:
             return Counsel([])
         return counsel.on_turn(self.moment(), world.members[world.turn])
@@ -64,6 +76,8 @@ class EncounterState:
         world = self.world
         if self.match and world.clash:
             return self._of_clash(self.match, world.clash)
+        if world.choosing and not world.challenge:
+            return piles.prompt(self.moment(), world.choosing, world.choosing.unchosen[0])
         if world.over:
             return Prompt("over", f"{turns.outcome(world)}.")
         choices = tuple(Option(each.label, each.label) for each in self.counsel.offers)
@@ -74,9 +88,15 @@ class EncounterState:
             return Prompt("wait", "Initiative")
         return Prompt("choice", f"{world.turn}'s turn", None, choices, counsel.NEXT.label, ranked=True)
 
+    @property
+    def revealed_at(self) -> int:
+        """The step that began the latest match, and so turned its cards over."""
+        steps = range(len(self.worlds) - 1, 0, -1)
+        return next(n for n in steps if not ((clash := self.worlds[n - 1].clash) and clash.begun))
+
     def stamped(self, record: EncounterRecord) -> "EncounterState":
         """With a record that differs only in its bookkeeping, so that nothing is worked out again."""
-        same = EncounterState(record, self.worlds, self.fights, self.remark)
+        same = replace(self, record=record)
         vars(same).update(match=self.match, counsel=self.counsel, prompt=self.prompt)
         return same
 
@@ -140,14 +160,23 @@ class EncounterState:
                 return self.without_news()._back()
             case orders.UseDice():
                 return self._dice(real=order.real)
-            case orders.Respond(side=None) if self.match is None:
+            case orders.Respond() if self.prompt.side is None and self.match is None:
                 return self.after(self._meant(order.answer))
             case orders.Improvise():
-                return self.without_news()._improvise(stunt(order))
+                return self.without_news()._improvise(stunt(order))._run_on()
         moment = self.moment()
         self._obey(moment, order, party)
-        opened = [self.prompt.seal] if isinstance(order, orders.Respond) and self.prompt.seal else []
-        return self._with(moment, shown=(*self.record.shown, *opened)[-_SEALS_KEPT:])
+        answered = isinstance(order, orders.Respond) and not moment.world.choosing
+        opened = [self.prompt.seal] if answered and self.prompt.seal else []
+        return self._with(moment, shown=(*self.record.shown, *opened)[-_SEALS_KEPT:])._run_on()
+
+    def _run_on(self) -> "EncounterState":
+        """With a step for each further pair that can be settled now."""
+        world, moment = self.world, self.moment()
+        if world.clash or world.challenge or world.pile is None or world.choosing:
+            return self
+        brawls.play_pair(moment, world.pile)
+        return self._with(moment, follows=True)._run_on()
 
     def _of_clash(self, match: Match, clash: Clash) -> Prompt:
         prompt, held = match.prompt(), match.sealed()
@@ -173,7 +202,13 @@ class EncounterState:
 
     def _obey(self, moment: Moment, order: orders.Command, party: Party | None) -> None:
         world = self.world
-        match order, world.clash, world.challenge:
+        match order, world.clash or world.choosing, world.challenge:
+            case orders.Respond(), Pile() as pile, None:
+                piles.choose(moment, pile, order.answer, order.who)
+            case orders.Force(), Pile() as pile, None:
+                piles.reseal(moment, pile, order.answer)
+            case orders.Plain(kind="redraw"), Pile() as pile, None:
+                piles.reseal(moment, pile, None)
             case orders.Respond(side=str(key)), Clash() as clash, _:
                 brawls.play(moment, clash, lambda match: match.submit(order.answer, Side.of(key)))
             case orders.Respond(), Clash() as clash, _:
@@ -183,6 +218,7 @@ class EncounterState:
             case orders.Plain(kind="redraw"), Clash() as clash, _:
                 brawls.play(moment, clash, Match.redraw)
             case orders.Plain(kind="accept" | "decline"), _, Engagement() as asked:
+                brawls.set_aside(moment)
                 _reply(moment, asked, accepts=order.kind == "accept")
             case _ if world.under_way:
                 raise InputError(
@@ -195,29 +231,32 @@ class EncounterState:
                 brawls.set_aside(moment)
                 _between(moment, order, party)
 
-    def _with(self, moment: Moment, *, outside: bool = False, **changes: object) -> "EncounterState":
+    def _with(
+        self, moment: Moment, *, outside: bool = False, follows: bool = False, **changes: object
+    ) -> "EncounterState":
         brawls.settle(moment)
         if len(self.record.entries) > MAX_STEPS:
             raise TooLargeError(f"An encounter holds {MAX_STEPS:,} steps. Save the party, and start another.")
         if moment.world.over and not self.world.over:
             moment.tell(f"{turns.outcome(moment.world)}.", seen=True)
         told = {"lines": tuple(moment.lines), "played": moment.played, "exchange": moment.exchange}
-        entries = (*self.record.entries, Event.between(self.world, moment.world, outside=outside, **told))
-        record = self.record.model_copy(update={"entries": entries, **changes})
-        return EncounterState(record, (*self.worlds, moment.world), self.fights)
+        event = Event.between(self.world, moment.world, outside=outside, follows=follows, **told)
+        record = self.record.model_copy(update={"entries": (*self.record.entries, event), **changes})
+        return replace(self, record=record, worlds=(*self.worlds, moment.world), remark="")
 
     def _cut(self, steps: int, remark: str = "") -> "EncounterState":
         record = self.record.model_copy(update={"entries": self.record.entries[:steps]})
-        return EncounterState(record, self.worlds[:steps], self.fights, remark)
+        return replace(self, record=record, worlds=self.worlds[:steps], remark=remark)
 
     def _undo(self) -> "EncounterState":
         if len(self.worlds) == 1:
             raise InputError("There is nothing to undo.")
-        told = [line.text for line in self.record.entries[-1].lines if line.kind != "round"]
-        before = self.worlds[-2]
-        if before == self.world and all(line.kind == "aside" for line in self.record.entries[-1].lines):
+        lines, steps = [line for entry in self.latest for line in entry.lines], len(self.latest)
+        told, before = [line.text for line in lines if line.kind != "round"], self.worlds[-steps - 1]
+        if before == self.world and all(line.kind == "aside" for line in lines):
             return self._cut(-1, "The party stays saved. Undo again to take back the step before that.")
-        return self._cut(-1, f"Undone: {told[-1]}" if told else f"Undone: it is {before.turn}'s turn again.")
+        remark = f"Undone: {told[-1]}" if told else f"Undone: it is {before.turn}'s turn again."
+        return self._cut(-steps, remark)
 
     def _back(self) -> "EncounterState":
         """If the latest step ran on by itself, only its last die or choice is taken back and asked for."""
@@ -228,7 +267,7 @@ class EncounterState:
         kept = clash.entries[:-1]
         walked_up = clash.kind == "free" and known == 1 and not earlier.challenge
         if len(kept) <= known or walked_up:
-            return self._undo()
+            return self._cut(-1)._back() if entry.follows else self._undo()
         before, first = (
             self._cut(-1),
             next((line for each in clash.entries[known:] for line in each.story), ""),
@@ -237,12 +276,11 @@ class EncounterState:
         moment.lines += takewhile(lambda line: line.text != first, entry.lines)
         brawls.tell(moment, kept[known:])
         moment.world = earlier.but(clash=clash.model_copy(update={"entries": kept}), challenge=None)
-        return replace(
-            before._with(moment), remark=" ".join(("One step back.", *clash.entries[-1].story[-1:]))
-        )
+        remark = " ".join(("One step back.", *clash.entries[-1].story[-1:]))
+        return replace(before._with(moment, follows=entry.follows), remark=remark)
 
     def _dice(self, *, real: bool) -> "EncounterState":
-        changed = EncounterState(self.record.model_copy(update={"real_dice": real}), self.worlds, self.fights)
+        changed = replace(self, record=self.record.model_copy(update={"real_dice": real}), remark="")
         if not real and self.world.clash and self.prompt.roll:
             return changed.after(orders.Respond())
         return replace(changed, remark="Dice will be asked for." if real else "Dice will be rolled for you.")
@@ -252,15 +290,14 @@ class EncounterState:
         clash = self.record.entries[-1].played or self.world.clash
         if clash is None or clash.kind != "exchange" or not clash.begun:
             raise InputError(NO_WIN)
-        steps = next(n for n in range(len(self.worlds) - 1, 0, -1) if _awaits(self.worlds[n - 1], clash))
-        before = self._cut(steps)
+        before = self._cut(self.revealed_at)
         moment = before.moment()
-        brawls.play(moment, clash, lambda match: improvise(match, deed))
-        return before._with(moment)
-
-
-def _awaits(world: World, clash: Clash) -> bool:
-    return world.clash is not None and world.clash.number == clash.number and not world.clash.begun
+        win = latest_win(brawls.match_of(moment, clash))
+        shifted = clash.brawl.pair[win.by if deed.own_move else win.by.other] if win and deed.square else None
+        brawls.play(
+            moment, clash.model_copy(update={"shifted": shifted}), lambda match: improvise(match, deed)
+        )
+        return before._with(moment, follows=self.record.entries[self.revealed_at].follows)
 
 
 def _between(moment: Moment, order: orders.Command, party: Party | None) -> None:
@@ -296,8 +333,8 @@ def _between(moment: Moment, order: orders.Command, party: Party | None) -> None
 
 
 def _check_free(world: World, name: str) -> None:
-    if brawl := world.brawl_of(name):
-        raise InputError(f"{name} is in a brawl with {brawl.other(name)}. Part them first.")
+    if opponents := world.opponents(name):
+        raise InputError(f"{name} is in a brawl with {listed(opponents)}. Part them first.")
 
 
 def _challenge(moment: Moment, order: orders.Challenge) -> None:
@@ -305,7 +342,8 @@ def _challenge(moment: Moment, order: orders.Challenge) -> None:
     if by is whom:
         raise InputError(f"{by.name} needs somebody else to challenge.")
     _check_free(moment.world, by.name)
-    _check_free(moment.world, whom.name)
+    if not moment.has_room(whom, by):
+        _check_free(moment.world, whom.name)
     moment.world, brawl = moment.meeting(by, whom)
     if order.surprise:
         moment.tell(f"{by.name} takes {whom.name} by surprise.", seen=True)
@@ -316,11 +354,11 @@ def _challenge(moment: Moment, order: orders.Challenge) -> None:
 
 
 def _reply(moment: Moment, brawl: Engagement, *, accepts: bool) -> None:
-    moment.world = world = moment.world.but(challenge=None)
+    moment.world = moment.world.but(challenge=None)
     if accepts:
         moment.fights.at(moment.scenario(brawl, on_map=False))  # One too large to solve must not begin.
         moment.tell(f"{brawl.host} accepts. They fight on {brawl.host}'s turns.", seen=True)
-        moment.world = world.with_brawl(brawl)
+        brawls.engage(moment, brawl)
     else:
         moment.tell(f"{brawl.host} declines.", seen=True)
         _free_action(moment, brawl)
@@ -341,7 +379,7 @@ def _shoot(moment: Moment, order: orders.Shoot) -> None:
 def _aimed(moment: Moment, order: orders.Shoot) -> tuple[Engagement, OutsideAttack]:
     by, target = moment.standing(order.by or moment.world.turn or ""), moment.standing(order.at)
     _check_free(moment.world, by.name)
-    if (brawl := moment.world.brawl_of(target.name)) is None:
+    if (brawl := moment.brawl_under_fire(by, target.name)) is None:
         raise InputError(f"{target.name} is in no brawl. Roll the attack as usual, and enter its damage.")
     at, (hit, damage) = brawl.side(target.name), moment.shot(by, target)
     if order.hit:

@@ -7,10 +7,11 @@ from typing import Any
 from trainer.game import Side
 from trainer.match.prompt import Option, Prompt, unscored
 from trainer.match.view import Exchange, View
+from trainer.wording import listed
 from yomi.core.melee import Ground, Square
 from yomi.core.scale import Scale
 from yomi.play import orders
-from yomi.play.encounter import counsel, people
+from yomi.play.encounter import counsel, people, piles
 from yomi.play.encounter.counsel import Offer
 from yomi.play.encounter.moment import Moment
 from yomi.play.encounter.record import Member, World
@@ -19,6 +20,7 @@ from yomi.play.stage import Button, Stage, asking, stage
 from yomi.play.story import OPENED_SEAL
 from yomi.play.table.view import match_view, prompt_json
 
+_ESTIMATE = "Each chance is an estimate, for this pair alone."
 _OPENING = "Type the initiative that people rolled. The rest is rolled for you."
 
 
@@ -38,6 +40,8 @@ class Figure:
     acting: bool
     fate: str | None
     against: str | None
+    """The first of `brawling`."""
+    brawling: tuple[str, ...]
     """Whom they are in a brawl with."""
     notes: tuple[str, ...]
     scores: Mapping[str, str]
@@ -116,6 +120,9 @@ def view_of(
     asked = world.clash.brawl.pair if world.clash else ("", "")
     exchange: Exchange | None = None
     names, forcible, notes = asked, tuple[Option, ...](), tuple[str, ...]()
+    if (pile := world.choosing) and now.prompt.kind == "move":
+        names = asked = world.brawls_of(pile.unchosen[0])[0].pair
+        forcible = next((piles.options(moment, each) for each in piles.played(world, pile)), ())
     if last.played and last.exchange:
         names, exchange = last.played.brawl.pair, last.exchange
     elif now.match:
@@ -124,14 +131,14 @@ def view_of(
         decision, (fight, state) = now.match.decision, now.fight
         if decision and decision.secret and now.match.seats[Side.B]:
             forcible = unscored(decision, Side.B)
-        notes = fight.scene(state).notes
+        notes = (*fight.scene(state).notes, *([_ESTIMATE] if world.pile and now.prompt.ranked else []))
     steps = len(record.entries) - 1
     return EncounterView(
         revision=revision,
         steps=steps,
         prompt=now.prompt,
         log=tuple(line.text for entry in record.entries for line in entry.lines),
-        exchange=exchange and replace(exchange, step=_revealed_at(now)),
+        exchange=exchange and replace(exchange, step=now.revealed_at),
         own=None,
         id=name,
         title=record.title,
@@ -162,21 +169,14 @@ def position(world: World, prompt: Prompt) -> str:
     return f"Round {world.round}, {len(world.standing) - foes} against {foes}"
 
 
-def _revealed_at(now: EncounterState) -> int:
-    """The step that turned the cards over."""
-    steps = range(len(now.worlds) - 1, 0, -1)
-    return next(n for n in steps if not ((clash := now.worlds[n - 1].clash) and clash.begun))
-
-
 def _figure(moment: Moment, member: Member) -> Figure:
     world, name = moment.world, member.name
-    brawl, notes = world.brawl_of(name), moment.sheet(member).notes
-    if brawl:
-        side = brawl.side(name)
-        if height := brawl.carried.get(f"{side.key}.height"):
+    opponents, notes = tuple(world.opponents(name)), moment.sheet(member).notes
+    for brawl in world.brawls_of(name):
+        if height := brawl.carried.get(f"{brawl.side(name).key}.height"):
             notes = (f"at height {height}", *notes)
-        if limit := brawl.limits[side]:
-            notes = (f"gives up at {limit}", *notes)
+    if limit := world.limit(name):
+        notes = (f"gives up at {limit}", *notes)
     return Figure(
         name,
         member.mark,
@@ -187,7 +187,8 @@ def _figure(moment: Moment, member: Member) -> Figure:
         None if member.fate else member.square,
         name == world.turn and not world.over,
         member.fate,
-        brawl.other(name) if brawl else None,
+        opponents[0] if opponents else None,
+        opponents,
         notes,
         people.scores(moment, member),
         tuple(_offers(moment, member)),
@@ -203,16 +204,17 @@ def _offers(moment: Moment, member: Member) -> list[Offer]:
         found.insert(
             0, Offer(switch.label, orders.Change(who=name, changes=dict(switch.changes)), switch.note)
         )
-    if brawl := world.brawl_of(name):
-        return [Offer(f"part from {brawl.other(name)}", orders.Personal(kind="part", who=name)), *found]
-    if world.turn not in (None, name) and world.turn and not (world.brawl_of(world.turn) or world.over):
+    if opponents := world.opponents(name):
+        found.insert(0, Offer(f"part from {listed(opponents)}", orders.Personal(kind="part", who=name)))
+    free = world.turn and world.turn != name and not (world.brawls_of(world.turn) or world.over)
+    if world.turn and free and moment.has_room(member, world.members[world.turn]):
         call = orders.Challenge(by=world.turn, whom=name)
         pounce = call.model_copy(update={"surprise": True})
         found[:0] = (
             Offer(f"{world.turn} challenges {name}", call),
             Offer(f"{world.turn} surprises {name}", pounce),
         )
-    return [*counsel.shots(moment, member), *found]
+    return found if opponents else [*counsel.shots(moment, member), *found]
 
 
 def _offer_json(offer: Offer) -> dict[str, Any]:

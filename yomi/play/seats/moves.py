@@ -8,11 +8,14 @@ from typing import Any, NamedTuple, Protocol
 from trainer.errors import StaleError
 from trainer.game import Side
 from trainer.match.view import Exchange, View, view
+from trainer.wording import listed
 from yomi.core.scene import Standing
 from yomi.play import orders
+from yomi.play.encounter import piles
 from yomi.play.encounter import view as referees
 from yomi.play.encounter.counsel import NEXT
 from yomi.play.encounter.encounter import Encounter
+from yomi.play.encounter.record import Pile
 from yomi.play.seats import player_view
 from yomi.play.seats.player_view import PlayerView, Reveal, SeatQuestion, SeenFighter, Shows, sight_of
 from yomi.play.seats.versus import Versus
@@ -42,6 +45,9 @@ class InEncounter:
         if own:
             theirs = player_view.theirs(own, whole.asked[whole.asked[0] == who])
         asked = player_view.question_of(own, whole.asked) if own else self._question(who)
+        if (pile := self.session.now.world.choosing) and asked.kind == "move":
+            others = self.session.now.world.opponents(who)
+            theirs = f"{others[0]}'s move is in" if others[0] in pile.moves else f"{others[0]} is choosing"
         shown = self._reveal(who, own, story)
         if shown and asked.kind == "over":
             shown = replace(shown, verdict="")
@@ -65,6 +71,8 @@ class InEncounter:
             return player_view.to_roll(roll)
         if clash:
             return SeatQuestion("wait", f"{' against '.join(whole.asked)}.")
+        if (pile := world.choosing) and not world.challenge:
+            return self._in_pile(who, pile)
         if (asked := world.challenge.host if world.challenge else world.turn) != who:
             return SeatQuestion("wait", f"Waiting for {asked or 'initiative'}.")
         deeds = tuple(
@@ -81,6 +89,14 @@ class InEncounter:
         text, end = "Your turn. For anything else, tell the game master.", "end my turn"
         return SeatQuestion("choice", text, (*deeds, Button(NEXT.label, end)), listed=True, passing=True)
 
+    def _in_pile(self, who: str, pile: Pile) -> SeatQuestion:
+        """Everybody in it is asked at once."""
+        if who in pile.unchosen:
+            moves = piles.options(self.session.now.moment(), who)
+            return SeatQuestion("move", "Your move", tuple(Button(each.action, each.label) for each in moves))
+        own = f"You chose {pile.moves[who].action}. " if who in pile.moves else ""
+        return SeatQuestion("wait", f"{own}Waiting for {listed(pile.unchosen)}.")
+
     def _reveal(self, who: str, own: View | None, story: tuple[str, ...]) -> Reveal | None:
         shown: Exchange | None = own.exchange if own else None
         pair = self.session.view.asked
@@ -94,7 +110,7 @@ class InEncounter:
 
     def _figure(self, whole: referees.Figure, who: str, shows: Shows) -> SeenFighter:
         now, you = self.session.now, whole.name == who
-        against = (f"against {whole.against}",) if whole.against else ()
+        against = (f"against {listed(whole.brawling)}",) if whole.against else ()
         doing = (whole.fate,) if whole.fate else against
         seen = () if whole.fate else now.moment().sheet(now.world.members[whole.name]).seen
         health, summary = whole.hp / whole.most, f"{whole.hp}/{whole.most} hp"
@@ -104,7 +120,7 @@ class InEncounter:
         found = player_view.figure(
             standing, whole.mark, whole.side, "nothing" if whole.fate else shows, you=you
         )
-        return replace(found, square=whole.square, acting=whole.acting, near=you or whole.against == who)
+        return replace(found, square=whole.square, acting=whole.acting, near=you or who in whole.brawling)
 
 
 class Seated(Protocol):
@@ -150,6 +166,12 @@ KINDS = {
 }
 
 
+def answer(game: Seated, who: str, action: str) -> orders.Respond:
+    """An order that can only answer for `who`."""
+    side = game.side(who)
+    return orders.Respond(answer=action, side=None if side is None else side.key, who=who)
+
+
 def play(game: Seated, who: str, turn: str, action: str, step: str) -> None:
     """A seat's answer. It is told no revision, which would count the game master's hidden steps.
 
@@ -160,9 +182,7 @@ def play(game: Seated, who: str, turn: str, action: str, step: str) -> None:
         session.refresh()
         if step in session.record.taken:
             return
-        seen, side = game.sight(who, "nothing"), game.side(who)
+        seen = game.sight(who, "nothing")
         if seen.turn != turn or action not in (each.action for each in seen.question.buttons):
             raise StaleError("That is no longer the question.")
-        session.take(
-            session.order(orders.Respond(answer=action, side=None if side is None else side.key), step)
-        )
+        session.take(session.order(answer(game, who, action), step))

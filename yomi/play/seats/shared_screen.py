@@ -8,8 +8,7 @@ from yomi.errors import InputError
 from yomi.play.answers import chosen
 from yomi.play.encounter.encounter import Encounter
 from yomi.play.lines import Ask, SaveStory, read_line
-from yomi.play.orders import Respond
-from yomi.play.seats.moves import AtTable, InEncounter, Seated
+from yomi.play.seats.moves import AtTable, InEncounter, Seated, answer
 from yomi.play.seats.player_view import PlayerView
 from yomi.play.seats.tokens import shown_in
 from yomi.play.table.table import Table
@@ -30,8 +29,7 @@ class Shared:
         session, (who, seen) = self.session, self._asked()
         if seen.question.buttons and (line.isdecimal() or not line):
             action = chosen(line, [Option(each.action, each.label) for each in seen.question.buttons])
-            side = self._seated.side(who)
-            session.take(session.order(Respond(answer=action, side=None if side is None else side.key)))
+            session.take(session.order(answer(self._seated, who, action)))
             return
         try:
             if isinstance(command := read_line(line, session.context), Ask | SaveStory):

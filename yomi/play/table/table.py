@@ -360,10 +360,7 @@ class TableRequest:
     @property
     def settings(self) -> Settings:
         who, risk = self.character, DEFAULT_RISK if self.lean else self.risk
-        if risk is not None and not self.record:
-            raise InputError("needs a player on record to lean on.", key="lean" if self.lean else "risk")
-        if risk is not None and not 0 <= risk <= 1:
-            raise InputError(f"is {risk}. Write a number from 0 to 1.", key="risk")
+        check_risk(risk, recorded=self.record, key="lean" if self.lean else "risk")
         name = self.scenario.names[who.side.other] if self.player is None else self.player
         player = player_name(name) if self.record else None
         given = {
@@ -373,6 +370,13 @@ class TableRequest:
             "weight": who.weight,
         }
         return Settings.model_validate(given | {"player": player, "risk": risk, "exact": self.exact})
+
+
+def check_risk(risk: float | None, *, recorded: bool, key: str = "risk") -> None:
+    if risk is not None and not recorded:
+        raise InputError("needs a player on record to lean on.", key=key)
+    if risk is not None and not 0 <= risk <= 1:
+        raise InputError(f"is {risk}. Write a number from 0 to 1.", key=key)
 
 
 def start_table(request: TableRequest, progress: Progress = silent) -> Table:

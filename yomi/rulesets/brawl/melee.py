@@ -20,6 +20,7 @@ from yomi.rulesets.brawl.keys.terrain import Terrain
 from yomi.rulesets.brawl.moves import DISARMED, Guard
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.scene import arms, drawn, marked, repeated
+from yomi.rulesets.brawl.several import SeveralOnOne
 from yomi.rulesets.brawl.state import State, item_holder, spent_props
 from yomi.rulesets.brawl.words import damage_words
 
@@ -77,6 +78,7 @@ class _AmongOthers(BrawlScenario):
 class Brawls:
     fighter = Fighter
     setting = _Setting
+    several = SeveralOnOne()
     knacks: Mapping[str, Mapping[str, str]] = {
         **{each.verb: {"resists": "true"} for each in RESISTING.values()},
         "calm": {"resists": "false"},

@@ -139,6 +139,8 @@ class Move(NamedTuple):
     """At a drop, the chance of catching its edge. The stance and blows are what comes of that."""
     caught: "tuple[Stance, tuple[Blow, ...]] | None" = None
     """At a drop, what comes of catching its edge even with no chance to, since people may rule so."""
+    stays: bool = False
+    """Whether it is a dodge with no step, as when one move answers several opponents."""
 
     def teetering(self, actor: Side) -> Side | None:
         """Who goes to the edge of a drop, whether or not they catch it."""

@@ -237,7 +237,7 @@ def _clauses(rules: Rules, side: Side, move: Move) -> list[_Clause]:
         case MoveKind.THROW:
             return [("throw", f"{them} down")]
     here = move.stance.of(side)
-    step = ("step", f"{way or 'aside'}{_onto(rules, here)}")
+    step = ("twist", "free") if move.stays else ("step", f"{way or 'aside'}{_onto(rules, here)}")
     match move.deed:
         case MoveKind.TRICK:
             return [step, ("play", "a trick")]
