@@ -85,6 +85,7 @@ def _standing(table):
     asked["roll"] = prompt["roll"] and picked(prompt["roll"], "dice low high")
     if "fighters" not in table:
         return picked(table, "facts over") | {"asked": asked}
+    asked["choices"] = [each for each in asked["choices"] if each != "challenge"]  # People now bar the way.
     fighters = {
         each["name"]: picked(each, "side hp most square against") | {"out": bool(each["fate"])}
         for each in table["fighters"]
@@ -116,6 +117,12 @@ def _honoured(before, after):
     return (seal := before["prompt"]["seal"]) and revealed(after["log"])[seal]
 
 
+def _conceded(resume, table):
+    """With the answer that these releases gave unasked."""
+    asked = {"give up", "out of the fight"} & {each["action"] for each in table["prompt"]["choices"]}
+    return yomi(f"{resume} < {asked.pop()}") if asked else table
+
+
 def leave_table(name):
     return yomi(f"table --set title={name} {TABLES[name]}")["id"]
 
@@ -138,11 +145,7 @@ def play_table(name):
         line = (
             prompt["roll"]["high"] if prompt["roll"] else prompt["default"] or prompt["choices"][0]["action"]
         )
-        table = yomi(f"{resume} < {line}")
-        for answer in {"give up", "out of the fight"} & {
-            each["action"] for each in table["prompt"]["choices"]
-        }:
-            table = yomi(f"{resume} < {answer}")  # These releases decided it unasked.
+        table = _conceded(resume, yomi(f"{resume} < {line}"))
         found.setdefault("sealed", _honoured(first, table))
         found["steps"].append(_standing(table))
     return found
@@ -170,6 +173,7 @@ def play_encounter(left):
     first = yomi(resume)
     table = yomi(f"{resume} --dice real < {lines}")
     assert _standing(yomi(resume)) == _standing(table)
+    table = _conceded(resume, table)
     return _standing(table) | {"sealed": _honoured(first, table)}
 
 

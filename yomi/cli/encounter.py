@@ -53,7 +53,8 @@ class EncounterScreen(Scroll[EncounterView]):
 
     def _draw(self, view: EncounterView, *, everybody: bool) -> None:
         looks = {
-            each.name: (each.hp, each.fate, each.brawling, each.notes, each.square) for each in view.fighters
+            each.name: (each.hp, each.fate, each.brawling, each.notes, each.conditions, each.square)
+            for each in view.fighters
         }
         shown = [
             each for each in view.fighters if everybody or self._drawn.get(each.name) != looks[each.name]
@@ -134,7 +135,7 @@ def _style(figure: Figure) -> str:
 def _row(figure: Figure) -> tuple[RenderableType, ...]:
     """It begins with their mark on the map."""
     style, against = _style(figure), ([f"v {listed(figure.brawling)}"] if figure.against else [])
-    notes = [figure.fate] if figure.fate else (*against, *figure.notes)
+    notes = [figure.fate] if figure.fate else (*figure.conditions, *against, *figure.notes)
     about = ", ".join((f"{figure.hp}/{figure.most} hp", *notes))
     return text(figure.mark, style), text(figure.name, style), bar(figure.hp / figure.most, 6, style), about
 
@@ -159,8 +160,9 @@ def solve(request: Request, character: Character, as_json: bool) -> None:
 
 
 def plan_of(request: Request, character: Character) -> EncounterPlan:
-    refuse_options(("a", "b", "unarmed", "npc", "motive", "weight", "player"), _FOR_TWO)
-    changes = {key: value for keys in request.flags.values() for key, value in keys.items()}
+    refuse_options(("a", "b", "npc", "motive", "weight", "player"), _FOR_TWO)
+    flags = {flag: {"unarmed": True} if flag == "--unarmed" else keys for flag, keys in request.flags.items()}
+    changes = {key: value for keys in flags.values() for key, value in keys.items()}
     changes = ({"terrain": request.terrain} if request.terrain else {}) | changes
     changes |= dict(map(read_setting, request.settings))
     return load_plan(request.source or "", changes, character.temperament)

@@ -6,6 +6,7 @@ from typing import Any, Literal, Protocol
 
 from trainer.game import Side
 from yomi.core.dice import Dice
+from yomi.core.interventions import Brink
 from yomi.core.section import Data, Section
 
 Square = tuple[int, int]
@@ -38,6 +39,9 @@ class Sheet:
     seen: tuple[str, ...] = ()
     """Such notes as a foe could make by looking."""
     switch: Switch | None = None
+    attacks: int = 1
+    """How many ordinary ones they make in a turn."""
+    flies: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,7 @@ class Ground:
     """Where somebody would choose to."""
     starts: tuple[Sequence[Square], Sequence[Square]] = ((), ())
     """The squares that were marked A, and B."""
+    drops: frozenset[Square] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -131,6 +136,15 @@ class Melee(Protocol):
     @property
     def several(self) -> Several: ...
 
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """As in `Interventions`."""
+
+    def giving_up(self, side: Side) -> Brink:
+        """The question for one whom something outside their brawl has brought to their point."""
+
+    def unarmed(self, keys: Data) -> Data: ...
+
     def ground(self, setting: Data, spent: Collection[Square] = ()) -> Ground: ...
 
     def sheet(self, keys: Data, setting: Data) -> Sheet: ...
@@ -138,7 +152,8 @@ class Melee(Protocol):
     def health(self, keys: Data) -> tuple[int, int]:
         """What a fighter has left before they are out, and what they would have unhurt."""
 
-    def with_health(self, keys: Data, left: int) -> Data: ...
+    def with_health(self, keys: Data, left: int) -> Data:
+        """`left` may be more than they would have unhurt."""
 
     def initiative(self, keys: Data, setting: Data, roll: Callable[[Dice], int]) -> int: ...
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from yomi.core.fields import read_word
 from yomi.errors import InputError
 from yomi.play import orders
-from yomi.play.naming import SQUARE, Marks, meant, one_meant, who_is
+from yomi.play.naming import SQUARE, Marks, is_plural, meant, one_meant, who_is
 from yomi.play.orders import Command
 
 
@@ -76,9 +76,18 @@ class SaveStory(NamedTuple):
 
 _HELP = (
     ("turns", "Enter, next", "go on to the next turn"),
-    ("turns", "attack NAME 7", "it hit, and ends the turn; in a brawl, `attack NAME` rolls"),
+    (
+        "turns",
+        "attack NAME 7",
+        "it hit, and ends the turn; list several: `7, 9`. In a brawl, `attack NAME` rolls",
+    ),
     ("turns", "challenge NAME", "start a brawl; put a name first to challenge or attack out of turn"),
     ("brawls", "hit NAME d8", "damage from outside; `heal NAME 5` gives some back"),
+    (
+        "turns",
+        "hit A, B, C half 8d6",
+        "one roll for several, or for all `thugs`; `half` after each who saves",
+    ),
     ("brawls", "miss NAME d8", "an attack misses a brawler, and so hits the other"),
     ("brawls", "shoot NAME d8 60%", "the same, with the hit still to roll; or a bonus, +5"),
     ("brawls", "ask NAME d8 60%", "say whether that attack is wise, without making it"),
@@ -90,6 +99,7 @@ _HELP = (
     ("brawls", "move NAME 3,4", "to a row and column"),
     ("brawls", "part NAME, on", "break up their brawl; carry on after a break-up"),
     ("", "set NAME KEY 5", "change numbers, or add with +3 or -3; `set NAME` lists them"),
+    ("turns", "note NAME prone 2", "for 2 rounds, or until `note NAME none`; also `set NAME temp 5`"),
     ("turns", "join 2 thugs", "more foes; `join party NAME` adds a friend"),
     ("turns", "leave NAME", "they leave the fight, until `join NAME`"),
     ("seals", "npc MOVE, redraw", "choose the sealed move yourself, or draw it afresh"),
@@ -126,6 +136,8 @@ _ACT = re.compile(
     re.IGNORECASE,
 )
 _RESULT = re.compile(r"(?:(?:in the )?brawl)? *(?:(hit|miss)(?:s|es)?\b)? *(?:for )?(.*)", re.IGNORECASE)
+_AMOUNT = re.compile(r"(\d*[dw]?\d+(?: ?[-+] ?\d*[dw]?\d+)*)(?: |$)", re.IGNORECASE)
+_SAVES = ("half", "saves", "save", "saved")
 _CHANCES = {"hit": "1", "miss": "0", "": ""}
 _EFFECT = re.compile(
     rf"[,;] *(?:(?P<move>to|step) {SQUARE}|(?P<disarm>disarms?)|(?P<dice>[dw]?\d[^,;]*)) *$", re.IGNORECASE
@@ -241,6 +253,8 @@ def _brawling(line: str, context: Context) -> Command | None:
         return orders.Decide(who=named, answer="takes damage", damage=amount if named else words)
     if verb not in ("hit", "hurt", "heal", "move", "wield", "part", *knacks) or _answers(line, context):
         return None
+    if verb in ("hit", "hurt") and context.has("turns") and (blast := _blast(words, context)):
+        return blast
     who, rest = context.fighter(words)
     if verb in ("hit", "hurt", "heal"):
         if not rest:
@@ -257,6 +271,49 @@ def _brawling(line: str, context: Context) -> Command | None:
     if verb == "part":
         return orders.Personal(kind="part", who=who.name)
     return orders.Change(who=who.name, changes=dict(knacks[verb]))
+
+
+def _blast(words: str, context: Context) -> Command | None:
+    """From "thugs, odo half 8d6" or "thugs 28, half odo". None if it is for one fighter, and in full."""
+    if "," not in "".join(context.marks):
+        words = " ".join(words.replace(",", " ").split())
+    whom, halved, latest = list[str](), list[str](), list[str]()
+    amount, saving, plural = "", False, False
+    while words:
+        word, rest = _verb(words)
+        if not amount and (dice := _AMOUNT.match(words)):
+            amount, latest, words = dice[1], [], words[dice.end() :]
+        elif word in _SAVES:
+            halved, saving, latest, words = halved + latest, not latest, [], rest
+        elif word in ("and", "for"):
+            words = rest
+        elif (saving or not amount) and (group := _all_of_a_kind(words, context)):
+            (latest, words), plural = group, True
+            (halved if saving else whom).extend(latest)
+        elif (saving or not amount) and meant(words, context.marks)[0]:
+            who, words = context.fighter(words)
+            (halved if saving else whom).extend(latest := [who.name])
+        else:
+            break
+    if len(whom) < 2 and not (halved or plural):
+        return None
+    if words:
+        raise who_is(words, context.marks)
+    if not amount:
+        raise InputError(f"Say how much, like: hit {', '.join((whom or halved)[:2])} 8d6")
+    return orders.Blast(amount=amount, whom=tuple(whom), halved=tuple(halved))
+
+
+def _all_of_a_kind(words: str, context: Context) -> tuple[list[str], str] | None:
+    """Those still in the fight whom a plural at the start stands for, and the rest of `words`."""
+    start = re.split(r" (?=\d)", words, maxsplit=1)[0]
+    names, rest = meant(start, context.marks)
+    said = start.removesuffix(rest).strip()
+    if len(names) < 2 or not is_plural(said.split()[-1], names):
+        return None
+    return [each.name for each in context.fighters if each.name in names and not each.out], words[
+        len(said) :
+    ].strip()
 
 
 def _answers(line: str, context: Context) -> bool:
@@ -292,9 +349,16 @@ def _act(line: str, context: Context) -> Command | Ask | None:
     elif context.has("turns"):
         raise InputError("The fight is over." if context.round else "Set the initiative first.")
     if verb not in ("challenge", "surprise", "decline"):
-        attack = _attack(
-            by if context.has("turns") else None, verb, words, context, (found["how"] or "").casefold()
-        )
+        how = (found["how"] or "").casefold()
+        if (
+            by
+            and context.has("turns")
+            and verb != "ask"
+            and "," in words
+            and "," not in "".join(context.marks)
+        ):
+            return _attacks(by, verb, words, context, how)
+        attack = _attack(by if context.has("turns") else None, verb, words, context, how)
         if verb != "ask":
             return attack
         if not isinstance(attack, orders.Shoot):
@@ -308,7 +372,23 @@ def _act(line: str, context: Context) -> Command | Ask | None:
     return orders.Challenge(by=challenger, whom=whom.name, surprise=verb != "challenge")
 
 
-def _attack(by: Named | None, verb: str, words: str, context: Context, how: str) -> Command:
+def _attacks(by: Named, verb: str, words: str, context: Context, how: str) -> Command:
+    """From "thug 1 7, 9, thug 2 4": where nobody is named, it is the same target again."""
+    each, target = list[orders.Shoot | orders.Wound](), ""
+    for part in filter(None, map(str.strip, words.split(","))):
+        if not _AMOUNT.match(part) and meant(part, context.marks)[0]:
+            target = context.fighter(part)[0].name
+        else:
+            part = f"{target} {part}".strip()
+        each.append(_attack(by, verb, part, context, how))
+    if not 0 < len(each) <= orders.MOST_ATTACKS:
+        raise InputError(f"List from 1 to {orders.MOST_ATTACKS} attacks, like: attack NAME 7, 9")
+    return orders.Attacks(each=tuple(each))
+
+
+def _attack(
+    by: Named | None, verb: str, words: str, context: Context, how: str
+) -> orders.Shoot | orders.Wound:
     """Whoever is named is the target, unless `how` is "into" a friend's brawl.
 
     To attack a friend it must be "at", since more often the turn has moved on unnoticed.
@@ -339,8 +419,15 @@ def _attack(by: Named | None, verb: str, words: str, context: Context, how: str)
 
 
 def _muster(line: str, context: Context) -> Command | None:
-    """Who takes part."""
+    """Who takes part, and what is noted of them."""
     verb, words = _verb(line)
+    if verb == "note":
+        who, rest = context.fighter(words)
+        if not rest:
+            raise InputError(f"Say what to note, like: note {who.name} prone 2")
+        return orders.Change(
+            who=who.name, changes={"note": rest if rest.casefold() == "none" else f"+{rest}"}
+        )
     if verb == "leave" and (words or context.prompt != "choice" or "next turn" in context.choices):
         who, rest = context.fighter(words)
         _nothing_more(rest)

@@ -47,6 +47,11 @@ def _plain(text: str) -> str:
     return _LATIN.sub(lambda letters: anyascii(letters[0]), _caseless(text))
 
 
+def is_plural(word: str, names: Collection[str]) -> bool:
+    """Whether a word that fits all of `names` does so as "wolves" does, and not as "wolf" or "wo"."""
+    return not any(each.startswith(_plain(word)) for name in names for each in _plain(name).split())
+
+
 def one_meant(words: str, marks: Marks) -> tuple[str, str]:
     fitting, rest = meant(words, marks)
     if len(fitting) != 1:

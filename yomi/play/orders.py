@@ -7,6 +7,8 @@ from pydantic import Field
 from trainer.choice import Call
 from trainer.stored import SideKey, Stored
 
+MOST_ATTACKS = 20
+
 
 class Respond(Stored):
     """To the prompt: one of its choices, or a roll. Nothing takes the default."""
@@ -67,6 +69,27 @@ class Wound(Stored):
     """Whether it uses up the turn of `by`."""
 
 
+class Blast(Stored):
+    """One roll of damage to several fighters."""
+
+    kind: Literal["blast"] = "blast"
+    amount: str
+    whom: tuple[str, ...]
+    halved: tuple[str, ...] = ()
+    """Those who saved, whether or not they are in `whom`."""
+    by: str | None = None
+    """Whose turn it uses up."""
+
+
+class Attacks(Stored):
+    """Several by one fighter, which use up one turn between them."""
+
+    kind: Literal["attacks"] = "attacks"
+    each: Annotated[
+        tuple[Annotated[Shoot | Wound, Field(discriminator="kind")], ...], Field(max_length=MOST_ATTACKS)
+    ]
+
+
 class Move(Stored):
     kind: Literal["move"] = "move"
     who: str
@@ -103,6 +126,8 @@ class Decide(Stored):
     who: str | None = None
     answer: Verdict
     damage: str = ""
+    stays: bool = False
+    """Whether one who gives up stays in the encounter."""
 
 
 class Personal(Stored):
@@ -141,7 +166,7 @@ class NameHabit(Stored):
 
 Command = (
     Respond | Plain | UseDice | Force | Challenge | Shoot | Wound | Move | Change | Improvise | Decide
-    | Personal | Initiative | Join | SaveParty | NameHabit
+    | Personal | Initiative | Join | SaveParty | NameHabit | Blast | Attacks
 )  # fmt: skip
 
 

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from flask import current_app, request
 from pydantic import Field
 
+from yomi.advice.habits import DEFAULT_RISK
 from yomi.core.protocol import SYSTEMS, ruleset
 from yomi.play import saved_fights
 from yomi.play.encounter.encounter import Encounter
@@ -42,8 +43,9 @@ def start(draft: FightDraft, npc: Npc, record: bool = True, real: bool = False) 
 
 
 @routes.post("/encounters")
-def start_encounter(encounter: Json, real: bool = False) -> Json:
-    return keep(Encounter.start(read_plan(encounter), real_dice=real, progress=progress))
+def start_encounter(encounter: Json, real: bool = False, lean: bool = False) -> Json:
+    risk = DEFAULT_RISK if lean else None
+    return keep(Encounter.start(read_plan(encounter), real_dice=real, risk=risk, progress=progress))
 
 
 @routes.delete("/tables/<name>")

@@ -87,7 +87,7 @@ def test_wounds_go_into_the_next_brawl_and_the_limit_is_fixed_as_each_begins(beg
     game = begin()
     game(*BRAWL, "hit brakka 6", "heal brakka 2")
     assert "gives up at 10" in game["Brakka"].notes and "gives up at 10" in game.reopened()["Brakka"].notes
-    assert game("hit thug 1 7").news == ("Thug 1 takes 7.", "Thug 1 gives up: Brakka wins.")
+    assert game("hit thug 1 7", "give up").news[0] == "Thug 1 gives up: Brakka wins."
     game("challenge brakka", "accept")
     assert "gives up at 8" in game["Brakka"].notes and game.encounter.now.fight[1].position.hp == (16, 14)
 

@@ -42,7 +42,9 @@ def any_line(rng, view):
             f"hit {one} d4", f"heal {one} d8", f"set {one} hp 9", f"rage {one}", f"wield {one} chair d4",
             "else bites, d3", f"else shoves, 1, to {square}", f"move {one} {square}", f"part {one}",
             f"leave {one}", f"join {one}", f"join {one}", "dice real", "dice auto", "rest",
-            "join Newt hp 7 str 12 dex 12 con 12",
+            "join Newt hp 7 str 12 dex 12 con 12", f"hit {one}, {other} half d4",
+            f"{one} attacks {other} 1, hit d4",
+            f"note {one} prone 1", "fall d4", "punch", "next",
         ]
     )  # fmt: skip
 

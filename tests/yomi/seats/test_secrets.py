@@ -101,7 +101,7 @@ def whole_encounter(foe, script, *, meddling):
     """Two players against two foes and one who joins, to the end. The foes have hit points to spare."""
     hero = {"hp": 12, "str": 16, "dex": 16, "con": 16, "attack": 5, "ac": 14, "weapon": "axe d4+2"}
     party = [hero | {"name": "Brakka", "at": "1,2"}, hero | {"name": "Pip", "at": "1,1"}]
-    keys = {"party": party, "foes": [foe | {"name": "Thug", "count": 2}], "terrain": {"map": "....\n...."}}
+    keys = {"party": party, "foes": [foe | {"name": "Thug", "count": 2}], "terrain": {"map": "....\n" * 4}}
     host, script[0] = Host(), 0
     path = host.encounter(keys, real=True)
     brakka, pip = phones = host.phones(path)

@@ -45,23 +45,33 @@ def placed(ground: Ground, world: World, new: Iterable[Member]) -> World:
     return world
 
 
-def approach(ground: Ground, world: World, mover: Member, target: Member) -> Square | None:
-    """The square beside `target` that is the shortest walk for `mover`, who can push past people."""
+def approach(ground: Ground, world: World, mover: Member, target: Member, *, flies: bool) -> Square | None:
+    """The square beside `target` that is the shortest walk for `mover`, round people and drops."""
     if mover.square is None or target.square is None:
         return None
-    wanted = set(beside(target.square)) & ground.floor - world.taken(mover.name)
+    gaps = frozenset[Square]() if flies else ground.drops
+    passable = (ground.floor | ground.drops) - gaps - world.taken(mover.name)
+    near = (each for each in beside(target.square) if not _across(gaps, each, target.square))
+    wanted = set(near) & passable & ground.floor
     seen, queue, found = {mover.square}, deque([mover.square]), []
     while queue:
         if (square := queue.popleft()) in wanted:
             if square in ground.safe or square == mover.square:
                 return square
             found.append(square)
-        steps = [each for each in beside(square) if each in ground.floor and each not in seen]
+        steps = [
+            s for s in beside(square) if s in passable and s not in seen and not _across(gaps, square, s)
+        ]
         seen.update(steps)
         queue.extend(steps)
     if not found:
         raise InputError(f"{mover.name} cannot get next to {target.name}. Move somebody first.")
     return found[0]
+
+
+def _across(drops: Collection[Square], one: Square, other: Square) -> bool:
+    """Whether a drop runs between two squares that touch at a corner."""
+    return (one[0], other[1]) in drops and (other[0], one[1]) in drops
 
 
 def _spot(ground: Ground, taken: Collection[Square], member: Member) -> Square:
@@ -110,8 +120,19 @@ class Battlefield:
 
     def meeting(self, by: Member, whom: Member) -> tuple[World, Engagement]:
         """The world once `by` has walked up to `whom`, and the brawl that they would have."""
-        world = self.world.having(by.but(square=approach(self.ground, self.world, by, whom)))
-        return world, self.brawl(by, whom)
+        return self.world.having(by.but(square=self._approach(by, whom))), self.brawl(by, whom)
+
+    def can_challenge(self, by: Member, whom: Member) -> bool:
+        if not self.has_room(whom, by):
+            return False
+        try:
+            self._approach(by, whom)
+        except InputError:
+            return False
+        return True
+
+    def _approach(self, by: Member, whom: Member) -> Square | None:
+        return approach(self.ground, self.world, by, whom, flies=self.sheet(by).flies)
 
     def brawl(self, by: Member, whom: Member) -> Engagement:
         a, b = (whom, by) if by.foe and not whom.foe else (by, whom)
@@ -140,7 +161,9 @@ class Battlefield:
             own, other = world.members[name], world.members[brawl.other(name)]
             friends = world.free(foe=own.foe, besides=brawl.pair) if own.foe is not other.foe else []
             shots = [self.shot(each, other) for each in friends]
-            return Corner(own.now, own.square if on_map else None, limit, shots)
+            keys = self.rules.with_health(own.keys, own.stamina) | {"name": name}
+            limit = limit if limit < own.stamina else 0  # They are being asked, and may fight on.
+            return Corner(keys, own.square if on_map else None, limit, shots)
 
         a, b = map(corner, brawl.pair, brawl.limits)
         crowd = world.taken(*brawl.pair)

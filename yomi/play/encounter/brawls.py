@@ -12,18 +12,23 @@ from trainer.match.chance import Chance
 from trainer.match.engine import PERSON, Match
 from trainer.match.ledger import Draw, Entry, Ledger, UnfitError
 from yomi.advice.character import Character, Mind
+from yomi.core.interventions import Brink
 from yomi.core.melee import Square
-from yomi.core.protocol import Scenario
+from yomi.core.protocol import Scenario, interventions_of
 from yomi.core.section import merged
 from yomi.errors import InputError
 from yomi.play.answers import GOES_ON, NOT_BROKEN_UP, carried_on
-from yomi.play.encounter import piles
+from yomi.play.encounter import doubts, people, piles
 from yomi.play.encounter.moment import Moment
-from yomi.play.encounter.record import Clash, Engagement, Pile, World
+from yomi.play.encounter.record import Clash, Doubt, Engagement, Pile, World
 from yomi.play.encounter.turns import end_turn
+from yomi.play.orders import Decide, Verdict, Wound
+from yomi.play.table import brinks
 from yomi.play.table.record import SavedEntry
 from yomi.play.table.versions import VersionedFight
 from yomi.play.table.view import match_view
+
+_CAUGHT: Verdict = "caught hold"
 
 
 class _SharedSeals(Chance):
@@ -40,8 +45,9 @@ class _SharedSeals(Chance):
 
 
 def scenario_of(moment: Moment, clash: Clash) -> Scenario:
-    """A shot moves nobody, so it needs no map to be solved."""
-    return moment.scenario(clash.brawl, on_map=clash.kind != "shot")
+    """What moves nobody needs no map to be solved."""
+    moves = clash.verdict.answer == _CAUGHT if clash.verdict else clash.kind != "shot"
+    return moment.scenario(clash.brawl, on_map=moves)
 
 
 def match_of(moment: Moment, clash: Clash) -> Match:
@@ -53,11 +59,13 @@ def match_of(moment: Moment, clash: Clash) -> Match:
         fight = moment.rules.several.one_pair(fight, clash.brawl.side(pile.host), pile.used)
         chance = _SharedSeals(chance, moment.chance(pile.number))
         sealed = _sealed(pile.moves[second.name], fight.decision(start), person=not second.foe)
-    game = VersionedFight(fight)
+    if clash.brink:
+        start = interventions_of(fight).at_brink(start, clash.brink)
+    game = VersionedFight(fight, lambda version: moment.fights.at(version)[0], asks=True)
 
     def policy(state: Any, decision: Decision) -> Floats:
         habit = None if pile else moment.habit(clash.brawl, decision)
-        return Mind(fight, Character(Side.B, second.temperament)).policy(state, habit).mix
+        return Mind(fight, Character(Side.B, second.temperament)).policy(game.at(state)[1], habit).mix
 
     entries = [each.entry(game) for each in clash.entries] or [Entry(start, sealed=sealed)]
     ledger = Ledger(entries, moment.record.real_dice, clash.drawn, dict(clash.draws))
@@ -85,11 +93,34 @@ def play(moment: Moment, clash: Clash, change: Callable[[Match], str | None] = M
         moment.played = clash
         if clash.kind == "exchange":
             moment.exchange = match_view(match)[0].exchange
-        _write_back(moment, clash, match.state)
+        _write_back(moment, clash, game.at(match.state)[1])
+        if brink := game.brink(match.state):
+            _doubt(moment, clash.brawl, brink)
         if pile := _pile_of(moment.world, clash):
             moment.world = moment.world.but(pile=_after_pair(moment, pile, clash, match))
-        else:
+        elif not (clash.verdict or moment.world.attacks):
             end_turn(moment, clash.actor)
+
+
+def decide(moment: Moment, given: Decide) -> None:
+    doubt = doubts.answered_by(moment.world, given)
+    deed, name = brinks.deed(doubt.brink, given), doubt.name
+    world = moment.world.but(doubts=tuple(each for each in moment.world.doubts if each is not doubt))
+    fights_on = deed.goes_on and doubt.brink.kind == "giving up"
+    moment.world = world = _to_the_last(world, name) if fights_on else world
+    brawl = next((each for each in world.brawls if each.pair == doubt.brawl.pair), doubt.brawl)
+    other = world.members[brawl.other(name)]
+    if other.fate or (given.answer == _CAUGHT and _squares(world, brawl) != doubt.squares):
+        _decide_alone(moment, doubt, given)
+        return
+    clash = Clash(
+        kind="verdict", brawl=brawl, actor=name, number=moment.number, brink=doubt.brink, verdict=given
+    )
+    play(moment, clash, lambda match: match.begin(deed))
+    if fights_on and world.members[name].foe and moment.world.opponents(name) == world.opponents(name):
+        moment.lines[:] = [
+            line.model_copy(update={"seen": ""}) for line in moment.lines
+        ]  # It tells its point.
 
 
 def play_pair(moment: Moment, pile: Pile) -> None:
@@ -143,7 +174,10 @@ def set_aside(moment: Moment) -> None:
 
 def settle(moment: Moment) -> None:
     """Go on to a turn that somebody can use, and set out its exchange if it has one."""
-    if moment.world.clash or moment.world.challenge or _pile_goes_on(moment):
+    if moment.world.clash or moment.world.challenge:
+        return
+    doubts.review(moment)
+    if moment.world.attacks or _pile_goes_on(moment):
         return
     world, pile = moment.world.but(pile=None), moment.world.pile
     moment.world = world
@@ -153,6 +187,8 @@ def settle(moment: Moment) -> None:
     if world.members[world.turn].fate or any(each.challenger == world.turn for each in own):
         end_turn(moment, world.turn)
         settle(moment)
+    elif world.waits_for(world.turn):
+        return
     elif len(own) > 1:
         piles.set_out(moment, world.turn, pile.moves if pile and pile.host == world.turn else {})
     elif own:
@@ -172,6 +208,46 @@ def _pile_goes_on(moment: Moment) -> bool:
     moment.world = world.but(pile=None)
     end_turn(moment, pile.host)
     return False
+
+
+def _doubt(moment: Moment, brawl: Engagement, brink: Brink) -> None:
+    world = moment.world
+    free = brawl.pair[1] not in world.opponents(brawl.pair[0])
+    if brink.kind == "falling" or not any(world.members[name].fate for name in brawl.pair):
+        moment.world = world.doubting(
+            Doubt(brawl=brawl, brink=brink, free=free, squares=_squares(world, brawl))
+        )
+
+
+def _squares(world: World, brawl: Engagement) -> tuple[Square | None, ...]:
+    return tuple(world.members[name].square for name in brawl.pair)
+
+
+def _to_the_last(world: World, name: str) -> World:
+    for brawl in world.brawls_of(name):
+        limits = tuple(
+            0 if who == name else limit for who, limit in zip(brawl.pair, brawl.limits, strict=True)
+        )
+        world = world.with_brawl(brawl.model_copy(update={"limits": limits}))
+    return world
+
+
+def _decide_alone(moment: Moment, doubt: Doubt, given: Decide) -> None:
+    """The other fighter has gone, or the two have moved, so there is no match left to finish."""
+    member, falling = moment.world.members[doubt.name], doubt.brink.kind == "falling"
+    if given.answer == brinks.going_on(doubt.brink).answer:
+        moment.tell(f"{member.name} {'catches hold' if falling else 'fights on'}.", seen=falling)
+        return
+    moment.tell(f"{member.name} {'falls' if falling else 'gives up'}.", seen=True)
+    fate = None if _stays(given) else "fell" if falling else "gave up"
+    moment.world = moment.world.without_brawl(member.name).having(member.but(fate=fate))
+    if given.answer == brinks.TAKES_DAMAGE:
+        people.wound(moment, Wound(kind="hurt", who=member.name, amount=given.damage))
+
+
+def _stays(given: Decide | None) -> bool:
+    """Whether they are out of their brawl, but not of the encounter."""
+    return given is not None and (given.stays or given.answer == brinks.TAKES_DAMAGE)
 
 
 def _pile_of(world: World, clash: Clash) -> Pile | None:
@@ -203,8 +279,10 @@ def _write_back(moment: Moment, clash: Clash, state: Any) -> None:
         keys = merged(old.keys, left.changes[side])
         square = left.squares[side] if left.squares else old.square
         fate = left.fates[side] or (None if left.hp[side] else "knocked out")
-        world = world.having(old.but(hp=left.hp[side], keys=keys, square=square, fate=fate))
-    chosen = brawl.chosen if clash.kind == "shot" else None
+        if fate and left.hp[side] and _stays(clash.verdict):
+            fate, world = None, world.without_brawl(name)
+        world = world.having(old.left_with(left.hp[side]).but(keys=keys, square=square, fate=fate))
+    chosen = brawl.chosen if clash.kind in ("shot", "verdict") else None
     kept = brawl.model_copy(update={"carried": left.carried, "chosen": chosen})
     world = world.but(clash=None, spent=tuple(sorted({*world.spent, *left.spent})))
     moment.world = world
@@ -213,7 +291,7 @@ def _write_back(moment: Moment, clash: Clash, state: Any) -> None:
     elif clash.kind == "free":
         engage(moment, kept)
         moment.tell(f"That makes it a brawl, to be fought on {brawl.host}'s turn.", seen=True)
-    else:
+    elif brawl.pair[1] in world.opponents(brawl.pair[0]):
         moment.world = world.with_brawl(kept)
     for name in brawl.pair:
         if world.members[name].fate:

@@ -1,13 +1,12 @@
 """What can be done on a turn, and for a foe, one line on what is best."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from trainer.wording import percent
 from yomi.advice.interventions import challenge, shoot
 from yomi.core.protocol import Scenario
 from yomi.core.scale import SMALL, Scale
-from yomi.errors import InputError, TooLargeError
+from yomi.errors import TooLargeError
 from yomi.play import orders
 from yomi.play.encounter.battlefield import apart
 from yomi.play.encounter.moment import Moment
@@ -26,6 +25,8 @@ class Offer:
     label: str
     order: orders.Command
     note: str = ""
+    into: str | None = None
+    """The brawler whom it attacks."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Counsel:
 
 
 NEXT = Offer("next turn", orders.Plain(kind="next"))
+USUAL = Offer("attack as usual", NEXT.order)
+"""Only ever advised: the table rolls it, and enters a hit."""
 
 
 def shots(moment: Moment, member: Member) -> list[Offer]:
@@ -46,15 +49,21 @@ def shots(moment: Moment, member: Member) -> list[Offer]:
         friend, target = sorted(map(world.member, brawl.pair), key=lambda each: each.foe is not member.foe)
         if friend.foe is not target.foe and brawl is moment.brawl_under_fire(member, target.name):
             hit, damage = moment.shot(member, target)
-            order = orders.Shoot(by=member.name, at=target.name)
+            shot = orders.Shoot(by=member.name, at=target.name)
+            count = 1 if member.shot else moment.sheet(member).attacks
             note = f"{percent(hit)} to hit, {damage}; a miss hits {friend.name}"
-            found.append(Offer(f"attack {target.name} in the brawl", order, note))
+            order, note = (
+                (orders.Attacks(each=(shot,) * count), f"{count} × {note}") if count > 1 else (shot, note)
+            )
+            found.append(Offer(f"attack {target.name} in the brawl", order, note, target.name))
     return found
 
 
 def challenges(moment: Moment, member: Member) -> list[Offer]:
     """Of each enemy who could take them on, nearest first."""
-    enemies = [m for m in moment.world.standing if m.foe is not member.foe and moment.has_room(m, member)]
+    enemies = [
+        m for m in moment.world.standing if m.foe is not member.foe and moment.can_challenge(member, m)
+    ]
     return [
         Offer(f"challenge {each.name}", orders.Challenge(by=member.name, whom=each.name))
         for each in sorted(enemies, key=lambda each: apart(member, each))
@@ -75,7 +84,9 @@ def on_turn(moment: Moment, member: Member) -> Counsel:
 def _advised(moment: Moment, member: Member, firing: list[Offer], calling: list[Offer]) -> Counsel:
     best, line = NEXT, "has nobody to brawl with"
     if calling:
-        line = f"should attack as usual ({moment.sheet(member).usual}): no brawl favours it"
+        best, line = USUAL, f"should {USUAL.label} ({moment.sheet(member).usual}): no brawl favours it"
+    elif moment.world.free(foe=False):
+        best, line = USUAL, f"cannot get to anybody, but may {USUAL.label} ({moment.sheet(member).usual})"
     elif firing:
         line = "should hold fire: a miss would hit a friend"
     if (meeting := _best_meeting(moment, member, calling)) and (chance := _worth(moment, meeting[1])) >= 0.5:
@@ -84,10 +95,11 @@ def _advised(moment: Moment, member: Member, firing: list[Offer], calling: list[
     elif firing:
         gain, scale, offer = max((_gain(moment, member, each) for each in firing), key=lambda each: each[0])
         if gain >= SMALL:
-            best, line = offer, f"should {offer.label}: it gains {scale.gap(gain)}"
+            best, line = offer, f"should {offer.label}{_gains(scale, gain)}"
             line += " (an estimate)" if moment.world.crowded else ""
-    others = [each for each in (*firing, *calling, NEXT) if each is not best]
-    return Counsel([best, *others], f"{member.name} {line}.", best)
+    first = NEXT if best is USUAL else best
+    others = [each for each in (*firing, *calling, NEXT) if each is not first]
+    return Counsel([first, *others], f"{member.name} {line}.", best)
 
 
 def on_challenge(moment: Moment, brawl: Engagement) -> Counsel:
@@ -101,7 +113,7 @@ def on_challenge(moment: Moment, brawl: Engagement) -> Counsel:
     fight, state = moment.fights.at(moment.scenario(brawl))
     found = challenge(fight, brawl.side(brawl.challenger), state)
     if found.gain <= -_WORTH_DECLINING and not moment.world.brawls_of(brawl.host):
-        line = f"{brawl.host} should decline, and attack as usual: it gains {found.scale.gap(found.gain)}."
+        line = f"{brawl.host} should decline, and attack as usual{_gains(found.scale, found.gain)}."
         return Counsel([accept, decline], line, decline)
     wins = _wins(moment.world, fight.scenario, 1 - found.accept if found.side else found.accept)
     fatal = f" Declining is fatal {percent(found.free.fatal)} of the time." if found.free.fatal >= 0.5 else ""
@@ -113,8 +125,7 @@ def _best_meeting(moment: Moment, member: Member, offers: list[Offer]) -> tuple[
     met = []
     for offer in offers[:_MOST_WEIGHED]:
         assert isinstance(offer.order, orders.Challenge)
-        with suppress(InputError):
-            met.append((offer, *moment.meeting(member, moment.world.members[offer.order.whom])))
+        met.append((offer, *moment.meeting(member, moment.world.members[offer.order.whom])))
     compared = real = [moment.scenario(brawl, world) for _, world, brawl in met]
     if sum(map(moment.fights.cost, real)) > _AT_ONCE:
         compared = [moment.scenario(brawl, world, on_map=False) for _, world, brawl in met]
@@ -129,8 +140,8 @@ def _worth(moment: Moment, scenario: Scenario) -> float:
 
 
 def _gain(moment: Moment, member: Member, offer: Offer) -> tuple[float, Scale, Offer]:
-    assert isinstance(offer.order, orders.Shoot)
-    world, target = moment.world, offer.order.at
+    assert offer.into is not None
+    world, target = moment.world, offer.into
     brawl = moment.brawl_under_fire(member, target)
     assert brawl is not None
     scenario = moment.scenario(brawl)
@@ -141,10 +152,16 @@ def _gain(moment: Moment, member: Member, offer: Offer) -> tuple[float, Scale, O
     return found.gain, found.scale, offer
 
 
+def _gains(scale: Scale, gain: float) -> str:
+    """A gain that is no chance of winning would mean nothing at a glance."""
+    return f": it gains {scale.gap(gain)}" if scale.chance else ""
+
+
 def _wins(world: World, scenario: Scenario, value: float) -> str:
     """Says when others are counted."""
     pair, shown = scenario.names, Scale(scenario.score_is_chance).show(value)
-    said = f"wins the brawl {shown} of the time" if scenario.score_is_chance else f"scores {shown}"
+    odds = "is the favourite" if value > 0.6 else "is the underdog" if value < 0.4 else "has an even fight"
+    said = f"wins the brawl {shown} of the time" if scenario.score_is_chance else odds
     sides = {world.members[name].foe for name in pair}
     helped = len(sides) > 1 and any(world.free(foe=foe, besides=pair) for foe in sides)
     said = f"{said}, counting others' attacks" if helped else said

@@ -84,6 +84,7 @@ class Encounter(Session[EncounterRecord, EncounterView]):
             setting=plan.setting,
             party=plan.party,
             exact=exact,
+            unarmed=plan.unarmed,
             real_dice=real_dice,
             recorded=recorded,
             players=_newcomers(World(), plan.world) if recorded else {},
@@ -250,7 +251,8 @@ def unfinished(
     """The latest encounter that was started just like this, and has not ended."""
 
     def fits(record: EncounterRecord) -> bool:
-        return (record.plan, record.risk) == (_digest(plan), risk) and (recorded or not record.recorded)
+        same = (record.plan, record.unarmed, record.risk) == (_digest(plan), plan.unarmed, risk)
+        return same and (recorded or not record.recorded)
 
     return latest_unfinished(ENCOUNTERS, seed, fits)
 

@@ -166,7 +166,8 @@ def _meeting_place(plan: EncounterPlan) -> tuple[Square | None, Square | None]:
     own = own.but(square=(*ground.starts[0], own.square or foe.square)[0])
     foe = foe.but(square=(*ground.starts[1], foe.square)[0])
     try:
-        return approach(ground, World().having(own, foe), own, foe), foe.square
+        flies = melee(plan.system).sheet(own.keys, plan.setting).flies
+        return approach(ground, World().having(own, foe), own, foe, flies=flies), foe.square
     except InputError:
         return None, None
 

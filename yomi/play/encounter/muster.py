@@ -95,6 +95,11 @@ def read_entry(
     return [member, *[member.but(square=None, id=None)] * (extras.count - 1)]
 
 
+def disarmed(member: Member) -> Member:
+    keys = melee(member.system).unarmed(member.keys)
+    return member.but(keys=keys, stowed={key: each for key, each in member.keys.items() if key not in keys})
+
+
 def _extras_in(line: str) -> tuple[Data, str]:
     """Those that a line gives, as in "3 thugs initiative 12", and what is left of it."""
     counted = _COUNTED.fullmatch(line)

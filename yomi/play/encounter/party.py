@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -108,6 +109,8 @@ class Party(Stored):
 
 
 PARTIES = Store("party", "parties", Party, "Save the party first.")
+_found_in: dict[tuple[Path, str], str] = {}
+"""The file that each party was last found in. A live encounter looks for its party at every poll."""
 
 
 def parties() -> dict[str, Party]:
@@ -163,8 +166,8 @@ def found_party(name: str, members: Sequence[Member], *, replace: bool = False) 
 
 def recruited(fighter: Member, identity: str | None = None) -> Member:
     """As a party keeps them, with a new identity unless they have one."""
-    kept = {key: getattr(fighter, key) for key in ("name", "system", "keys", "hp", "shot")}
-    return Member(foe=False, id=identity or secrets.token_hex(6), **kept)
+    kept = {key: getattr(fighter, key) for key in ("name", "system", "hp", "shot")}
+    return Member(foe=False, id=identity or secrets.token_hex(6), keys=fighter.keys | fighter.stowed, **kept)
 
 
 def with_saved_wounds(fighter: Member, party: Party | None) -> Member:
@@ -187,9 +190,15 @@ def free_file(name: str, taken: Container[str]) -> str:
 
 def _find(name: str) -> tuple[str, Party]:
     """By the name that it holds: the name of its file may stand for others too."""
-    saved, usual = parties(), _file_name(name)
+    usual, folder = _file_name(name), PARTIES.folder
+    for file in dict.fromkeys((_found_in.get((folder, slug(name)), usual), usual)):
+        with suppress(YomiError):
+            if slug((party := PARTIES.read(file)).name) == slug(name):
+                return file, party
+    saved = parties()
     for file, party in saved.items():
         if slug(party.name) == slug(name):
+            _found_in[folder, slug(name)] = file
             return file, party
     if usual in PARTIES.names() and usual not in saved:
         PARTIES.read(usual)  # It says what is wrong with it.

@@ -7,9 +7,10 @@ from yomi.core.fields import read_whole
 from yomi.errors import InputError, blaming
 from yomi.play import orders
 from yomi.play.answers import read_dice
+from yomi.play.encounter import notes
 from yomi.play.encounter.battlefield import beside, check_room, named, placed
 from yomi.play.encounter.moment import Moment
-from yomi.play.encounter.muster import enlisted, read_entry
+from yomi.play.encounter.muster import disarmed, enlisted, read_entry
 from yomi.play.encounter.party import Party
 from yomi.play.encounter.record import EncounterRecord, Member, World
 from yomi.play.encounter.turns import arrive, end_turn, with_initiative
@@ -17,10 +18,13 @@ from yomi.play.naming import read_square
 from yomi.play.table.corrections import added
 from yomi.scenario.library import slug
 
+_MOST_TEMP = 999
+
 
 def scores(moment: Moment, member: Member) -> dict[str, str]:
     """All that `change` can change."""
-    own = {"hp": member.hp, "initiative": member.initiative, "shot": member.shot}
+    own = {"hp": member.hp, "temp": member.temp, "initiative": member.initiative, "shot": member.shot}
+    own["note"] = notes.written(moment.world, member)
     return {key: "" if value is None else str(value) for key, value in own.items()} | dict(
         moment.sheet(member).scores
     )
@@ -30,16 +34,30 @@ def wound(moment: Moment, order: orders.Wound) -> None:
     member = moment.world.member(order.who)
     rolled = moment.roll(read_dice(order.amount, "amount"), order.kind)
     if order.kind == "hurt":
-        felt, told, seen = moment.rules.hurt(member.keys | {"name": member.name}, rolled)
-        attack = f"{moment.standing(order.by).name} attacks; " if order.by else ""
-        moment.tell(f"{attack}{told}.", seen=f"{attack}{seen}.")
-        _set_hp(moment, member, max(member.hp - felt, 0))
+        _hurt(moment, member, rolled, f"{moment.standing(order.by).name} attacks; " if order.by else "")
     elif member.hp == member.most:
         raise InputError(f"{member.name} is not hurt.")
     else:
         hp = min(member.hp + rolled, member.most)
         moment.tell(f"{member.name} regains {hp - member.hp}.", seen=f"{member.name} is healed.")
         _set_hp(moment, member, hp)
+
+
+def blast(moment: Moment, order: orders.Blast) -> None:
+    """It is rolled once. Those who save take half, rounded down, before anything of their own lessens it."""
+    rolled = moment.roll(read_dice(order.amount, "amount"), order.kind)
+    if not (names := dict.fromkeys((*order.whom, *order.halved))):
+        raise InputError("Nobody is hit. Choose at least one fighter.")
+    for member in [moment.world.member(name) for name in names]:
+        saves = member.name in order.halved
+        _hurt(moment, member, rolled // 2 if saves else rolled, "With a save, " if saves else "")
+
+
+def _hurt(moment: Moment, member: Member, rolled: int, how: str) -> None:
+    felt, told, seen = moment.rules.hurt(member.keys | {"name": member.name}, rolled)
+    moment.tell(f"{how}{told}.", seen=f"{how}{seen}.")
+    left = member.left_with(max(member.stamina - felt, 0))
+    _set_hp(moment, left, left.hp)
 
 
 def rest(moment: Moment) -> None:
@@ -83,8 +101,11 @@ def change(moment: Moment, order: orders.Change) -> None:
     member, before = moment.world.member(order.who or ""), moment.world
     old, name = scores(moment, member), member.name
     wanted = {moment.rules.fighter.spelling(key): value.strip() for key, value in order.changes.items()}
-    wanted = {key: new if key == "attack" else added(new, old.get(key, "")) for key, new in wanted.items()}
+    wanted = {
+        key: new if key in ("attack", "note") else added(new, old.get(key, "")) for key, new in wanted.items()
+    }
     typed_hp, initiative, shot = (wanted.pop(key, None) for key in ("hp", "initiative", "shot"))
+    temp, noted = wanted.pop("temp", None), wanted.pop("note", None)
     changed = member.but(keys=moment.rules.changed(member.keys, wanted))
     said = moment.rules.change_words(name, moment.sheet(member).scores, moment.sheet(changed).scores)
     if initiative is not None:
@@ -93,6 +114,17 @@ def change(moment: Moment, order: orders.Change) -> None:
     if shot is not None:
         changed = changed.but(shot=str(read_dice(shot, "shot")) if shot else None)
         said.append(f"{name} now shoots for {changed.shot or moment.sheet(changed).damage}.")
+    if temp is not None:
+        with blaming(key="temp"):
+            changed = changed.but(temp=read_whole(temp or "0", 0, _MOST_TEMP))
+        said += (
+            [f"{name} has {changed.temp or 'no'} temporary hit points."]
+            if changed.temp != member.temp
+            else []
+        )
+    if noted is not None:
+        changed = changed.but(notes=notes.read(before, member, noted))
+        said += notes.change_words(before, member, changed)
     moment.world = before.having(changed)
     moment.tell(*said, kind="aside" if member.foe else "story")
     if typed_hp is not None and (hp := _read_hp(typed_hp, order.changes, member)) != member.hp:
@@ -108,6 +140,7 @@ def join(moment: Moment, order: orders.Join, party: Party | None = None) -> None
     entered = _left_out(party, world, order) or read_entry(
         order.entry, foe=order.foe, system=moment.system, known=_kinds(moment.record)
     )
+    entered = [disarmed(each) for each in entered] if moment.record.unarmed else entered
     new = enlisted(list(world.members.values()), (m if m.hp else m.but(fate="knocked out") for m in entered))
     new = [with_initiative(moment, each) for each in new] if world.round else new
     moment.world = placed(moment.ground, world, new)
@@ -157,17 +190,14 @@ def part(moment: Moment, name: str) -> None:
 
 
 def _set_hp(moment: Moment, member: Member, hp: int) -> None:
-    """Damage from any source counts towards giving up."""
     name, world = member.name, moment.world.having(member.but(hp=hp))
     moment.world, others = world, world.opponents(name)
     if member.fate == "knocked out" and hp:
         _return(moment, name)
-    elif not member.fate and hp <= (world.limit(name) or 0):
-        moment.world = world.without_brawl(name).having(
-            member.but(hp=hp, fate="gave up" if hp else "knocked out")
-        )
+    elif not (member.fate or hp):
+        moment.world = world.without_brawl(name).having(member.but(hp=0, temp=0, fate="knocked out"))
         winner = f": {listed(others)} {'win' if len(others) > 1 else 'wins'}" if others else ""
-        moment.tell(f"{name} {'gives up' if hp else 'is knocked out'}{winner}.", seen=True)
+        moment.tell(f"{name} is knocked out{winner}.", seen=True)
 
 
 def _return(moment: Moment, name: str) -> None:

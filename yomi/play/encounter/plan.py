@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from yomi.advice.character import MASTER
-from yomi.core.fields import NameOrNone
+from yomi.core.fields import Flag, NameOrNone
 from yomi.core.section import Data, Section, merged, nested
 from yomi.errors import InputError
 from yomi.play.encounter.battlefield import placed
-from yomi.play.encounter.muster import enlisted, read_entry
+from yomi.play.encounter.muster import disarmed, enlisted, read_entry
 from yomi.play.encounter.party import Party, party_of, read_party, with_saved_wounds
 from yomi.play.encounter.record import USUAL_SYSTEM, Member, World, melee
 from yomi.scenario import library
@@ -33,6 +33,7 @@ class _Keys(Section):
     party: object
     foes: object
     style: object = None
+    unarmed: Flag = False
     terrain: object = None
     rules: object = None
 
@@ -49,6 +50,7 @@ class EncounterPlan:
     """What it was read from, in their usual spelling."""
     source: str = ""
     system: str = USUAL_SYSTEM
+    unarmed: bool = False
 
     def side(self, *, foe: bool) -> list[Member]:
         return [each for each in self.world.members.values() if each.foe is foe]
@@ -83,11 +85,11 @@ def read_plan(data: Data, source: str = "", temperament: str = MASTER) -> Encoun
     foes, ground = _read_side(keys.foes, "foes", temperament), rules.ground(setting)
     with _under("foes"):
         members = [*(party := enlisted((), party)), *enlisted(party, foes)]
+    members = [disarmed(each) for each in members] if keys.unarmed else members
     with _under("terrain"):
         world = placed(ground, World(members={each.name: each.but(square=None) for each in members}), members)
-    return EncounterPlan(
-        keys.title or f"{name or 'The party'} against {_summary(foes)}", setting, world, name, data, source
-    )
+    title = keys.title or f"{name or 'The party'} against {_summary(foes)}"
+    return EncounterPlan(title, setting, world, name, data, source, unarmed=keys.unarmed)
 
 
 def _with_terrain(data: Data) -> Data:

@@ -12,11 +12,13 @@ from trainer.match.view import Exchange
 from trainer.stored import Count, Share, Stored
 from trainer.wording import listed
 from yomi.advice.character import MASTER
+from yomi.core.interventions import Brink
 from yomi.core.melee import Fate, Melee, Square
 from yomi.core.protocol import SYSTEMS, ruleset
 from yomi.core.section import Data
 from yomi.core.text import closest
 from yomi.errors import InputError
+from yomi.play.orders import Decide, Shoot, Wound
 from yomi.play.table.record import Listed, SavedEntry
 from yomi.storage.saves import Store
 
@@ -31,6 +33,15 @@ def melee(system: str) -> Melee:
     return found
 
 
+class Note(Stored):
+    """The game master's own words on a fighter, such as "prone". The rules take no notice of it."""
+
+    text: str
+    round: Count | None = None
+    turn: str | None = None
+    """It ends as this fighter's turn comes in `round`, or with no `turn`, as that round begins."""
+
+
 class Member(Stored):
     """A fighter. These are their only hit points, whatever brawls they pass through."""
 
@@ -42,6 +53,11 @@ class Member(Stored):
     keys: dict[str, Any]
     """As a scenario file has them, unhurt."""
     hp: Count
+    temp: Count = 0
+    """Temporary hit points, which are lost first."""
+    notes: tuple[Note, ...] = ()
+    stowed: dict[str, Any] = Field(default_factory=dict)
+    """The keys that an unarmed encounter leaves out, which a saved party keeps."""
     shot: str | None = None
     """The damage of their attack into a brawl, if it is not their weapon's."""
     temperament: str = MASTER
@@ -66,6 +82,13 @@ class Member(Stored):
     def now(self) -> Data:
         """Their keys, as they stand."""
         return melee(self.system).with_health(self.keys, self.hp) | {"name": self.name}
+
+    @property
+    def stamina(self) -> int:
+        return self.hp + self.temp
+
+    def left_with(self, stamina: int) -> Self:
+        return self.but(hp=min(self.hp, stamina), temp=max(stamina - self.hp, 0))
 
     def hurt_by(self, wounds: int) -> Self:
         """With these wounds in all, or as near as they can have."""
@@ -97,13 +120,28 @@ class Engagement(Stored):
         return Side(self.pair.index(name))
 
 
-class Clash(Stored):
-    """A match that is under way: one exchange of a brawl, a free action, or an attack into a brawl."""
+class Doubt(Stored):
+    """An open question of giving up or falling."""
 
-    kind: Literal["exchange", "free", "shot"]
+    brawl: Engagement
+    brink: Brink
+    free: bool = False
+    """Whether it came of a free action, so that there is no brawl."""
+    squares: tuple[Square | None, ...] = ()
+    """Where the two stood."""
+
+    @property
+    def name(self) -> str:
+        return self.brawl.pair[Side.of(self.brink.side)]
+
+
+class Clash(Stored):
+    """A match that is under way: an exchange, a free action, an attack into a brawl, or a doubt's answer."""
+
+    kind: Literal["exchange", "free", "shot", "verdict"]
     brawl: Engagement
     actor: str
-    """Whose turn it uses up."""
+    """Whose turn it uses up. A verdict uses none, and is on this fighter."""
     number: Count
     """The step that began it, which seeds its chance."""
     drawn: Count = 0
@@ -111,6 +149,9 @@ class Clash(Stored):
     entries: tuple[SavedEntry, ...] = ()
     shifted: str | None = None
     """Whom a stunt puts on another square."""
+    brink: Brink | None = None
+    verdict: Decide | None = None
+    """The answer at `brink`."""
 
     @property
     def begun(self) -> bool:
@@ -162,6 +203,9 @@ class World(Stored):
     clash: Clash | None = Field(default=None, validation_alias=AliasChoices("clash", "bout"))
     """Format 1 calls it `bout`."""
     pile: Pile | None = None
+    doubts: tuple[Doubt, ...] = ()
+    attacks: tuple[Annotated[Shoot | Wound, Field(discriminator="kind")], ...] = ()
+    """Those of one order that are yet to be made."""
 
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
@@ -177,6 +221,19 @@ class World(Stored):
     def without_brawl(self, *names: str) -> Self:
         """Without all of one fighter's, or the one between two."""
         return self.but(brawls=tuple(each for each in self.brawls if not set(names) <= set(each.pair)))
+
+    def doubting(self, doubt: Doubt) -> Self:
+        """Nobody is asked the same thing twice."""
+        known = any((each.name, each.brink.kind) == (doubt.name, doubt.brink.kind) for each in self.doubts)
+        return self if known else self.but(doubts=(*self.doubts, doubt))
+
+    def doubts_of(self, *names: str) -> list[Doubt]:
+        return [each for each in self.doubts if each.name in names]
+
+    def waits_for(self, name: str) -> list[Doubt]:
+        """The questions that hold up a fighter's brawls."""
+        opponents = self.opponents(name)
+        return self.doubts_of(name, *opponents) if opponents else []
 
     def member(self, name: str) -> Member:
         if name not in self.members:
@@ -278,6 +335,7 @@ class EncounterRecord(Listed):
     """The saved party that keeps its wounds."""
     exact: bool = False
     real_dice: bool = False
+    unarmed: bool = False
     recorded: bool = False
     """Whether those who join the party are added to `players`."""
     players: dict[str, str] = Field(default_factory=dict)

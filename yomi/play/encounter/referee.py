@@ -17,12 +17,13 @@ from yomi.core.protocol import Fight
 from yomi.errors import InputError, TooLargeError, blaming
 from yomi.play import orders
 from yomi.play.answers import answer_prompt, chosen, force, read_dice
-from yomi.play.encounter import brawls, counsel, people, piles, turns
+from yomi.play.encounter import brawls, counsel, doubts, people, piles, turns
 from yomi.play.encounter.counsel import Counsel
 from yomi.play.encounter.moment import Fights, Moment
 from yomi.play.encounter.party import Party
 from yomi.play.encounter.players import Players
-from yomi.play.encounter.record import Clash, EncounterRecord, Engagement, Event, Pile, World
+from yomi.play.encounter.record import Clash, Doubt, EncounterRecord, Engagement, Event, Pile, World
+from yomi.play.table.brinks import going_on
 from yomi.play.table.deeds import NO_WIN, Free, Improvised, OutsideAttack, improvise, latest_win, stunt
 from yomi.play.table.versions import VersionedFight
 
@@ -67,12 +68,22 @@ class EncounterState:
             return counsel.on_challenge(self.moment(), world.challenge)
         if world.choosing:
             return Counsel([], piles.advice(self.moment(), world.choosing))
-        if world.clash or world.over or world.turn is None:
+        if world.clash or world.over or world.turn is None or world.brawls_of(world.turn):
             return Counsel([])
         return counsel.on_turn(self.moment(), world.members[world.turn])
 
+    @property
+    def doubt(self) -> Doubt | None:
+        """The one that the game master is asked now."""
+        return self.world.doubts[0] if self.world.doubts and not self.world.under_way else None
+
     @cached_property
     def prompt(self) -> Prompt:
+        return doubts.question(self.world, self.doubt) if self.doubt else self._turn_prompt
+
+    @cached_property
+    def _turn_prompt(self) -> Prompt:
+        """What the turn asks for, which can be answered with a doubt still open."""
         world = self.world
         if self.match and world.clash:
             return self._of_clash(self.match, world.clash)
@@ -151,7 +162,9 @@ class EncounterState:
         fight, state = moment.fights.at(moment.scenario(brawl))
         return shoot(fight, Side.of(deed.at), deed.hit, Dice.parse(deed.damage), state)
 
-    def after(self, order: orders.Command, party: Party | None = None) -> "EncounterState":
+    def after(
+        self, order: orders.Command, party: Party | None = None, *, follows: bool = False
+    ) -> "EncounterState":
         """Raises `InputError` or `PlayError` if it cannot be done. Nothing here ever changes."""
         match order:
             case orders.Plain(kind="undo"):
@@ -160,22 +173,46 @@ class EncounterState:
                 return self.without_news()._back()
             case orders.UseDice():
                 return self._dice(real=order.real)
-            case orders.Respond() if self.prompt.side is None and self.match is None:
+            case orders.Respond() if answered := self._after_doubt(order, follows=follows):
+                return answered
+            case orders.Respond() if not (self.match or (self.world.choosing and not self.world.challenge)):
                 return self.after(self._meant(order.answer))
             case orders.Improvise():
                 return self.without_news()._improvise(stunt(order))._run_on()
         moment = self.moment()
         self._obey(moment, order, party)
-        answered = isinstance(order, orders.Respond) and not moment.world.choosing
-        opened = [self.prompt.seal] if answered and self.prompt.seal else []
-        return self._with(moment, shown=(*self.record.shown, *opened)[-_SEALS_KEPT:])._run_on()
+        seal = self._turn_prompt.seal if isinstance(order, orders.Respond) else None
+        shown = (*self.record.shown, seal) if seal and not moment.world.choosing else self.record.shown
+        return self._with(moment, follows=follows, shown=shown[-_SEALS_KEPT:])._run_on()
+
+    def _after_doubt(self, given: orders.Respond, *, follows: bool) -> "EncounterState | None":
+        """None if it answers something else. A further move in a brawl that waits means that it goes on."""
+        world = self.world
+        own = world.doubts_of(given.who) if given.who else world.doubts
+        if self.doubt is None or not own or given.answer in (each.label for each in self.counsel.offers):
+            return None
+        if verdict := doubts.read_answer(self.moment(), own[0], given.answer):
+            return self.after(verdict)
+        if world.clash or world.choosing:
+            return None
+        doubt = (*world.waits_for(world.turn or ""), own[0])[0]
+        now = self.after(going_on(doubt.brink).model_copy(update={"who": doubt.name}), follows=follows)
+        if world.pile or world.turn != now.world.turn or now.world.under_way:
+            return now
+        asked = now.world.clash or now.world.choosing or now.world.waits_for(now.world.turn or "")
+        return now.after(given, follows=True) if asked else now
 
     def _run_on(self) -> "EncounterState":
-        """With a step for each further pair that can be settled now."""
-        world, moment = self.world, self.moment()
-        if world.clash or world.challenge or world.pile is None or world.choosing:
+        """With a step for each further attack or pair that can be settled now."""
+        world, pile, moment = self.world, self.world.pile, self.moment()
+        if world.clash or world.challenge:
             return self
-        brawls.play_pair(moment, world.pile)
+        if world.attacks:
+            _next_attack(moment)
+        elif pile and not (world.choosing or world.doubts_of(pile.host, pile.waiting[0])):
+            brawls.play_pair(moment, pile)
+        else:
+            return self
         return self._with(moment, follows=True)._run_on()
 
     def _of_clash(self, match: Match, clash: Clash) -> Prompt:
@@ -188,7 +225,7 @@ class EncounterState:
         return replace(prompt, text=f"{prompt.text} against {other}", note=note)
 
     def _meant(self, answer: str) -> orders.Command:
-        prompt = self.prompt
+        prompt = self._turn_prompt
         if not prompt.choices:
             if prompt.kind == "over" or answer.strip():
                 raise InputError(
@@ -275,7 +312,7 @@ class EncounterState:
         moment = before.moment()
         moment.lines += takewhile(lambda line: line.text != first, entry.lines)
         brawls.tell(moment, kept[known:])
-        moment.world = earlier.but(clash=clash.model_copy(update={"entries": kept}), challenge=None)
+        moment.world = _as_it_began(moment, clash).but(clash=clash.model_copy(update={"entries": kept}))
         remark = " ".join(("One step back.", *clash.entries[-1].story[-1:]))
         return replace(before._with(moment, follows=entry.follows), remark=remark)
 
@@ -300,6 +337,16 @@ class EncounterState:
         return before._with(moment, follows=self.record.entries[self.revealed_at].follows)
 
 
+def _as_it_began(moment: Moment, clash: Clash) -> World:
+    """The world that `clash` was played in, from the `moment` before one of its steps."""
+    if moment.world.clash and moment.world.clash.number == clash.number:
+        return moment.world
+    brawls.set_aside(moment)
+    world = moment.world
+    unanswered = tuple(each for each in world.doubts if (each.name, each.brink) != (clash.actor, clash.brink))
+    return world.but(challenge=None, doubts=unanswered, attacks=world.attacks[1:])
+
+
 def _between(moment: Moment, order: orders.Command, party: Party | None) -> None:
     """An order that is given while nothing else is under way."""
     turn = moment.world.turn
@@ -310,6 +357,12 @@ def _between(moment: Moment, order: orders.Command, party: Party | None) -> None
             people.wound(moment, order)
             if order.ends_turn and order.by:
                 turns.end_turn(moment, order.by)
+        case orders.Blast():
+            people.blast(moment, order)
+            if order.by:
+                turns.end_turn(moment, order.by)
+        case orders.Decide():
+            brawls.decide(moment, order)
         case orders.Move():
             people.move(moment, order)
         case orders.Change():
@@ -326,6 +379,8 @@ def _between(moment: Moment, order: orders.Command, party: Party | None) -> None
             _challenge(moment, order)
         case orders.Shoot():
             _shoot(moment, order)
+        case orders.Attacks():
+            _queue(moment, order)
         case orders.Plain(kind="next") if not moment.world.over:
             turns.end_turn(moment, turn)
         case _:
@@ -374,6 +429,33 @@ def _shoot(moment: Moment, order: orders.Shoot) -> None:
     brawl, deed = _aimed(moment, order)
     clash = Clash(kind="shot", brawl=brawl, actor=deed.name, number=moment.number)
     brawls.play(moment, clash, lambda match: match.begin(deed))
+
+
+def _queue(moment: Moment, order: orders.Attacks) -> None:
+    """All are checked first, since dice may be asked for between them."""
+    for each in order.each:
+        if isinstance(each, orders.Shoot):
+            _aimed(moment, each)
+        else:
+            moment.standing(each.by or "")
+            moment.standing(each.who)
+            read_dice(each.amount, "amount")
+    moment.world = moment.world.but(attacks=order.each)
+
+
+def _next_attack(moment: Moment) -> None:
+    """It is not made if an earlier one has put its target out, or ended their brawl."""
+    attack, *later = moment.world.attacks
+    moment.world = world = moment.world.but(attacks=tuple(later))
+    by = attack.by or world.turn or ""
+    if isinstance(attack, orders.Wound):
+        if not world.members[attack.who].fate:
+            people.wound(moment, attack)
+    elif world.brawls_of(attack.at):
+        _shoot(moment, attack)
+        return
+    if not later and (isinstance(attack, orders.Shoot) or attack.ends_turn):
+        turns.end_turn(moment, by)
 
 
 def _aimed(moment: Moment, order: orders.Shoot) -> tuple[Engagement, OutsideAttack]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from yomi.core.melee import TurnSlot
 from yomi.errors import InputError, blaming
+from yomi.play.encounter import notes
 from yomi.play.encounter.moment import Moment
 from yomi.play.encounter.muster import read_initiative
 from yomi.play.encounter.record import Member, World
@@ -50,6 +51,7 @@ def end_turn(moment: Moment, name: str) -> None:
         turn = _next(moment, world)
         moment.tell(f"Round {world.round}", kind="round", seen=True)
     moment.world = world.but(turn=turn)
+    notes.expire(moment)
 
 
 def _next(moment: Moment, world: World) -> str | None:

@@ -14,6 +14,7 @@ from yomi.play import orders
 from yomi.play.encounter import counsel, people, piles
 from yomi.play.encounter.counsel import Offer
 from yomi.play.encounter.moment import Moment
+from yomi.play.encounter.notes import words_of
 from yomi.play.encounter.record import Member, World
 from yomi.play.encounter.referee import EncounterState
 from yomi.play.stage import Button, Stage, asking, stage
@@ -44,6 +45,8 @@ class Figure:
     brawling: tuple[str, ...]
     """Whom they are in a brawl with."""
     notes: tuple[str, ...]
+    conditions: tuple[str, ...]
+    """Temporary hit points, and the game master's notes."""
     scores: Mapping[str, str]
     offers: tuple[Offer, ...]
     """What they could do, or have done to them, whether or not it is their turn."""
@@ -66,6 +69,8 @@ class EncounterView(View):
     """The two whose match the prompt belongs to."""
     scale: Scale
     advice: str
+    advised: str | None
+    """The choice that `advice` is for."""
     offers: tuple[Offer, ...]
     """What each of the prompt's choices does, unless it is a match's."""
     improviser: str | None
@@ -97,7 +102,7 @@ class EncounterView(View):
         return replace(shown, earlier=earlier, lines=lines)
 
     def to_json(self) -> dict[str, Any]:
-        plain = "id revision title round turn position advice improviser notes log news steps"
+        plain = "id revision title round turn position advice advised improviser notes log news steps"
         plain += " real_dice party warning pair"
         ground = {key: getattr(self.ground, key) for key in ("rows", "legend", "features")}
         return {
@@ -127,7 +132,7 @@ def view_of(
         names, exchange = last.played.brawl.pair, last.exchange
     elif now.match:
         exchange = match_view(now.match)[0].exchange
-    if now.match and now.fight:
+    if now.match and now.fight and not now.doubt:
         decision, (fight, state) = now.match.decision, now.fight
         if decision and decision.secret and now.match.seats[Side.B]:
             forcible = unscored(decision, Side.B)
@@ -150,8 +155,9 @@ def view_of(
         names=names,
         asked=asked,
         scale=Scale(bool(now.fight and now.fight[0].scenario.score_is_chance)),
-        advice=now.counsel.line,
-        offers=tuple(now.counsel.offers),
+        advice="" if now.doubt else now.counsel.line,
+        advised=now.counsel.best.label if now.counsel.best and not now.doubt else None,
+        offers=() if now.doubt else tuple(now.counsel.offers),
         improviser=names[exchange.winner] if exchange and exchange.winner is not None else None,
         forcible=forcible,
         notes=notes,
@@ -177,6 +183,7 @@ def _figure(moment: Moment, member: Member) -> Figure:
             notes = (f"at height {height}", *notes)
     if limit := world.limit(name):
         notes = (f"gives up at {limit}", *notes)
+    temp = (f"{member.temp} temporary hp",) if member.temp else ()
     return Figure(
         name,
         member.mark,
@@ -190,6 +197,7 @@ def _figure(moment: Moment, member: Member) -> Figure:
         opponents[0] if opponents else None,
         opponents,
         notes,
+        (*temp, *words_of(world, member)),
         people.scores(moment, member),
         tuple(_offers(moment, member)),
     )
@@ -207,7 +215,7 @@ def _offers(moment: Moment, member: Member) -> list[Offer]:
     if opponents := world.opponents(name):
         found.insert(0, Offer(f"part from {listed(opponents)}", orders.Personal(kind="part", who=name)))
     free = world.turn and world.turn != name and not (world.brawls_of(world.turn) or world.over)
-    if world.turn and free and moment.has_room(member, world.members[world.turn]):
+    if world.turn and free and moment.can_challenge(world.members[world.turn], member):
         call = orders.Challenge(by=world.turn, whom=name)
         pounce = call.model_copy(update={"surprise": True})
         found[:0] = (

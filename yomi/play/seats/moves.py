@@ -11,7 +11,7 @@ from trainer.match.view import Exchange, View, view
 from trainer.wording import listed
 from yomi.core.scene import Standing
 from yomi.play import orders
-from yomi.play.encounter import piles
+from yomi.play.encounter import doubts, piles
 from yomi.play.encounter import view as referees
 from yomi.play.encounter.counsel import NEXT
 from yomi.play.encounter.encounter import Encounter
@@ -41,12 +41,12 @@ class InEncounter:
         figures = tuple(self._figure(each, who, shows) for each in whole.fighters)
         ground = player_view.map_of(whole.ground.rows, whole.ground.legend, whole.ground.features)
         notes = (f"Round {whole.round}.",) if whole.round else ()
-        own, theirs = self._own_match(who), ""
+        own, theirs, world = self._own_match(who), "", self.session.now.world
         if own:
             theirs = player_view.theirs(own, whole.asked[whole.asked[0] == who])
         asked = player_view.question_of(own, whole.asked) if own else self._question(who)
-        if (pile := self.session.now.world.choosing) and asked.kind == "move":
-            others = self.session.now.world.opponents(who)
+        if (pile := world.choosing) and asked.kind == "move":
+            others = world.opponents(who)
             theirs = f"{others[0]}'s move is in" if others[0] in pile.moves else f"{others[0]} is choosing"
         shown = self._reveal(who, own, story)
         if shown and asked.kind == "over":
@@ -66,6 +66,10 @@ class InEncounter:
         whole, world = self.session.view, self.session.now.world
         if world.over and not world.clash:
             return SeatQuestion("over", "The fight is over.")
+        if (own := world.doubts_of(who)) and not world.under_way:
+            question = doubts.question(world, own[0])
+            answers = (each for each in question.choices if each.action not in question.withheld)
+            return SeatQuestion("choice", question.seen, tuple(Button(e.action, e.label) for e in answers))
         match, clash = self.session.now.match, world.clash
         if match and clash and clash.kind == "shot" and clash.actor == who and (roll := match.prompt().roll):
             return player_view.to_roll(roll)
@@ -75,13 +79,15 @@ class InEncounter:
             return self._in_pile(who, pile)
         if (asked := world.challenge.host if world.challenge else world.turn) != who:
             return SeatQuestion("wait", f"Waiting for {asked or 'initiative'}.")
+        if not self.session.now.counsel.offers:  # Their brawl waits, and it is no player's business why.
+            return SeatQuestion("wait", "Waiting for the game master.")
         deeds = tuple(
             Button(
                 each.label,
                 each.label,
-                "a miss hits your friend" if isinstance(each.order, orders.Shoot) else "",
+                "a miss hits your friend" if each.into else "",
             )
-            for each in whole.offers
+            for each in self.session.now.counsel.offers
             if each is not NEXT
         )
         if world.challenge:
@@ -114,7 +120,9 @@ class InEncounter:
         doing = (whole.fate,) if whole.fate else against
         seen = () if whole.fate else now.moment().sheet(now.world.members[whole.name]).seen
         health, summary = whole.hp / whole.most, f"{whole.hp}/{whole.most} hp"
-        standing = Standing(whole.name, health, summary, (*doing, *whole.notes), (*doing, *seen))
+        standing = Standing(
+            whole.name, health, summary, (*doing, *whole.conditions, *whole.notes), (*doing, *seen)
+        )
         if not now.world.members[whole.name].foe:
             shows = "numbers"  # The game master's setting is for foes.
         found = player_view.figure(

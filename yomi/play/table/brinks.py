@@ -13,7 +13,7 @@ NOT_ASKED = "Nobody is waiting for that answer now."
 TAKES_DAMAGE: Verdict = "takes damage"
 """The one answer that needs a number with it."""
 
-_ANSWERS: Mapping[str, tuple[Verdict, ...]] = {
+ANSWERS: Mapping[str, tuple[Verdict, ...]] = {
     "giving up": ("fight on", "give up"),
     "falling": ("caught hold", TAKES_DAMAGE, "out of the fight"),
 }
@@ -23,7 +23,7 @@ _YES_OR_NO: Mapping[str, Verdict] = {"y": "give up", "yes": "give up", "n": "fig
 
 def question(brink: Brink, name: str, health: str) -> Prompt:
     """It has no default, since nothing is decided for people. A seat is not asked for a fall's damage."""
-    choices = tuple(Option(answer, answer) for answer in _ANSWERS[brink.kind])
+    choices = tuple(Option(answer, answer) for answer in ANSWERS[brink.kind])
     if brink.kind == "falling":
         text, seen = (
             f"{name} goes over the edge. What comes of it?",
@@ -36,7 +36,7 @@ def question(brink: Brink, name: str, health: str) -> Prompt:
 
 def read_answer(brink: Brink, answer: str, moves: Sequence[str]) -> Decide | None:
     """None for one of `moves`. They come first, so that nobody gives up by typing g for a grab."""
-    word, answers = answer.strip().casefold(), _ANSWERS[brink.kind]
+    word, answers = answer.strip().casefold(), ANSWERS[brink.kind]
     if word and any(move.startswith(word) for move in moves):
         return None
     if brink.kind == "giving up" and word in _YES_OR_NO:
@@ -45,11 +45,11 @@ def read_answer(brink: Brink, answer: str, moves: Sequence[str]) -> Decide | Non
 
 
 def going_on(brink: Brink) -> Decide:
-    return Decide(answer=_ANSWERS[brink.kind][0])
+    return Decide(answer=ANSWERS[brink.kind][0])
 
 
 def deed(brink: Brink, given: Decide) -> Decided:
-    if given.answer not in _ANSWERS[brink.kind]:
+    if given.answer not in ANSWERS[brink.kind]:
         raise InputError(NOT_ASKED)
     if given.answer != TAKES_DAMAGE:
         return Decided(goes_on=given.answer == going_on(brink).answer)

@@ -10,10 +10,12 @@ from pydantic import Field
 from trainer.game import Side
 from trainer.wording import listed
 from yomi.core.dice import Dice
+from yomi.core.interventions import Brink
 from yomi.core.melee import Corner, Fate, Ground, Sheet, Square, Standoff, Switch, TurnSlot
 from yomi.core.section import Data, Section, merged, nested
 from yomi.core.text import closest
 from yomi.errors import InputError
+from yomi.rulesets.brawl.interventions import BrawlInterventions
 from yomi.rulesets.brawl.keys.fighter import MAX_ALLIES, RESISTING, Fighter, chance_to_hit
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario, Rulings
 from yomi.rulesets.brawl.keys.terrain import Terrain
@@ -21,7 +23,7 @@ from yomi.rulesets.brawl.moves import DISARMED, Guard
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.scene import arms, drawn, marked, repeated
 from yomi.rulesets.brawl.several import SeveralOnOne
-from yomi.rulesets.brawl.state import State, item_holder, spent_props
+from yomi.rulesets.brawl.state import Reprieve, State, item_holder, spent_props
 from yomi.rulesets.brawl.words import damage_words
 
 _D20 = Dice(((1, 20),))
@@ -79,10 +81,17 @@ class Brawls:
     fighter = Fighter
     setting = _Setting
     several = SeveralOnOne()
+    moves = BrawlInterventions.moves
     knacks: Mapping[str, Mapping[str, str]] = {
         **{each.verb: {"resists": "true"} for each in RESISTING.values()},
         "calm": {"resists": "false"},
     }
+
+    def giving_up(self, side: Side) -> Brink:
+        return Brink(kind="giving up", side=side.key, sequel=Reprieve(asked=True).model_dump_json())
+
+    def unarmed(self, keys: Data) -> Data:
+        return merged(keys, dict.fromkeys(("weapon", "disarmed")))
 
     def ground(self, setting: Data, spent: Collection[Square] = ()) -> Ground:
         terrain = _Setting.read(setting).terrain
@@ -96,6 +105,7 @@ class Brawls:
             frozenset(square for square, kind in kinds.items() if kind in ("floor", "exit", "hazard")),
             frozenset(square for square, kind in kinds.items() if kind == "floor"),
             (terrain.squares("A"), terrain.squares("B")),
+            frozenset(square for square, kind in kinds.items() if kind == "drop"),
         )
 
     def sheet(self, keys: Data, setting: Data) -> Sheet:
@@ -107,7 +117,7 @@ class Brawls:
 
     def with_health(self, keys: Data, left: int) -> Data:
         most = self.health(keys)[1]
-        return keys | ({"hp": left, "max_hp": most} if left < most else {"hp": most})
+        return keys | ({"hp": most} if left == most else {"hp": left, "max_hp": max(left, most)})
 
     def initiative(self, keys: Data, setting: Data, roll: Callable[[Dice], int]) -> int:
         return roll(_D20) + Rulings.read(setting.get("rules", {})).modifier(Fighter.read(keys).dexterity)
@@ -185,7 +195,7 @@ class Brawls:
         return State(Rules(scenario).start)
 
     def standoff(self, scenario: BrawlScenario, state: State) -> Standoff:
-        rules, (stance, gear, hp, rounds), ending = Rules(scenario), state.position, state.ending
+        rules, (stance, gear, hp, rounds), ending = Rules(scenario), state.position, state.result
         changes: list[Data] = [{"disarmed": bool(gear & flag) or None} for flag in DISARMED]
         if rules.item:
             holder = item_holder(gear)
@@ -235,6 +245,8 @@ def _sheet(keys: str, rules: str) -> Sheet:
         {key: _written(values[key]) for key in _SCORES},
         tuple(filter(None, (seen, item))),
         _switch(fighter),
+        fighter.blows,
+        fighter.flies,
     )
 
 

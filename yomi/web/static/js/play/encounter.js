@@ -2,7 +2,7 @@
 
 import { boardButton, pieceToken } from "./board.js";
 import { choiceButtons, tool } from "./dock.js";
-import { button, h, primary, sheet } from "../lib/dom.js";
+import { button, capital, h, primary, sheet } from "../lib/dom.js";
 import { form, submit, textField } from "../lib/fields.js";
 import { saveStory, somethingElse } from "./stunts.js";
 import { bar } from "../lib/mix.js";
@@ -15,6 +15,7 @@ import { figureSheet, moreSheet, order, woundSheet } from "./referee.js";
 /** @typedef {import("./referee.js").Encounter} Encounter */
 
 const OFFERS_IN_SIGHT = 2;
+const USUAL = "attack as usual";
 
 /**
  * @param {HTMLElement} root
@@ -50,6 +51,10 @@ function draw(live, before) {
   });
 }
 
+/** @param {Figure} figure */
+const state = ({ fate, conditions, brawling }) =>
+  fate ?? [...conditions, ...(brawling.length ? [`v ${brawling.join(", ")}`] : [])].join(", ");
+
 /** @param {Shown} live @param {Encounter} view */
 const roster = (live, view) =>
   h(
@@ -61,7 +66,7 @@ const roster = (live, view) =>
           h("b", each.name),
           h("span", `${each.hp}/${each.most}`),
           bar(each.hp / each.most),
-          (each.fate || each.against) && h("small", each.fate ?? `v ${each.against}`),
+          state(each) && h("small", state(each)),
         ],
         () => figureSheet(live, each),
         { id: `figure-${i}`, "data-side": each.side, "data-out": Boolean(each.fate), "aria-current": each.acting },
@@ -87,20 +92,35 @@ function nextStep(live, view) {
       button("Type initiative", () => initiativeSheet(live, view)),
       primary("Roll initiative", () => live.tap("answer", { answer: "" }), { "data-main": true }),
     );
-  if (!view.offered) return [question(asking, live), view.notes.map((note) => h("small.muted", note))];
+  if (!view.offered)
+    return [question(asking, live), [view.advice, ...view.notes].map((note) => note && h("small.muted", note))];
+  return turnButtons(live, view);
+}
+
+/** The main one takes the advice, if there is any. @param {Shown} live @param {Encounter} view */
+function turnButtons(live, view) {
+  const { asking } = view.stage;
   const answer = (/** @type {string} */ words) => live.tap("answer", { answer: words });
   const passing = asking.ranked ? view.prompt.default : null;
-  const choices = asking.buttons.filter(({ action }) => action !== passing);
+  const main = view.advised ?? passing;
+  const advised = asking.buttons.find(({ action }) => action === main && action !== passing);
+  const choices = asking.buttons.filter(({ action }) => action !== passing && action !== main);
+  /** @param {string} action @param {unknown} label @param {() => unknown} act @param {object} attributes */
+  const step = (action, label, act, attributes) =>
+    action === main ? primary(label, act, { ...attributes, "data-main": true }) : button(label, act, attributes);
+  const others = choiceButtons(choices, answer, asking.text, advised ? 1 : OFFERS_IN_SIGHT);
+  if (main) others.querySelector("[data-main]")?.removeAttribute("data-main");
   return [
     h("p.asking", h("b", asking.text)),
     view.advice && h("p.advice", view.advice),
-    choiceButtons(choices, answer, asking.text, OFFERS_IN_SIGHT),
+    others,
     passing &&
       h(
         "div.row.even",
-        button("Ordinary attack…", () => woundSheet(live), { id: "wound" }),
-        primary("Next turn", () => answer(passing), { id: "next", "data-key": "n", "data-main": true }),
+        step(USUAL, "Ordinary attack…", () => woundSheet(live), { id: "wound" }),
+        step(passing, "Next turn", () => answer(passing), { id: "next", "data-key": "n" }),
       ),
+    advised && step(advised.action, capital(advised.label), () => answer(advised.action), { id: "advised" }),
   ];
 }
 

@@ -3,7 +3,7 @@
 import { complain, get } from "../lib/api.js";
 import { squareField } from "./board.js";
 import { bullets, button, capital, closeSheet, h, sheet } from "../lib/dom.js";
-import { flagField, form, segments, submit, textField } from "../lib/fields.js";
+import { form, segments, submit, textField } from "../lib/fields.js";
 import { scoresSheet, storyButton } from "./stunts.js";
 import { partySheet, recruiting } from "../setup/recruit.js";
 
@@ -12,9 +12,9 @@ import { partySheet, recruiting } from "../setup/recruit.js";
  * @typedef {{ kind: string } & Record<string, unknown>} Command
  * @typedef {{ label: string, note: string, order: Command }} Offer
  * @typedef {import("./board.js").Piece & { hp: number, most: number, initiative: number | null, fate: string | null,
- *   against: string | null, notes: string[], scores: Record<string, string>, offers: Offer[] }} Figure
+ *   brawling: string[], conditions: string[], notes: string[], scores: Record<string, string>, offers: Offer[] }} Figure
  * @typedef {import("./play.js").View & { round: number, turn: string | null, over: boolean, fighters: Figure[],
- *   ground: import("./board.js").Ground, advice: string, offered: boolean, warning: string,
+ *   ground: import("./board.js").Ground, advice: string, advised: string | null, offered: boolean, warning: string,
  *   pair: string, improviser: string | null, notes: string[], log: string[], real_dice: boolean, party: string | null,
  *   prompt: { default: string | null }, forcible: { action: string, label: string }[] }} Encounter
  */
@@ -42,7 +42,7 @@ const item = (label, note, act) => button([h("span", label), h("small", note)], 
 const amountField = () => textField("amount", "Hit points, like 7", "", { inputmode: "numeric" });
 
 /** @param {Shown} live @param {Figure} figure */
-export function figureSheet(live, { name: who, hp, most, fate, against, notes, scores, offers }) {
+export function figureSheet(live, { name: who, hp, most, fate, brawling, notes, scores, offers }) {
   const { ground, fighters } = viewOf(live);
   const move = () =>
     sheet(
@@ -53,14 +53,21 @@ export function figureSheet(live, { name: who, hp, most, fate, against, notes, s
         submit("Move"),
       ),
     );
-  const change = () => scoresSheet(who, scores, (changes) => live.change("change", { who, changes }));
+  const others = Object.fromEntries(Object.entries(scores).filter(([key]) => !["temp", "note"].includes(key)));
+  const change = () => scoresSheet(who, others, (changes) => live.change("change", { who, changes }));
+  const set = (/** @type {Record<string, string>} */ changes) => order(live, { kind: "change", who, changes });
+  /** @param {{ amount: string }} given @param {string} kind */
+  const wound = ({ amount }, kind) => (kind === "temp" ? set({ temp: amount }) : order(live, { kind, who, amount }));
+  const health = `${hp} of ${most} hit points${scores.temp === "0" ? "" : ` and ${scores.temp} temporary`}`;
+  const brawl = brawling.length > 0 && `in a brawl with ${brawling.join(" and ")}`;
   sheet(
     who,
-    h("p.muted", [`${hp} of ${most} hit points`, fate, against && `in a brawl with ${against}`, ...notes].filter(Boolean).join(", ")),
+    h("p.muted", [health, fate, brawl, ...notes].filter(Boolean).join(", ")),
     form(
-      (/** @type {{ amount: string }} */ { amount }, /** @type {string} */ kind) => order(live, { kind, who, amount }),
-      h("div.typed.wounding", amountField(), submit("Hurt", "hurt"), submit("Heal", "heal", "")),
+      wound,
+      h("div.typed.wounding", amountField(), submit("Hurt", "hurt"), submit("Heal", "heal", ""), submit("Temp", "temp", "")),
     ),
+    form(set, h("div.typed", textField("note", "Notes, like prone, blessed for 3 rounds", scores.note), submit("Note", "", ""))),
     h(
       "div.row.even",
       button("Weapon, rage, scores…", change),
@@ -73,19 +80,49 @@ export function figureSheet(live, { name: who, hp, most, fate, against, notes, s
   );
 }
 
-/** An attack that the table has rolled for itself. @param {Shown} live */
-export function woundSheet(live) {
+/** An attack that the table has rolled for itself. @param {Shown} live @param {string} [target] */
+export function woundSheet(live, target) {
   const { fighters, turn } = viewOf(live);
   const side = fighters.find(({ name }) => name === turn)?.side;
-  const targets = fighters.filter((each) => !each.fate && each.side !== side).map(({ name }) => [name, name]);
+  const targets = fighters.filter((each) => !each.fate && each.side !== side).map(({ name }) => name);
+  /** @param {{ who: string, amount: string }} given @param {string} again */
+  const hit = async (given, again) => {
+    const next = await live.change("hurt", { ...given, by: turn, ends_turn: !again });
+    if (again && next && !viewOf(next).over) woundSheet(next, given.who);
+    else closeSheet();
+  };
+  const first = targets.find((name) => name === target) ?? targets[0];
   sheet(
-    `${turn} hits`,
+    `${turn} attacks${target ? " again" : ""}`,
     form(
-      (/** @type {object} */ given) => order(live, { kind: "hurt", by: turn, ...given }),
-      segments("who", "Whom?", Object.fromEntries(targets), targets[0]?.[0], { look: "tiles" }),
+      hit,
+      segments("who", "Whom?", Object.fromEntries(targets.map((name) => [name, name])), first, { look: "tiles" }),
       amountField(),
-      flagField("ends_turn", "That ends the turn", true),
-      submit("Hit"),
+      h("div.row.even", submit("Hit"), submit("Hit, and again", "again", ""), button("Miss", tapped(live, { kind: "next" }))),
+    ),
+    button("Several at once, as with a fireball…", () => blastSheet(live, turn), { class: "quiet" }),
+  );
+}
+
+/** @param {Shown} live @param {string | null} by Whose turn it uses up. */
+function blastSheet(live, by) {
+  const standing = viewOf(live).fighters.filter(({ fate }) => !fate);
+  const names = ["b", "a"].flatMap((side) => standing.filter((each) => each.side === side).map(({ name }) => name));
+  /** @param {Record<string, string>} given */
+  const hit = (given) => {
+    const taking = (/** @type {string} */ share) => names.filter((_, i) => given[`share-${i}`] === share);
+    return order(live, { kind: "blast", amount: given.amount, whom: taking("all"), halved: taking("half"), by });
+  };
+  sheet(
+    "Damage to several",
+    form(
+      hit,
+      textField("amount", "Damage, like 28 or 8d6"),
+      h(
+        "div.shares",
+        names.map((name, i) => segments(`share-${i}`, name, { none: "None", half: "Half", all: "All" }, "none")),
+      ),
+      submit("Hurt them"),
     ),
   );
 }
@@ -108,6 +145,7 @@ export function moreSheet(live) {
     h(
       "div.choices.menu",
       item("Somebody joins", "A foe, or one of the party", () => joinSheet(live).catch(complain)),
+      item("Damage to several", "With half for those who save", () => blastSheet(live, null)),
       stage.asking.kind === "move" && item("Skip this exchange", "On to the next turn", plain("next")),
       forcible.length > 0 && item("Choose the foe's move", "In place of the sealed one", force),
       item(real ? "Let yomi roll the dice" : "Roll our own dice", "From now on", tapped(live, { kind: "dice", real: !real })),

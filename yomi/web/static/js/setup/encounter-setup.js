@@ -118,6 +118,8 @@ export async function prepare(root, { menus, signal, onReturn }) {
         onchange: (/** @type {{ target: HTMLSelectElement }} */ { target }) =>
           change({ rules: { ...draft.rules, [ruling(key)]: target.value } }),
       });
+    const onUnarmed = (/** @type {{ target: HTMLInputElement }} */ { target }) =>
+      change({ unarmed: target.checked || undefined });
     const onTitle = (/** @type {{ target: HTMLInputElement }} */ { target }) =>
       keep((draft = { ...draft, title: target.value }));
     return card(
@@ -139,6 +141,7 @@ export async function prepare(root, { menus, signal, onReturn }) {
         textField("title", "Title", draft.title ?? "", { placeholder: "optional", oninput: onTitle }),
         choiceField("terrain", "Ground", grounds, own ? OWN_MAP : (draft.terrain ?? "open"), { onchange: onGround }),
         rulings.map(rulingField),
+        flagField("unarmed", "Unarmed", draft.unarmed, { onchange: onUnarmed }),
       ),
     );
   }
@@ -234,12 +237,17 @@ export async function solveEncounter(root, { signal }) {
 
 /** @param {AbortSignal} signal */
 export function startForm(signal) {
-  const start = async (/** @type {{ real: boolean }} */ { real }) => {
+  const start = async (/** @type {{ real: boolean, lean: boolean }} */ { real, lean }) => {
     if (!hasBothSides()) throw new Refusal({ message: ONE_SIDED });
     remember("table", { ...recall("table"), real });
-    location.hash = `table/${(await post("encounters", { encounter: encounter(), real }, signal)).id}`;
+    location.hash = `table/${(await post("encounters", { encounter: encounter(), real, lean }, signal)).id}`;
   };
-  return form(start, flagField("real", "We roll our own dice", recall("table")?.real), submit("Start the encounter"));
+  return form(
+    start,
+    flagField("real", "We roll our own dice", recall("table")?.real),
+    flagField("lean", "Foes read the players' habits", false),
+    submit("Start the encounter"),
+  );
 }
 
 /** @param {AbortSignal} signal */
@@ -265,5 +273,6 @@ function matchupsView({ matchups, kinds, noun, lines, notes }) {
     h("span.matchup", { "data-deadly": flags.includes("deadly") }, shown, h("small", flags.join(", ")));
   const party = [...new Set(matchups.map(({ a }) => a))];
   const rows = party.map((name) => [name, ...matchups.filter(({ a, b }) => a === name && Object.hasOwn(kinds, b)).map(cell)]);
-  return [bullets(lines), table([capital(noun), ...Object.values(kinds)], rows), notes.length > 0 && bullets(notes)];
+  const grid = h("details", h("summary", "Every match-up"), table([capital(noun), ...Object.values(kinds)], rows));
+  return [bullets([...lines, ...notes]), grid];
 }
