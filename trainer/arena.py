@@ -5,10 +5,10 @@ import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from trainer.errors import PlayError
-from trainer.game import Decision, Game, Side, State
+from trainer.game import Decision, Game, Roller, Side, State
 from trainer.wording import Unit
 
 
@@ -76,3 +76,28 @@ def prepare(game: Game[State], state: State) -> None:
     """For live play to call after each step."""
     if isinstance(game, Preparing):
         game.prepare(state)
+
+
+class Secret(NamedTuple):
+    """Something that one side could not see, as a question for afterwards."""
+
+    question: str
+    options: tuple[str, ...]
+    answer: int
+    shown: bool
+    """Whether play gave it away."""
+
+
+@runtime_checkable
+class Secretive(Protocol):
+    """A `Game` in which one side may have something to hide."""
+
+    def dealt(self, roll: Roller, *, afresh: bool = False) -> Any:
+        """The start, with all that is left to chance settled in secret. With `afresh`, all of it is left."""
+
+    def secrets(self, state: Any, side: Side) -> list[Secret]:
+        """What is hidden from `side`, in a game that was `dealt`."""
+
+
+def dealt(game: Game[State], roll: Roller, *, afresh: bool = False) -> State:
+    return game.dealt(roll, afresh=afresh) if isinstance(game, Secretive) else game.start

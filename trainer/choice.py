@@ -95,7 +95,7 @@ class Choice:
     def turned(self) -> "Choice":
         """The same exchange as the other side saw it."""
         seen = self.winner, self.position, self.picture
-        return Choice(self.decision, self.side.other, self.other, self.own, *seen)
+        return Choice(self.decision.seen_by(self.side.other), self.side.other, self.other, self.own, *seen)
 
     def dump(self) -> SavedChoice:
         decision = self.decision

@@ -5,7 +5,7 @@ as it needs them. A choice that one side makes alone (where to throw the loser, 
 announced attack) is a decision at which the other side has the single action `IDLE`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
@@ -73,6 +73,22 @@ class Decision:
     """`prompt` as a player may be asked it, with no foe's number. Without it they are only told to choose."""
     withheld: frozenset[str] = frozenset()
     """Actions left off a player's list, since only a foe's hidden numbers put them on offer."""
+    advice: Recommendation | None = None
+    """Best play, where `payoffs` alone would not settle it."""
+    views: Sequence["Decision"] = field(default=(), repr=False)
+    """If one side has a secret, the decision as each knows it. A game gives out the public one."""
+
+    def seen_by(self, side: Side) -> "Decision":
+        """Choose for a side, and judge it, by this."""
+        return self.views[side] if self.views else self
+
+    def apparent(self, side: Side, mix: Floats) -> Floats:
+        """The mix of `side` as the other could know it: the part that is best play gives no secret away."""
+        if not self.views:
+            return mix
+        own, seeming = (self.seen_by(each).plan(side).mix for each in (side, side.other))
+        share = float((mix[own > 0] / own[own > 0]).min())
+        return np.asarray(np.maximum(mix + share * (seeming - own), 0.0))
 
     @property
     def kind(self) -> Literal["secret", "open", "follow-up"]:
@@ -92,7 +108,7 @@ class Decision:
 
     @cached_property
     def best(self) -> Recommendation:
-        return recommend(self.payoffs, self.error)
+        return self.advice or recommend(self.payoffs, self.error)
 
     def plan(self, side: Side) -> Plan:
         """Best play for one side."""
@@ -105,6 +121,14 @@ class Decision:
     def value(self, side: Side) -> float:
         """The score that best play guarantees `side`."""
         return self.total - self.best.value if side else self.best.value
+
+
+def with_secret(public: Decision, side: Side, private: Decision) -> Decision:
+    """`public`, of which `side` knows the `private` form."""
+    views: list[Decision] = []
+    public, private = replace(public, views=views), replace(private, views=views)
+    views += (public, private) if side else (private, public)
+    return public
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from solver.arrays import Floats
 from trainer.analysis.postmortem import takeaways
 from trainer.analysis.scoring import Split, costs, expected, score, split
 from trainer.analysis.tells import TellFinder, Tells
-from trainer.arena import Arena, named
+from trainer.arena import Arena, dealt, named
 from trainer.bouts.opponents import Opponent, make_opponent
 from trainer.bouts.review import Review, costliest
 from trainer.bouts.setup import SavedSetup, Setup
@@ -28,7 +28,7 @@ from trainer.wording import Unit, capital, how_much, mix_words
 
 SURENESS = {"hunch": 0.5, "likely": 0.7, "sure": 0.9}
 """How sure a call can be, in one tap."""
-_DICE, _DRAWS, _HABIT, _SALTS = range(4)
+_DICE, _DRAWS, _HABIT, _SALTS, _DEAL = range(5)
 
 
 @dataclass(frozen=True)
@@ -251,7 +251,8 @@ class Bout:
         self._total = first.total if first else 1.0
         self._chance = _BoutChance(setup, replies)
         seats = (self._policy, PERSON) if side else (PERSON, self._policy)
-        self.match = Match(arena, seats, self._chance, Ledger([Entry(game.start)]), self._watch)
+        start = dealt(game, random_roller(setup.generator(_DEAL)))
+        self.match = Match(arena, seats, self._chance, Ledger([Entry(start)]), self._watch)
         self.match.run_on()
 
     @classmethod
@@ -286,9 +287,8 @@ class Bout:
         if (decision := self.match.decision) is None:
             return None
         number, exchange = self.answered, self._exchanges + decision.secret
-        return Coaching(
-            number, exchange, decision, self.setup.side, self.arena.unit, self.match.prompt().seal
-        )
+        side, seal = self.setup.side, self.match.prompt().seal
+        return Coaching(number, exchange, decision.seen_by(side), side, self.arena.unit, seal)
 
     @property
     def over(self) -> bool:

@@ -163,8 +163,8 @@ def spots(arena: Arena, side: Side, rng: np.random.Generator, teller: Teller | N
             for _ in range(_WALK):
                 if (decision := game.decision(state)) is None:
                     break
-                states[state] = decision
-                a, b = (draw(decision.plan(each).mix, rng) for each in Side)
+                states[state] = decision.seen_by(side)
+                a, b = (draw(decision.seen_by(each).plan(each).mix, rng) for each in Side)
                 state = game.play(state, a, b, roll).state
         found = [
             Spot.in_fight(arena, state, decision, side, teller)

@@ -125,7 +125,7 @@ class Match:
             return self._secret_prompt(decision, side)
         own = decision.actions
         side = max(Side, key=lambda each: (len(own[each]), own[each] != IDLE, each is not self.side))
-        return open_prompt(decision, side, self._unsealed(decision, side))
+        return open_prompt(decision.seen_by(side), side, self._unsealed(decision, side))
 
     def sealed(self) -> Draw | None:
         """The move that waits face down. A policy's is drawn the first time that its moment is reached."""
@@ -173,7 +173,7 @@ class Match:
 
     def _mix(self, decision: Decision, side: Side) -> Floats | None:
         policy = self.seats[side]
-        return policy(self.state, decision).clip(0, 1) if policy else None
+        return policy(self.state, decision.seen_by(side)).clip(0, 1) if policy else None
 
     def _unsealed(self, decision: Decision, side: Side) -> str | None:
         """What the policy on `side` picks, where there is no person to hide it from."""
@@ -279,8 +279,10 @@ class Match:
         assert decision is not None
         asked = any(len(decision.actions[person]) > 1 for person in self.people)
         seen = game.describe(state), self.arena.picture(state) if asked else ""
-        opposing = None if play.opposing is None else np.array(play.opposing)
-        return Choice(decision, side, picks[side], picks[side.other], step.winner, *seen, opposing)
+        opposing = None if play.opposing is None else decision.apparent(side.other, np.array(play.opposing))
+        return Choice(
+            decision.seen_by(side), side, picks[side], picks[side.other], step.winner, *seen, opposing
+        )
 
     def _add(self, *told: str, **changes: Any) -> None:
         """One more step. Unless `changes` say otherwise, the state stays as it is."""

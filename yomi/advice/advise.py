@@ -119,7 +119,7 @@ def advise(
     """Draw the character's move at `state`, or at the start, leaning on `player`'s record in `history`."""
     state = fight.start if state is None else state
     mind = Mind(fight, character)
-    decision = mind.coach.decision(state)
+    decision = mind.decision(state)
     if not 0 <= risk <= 1:
         raise InputError(f"is {risk}. Write a number from 0 to 1, such as {DEFAULT_RISK}.", key="risk")
     habit, record = (
@@ -171,7 +171,7 @@ def styles(fight: Fight[Any], character: Character, state: Any = None) -> list[S
     found = []
     for name, each in TEMPERAMENTS.items():
         mind = Mind(fight, replace(character, temperament=name))
-        decision, policy = mind.coach.decision(state), mind.policy(state)
+        decision, policy = mind.decision(state), mind.policy(state)
         if any(labels := [decision.label(action) for action in decision.actions[mind.side]]):
             found.append(
                 Style(name, each.blurb, table_line(labels, policy.mix), policy.cost, policy.exposure)

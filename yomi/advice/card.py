@@ -112,7 +112,7 @@ def card(fight: Fight[Any], character: Character, rng: np.random.Generator) -> C
     columns: dict[str, tuple[str, ...]] = {}
     for weights in ([fight.start] if opening else [], *maker.groups.values()):
         for state in list(weights)[:1]:
-            columns = _beaten(mind.coach.decision(state), mind.side) | columns
+            columns = _beaten(mind.decision(state), mind.side) | columns
     return Card(
         title=fight.title,
         names=fight.names,
@@ -181,7 +181,7 @@ class _Maker:
 
     def row(self, when: str, weights: _Weights) -> CardRow:
         side, states, shares = self._mind.side, list(weights), _normal(weights)
-        decisions, policies = [*map(self._coach.decision, states)], [*map(self._simulation.policy, states)]
+        decisions, policies = [*map(self._mind.decision, states)], [*map(self._simulation.policy, states)]
         mix = self._table(weights)
         gaps = [d.value(side) - (mix @ p.scores).min() for d, p in zip(decisions, policies, strict=True)]
         labels = [*map(decisions[0].label, decisions[0].actions[side])]

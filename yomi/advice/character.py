@@ -145,9 +145,13 @@ class Mind:
         wants = f", and wants {self.wish.words}" if self.wish else ""
         return f"{self.name} {TEMPERAMENTS[self.character.temperament].blurb}{wants}."
 
+    def decision(self, state: Any) -> Decision:
+        """As this character knows it."""
+        return self.coach.decision(state).seen_by(self.side)
+
     def policy(self, state: Any, habit: Habit | None = None, decision: Decision | None = None) -> Policy:
         """How it plays at `state`, which is not the end. A `decision` takes the place of the fight's own."""
-        decision, side = decision or self.coach.decision(state), self.side
+        decision, side = decision or self.decision(state), self.side
         scores, best_play = decision.scores(side), decision.plan(side.other).mix
         if len(scores) == 1:
             return Policy(np.ones(1), scores, best_play)

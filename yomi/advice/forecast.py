@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from solver.arrays import Floats
+from trainer.arena import dealt
 from trainer.game import Side, draw, random_roller
 from yomi.advice.character import Character, Mind
 from yomi.core.answer import Outlook
@@ -37,9 +38,10 @@ class Simulation:
         """A fight that leaves what is solved is cut short."""
         return self.mind.coach.at_hand(state) and self.mind.fight.decision(state) is not None
 
-    def fight(self) -> Iterator[Any]:
-        """Every state of one fight, the last included."""
-        state = self.mind.fight.start
+    def fight(self, *, afresh: bool = False) -> Iterator[Any]:
+        """Every state of one fight, the last included. With `afresh`, any secret is dealt by its chances."""
+        fight = self.mind.fight
+        state = dealt(fight, self._roll, afresh=True) if afresh else fight.start
         for _ in range(_LONGEST):
             if not self.going(state):
                 break
@@ -75,7 +77,8 @@ def forecast(fight: Fight[Any], character: Character, seed: int = 0) -> Outlook:
 
 
 def _player(mind: Mind, stray: float, state: Any) -> Floats:
-    decision, side = mind.coach.decision(state), mind.side.other
+    side = mind.side.other
+    decision = mind.coach.decision(state).seen_by(side)
     if (count := len(decision.actions[side])) == 1:
         return np.ones(1)
     sound = decision.plan(side).mix if decision.secret else np.eye(count)[mind.coach.best(state, side)]
@@ -90,7 +93,7 @@ def _effort(simulation: Simulation) -> int:
 def _played(simulation: Simulation, picks: tuple[Counter[str], Counter[str]]) -> list[float]:
     """One fight's luck, score, winner, length and losses. It adds each exchange's mixes to `picks`."""
     mind, coach = simulation.mind, simulation.mind.coach
-    *states, last = simulation.fight()
+    *states, last = simulation.fight(afresh=True)
     luck, exchanges, expected = 0.0, 0, mind.fight.value(mind.fight.start)
     for state in states:
         decision = coach.decision(state)

@@ -19,7 +19,7 @@ _MAIN = 0.5
 
 def why(mind: Mind, state: Any, policy: Policy, action: int, wishful: bool) -> str:
     """`wishful` says that the move was drawn for the character's motive."""
-    decision = mind.coach.decision(state)
+    decision = mind.decision(state)
     if wishful:
         return _wish(mind, decision, policy)
     if not decision.secret:
@@ -140,7 +140,7 @@ def counters(decision: Decision, policy: Policy) -> list[int]:
 
 
 def motive_words(mind: Mind, state: Any, policy: Policy) -> str:
-    decision, weight = mind.coach.decision(state), mind.character.weight
+    decision, weight = mind.decision(state), mind.character.weight
     if not (mind.wish and weight and decision.secret):
         return ""
     wants = f"{mind.name} wants {mind.wish.words}"

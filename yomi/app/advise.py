@@ -61,7 +61,7 @@ def printable_card(fight: Fight[Any], character: Character, seed: int | None = N
 def answer_against(fight: Fight[Any], character: Character, seed: int = 0) -> Answer:
     """The usual answer with the character's forecast and mix, and without the reasons for best play."""
     mind, best, outlook = Mind(fight, character), answer(fight), forecast(fight, character, seed)
-    decision, policy = mind.coach.decision(fight.start), mind.policy(fight.start)
+    decision, policy = mind.decision(fight.start), mind.policy(fight.start)
     shares = dict(zip(map(decision.label, decision.actions[mind.side]), policy.mix.tolist(), strict=True))
     traits = [character.temperament] if character.temperament != MASTER else []
     traits += [f"wants {mind.wish.words}"] if mind.wish else []
@@ -87,7 +87,7 @@ def answer_against(fight: Fight[Any], character: Character, seed: int = 0) -> An
 def report_against(fight: Fight[Any], character: Character, seed: int = 0) -> dict[str, Any]:
     """As JSON. The keys of the usual report still describe best play."""
     mind = Mind(fight, character)
-    actions, mix = mind.coach.decision(fight.start).actions[mind.side], mind.policy(fight.start).mix
+    actions, mix = mind.decision(fight.start).actions[mind.side], mind.policy(fight.start).mix
     who = {
         "npc": character.side.key,
         "temperament": character.temperament,

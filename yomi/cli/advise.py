@@ -46,7 +46,7 @@ def command(
     if risk is not None and player is None:
         raise InputError("limits leaning on a player. Add --player NAME, or leave it out.", "--risk")
     with progress_bar() as progress:
-        fight = request.load().solve(progress, exact=request.exact)
+        fight = request.load().study(progress, exact=request.exact)
         advice = advise(
             fight,
             character,

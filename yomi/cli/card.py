@@ -49,7 +49,7 @@ def command(
     if not (printed or force) and path.exists() and not is_card(path):
         raise InputError("is already there, and is not a card. Name another file, or add --force.", str(path))
     with progress_bar() as progress:
-        fight = scenario.solve(progress, exact=request.exact)
+        fight = scenario.study(progress, exact=request.exact)
         made = printable_card(fight, character, seed)
     if printed:
         click.echo(card_html(made).encode(errors="replace"), nl=False)

@@ -36,7 +36,7 @@ class Request:
     exact: bool
     """Pass this on to `Scenario.solve`."""
     flags: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
-    """The settings that each of --style, --until and --unarmed stands for, if it was given."""
+    """The settings that each of --style, --until, --hidden and --unarmed stands for, if it was given."""
 
     def load(self) -> Scenario:
         flagged = {key: value for settings in self.flags.values() for key, value in settings.items()}
@@ -73,6 +73,7 @@ def scenario_options(command: Command) -> Command:
     @click.option("--terrain", metavar="NAME", help="The ground they stand on; see `yomi list`.")
     @click.option("--style", metavar="NAME", help="classic for the house rules as written, or lively.")
     @click.option("--until", metavar="WHEN", help="When a fighter has lost: knock-out, half or first-blood.")
+    @side_option("--hidden", "hidden", None, "Whose scores the other cannot see.", required=False)
     @click.option("--unarmed", is_flag=True, help="Leave both fighters' weapons out.")
     @click.option(
         "--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change any key: b.disarmed=true."
@@ -83,6 +84,8 @@ def scenario_options(command: Command) -> Command:
         flags = {
             flag: {key: value} for key, flag in FLAGS.items() if (value := given.pop(flag[2:])) is not None
         }
+        if (hidden := given.pop("hidden")) is not None:
+            flags["--hidden"] = {f"{hidden.key}.hidden": True}
         if given.pop("unarmed"):
             flags["--unarmed"] = dict.fromkeys(("a.weapon", "a.disarmed", "b.weapon", "b.disarmed"))
         source, a, b, terrain, settings, exact = map(
@@ -106,14 +109,16 @@ def _read_risk(given: str) -> float:
     raise InputError(f"is {given[:40]!r}. Make it 0 or more, such as 0.02 or 2%.", "--risk")
 
 
-def side_option(flag: str, name: str, default: str | None, help: str) -> Callable[[Command], Command]:
-    """An option that takes `a` or `b` and gives the command a `Side`. Required if there is no default."""
-    extra: dict[str, Any] = {"default": default, "show_default": True} if default else {"required": True}
+def side_option(
+    flag: str, name: str, default: str | None, help: str, *, required: bool = True
+) -> Callable[[Command], Command]:
+    """An option that takes `a` or `b` and gives the command a `Side`. A default stands in for `required`."""
+    extra: dict[str, Any] = {"default": default, "show_default": True} if default else {"required": required}
     return click.option(
         flag,
         name,
         type=click.Choice(["a", "b"], case_sensitive=False),
-        callback=lambda _context, _parameter, key: Side.of(key),
+        callback=lambda _context, _parameter, key: key and Side.of(key),
         help=help,
         **extra,
     )

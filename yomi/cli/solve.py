@@ -71,13 +71,13 @@ def command(
         solve(request, character, as_json)
         return
     with progress_bar() as progress:
-        fight = scenario.solve(progress, exact=request.exact)
+        fight = scenario.study(progress, exact=request.exact)
     decision = fight.decision(fight.start)
     assert decision is not None
     replies = None
     if against is not None:
         risk = DEFAULT_RISK if risk is None else risk
-        replies = reply_to_habit(decision, side, against, risk, chance=scenario.score_is_chance)
+        replies = reply_to_habit(decision.seen_by(side), side, against, risk, chance=scenario.score_is_chance)
     if export:
         from yomi.matrix.files import export_decision
 

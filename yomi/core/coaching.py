@@ -90,7 +90,7 @@ class Coach(Generic[State]):
 
     def best(self, state: State, side: Side) -> int:
         """At an open decision, the first option that is as good as any."""
-        decision = self.decision(state)
+        decision = self.decision(state).seen_by(side)
         scores = decision.scores(side)[:, 0]
         return int((scores >= scores.max() - 2 * decision.error).argmax())
 

@@ -11,7 +11,8 @@ from yomi.core.dice import Dice
 HIT_OR_MISS = "1 for a hit, 0 for a miss"
 """The `dice` of an ordinary attack's `Roll`."""
 CAUGHT_OR_FELL = "1 if caught, 0 if not"
-YES_OR_NO = {HIT_OR_MISS: ("miss", "hit"), CAUGHT_OR_FELL: ("fell", "caught")}
+SO_OR_NOT = "1 if so, 0 if not"
+YES_OR_NO = {SO_OR_NOT: ("no", "yes"), HIT_OR_MISS: ("miss", "hit"), CAUGHT_OR_FELL: ("fell", "caught")}
 """For each `dice` that comes off or not, the words for 0 and for 1."""
 
 

@@ -21,6 +21,8 @@ class Switch:
     label: str
     note: str
     changes: Mapping[str, str]
+    foes_only: bool = False
+    """Whether it is the game master's way to run a foe, which is settled before the first exchange."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Sheet:
     """The keys that can change in mid-fight, with their values."""
     seen: tuple[str, ...] = ()
     """Such notes as a foe could make by looking."""
-    switch: Switch | None = None
+    switches: tuple[Switch, ...] = ()
     attacks: int = 1
     """How many ordinary ones they make in a turn."""
     flies: bool = False

@@ -81,6 +81,11 @@ class Scenario(Section):
         fight: Fight[Any] = self.ruleset.solve(self, progress, exact=exact)
         return fight
 
+    def study(self, progress: Progress = silent, *, exact: bool = False) -> "Fight[Any]":
+        """As `solve`, for someone who can wait for the best answer where that gives a quick estimate."""
+        fight: Fight[Any] = self.ruleset.study(self, progress, exact=exact)
+        return fight
+
     def changed(self, settings: Mapping[str, object]) -> Self:
         """A copy with dotted keys set, as if the file were edited: {"b.disarmed": True}. None unsets."""
         data = self.data()
@@ -183,6 +188,10 @@ class RuleSet(ABC, Generic[Keys, Solved]):
         self, scenario: Keys, progress: Progress = silent, *, exact: bool = False, keep: bool = True
     ) -> Solved:
         """Without `keep`, nothing need be cached: trial variants would push out fights that get played."""
+
+    def study(self, scenario: Keys, progress: Progress = silent, *, exact: bool = False) -> Solved:
+        """See `Scenario.study`."""
+        return self.solve(scenario, progress, exact=exact)
 
     def from_table(self, table: NormalForm) -> Keys | None:
         """A fight whose moves deal the damage in `table`; None if the moves are not the user's to choose."""

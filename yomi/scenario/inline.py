@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 from trainer.wording import listed
 from yomi.core.section import Data, Section, merged, nested
@@ -108,7 +108,7 @@ def _regular(line: str, model: type[Section]) -> str:
     spellings = sorted([*model.annotations(), *model.ALIASES], key=len, reverse=True)
     any_key = "|".join(key.replace("_", "[ _-]") for key in spellings)
     line = re.sub(
-        rf"\b({any_key})(?=[ :=]*\d)",
+        rf"\b({any_key})(?=[ :=]*[\d?])",
         lambda key: re.sub("[ -]", "_", key[1]) + " ",
         line,
         flags=re.IGNORECASE,
@@ -124,10 +124,12 @@ def _starts_keys(words: list[str], model: type[Section]) -> bool:
     key = model.spelling(first.partition(".")[0])
     known = model.annotations()
     if key in known:
+        if _is_flag(key, model) and model.table(key):  # `Hidden Blade` is a name.
+            return "." in first or not rest or model.spelling(rest[0]) in known
         if inner := model.table(key):  # `Special Agent` and `Fu Manchu` are names.
             owns = any(inner.spelling(word) in inner.annotations() or word == "none" for word in rest)
             return bool(inner.AFTER_NAME or "." in first or owns)
-        return key in _WORDY or known[key] is bool or bool(rest and re.search(r"\d", rest[0]))
+        return key in _WORDY or known[key] is bool or bool(rest and re.search(r"[\d?]", rest[0]))
     return len(key) > 4 and "Did you mean" in model.unknown(key) and bool(rest and rest[0].isdigit())
 
 
@@ -141,7 +143,12 @@ def _grouped(words: list[str], model: type[Section]) -> dict[str, list[str]]:
         if key and not groups[key] and not model.table(key) and _type(key, model) is not bool:
             groups[key].append(word)
             continue
-        if inner and (own := f"{table}.{inner.spelling(word)}") not in groups and _type(own, model):
+        if (
+            inner
+            and not _is_flag(table, model)
+            and (own := f"{table}.{inner.spelling(word)}") not in groups
+            and _type(own, model)
+        ):
             key = own
         elif not key or model.spelling(word.partition(".")[0]) in model.annotations():
             key = model.spelling(word)
@@ -160,12 +167,17 @@ def _type(key: str, model: type[Section]) -> object:
     return inner.annotations().get(rest if dot else key) if inner else None
 
 
+def _is_flag(key: str, model: type[Section]) -> bool:
+    """Whether the key may stand alone for `true`. It may also hold a table, whose keys are then dotted."""
+    return bool in (kind := _type(key, model), *get_args(kind))
+
+
 def _value(key: str, words: list[str], model: type[Section]) -> object:
     if not words:
-        if _type(key, model) is bool:
+        if _is_flag(key, model):
             return True
         raise InputError("has no value. Write one after it.", key=key)
-    if inner := model.table(key):
+    if (inner := model.table(key)) and not _is_flag(key, model):
         return inner.from_words(" ".join(words))
     if not key.endswith("name") and len(words) > 2 and words[1].isalpha():
         if model.table("weapon") and _DICE.match(words[-1]) and not closest(words[1], ("punch", "weapon")):

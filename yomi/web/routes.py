@@ -114,6 +114,9 @@ class FightDraft(Sent):
     def solve(self) -> Fight[Any]:
         return self.read().solve(progress)
 
+    def study(self) -> Fight[Any]:
+        return self.read().study(progress)
+
 
 class ChosenGame(Sent):
     """What a bout, a drill or a match is played on."""

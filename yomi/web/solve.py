@@ -69,7 +69,7 @@ def preview(draft: FightDraft) -> Json:
 
 @routes.post("/solve")
 def solve(draft: FightDraft) -> Json:
-    fight = draft.solve()
+    fight = draft.study()
     footing = {side.key: fight.scenario.ruleset.footing(fight, side) for side in Side}
     squares = {key: {f"{r},{c}": score for (r, c), score in found.items()} for key, found in footing.items()}
     return views.answer(fight, simulate=True) | {"footing": squares}
@@ -91,7 +91,9 @@ def answer_habit(draft: FightDraft, side: SideKey, habit: str) -> Json:
     decision = fight.decision(fight.start)
     assert decision is not None
     with blaming(key="habit"):
-        found = reply_to_habit(decision, mine, habit, DEFAULT_RISK, chance=fight.scenario.score_is_chance)
+        found = reply_to_habit(
+            decision.seen_by(mine), mine, habit, DEFAULT_RISK, chance=fight.scenario.score_is_chance
+        )
     replies = {"Best reply": found.best} | ({} if found.best_is_safe else {"Safe reply": found.safe})
     return {
         "summary": found.summary(fight.names),

@@ -13,6 +13,7 @@ REFERENCE = Path(__file__).parent / "reference"
 ANSWERS = {
     str(path.parent.relative_to(REFERENCE) / name): answer
     for path in sorted(REFERENCE.rglob("answers.json"))
+    if path.parent.name != "hidden"
     for name, answer in json.loads(path.read_text()).items()
 }
 

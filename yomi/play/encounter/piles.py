@@ -123,7 +123,7 @@ def _pairs(moment: Moment, name: str) -> list[_Pair]:
         fight, state = moment.fights.at(moment.scenario(brawl))
         decision = fight.decision(state)
         assert decision is not None
-        found.append(_Pair(brawl, brawl.side(name), fight, state, decision))
+        found.append(_Pair(brawl, brawl.side(name), fight, state, decision.seen_by(brawl.side(name))))
     return found
 
 

@@ -208,10 +208,11 @@ def _offers(moment: Moment, member: Member) -> list[Offer]:
     if member.fate:
         return [Offer("back into the fight", orders.Personal(kind="rally", who=name))] if member.hp else []
     found = [Offer("leave the fight", orders.Personal(kind="leave", who=name))]
-    if switch := moment.sheet(member).switch:
-        found.insert(
-            0, Offer(switch.label, orders.Change(who=name, changes=dict(switch.changes)), switch.note)
-        )
+    found[:0] = (
+        Offer(switch.label, orders.Change(who=name, changes=dict(switch.changes)), switch.note)
+        for switch in moment.sheet(member).switches
+        if member.foe or not switch.foes_only
+    )
     if opponents := world.opponents(name):
         found.insert(0, Offer(f"part from {listed(opponents)}", orders.Personal(kind="part", who=name)))
     free = world.turn and world.turn != name and not (world.brawls_of(world.turn) or world.over)

@@ -35,13 +35,18 @@ def scores(fight: Fight[Any]) -> dict[str, str]:
     }
 
 
-def switches(fight: Fight[Any]) -> list[Switch]:
-    """What comes and goes for either fighter, with their name in its label and their letter in its keys."""
+def switches(fight: Fight[Any], foe: Side | None) -> list[Switch]:
+    """What comes and goes for either fighter, with their name in its label and their letter in its keys.
+
+    `foe` is the game master's fighter, until the first exchange.
+    """
     if (melee := fight.scenario.ruleset.melee()) is None:
         return []
     data, found = fight.scenario.data(), []
     for side, name in zip(Side, fight.names, strict=True):
-        if switch := melee.sheet(data[side.key], data).switch:
+        for switch in melee.sheet(data[side.key], data).switches:
+            if switch.foes_only and side is not foe:
+                continue
             changes = {f"{side.key}.{key}": value for key, value in switch.changes.items()}
             found.append(replace(switch, label=f"{name}: {switch.label}", changes=changes))
     return found

@@ -110,7 +110,7 @@ def view_of(
         facts=facts,
         labels={key: label(game.first, key) for key in facts},
         scores=scores(fight),
-        switches=switches(fight),
+        switches=switches(fight, None if match.last.played else Side.of(record.settings.npc)),
         improviser=win,
         news=news,
         can_undo=any(entry.typed for entry in record.entries[1:]),

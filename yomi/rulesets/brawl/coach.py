@@ -11,6 +11,7 @@ from trainer.wording import listed
 from yomi.core.coaching import Bent, Coach, Look
 from yomi.rulesets.brawl import words
 from yomi.rulesets.brawl.fight import Brawl
+from yomi.rulesets.brawl.hidden import reading
 from yomi.rulesets.brawl.motives import BrawlWish
 from yomi.rulesets.brawl.moves import DISARMED, Action, Move, MoveKind, Position
 from yomi.rulesets.brawl.rules import Rules
@@ -56,7 +57,11 @@ class BrawlCoach(Coach[State]):
         return super().best(state, side) if state.ally is None else int(not _shoots(self._brawl, state))
 
     def aside(self, state: State, side: Side) -> str:
-        return _orders_now(self._brawl, state, side) if self.decision(state).secret else ""
+        if not self.decision(state).secret:
+            return ""
+        solution = self._brawl.hidden(state.position) if side is self._rules.hidden else None
+        bluff = reading.bluff(solution, state.position) if solution else ""
+        return f"{bluff} {_orders_now(self._brawl, state, side)}".strip()
 
     def liked(self, decision: Decision, side: Side, bent: Bent) -> Floats:
         return np.array([action == _LIKED[bent] for action in decision.actions[side]], np.float64)
@@ -113,6 +118,7 @@ def _look(rules: Rules, position: Position) -> Look:
     if rules.item and (holder := item_holder(gear)) is not item_holder(rules.start.gear):
         item = rules.item.name
         seen.append(f"{item} on the ground" if holder is None else f"{names[holder]} has the {item}")
+    seen += reading.shown_ties(rules, position, apart=True)
     return Look(tuple(seen), (_health(rules, position, Side.A), _health(rules, position, Side.B)))
 
 
@@ -175,7 +181,8 @@ def _gain(brawl: Brawl, state: State) -> float:
     """What shooting gains the ally's side; 0 if that is within the solver's error."""
     decision = brawl.decision(state)
     assert decision is not None and state.ally is not None
-    fired, held = decision.scores(brawl.rules.shots[state.ally].side)[:, 0].tolist()
+    side = brawl.rules.shots[state.ally].side
+    fired, held = decision.seen_by(side).scores(side)[:, 0].tolist()
     return float(fired - held) if abs(fired - held) > 2 * decision.error else 0.0
 
 

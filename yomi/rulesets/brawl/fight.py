@@ -7,11 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from trainer.arena import Secret
 from trainer.game import IDLE, Decision, Roller, Side, Step
 from yomi.core.memo import remembered
 from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
 from yomi.rulesets.brawl import scene, words
+from yomi.rulesets.brawl.hidden import decisions, lore, reading
+from yomi.rulesets.brawl.hidden.solution import HiddenSolution
+from yomi.rulesets.brawl.hidden.solve import HiddenSolutions
 from yomi.rulesets.brawl.interventions import BrawlInterventions
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.moves import Action, Move, Position, telltale
@@ -32,9 +36,18 @@ class Brawl:
     sealed = True
 
     def __init__(
-        self, scenario: BrawlScenario, progress: Progress = silent, *, exact: bool = False, keep: bool = True
+        self,
+        scenario: BrawlScenario,
+        progress: Progress = silent,
+        *,
+        exact: bool = False,
+        keep: bool = True,
+        patient: bool = False,
     ) -> None:
-        """Without `keep`, nothing is cached: trial variants would push out the fights that get played."""
+        """Without `keep`, nothing is cached: trial variants would push out the fights that get played.
+
+        Without `patient`, a hidden fighter gets a quick estimate, unless the full answer is in the cache.
+        """
         self.scenario = scenario
         self.title = scenario.heading
         self.names = scenario.names
@@ -42,16 +55,20 @@ class Brawl:
         self.start = State(self.rules.start)
         self.progress = progress
         """Hears of every solve, including those that a later state calls for."""
-        self._solutions = Solutions(self.rules, exact=exact, keep=keep)
+        self._solutions = (
+            HiddenSolutions(self.rules, exact=exact, keep=keep, patient=patient)
+            if self.rules.doubts
+            else Solutions(self.rules, exact=exact, keep=keep)
+        )
         self._decision = remembered(self._new_decision, _DECISIONS_HELD)
         self.solution(self.start.position)
 
-    def solution(self, position: Position) -> Solution:
+    def solution(self, position: Position) -> Solution | HiddenSolution:
         """A solution that serves `position`, solving afresh if none at hand does."""
         return self._solutions.at(position, self.progress)
 
     def prepare(self, state: State) -> None:
-        if not state.ending:
+        if not state.ending and isinstance(self._solutions, Solutions):
             self._solutions.prepare(state.position)
 
     def decision(self, state: State) -> Decision | None:
@@ -76,7 +93,8 @@ class Brawl:
             winner, action = state.won
             move = rules.options(position, winner, action)[(a, b)[winner]]
             return go_on(rules, act(rules, position, winner, move, roll), roll)
-        opening = contest(rules, position, a, b, roll)
+        opening = self.contest(position, a, b, roll)
+        position = opening.state.position
         if opening.state.won is None:
             return go_on(rules, opening, roll)
         options = rules.options(position, *opening.state.won)
@@ -84,6 +102,28 @@ class Brawl:
             return opening
         step = go_on(rules, act(rules, position, opening.state.won[0], options[0], roll), roll)
         return followed(replace(opening, state=step.state), f" {step.story}", f" {step.seen}")
+
+    def contest(
+        self, position: Position, a: int, b: int, roll: Roller, winner: Side | None = None
+    ) -> Step[State]:
+        """An exchange as far as who wins it."""
+        if solution := self.hidden(position):
+            return lore.contest(self.rules, solution, position, (a, b), roll, winner)
+        return contest(self.rules, position, a, b, roll, winner)
+
+    def hidden(self, position: Position) -> HiddenSolution | None:
+        """The solution, if some tie is hidden."""
+        return (
+            self._solutions.at(position, self.progress)
+            if isinstance(self._solutions, HiddenSolutions)
+            else None
+        )
+
+    def dealt(self, roll: Roller, *, afresh: bool = False) -> State:
+        return State(lore.dealt(self.rules, self.start.position, roll, afresh=afresh))
+
+    def secrets(self, state: State, side: Side) -> list[Secret]:
+        return reading.secrets(self.rules, state.position) if self.rules.hidden is side.other else []
 
     def best_move(self, position: Position, side: Side, action: Action) -> Move:
         """What `side` should do after winning with `action`."""
@@ -93,7 +133,9 @@ class Brawl:
         return scene.describe(self.rules, state)
 
     def scene(self, state: State) -> Scene:
-        return scene.scene(self.rules, state, *filter(None, [self.caveat(state)]))
+        solution = None if state.ending else self.hidden(state.position)
+        learned = reading.learned(self.rules, state.position, solution)
+        return scene.scene(self.rules, state, *filter(None, [self.caveat(state)]), learned=learned)
 
     def caveat(self, state: State) -> str:
         return "" if state.ending else self.solution(state.position).caveat
@@ -103,7 +145,7 @@ class Brawl:
 
     @property
     def interventions(self) -> BrawlInterventions:
-        return BrawlInterventions(self.rules, self.solution, self.value)
+        return BrawlInterventions(self.rules, self.solution, self.value, self.contest)
 
     def facts(self, state: State) -> Mapping[str, str]:
         return facts(self.rules, state)
@@ -118,10 +160,14 @@ class Brawl:
         return load_state(self.rules, data)
 
     def _new_decision(self, state: State) -> Decision:
+        decision, solution = self._open_decision(state), self.hidden(state.position)
+        return decisions.sided(self.rules, solution, state, decision) if solution else decision
+
+    def _open_decision(self, state: State) -> Decision:
         position, rules = state.position, self.rules
         solution = self.solution(position)
         a, b = (scene.situation(rules, position, side) for side in Side)
-        decision = partial(Decision, error=solution.solved.error, situation=(a, b))
+        decision = partial(Decision, error=solution.error, situation=(a, b))
         if state.ally is not None:
             shot = rules.shots[state.ally]
             side, prompt, orders = shot.side, words.shot_prompt(rules, shot), SHOT_ORDERS

@@ -10,6 +10,7 @@ _FIGHTER = (
     Group(
         "Blows and defences",
         {
+            "hidden": Label("Scores are hidden from the other", kind="flag"),
             "punch": "Punch",
             "punch_name": Label("Told as", "like bite"),
             "blows": "Blows to a punch",

@@ -11,6 +11,7 @@ from yomi.core.dice import Dice
 from yomi.core.interventions import HIT_OR_MISS, Brink, FreeAction, Stunt
 from yomi.errors import InputError
 from yomi.rulesets.brawl import words
+from yomi.rulesets.brawl.hidden.solution import HiddenSolution
 from yomi.rulesets.brawl.keys.terrain import Square, neighbours, square_name
 from yomi.rulesets.brawl.moves import (
     DISARMED,
@@ -26,7 +27,6 @@ from yomi.rulesets.brawl.moves import (
 )
 from yomi.rulesets.brawl.play import (
     act,
-    contest,
     fallen,
     fire,
     followed,
@@ -48,8 +48,9 @@ class BrawlInterventions:
     """See `yomi.core.interventions.Interventions`."""
 
     rules: Rules
-    solution: Callable[[Position], Solution]
+    solution: Callable[[Position], Solution | HiddenSolution]
     value: Callable[[State], float]
+    contested: Callable[[Position, int, int, Roller, Side | None], Step[State]]
 
     moves: ClassVar[tuple[str, ...]] = tuple(action.word for action in Action)
     to_the_last: ClassVar[Mapping[str, object]] = {"gives_up_at": 0}
@@ -91,7 +92,7 @@ class BrawlInterventions:
 
     def contest(self, state: State, a: int, b: int, roll: Roller, winner: Side | None = None) -> Step[State]:
         self.check(state)
-        return contest(self.rules, state.position, a, b, roll, winner)
+        return self.contested(state.position, a, b, roll, winner)
 
     def improvise(self, state: State, stunt: Stunt, roll: Roller) -> Step[State]:
         if state.won is None:

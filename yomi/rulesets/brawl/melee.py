@@ -1,7 +1,7 @@
 """Brawls among many. See `yomi.core.melee.Melee` for what the methods mean."""
 
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import ClassVar
 
@@ -50,6 +50,7 @@ _SCORES = {
     "flies": "",
     "formless": "",
     "keeps_weapon": "",
+    "hidden": "",
     "disarmed": "",
 }
 _FOLLOW = {"disarmed": ("weapon",), "punch": ("str", "size"), "wrench": ("str", "size"), "trick": ("dex",)}
@@ -59,6 +60,7 @@ _FLAG_WORDS = {
     "flies": ("can no longer fly", "can fly from now on"),
     "formless": ("can be held again", "cannot be held from now on"),
     "keeps_weapon": ("can be disarmed again", "cannot be disarmed from now on"),
+    "hidden": ("no longer hides any scores", "has hidden scores from now on"),
     "disarmed": ("has their weapon again", "drops their weapon"),
 }
 
@@ -85,6 +87,8 @@ class Brawls:
     knacks: Mapping[str, Mapping[str, str]] = {
         **{each.verb: {"resists": "true"} for each in RESISTING.values()},
         "calm": {"resists": "false"},
+        "hide": {"hidden": "true"},
+        "unhide": {"hidden": "false"},
     }
 
     def giving_up(self, side: Side) -> Brink:
@@ -179,6 +183,8 @@ class Brawls:
             changes |= {} if own.limit is None else {"gives_up_at": own.limit}
             changes |= {"item": None} if "item" in other.keys else {}  # A brawl is over one at most.
             data[side.key] = merged(own.keys, changes)
+        if data["b"].get("hidden"):  # Only one can be, and the game master knows the party's scores.
+            data["a"].pop("hidden", None)
         for key, value in carried.items():
             data = merged(data, nested(key, value))
         return _AmongOthers.read(data)
@@ -195,7 +201,7 @@ class Brawls:
         return State(Rules(scenario).start)
 
     def standoff(self, scenario: BrawlScenario, state: State) -> Standoff:
-        rules, (stance, gear, hp, rounds), ending = Rules(scenario), state.position, state.result
+        rules, (stance, gear, hp, rounds, _), ending = Rules(scenario), state.position, state.result
         changes: list[Data] = [{"disarmed": bool(gear & flag) or None} for flag in DISARMED]
         if rules.item:
             holder = item_holder(gear)
@@ -219,13 +225,17 @@ class Brawls:
         )
 
 
-def _switch(fighter: Fighter) -> Switch | None:
-    if fighter.may_resist is None:
-        return None
-    start, stop = RESISTING[fighter.may_resist]
-    if fighter.resists:
-        return Switch(stop, "takes full damage again", {"resists": "false"})
-    return Switch(start, "takes half damage", {"resists": "true"})
+def _switches(fighter: Fighter) -> Iterator[Switch]:
+    if fighter.may_resist is not None:
+        start, stop = RESISTING[fighter.may_resist]
+        if fighter.resists:
+            yield Switch(stop, "takes full damage again", {"resists": "false"})
+        else:
+            yield Switch(start, "takes half damage", {"resists": "true"})
+    if fighter.hidden:
+        yield Switch("show scores", "no bluffing", {"hidden": "false"}, foes_only=True)
+    elif not fighter.tie_chances:
+        yield Switch("hide scores", "and bluff", {"hidden": "true"}, foes_only=True)
 
 
 @lru_cache(maxsize=256)
@@ -236,7 +246,10 @@ def _sheet(keys: str, rules: str) -> Sheet:
     item = f"has the {fighter.item.name}" if fighter.item and not fighter.item.dropped else ""
     held, seen = arms(fighter, disarmed=fighter.disarmed)
     damage = fighter.weapon.damage if fighter.weapon and not fighter.disarmed else fighter.punch
-    values = fighter.model_dump(mode="json", by_alias=True) | {"weapon": weapon}
+    values = fighter.model_dump(mode="json", by_alias=True) | {
+        "weapon": weapon,
+        "hidden": bool(fighter.hidden),
+    }
     return Sheet(
         fighter.dexterity,
         damage,
@@ -244,7 +257,7 @@ def _sheet(keys: str, rules: str) -> Sheet:
         tuple(filter(None, (held, *fighter.natures(), item))),
         {key: _written(values[key]) for key in _SCORES},
         tuple(filter(None, (seen, item))),
-        _switch(fighter),
+        tuple(_switches(fighter)),
         fighter.blows,
         fighter.flies,
     )

@@ -227,10 +227,11 @@ class BrawlWish:
 
     def _wins(self, state: State) -> Floats:
         """The character's chances to win, then the other's, with a row for each of its actions."""
-        wins = self._rules.wins(state.position.stance)
+        wins = self._decision(state).wins
+        assert wins is not None
         return wins[::-1].transpose(0, 2, 1) if self._side else wins
 
     def _decision(self, state: State) -> Decision:
         decision = self._brawl.decision(state)
         assert decision is not None
-        return decision
+        return decision.seen_by(self._side)

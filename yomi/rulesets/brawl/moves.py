@@ -80,6 +80,31 @@ class GearChange(NamedTuple):
         return gear & ~self.mask | self.after
 
 
+Ties = tuple[bool | None, ...]
+"""For each action, whether the hidden fighter wins its tie; None if that is open."""
+
+
+class Bygone(NamedTuple):
+    """An exchange with a hidden fighter."""
+
+    own: Action
+    other: Action
+    won: bool | None
+    """Whether the hidden fighter won it; None if nobody did."""
+
+
+class Lore(NamedTuple):
+    """What play has shown of a hidden fighter, and what has been settled in secret."""
+
+    shown: Ties = (None,) * len(Action)
+    played: tuple[Bygone, ...] = ()
+    tossed: Ties = (None,) * len(Action)
+    """The secret coins. They stand in the place of the scores."""
+
+
+NO_LORE = Lore()
+
+
 class Position(NamedTuple):
     """A brawl between exchanges."""
 
@@ -88,6 +113,12 @@ class Position(NamedTuple):
     hp: tuple[int, int]
     rounds: int
     """Exchanges left; always 0 if there is no limit."""
+    lore: Lore = NO_LORE
+
+    def __repr__(self) -> str:
+        """Saved encounters know a sealed move by this, so it leaves out an empty `lore`."""
+        named = (f"{key}={value!r}" for key, value in self._asdict().items() if value != NO_LORE)
+        return f"Position({', '.join(named)})"
 
 
 def around(square: Square) -> list[Square]:

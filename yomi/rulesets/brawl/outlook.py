@@ -6,16 +6,22 @@ from statistics import fmean
 import numpy as np
 
 from solver.attrition.best_play import play_out
-from trainer.game import Side
+from trainer.game import Side, draw, random_roller
 from yomi.core.answer import Outlook
 from yomi.rulesets.brawl.fight import Brawl
+from yomi.rulesets.brawl.hidden.lore import dealt
+from yomi.rulesets.brawl.hidden.solution import HiddenSolution
 from yomi.rulesets.brawl.keys.terrain import Square
 from yomi.rulesets.brawl.moves import PLUNGE, Action, Position
 from yomi.rulesets.brawl.solving.reach import among
+from yomi.rulesets.brawl.solving.solution import Solution
+from yomi.rulesets.brawl.state import State
 
 FIGHTS = 4_000
 LONGEST = 1_000
 """A fight to a finish that lasts this many exchanges counts as unfinished."""
+_FEWEST_HIDDEN, _HIDDEN_EXCHANGES, _LONGEST_HIDDEN = 20, 500, 60
+"""Fights with a hidden fighter are played one by one, so there are few."""
 
 
 def outlook(
@@ -24,6 +30,8 @@ def outlook(
     """Play up to `fights` brawls by the recommended mixes; fewer if they are very long."""
     position = position or brawl.start.position
     solution = brawl.solution(position)
+    if not isinstance(solution, Solution):
+        return _against_any_sheet(brawl, solution, position, np.random.default_rng(seed), fights)
     region = solution.region
     heights = np.zeros(len(solution.graph.settlement), np.int32)
     heights[solution.nodes[: region.boards]] = np.arange(region.boards) % (brawl.rules.top + 1)
@@ -50,15 +58,46 @@ def outlook(
     )
 
 
+def _against_any_sheet(
+    brawl: Brawl, solution: HiddenSolution, start: Position, rng: np.random.Generator, most: int
+) -> Outlook:
+    """The hidden ties are dealt anew for each fight. One that leaves `solution` stops there."""
+    rules, roll, hidden = brawl.rules, random_roller(rng), solution.sheets.hidden
+    shares, ends = np.zeros((len(Side), len(Action))), list[tuple[float, ...]]()
+    while len(ends) < _FEWEST_HIDDEN or (shares[0].sum() < _HIDDEN_EXCHANGES and len(ends) < most):
+        state, length, climbed = State(dealt(rules, start, roll, afresh=True)), 0, False
+        while not state.ending and length < _LONGEST_HIDDEN and solution.serves(state.position):
+            decision = brawl.decision(state)
+            assert decision is not None
+            mixes = [decision.seen_by(side).plan(side).mix for side in Side]
+            for side in Side if decision.secret else ():
+                shares[side, list(rules.actions(state.position.stance, side))] += mixes[side]
+            length, expected = length + decision.secret, decision.seen_by(hidden).best.value
+            state = brawl.play(state, draw(mixes[0], rng), draw(mixes[1], rng), roll).state
+            climbed |= state.position.stance.height > 0
+        score = brawl.value(state) if state.ending else expected
+        decided = state.ending.loser is not None if state.ending else brawl.scenario.score_is_chance
+        lost = np.subtract(start.hp, state.position.hp)
+        ends.append((decided * score, decided * (1 - score), not decided, length, score, climbed, *lost))
+    a_wins, b_wins, unfinished, exchanges, score, climbs, *losses = np.mean(ends, axis=0).tolist()
+    shares /= shares.sum(axis=1, keepdims=True)
+    return Outlook(
+        *(a_wins, b_wins, unfinished, exchanges, score, len(ends)),
+        shares={side.key: {each.word: float(shares[side, each]) for each in Action} for side in Side},
+        hp_lost={side.key: losses[side] for side in Side},
+        climbs=climbs,
+    )
+
+
 def footing(brawl: Brawl, side: Side) -> dict[Square, float]:
     """The opening score of `side` on each square, averaged over the squares where the other could stand.
 
     Everything else is as the brawl starts. Squares that the solution does not cover are left out.
     """
-    if not brawl.rules.ground:
-        return {}
     start = brawl.start.position
     solution = brawl.solution(start)
+    if not (brawl.rules.ground and isinstance(solution, Solution)):
+        return {}
     scores: defaultdict[Square, list[float]] = defaultdict(list)
     for a, b in sorted(among(solution.scope.squares)):
         value = solution.value(start._replace(stance=start.stance._replace(a=a, b=b)))

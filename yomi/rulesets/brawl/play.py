@@ -6,7 +6,7 @@ from dataclasses import replace
 from trainer.game import Roll, Roller, Side, Step, rolled_by
 from yomi.core.interventions import CAUGHT_OR_FELL, HIT_OR_MISS
 from yomi.rulesets.brawl import words
-from yomi.rulesets.brawl.moves import Blow, Move, MoveKind, Position, Shot, Stance
+from yomi.rulesets.brawl.moves import Action, Blow, Move, MoveKind, Position, Shot, Stance
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import Ending, Reprieve, State, defeat
 
@@ -28,7 +28,11 @@ def contest(
     elif winner is None:
         label = f"A coin for the tie: 1 for {names[0]}, 2 for {names[1]}"
         winner = Side(roll(Roll(label, "d2", dict(enumerate(chances, 1)))) - 1)
-    opening = words.contest(rules, picks, winner, stance.height)
+    return won(rules, position, picks, winner)
+
+
+def won(rules: Rules, position: Position, picks: tuple[Action, Action], winner: Side) -> Step[State]:
+    opening = words.contest(rules, picks, winner, position.stance.height)
     return Step(
         State(position, (winner, picks[winner])), opening, winner, words.contest_seen(rules, picks, winner)
     )

@@ -1,7 +1,7 @@
 """Everything that `yomi solve` says about one exchange of a brawl: the mixes, and the reasons for them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from yomi.rulesets.brawl.keys.scenario import Rulings
 from yomi.rulesets.brawl.moves import Action, Move, Position
 from yomi.rulesets.brawl.outlook import outlook
 from yomi.rulesets.brawl.rules import Rules
+from yomi.rulesets.brawl.solving.solution import Solution
 from yomi.rulesets.brawl.stalemate import Stalemate, ending_settings, find_stalemate, possible_stall
 from yomi.rulesets.brawl.state import State
 
@@ -134,15 +135,29 @@ class BrawlReport:
 def report(brawl: Brawl, state: State | None = None, *, simulate: bool = True, seed: int = 0) -> BrawlReport:
     """The report on the exchange at `state`, by default the first. `simulate` adds the outlook."""
     rules, position = brawl.rules, (state or brawl.start).position
-    decision = brawl.decision(State(position))
-    assert decision is not None
+    found, solution = described(brawl, position, simulate=simulate, seed=seed), brawl.solution(position)
+    assert isinstance(solution, Solution)
     rows, columns = (rules.actions(position.stance, side) for side in Side)
-    best = [{each: brawl.best_move(position, side, each) for each in (rows, columns)[side]} for side in Side]
+    best = _best_moves(brawl, position)
     cells = [[_cell(brawl, position, (a, b), (best[0][a], best[1][b])) for b in columns] for a in rows]
     stalemate = find_stalemate(brawl, position)
+    chance = found.chance and stalemate is None
+    why = _Reasons(brawl, solution, position, found.decision, cells, Scale(chance))
+    return replace(
+        found,
+        cells=cells,
+        reasons=[*([stalemate.sentence] if stalemate else []), *why.all(stalls=stalemate is None)],
+        stalemate=stalemate,
+        error_estimate=solution.estimate or found.decision.error,
+        chance=chance,
+    )
+
+
+def described(brawl: Brawl, position: Position, *, simulate: bool, seed: int) -> BrawlReport:
+    """A report with no cells and no reasons."""
+    rules, decision, best = brawl.rules, brawl.decision(State(position)), _best_moves(brawl, position)
+    assert decision is not None
     seen = outlook(brawl, position, seed=seed) if simulate else None
-    chance = brawl.scenario.score_is_chance and stalemate is None and (seen is None or seen.finishes)
-    why = _Reasons(brawl, position, decision, cells, Scale(chance))
     return BrawlReport(
         title=brawl.title,
         names=brawl.names,
@@ -156,16 +171,23 @@ def report(brawl: Brawl, state: State | None = None, *, simulate: bool = True, s
             {action.word: words.advised(rules, side, move) for action, move in best[side].items()}
             for side in Side
         ),
-        cells=cells,
+        cells=[],
         outlook=seen,
-        reasons=[*([stalemate.sentence] if stalemate else []), *why.all(stalls=stalemate is None)],
-        stalemate=stalemate,
+        reasons=[],
+        stalemate=None,
         caveat=brawl.solution(position).caveat,
-        error_estimate=brawl.solution(position).estimate or decision.error,
-        chance=chance,
+        error_estimate=decision.error,
+        chance=brawl.scenario.score_is_chance and (seen is None or seen.finishes),
         allies=_ally_lines(rules),
         mend=ending_settings(brawl.scenario) if seen and seen.unfinished > 0.5 else {},
     )
+
+
+def _best_moves(brawl: Brawl, position: Position) -> list[dict[Action, Move]]:
+    return [
+        {each: brawl.best_move(position, side, each) for each in brawl.rules.actions(position.stance, side)}
+        for side in Side
+    ]
 
 
 def _cell(brawl: Brawl, position: Position, picks: tuple[Action, Action], moves: tuple[Move, Move]) -> str:
@@ -183,6 +205,7 @@ class _Reasons:
     """Why the best mixes are what they are: a cause in the fight's own terms, then what it is worth."""
 
     brawl: Brawl
+    solution: Solution
     position: Position
     decision: Decision
     cells: Sequence[Sequence[str]]
@@ -315,7 +338,7 @@ class _Reasons:
 
     def _allies(self, side: Side) -> Iterator[str]:
         shots = self.brawl.rules.shots
-        fired = self.brawl.solution(self.position).fired(self.position)
+        fired = self.solution.fired(self.position)
         orders = [
             f"{listed(who)} should {order}"
             for order, firing in (("shoot", True), ("hold fire", False))

@@ -9,7 +9,7 @@ from solver.arrays import Floats
 from trainer.game import Side
 from yomi.core.dice import Dice
 from yomi.errors import InputError
-from yomi.rulesets.brawl.keys.fighter import Ally, chance_to_hit
+from yomi.rulesets.brawl.keys.fighter import Ally, Unknown, chance_to_hit
 from yomi.rulesets.brawl.keys.scenario import LEAST_BREAK_UP, BrawlScenario
 from yomi.rulesets.brawl.keys.terrain import Feature, Square, neighbours
 from yomi.rulesets.brawl.moves import (
@@ -68,6 +68,16 @@ class Rules:
         self.climber = None if max(a, b, key=lambda each: each.rank).formless else self.smaller
         self.top = 0 if self.climber is None else abs(a.rank - b.rank)
         """The greatest height."""
+        self.hidden = next((side for side in Side if self.fighters[side].tie_chances), None)
+        self.owners = tuple(map(self._owner, Action))
+        """Who really has the higher score for each action; None if they are equal, or one is unknown."""
+        chances = {} if self.hidden is None else self.fighters[self.hidden].tie_chances
+        self.doubts = {
+            Action(tie): chance
+            for tie, chance in chances.items()
+            if 0 < chance < 1 and not self.size_wins_tie(Action(tie), 0)
+        }
+        """The ties that the other fighter is unsure of, each with the chance that the hidden one wins it."""
         self.reach = self._reach(Side.A), self._reach(Side.B)
         """How many squares each side can throw the other."""
         until = self.rulings.until
@@ -102,6 +112,18 @@ class Rules:
         metres = Fraction(self.rulings.modifier(fighter.strength) if fighter.throw is None else fighter.throw)
         return max(self.rulings.min_throw, int(metres / Fraction(self.terrain.square)))
 
+    def _owner(self, action: Action) -> Side | None:
+        a, b = (fighter.stats[action] for fighter in self.fighters)
+        if self.hidden is not None and self.unknown(action):
+            return {1.0: self.hidden, 0.0: self.hidden.other}.get(
+                self.fighters[self.hidden].tie_chances[action]
+            )
+        return None if a == b else Side(b > a)
+
+    def unknown(self, action: Action) -> bool:
+        """Whether a score for its tie is written `?`."""
+        return any(isinstance(fighter.stats[action], Unknown) for fighter in self.fighters)
+
     def _shot(self, side: Side, number: int, ally: Ally) -> Shot:
         which = f"ally {number}" if len(self.fighters[side].allies) > 1 else "ally"
         name = ally.name or f"{self.names[side]}'s {which}"
@@ -123,11 +145,13 @@ class Rules:
         return Action.PUNCH, Action.GRAB
 
     def tie_owner(self, action: Action, height: int) -> Side | None:
-        """Who wins when both pick `action`; None if their stats are equal."""
+        """Who wins when both pick `action`; None if their stats are equal, or if that is hidden."""
         if self.size_wins_tie(action, height):
             return self.smaller
-        a, b = (fighter.stats[action] for fighter in self.fighters)
-        return None if a == b else Side(b > a)
+        return None if action in self.doubts else self.owners[action]
+
+    def tie_is_hidden(self, action: Action, height: int) -> bool:
+        return action in self.doubts and not self.size_wins_tie(action, height)
 
     def size_wins_tie(self, action: Action, height: int) -> bool:
         """Whether the tie goes to the smaller fighter, whatever the stats."""
@@ -137,6 +161,10 @@ class Rules:
     def win_chances(self, a: Action, b: Action, height: int) -> tuple[float, float]:
         """The chances that A and that B win the exchange. With what is left, nobody acts."""
         winner = self.tie_owner(a, height) if a == b else Side(b.beats(a))
+        if winner is None and a in self.doubts:
+            return (
+                (1 - self.doubts[a], self.doubts[a]) if self.hidden else (self.doubts[a], 1 - self.doubts[a])
+            )
         if winner is None:
             return (0.5, 0.5) if self.rulings.equal_stats == "coin" else (0.0, 0.0)
         return float(winner is Side.A), float(winner is Side.B)

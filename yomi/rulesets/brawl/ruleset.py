@@ -33,6 +33,11 @@ class _Brawling(RuleSet[BrawlScenario, "Brawl"]):
 
         return Brawl(scenario, progress, exact=exact, keep=keep)
 
+    def study(self, scenario: BrawlScenario, progress: Progress = silent, *, exact: bool = False) -> "Brawl":
+        from yomi.rulesets.brawl.fight import Brawl
+
+        return Brawl(scenario, progress, exact=exact, patient=True)
+
     def designing(self) -> Designing[BrawlScenario]:
         from yomi.rulesets.brawl import axes, review
 
@@ -72,8 +77,11 @@ class _Brawling(RuleSet[BrawlScenario, "Brawl"]):
         return footing(fight, side)
 
     def report(self, fight: "Brawl", state: Any = None, *, simulate: bool = True, seed: int = 0) -> Report:
+        from yomi.rulesets.brawl.hidden_report import hidden_report
         from yomi.rulesets.brawl.report import report
 
+        if fight.rules.hidden is not None:
+            return hidden_report(fight, state, simulate=simulate, seed=seed)
         return report(fight, state, simulate=simulate, seed=seed)
 
 

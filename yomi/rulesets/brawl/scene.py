@@ -19,9 +19,10 @@ _CLEAR_LEAD = 0.15
 """The lead in share of hit points at which a fighter feels ahead."""
 
 
-def scene(rules: Rules, state: State, *notes: str) -> Scene:
+def scene(rules: Rules, state: State, *notes: str, learned: str = "") -> Scene:
+    """Players may read `learned`, but not `notes`."""
     position = state.position
-    general = []
+    general = [learned] if learned else []
     if rules.item and item_holder(position.gear) is None:
         general.append(f"The {rules.item.name} is on the ground.")
     if position.rounds and not state.result:

@@ -74,9 +74,9 @@ class _OnePair(Brawl):
         self._whole, self.rules = whole, rules
         self._decision = remembered(self._new_decision)
 
-    def _new_decision(self, state: State) -> Decision:
+    def _open_decision(self, state: State) -> Decision:
         """A dodge that the whole fight does not have is given that fight's value."""
-        decision = super()._new_decision(state)
+        decision = super()._open_decision(state)
         if not decision.secret:
             return decision
         payoffs = np.full((len(Action), len(Action)), self._whole.value(state))

@@ -105,7 +105,7 @@ def _goes_nowhere(brawl: Brawl, start: Position) -> bool:
             if harms(move, winner) or move.deed is MoveKind.LEAVE:
                 return False
             gear, rounds = move.change.apply(position.gear), max(position.rounds - 1, 0)
-            after = Position(move.stance, gear, position.hp, rounds)
+            after = position._replace(stance=move.stance, gear=gear, rounds=rounds)
             goes_on = position.rounds != 1 and len(found) < _MOST_POSITIONS
             if goes_on and after not in found and solution.serves(after):
                 found.append(after)

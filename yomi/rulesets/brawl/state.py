@@ -15,7 +15,19 @@ from yomi.core.text import closest
 from yomi.errors import InputError, blaming
 from yomi.rulesets.brawl.keys.scenario import MAX_ROUNDS
 from yomi.rulesets.brawl.keys.terrain import Square, neighbours, square_name
-from yomi.rulesets.brawl.moves import DISARMED, HOLDS_ITEM, ITEM_HELD, Action, Blow, Gear, Position, Stance
+from yomi.rulesets.brawl.moves import (
+    DISARMED,
+    HOLDS_ITEM,
+    ITEM_HELD,
+    NO_LORE,
+    Action,
+    Blow,
+    Bygone,
+    Gear,
+    Lore,
+    Position,
+    Stance,
+)
 from yomi.rulesets.brawl.rules import Rules
 
 Reason = Literal["knocked out", "gave up", "dropped", "left", "interrupted", "out of rounds"]
@@ -90,6 +102,46 @@ def defeat(rules: Rules, position: Position, first: Side = Side.A) -> Ending | N
     return None if loser is None else Ending("gave up" if position.hp[loser] else "knocked out", loser)
 
 
+_Word = Literal["punch", "dodge", "grab"]
+
+
+class SavedLore(Stored):
+    """The stored form of a `Lore`."""
+
+    shown: dict[_Word, bool] = Field(default_factory=dict)
+    played: tuple[tuple[_Word, _Word, bool | None], ...] = ()
+    tossed: dict[_Word, bool] = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, lore: Lore) -> "SavedLore":
+        shown, tossed = (
+            {action.word: ties[action] for action in Action if ties[action] is not None}
+            for ties in (lore.shown, lore.tossed)
+        )
+        return cls.model_validate(
+            {
+                "shown": shown,
+                "played": [(own.word, other.word, won) for own, other, won in lore.played],
+                "tossed": tossed,
+            }
+        )
+
+    def lore(self, rules: Rules) -> Lore:
+        """Less what no longer holds, if scores have been changed or laid open since."""
+        if not rules.doubts:
+            return NO_LORE
+        saved = self.model_dump()
+        shown: list[bool | None] = [None] * len(Action)
+        tossed = shown.copy()
+        for action in rules.doubts:
+            seen, owner = saved["shown"].get(action.word), rules.owners[action]
+            shown[action] = seen if owner is None or seen == (owner is rules.hidden) else None
+            if owner is None:
+                tossed[action] = saved["tossed"].get(action.word) if seen is None else seen
+        played = (Bygone(Action[own.upper()], Action[other.upper()], won) for own, other, won in self.played)
+        return Lore(tuple(shown), tuple(played), tuple(tossed))
+
+
 class _Saved(Stored):
     """The stored form of a state. It names things, so that it outlasts changes to flags and numbering."""
 
@@ -100,10 +152,11 @@ class _Saved(Stored):
     disarmed: tuple[bool, bool]
     item: Literal["a", "b"] | None
     spent: list[Square]
-    won: tuple[Literal["a", "b"], Literal["punch", "dodge", "grab"]] | None
+    won: tuple[Literal["a", "b"], _Word] | None
     ending: tuple[Reason, Literal["a", "b"] | None] | None
     ally: Annotated[int, Field(ge=0)] | None = None
     reprieve: Reprieve | None = None
+    lore: SavedLore = SavedLore()
 
 
 def item_holder(gear: Gear) -> Side | None:
@@ -115,7 +168,7 @@ def spent_props(rules: Rules, gear: Gear) -> list[Square]:
 
 
 def dump_state(rules: Rules, state: State) -> dict[str, Any]:
-    (a, b, height), gear, hp, rounds = state.position
+    (a, b, height), gear, hp, rounds, lore = state.position
     won, ending = state.won, state.ending
     return {
         "squares": [list(a), list(b)],
@@ -129,6 +182,7 @@ def dump_state(rules: Rules, state: State) -> dict[str, Any]:
         "ending": [ending.reason, _key(ending.who)] if ending else None,
         **({} if state.ally is None else {"ally": state.ally}),
         **({} if state.reprieve is None else {"reprieve": state.reprieve.model_dump(mode="json")}),
+        **({} if lore == NO_LORE else {"lore": SavedLore.of(lore).model_dump(mode="json")}),
     }
 
 
@@ -142,7 +196,7 @@ def load_state(rules: Rules, data: Mapping[str, Any]) -> State:
     gear |= HOLDS_ITEM[Side.of(saved.item)] if saved.item else 0
     won, ending = saved.won, saved.ending
     state = State(
-        Position(Stance(*saved.squares, saved.height), gear, saved.hp, saved.rounds),
+        Position(Stance(*saved.squares, saved.height), gear, saved.hp, saved.rounds, saved.lore.lore(rules)),
         (Side.of(won[0]), Action[won[1].upper()]) if won else None,
         Ending(ending[0], Side.of(ending[1]) if ending[1] else None, saved.reprieve) if ending else None,
         saved.ally,
@@ -153,7 +207,7 @@ def load_state(rules: Rules, data: Mapping[str, Any]) -> State:
 
 def _check_state(rules: Rules, state: State) -> None:
     """Raise `InputError` unless the rules allow `state`."""
-    stance, gear, hp, rounds = state.position
+    stance, gear, hp, rounds, _ = state.position
     for side, fighter, name in zip(Side, rules.fighters, rules.names, strict=True):
         square = stance.of(side)
         if rules.ground and not rules.can_stand(square):
@@ -192,7 +246,7 @@ def _key(side: Side | None) -> str | None:
 
 def facts(rules: Rules, state: State) -> dict[str, str]:
     """Each key that can be changed, with its value. Squares are a row and a column, counted from 1."""
-    stance, gear, hp, rounds = state.position
+    stance, gear, hp, rounds, _ = state.position
     found = {f"{side.key}.hp": str(hp[side]) for side in Side}
     for side in Side:
         if rules.fighters[side].weapon:

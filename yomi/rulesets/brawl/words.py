@@ -91,20 +91,26 @@ def contest_seen(rules: Rules, picks: tuple[Action, Action], winner: Side) -> st
 def tie_ground(rules: Rules, action: Action, height: int) -> str:
     if rules.size_wins_tie(action, height):
         return "from above" if height and rules.rulings.climber_wins_ties else "by being the smaller"
-    return "the coin toss" if rules.tie_owner(action, height) is None else f"on {STATS[action]}"
+    level = rules.tie_owner(action, height) is None and action not in rules.doubts
+    return "the coin toss" if level else f"on {STATS[action]}"
 
 
 def tie_owners(rules: Rules, height: int, *, grounds: bool) -> str:
     """Who wins when both pick the same action: "punch and grab to Mara; dodge to a coin"."""
-    owners: dict[Side | None, list[str]] = {}
+    owners: dict[str, list[str]] = {}
     for action in Action:
         ground = "size" if rules.size_wins_tie(action, height) else STATS[action][:3]
         said = f"{action.word} ({ground})" if grounds else action.word
-        owners.setdefault(rules.tie_owner(action, height), []).append(said)
-    level = "a coin" if rules.rulings.equal_stats == "coin" else "nobody"
-    return "; ".join(
-        f"{listed(won)} to {level if side is None else rules.names[side]}" for side, won in owners.items()
-    )
+        owners.setdefault(_tie_goes(rules, action, height), []).append(said)
+    return "; ".join(f"{listed(won)} {goes}" for goes, won in owners.items())
+
+
+def _tie_goes(rules: Rules, action: Action, height: int) -> str:
+    if (owner := rules.tie_owner(action, height)) is not None:
+        return f"to {rules.names[owner]}"
+    if rules.hidden is not None and action in rules.doubts:
+        return f"hidden, {percent(rules.doubts[action])} likely to be {rules.names[rules.hidden]}'s"
+    return "to a coin" if rules.rulings.equal_stats == "coin" else "to nobody"
 
 
 def with_dice(words: str, move: Move) -> str:

@@ -277,6 +277,8 @@ class Player(Section):
         if self.hp and self.max_hp and self.hp > self.max_hp:
             raise InputError(f"is {self.hp}, above `max_hp`. Lower it, or raise that.", key=HP)
         for key, value in self.counters.items():
+            if key == "hidden" and not str(value).strip().isdecimal():
+                raise InputError("is for brawls only. Leave it out.", key=key)
             with blaming(key=key):
                 self.counters[key] = read_whole(value, 0, MAX_AMOUNT)
         return self

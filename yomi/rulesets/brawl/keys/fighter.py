@@ -10,12 +10,25 @@ from pydantic import (
     BeforeValidator,
     Field,
     ModelWrapValidatorHandler,
+    PlainSerializer,
     PlainValidator,
     model_validator,
 )
 
 from yomi.core.dice import Dice
-from yomi.core.fields import Chance, Damage, Flag, Metres, Name, one_of, read_chance, read_whole, shown, whole
+from yomi.core.fields import (
+    Chance,
+    Damage,
+    Flag,
+    Metres,
+    Name,
+    one_of,
+    read_chance,
+    read_flag,
+    read_whole,
+    shown,
+    whole,
+)
 from yomi.core.section import Section
 from yomi.errors import InputError
 
@@ -31,6 +44,28 @@ Score = Annotated[int, whole(0, 100)]
 AttackBonus = Annotated[int, whole(-20, 50)]
 
 _ATTACK_ALIASES = dict.fromkeys(("attack_bonus", "to_hit", "atk"), "attack")
+
+_SCORE_ALIASES = {"strength": "str", "dexterity": "dex", "constitution": "con"}
+TIE_KEYS = ("str", "dex", "con")
+"""The scores that settle a tie of punches, of dodges and of grabs."""
+
+
+class Unknown(int):
+    """A score that is written `?`. It settles no tie, and counts as 10 for dice and reach."""
+
+    def __str__(self) -> str:
+        return "?"
+
+
+def _read_tie_score(value: object) -> int:
+    return Unknown(10) if str(value).strip() == "?" else read_whole(value, 0, 100)
+
+
+TieScore = Annotated[
+    int,
+    PlainValidator(_read_tie_score),
+    PlainSerializer(lambda score: str(score) if isinstance(score, Unknown) else score),
+]
 
 
 class Resisting(NamedTuple):
@@ -118,11 +153,37 @@ def _few(allies: tuple[Ally, ...]) -> tuple[Ally, ...]:
     return allies
 
 
+class TieChances(Section):
+    """The chance, as the other fighter sees it, that this one wins each tie. One left out is known."""
+
+    ALIASES: ClassVar[Mapping[str, str]] = _SCORE_ALIASES
+
+    strength: Chance | None = Field(None, alias="str")
+    dexterity: Chance | None = Field(None, alias="dex")
+    constitution: Chance | None = Field(None, alias="con")
+
+
+def _read_hidden(value: object) -> bool | TieChances:
+    if isinstance(value, Mapping):
+        return TieChances.read(value)
+    try:
+        return read_flag(value)
+    except InputError:
+        raise InputError(
+            f"is {shown(value)}. Write true, or chances like {{ str = 0.8, dex = 0.4 }}."
+        ) from None
+
+
+Hidden = Annotated[
+    bool | TieChances,
+    PlainValidator(_read_hidden),
+    PlainSerializer(lambda hidden: hidden.data() if isinstance(hidden, TieChances) else hidden),
+]
+
+
 class Fighter(Section):
     ALIASES: ClassVar[Mapping[str, str]] = {
-        "strength": "str",
-        "dexterity": "dex",
-        "constitution": "con",
+        **_SCORE_ALIASES,
         "will": "wil",
         "willpower": "wil",
         "hit_points": "hp",
@@ -171,10 +232,11 @@ class Fighter(Section):
     name: Name | None = None
     hp: HitPoints
     max_hp: HitPoints | None = None
-    strength: Score = Field(alias="str")
-    dexterity: Score = Field(alias="dex")
+    strength: TieScore = Field(alias="str")
+    dexterity: TieScore = Field(alias="dex")
     wil: Score | None = None
-    constitution: Score = Field(alias="con")
+    constitution: TieScore = Field(alias="con")
+    hidden: Hidden = False
     size: Annotated[str, one_of(*SIZE_RANKS, titanic="colossal")] = "medium"
     punch: Damage = Dice(((1, 3),))
     punch_name: Name | None = None
@@ -215,6 +277,21 @@ class Fighter(Section):
         return self.strength, self.dexterity, self.constitution
 
     @property
+    def tie_chances(self) -> dict[int, float]:
+        """For each hidden one of `stats`, by its place: their chance to win its tie, as others see it."""
+        hidden = self.hidden
+        given = (
+            (hidden.strength, hidden.dexterity, hidden.constitution)
+            if isinstance(hidden, TieChances)
+            else (None,) * 3
+        )
+        return {
+            tie: 0.5 if chance is None else chance
+            for tie, (score, chance) in enumerate(zip(self.stats, given, strict=True))
+            if hidden is True or chance is not None or isinstance(score, Unknown)
+        }
+
+    @property
     def holds_fast(self) -> bool:
         """Whether their weapon cannot be knocked away."""
         return self.keeps_weapon or self.formless
@@ -252,6 +329,7 @@ class Fighter(Section):
         parts = [
             f"{self.hp}/{self.full_hp} hp" if self.hp < self.full_hp else f"{self.hp} hp",
             f"Str {self.strength} Dex {self.dexterity} Con {self.constitution}",
+            "hidden" if self.hidden else "",
             self.size if self.size != "medium" else "",
             f"{self.punch_words} {self.punch}" if "punch" in self.model_fields_set else "",  # Or the style's.
             f"{self.weapon.name} {self.weapon.damage}{' (dropped)' if self.disarmed else ''}"

@@ -10,7 +10,7 @@ from yomi.core.fields import Chance, Damage, Flag, one_of, whole
 from yomi.core.protocol import Scenario
 from yomi.core.section import Section, misplaced
 from yomi.errors import InputError
-from yomi.rulesets.brawl.keys.fighter import DUEL_KEY, Fighter
+from yomi.rulesets.brawl.keys.fighter import DUEL_KEY, TIE_KEYS, Fighter, Unknown
 from yomi.rulesets.brawl.keys.terrain import MAX_SIDE, Terrain
 
 MAX_ROUNDS = 1_000
@@ -120,7 +120,11 @@ class BrawlScenario(Scenario):
     def _check(self) -> Self:
         if self.a.item and self.b.item:
             raise InputError("is a second item, and a brawl is over one at most. Remove one.", key="b.item")
+        if self.a.tie_chances and self.b.tie_chances:
+            key = "hidden" if self.b.hidden else TIE_KEYS[min(self.b.tie_chances)]
+            raise InputError("hides a second fighter, and only one can be hidden. Show one.", key=f"b.{key}")
         for key, own, other in (("a", self.a, self.b), ("b", self.b, self.a)):
+            _check_certainties(key, own, other)
             greatest = max(other.rank - own.rank, 0)
             if own.height and other.formless:
                 raise InputError(
@@ -140,3 +144,15 @@ class BrawlScenario(Scenario):
                     key=f"{'b' if key == 'a' else 'a'}.ac",
                 )
         return self
+
+
+def _check_certainties(key: str, own: Fighter, other: Fighter) -> None:
+    for tie, chance in own.tie_chances.items():
+        mine, theirs = own.stats[tie], other.stats[tie]
+        fits = mine > theirs if chance else mine < theirs
+        if chance in (0, 1) and not fits and not isinstance(mine, Unknown):
+            raise InputError(
+                f"is {chance:g}, but the scores are {mine} against {theirs}. "
+                "Leave it out, or give a chance between 0 and 1.",
+                key=f"{key}.hidden.{TIE_KEYS[tie]}",
+            )

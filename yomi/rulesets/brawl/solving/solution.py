@@ -129,6 +129,10 @@ class Solution:
     def horizon(self) -> Horizon:
         return self.scope.horizon
 
+    @property
+    def error(self) -> float:
+        return self.solved.error
+
     @cached_property
     def caveat(self) -> str:
         """Says how the solution is approximate. Empty for an exact one."""

@@ -15,7 +15,7 @@ from solver.stochastic.game import TOLERANCE
 from yomi.core.progress import Progress, silent, span
 from yomi.errors import TooLargeError
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
-from yomi.rulesets.brawl.moves import Position, Stance
+from yomi.rulesets.brawl.moves import Action, Position, Stance
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.boards import Region, build_graph
 from yomi.rulesets.brawl.solving.budget import Extent, Size, allowance, finest_side
@@ -42,7 +42,7 @@ _Boards = tuple[Graph, Ints]
 def solution_for(
     rules: Rules, position: Position, progress: Progress, *, exact: bool, keep: bool
 ) -> Solution:
-    key = _key(rules)
+    key = rules_key(rules)
     # An approximate one is kept for its own position alone, so that no other's answer is given for that.
     own_key = cache.cache_key(key, position)
     if found := _fetch(key, rules, position) or (None if exact else _fetch(own_key, rules, position)):
@@ -125,7 +125,7 @@ def _estimate(payoffs: Floats, rougher: Floats) -> float:
     return math.ceil(100 * (moved + _UNSEEN_ERROR)) / 100
 
 
-def _key(rules: Rules) -> str:
+def rules_key(rules: Rules) -> str:
     """Everything that values depend on, and nothing that is only a name or a part of the position."""
     terrain, rulings = rules.terrain, rules.rulings
     painted = {mark: each for mark, each in terrain.legend.items() if mark in "".join(terrain.rows)}
@@ -133,7 +133,8 @@ def _key(rules: Rules) -> str:
         "brawl",
         VERSION,
         rules.bodies,
-        [(f.stats, f.rank, f.punch, f.weapon.damage if f.weapon else None) for f in rules.fighters],
+        [rules.win_chances(action, action, 0) for action in Action],
+        [(f.rank, f.punch, f.weapon.damage if f.weapon else None) for f in rules.fighters],
         [(f.trick, f.wrench, f.blows, f.holds_fast, f.formless, f.safe_at_edge) for f in rules.fighters],
         [(shot.side, shot.hit, shot.damage) for shot in rules.shots],
         rules.item.worth if rules.item else None,
@@ -155,7 +156,7 @@ def _keep(key: str, solution: Solution) -> None:
         "fired": fired,
     }
     notes = {
-        "root": scope.root,
+        "root": scope.root[:4],
         "gear": (scope.region.kits, scope.region.pools),
         "gauges": scope.gauges,
         "ground": (scope.radius, scope.window),

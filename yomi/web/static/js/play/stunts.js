@@ -15,6 +15,7 @@ const LABELS = {
   weapon: "Weapon, like chair d6",
   resists: "Takes half damage, as in a rage",
   soak: "Armour takes off",
+  hidden: "Scores are hidden",
   flies: "Flies",
   formless: "Cannot be held",
   disarmed: "Disarmed",

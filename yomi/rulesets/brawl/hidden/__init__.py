@@ -1,0 +1,1 @@
+"""A brawl in which one fighter does not know who owns the ties."""

@@ -1,0 +1,211 @@
+"""Solve a brawl with a hidden fighter: quickly for live play, or at length and with a proof.
+
+Strategies are found with hit points in coarse steps. They are then played on the real hit points, against
+the hidden side's best reply, which proves what they guarantee. A fight too large for that gets an estimate.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from solver.arrays import Floats
+from solver.attrition.game import Graph, Horizon
+from solver.attrition.lumping import merged
+from solver.hidden.game import HiddenGame
+from solver.hidden.guarantee import guarantee, stretched
+from solver.hidden.known import Known, solve_known
+from solver.hidden.layout import Layout
+from solver.hidden.memory import Lanes, Recall
+from solver.hidden.regret import Strategies, find_strategies
+from solver.hidden.rows import row_count
+from yomi.core.progress import Progress, span
+from yomi.rulesets.brawl.hidden.sheets import Sheets
+from yomi.rulesets.brawl.hidden.solution import HiddenSolution
+from yomi.rulesets.brawl.moves import NO_LORE, Position
+from yomi.rulesets.brawl.rules import Rules
+from yomi.rulesets.brawl.solving.boards import build_graph
+from yomi.rulesets.brawl.solving.budget import Extent, Size, finest_side
+from yomi.rulesets.brawl.solving.gauge import Gauges, StaminaGauge
+from yomi.rulesets.brawl.solving.solution import Scope
+from yomi.rulesets.brawl.solving.solve import rules_key
+from yomi.storage import cache
+
+VERSION = 1
+"""Raise this with any change to the efforts, to the search, or to the order of rows and lanes."""
+
+
+class Effort(NamedTuple):
+    """A *cell* is a position, a memory and a sheet."""
+
+    boards: int
+    pools: int
+    known: int
+    """What solving for every sheet as if it were known may cost, as `Extent` counts."""
+    cells: int
+    """In the search for strategies."""
+    side: int
+    """The square root of the most pairs of counters in it."""
+    work: int
+    """Its cells times its rounds."""
+    rounds: tuple[int, int]
+    """The fewest and the most."""
+    proof: int
+    """The most cells in a proof."""
+
+
+QUICK = Effort(400, 1, 400_000, 45_000, 7, 1_500_000, (16, 40), 0)
+PATIENT = Effort(2_400, 3, 40_000_000, 400_000, 20, 22_000_000, (45, 400), 36_000_000)
+EXACT = PATIENT._replace(boards=12_000, pools=6, known=400_000_000, proof=300_000_000)
+
+_RECALLS = (
+    (Recall(3, 3), math.inf),
+    (Recall(3, 2), math.inf),
+    (Recall(3), 12),
+    (Recall(2), 8),
+    (Recall(1), 4),
+    (Recall(0), 0),
+)
+"""Each length of memory, with the `Effort.side` that must be left for it to be worth its cells."""
+_BLOCK_CELLS = 1_500
+"""A block takes as long as this many cells, however small it is."""
+_MOST_TURNS = 12
+"""With more rounds left than this, the search plays as if there were this many."""
+_HELD = 3
+_QUICK = "The advice is a quick estimate."
+_UNPROVEN = "An estimate: the fight is too large to prove what the advice guarantees."
+
+
+class HiddenSolutions:
+    """The solutions that a live brawl holds."""
+
+    def __init__(self, rules: Rules, *, exact: bool, keep: bool, patient: bool) -> None:
+        self._rules, self._keep = rules, keep
+        self._effort = EXACT if exact else PATIENT if patient else QUICK
+        self._held: list[HiddenSolution] = []
+
+    def at(self, position: Position, progress: Progress) -> HiddenSolution:
+        """The first that serves `position`. Only the opening is worth more than a quick solve."""
+        if found := next((each for each in self._held if each.serves(position)), None):
+            return found
+        extent, first = Extent.around(self._rules, position._replace(lore=NO_LORE)), not self._held
+        found = _solution(extent, self._effort if first else QUICK, progress, keep=self._keep and first)
+        self._held = [*self._held[:1], *self._held[1:][1 - _HELD :], found]
+        return found
+
+
+def _solution(extent: Extent, effort: Effort, progress: Progress, *, keep: bool) -> HiddenSolution:
+    rules = extent.rules
+    key = rules_key(rules), "hidden", VERSION, rules.hidden, rules.doubts, extent.position
+    efforts = EXACT, PATIENT, QUICK
+    for better in efforts[: efforts.index(effort) + 1] if keep else ():
+        for stored in cache.stored(cache.cache_key(*key, better)):
+            if arrays := stored.arrays():
+                return _Plan(extent, better, stored.notes["sides"]).solution(arrays, stored.notes["proven"])
+    plan = _Plan(extent, effort)
+    arrays, proven = plan.solved(progress)
+    if effort is EXACT and not proven:
+        raise extent.refusal("is too large to prove with a hidden fighter")
+    if keep:
+        cache.store(cache.cache_key(*key, effort), arrays, {"sides": plan.sides, "proven": proven})
+    progress(1.0)
+    return plan.solution(arrays, proven)
+
+
+class _Plan:
+    """The two games that one solve works on: as fine as can be afforded, and coarse enough to search."""
+
+    def __init__(self, extent: Extent, effort: Effort, sides: Sequence[int] | None = None) -> None:
+        """`sides` are those of an earlier solve, which may have had a compiler where this has none."""
+        self._extent, self._effort, self._sheets = extent, effort, Sheets(extent.rules)
+        rules, position = extent.rules, extent.position
+        scope = _ground(extent, effort)
+        self._graph, self._nodes = merged(build_graph(scope.region), 0)
+        self._start = int(self._nodes[scope.region.board(position.stance, position.gear)])
+        self._turns = min(position.rounds, _MOST_TURNS)
+        self.sides = fine, coarse, *recall = sides or self._sides(scope)
+        self._scope = replace(scope, gauges=extent.gauges.coarsened(rules, fine))
+        self._gauges = extent.gauges.coarsened(rules, coarse)
+        self._fine = self._game(self._graph, self._scope.gauges, position.rounds)
+        self._coarse = self._game(self._graph, self._gauges, self._turns)
+        self._lanes = Lanes(self._coarse, Recall(*recall), self._sheets.narrowings())
+
+    def _game(self, graph: Graph, gauges: Gauges, turns: int) -> HiddenGame:
+        sheets, horizon = self._sheets, Horizon(*gauges.counts, self._extent.rules.stop, turns)
+        return HiddenGame(
+            gauges.applied(graph), horizon, sheets.wins(graph), sheets.prior, int(sheets.hidden)
+        )
+
+    def _sides(self, scope: Scope) -> Sequence[int]:
+        """The `Size.side` of each game, and the `Recall`."""
+        extent, effort, types = self._extent, self._effort, len(self._sheets.all)
+        nodes, pairs = len(self._graph.pattern), math.prod(extent.gauges.counts)
+        fine = finest_side(extent, nodes * types, effort.known)
+        exact = scope.exact and not extent.gauges.coarsened(extent.rules, fine).coarse
+        provable = exact and self._proof_cells(Recall(0).lanes(types)) <= effort.proof
+        for recall, least in _RECALLS:
+            lanes = recall.lanes(types)
+            room = min(effort.cells / (lanes * nodes * self._layers), effort.side**2)
+            side = math.ceil(math.sqrt(pairs)) if pairs <= room else max(math.isqrt(int(room)), 2)
+            fits = pairs <= room or side >= least
+            if fits and (not provable or self._proof_cells(lanes) <= effort.proof):
+                break
+        return max(fine, side), side, *recall
+
+    @property
+    def _layers(self) -> float:
+        """How many times the search goes through each pair of counters. A shot is less work than a turn."""
+        return (self._turns + 1) * (1 + len(self._graph.shots) / 4)
+
+    def _proof_cells(self, lanes: int) -> int:
+        rows = math.prod(self._extent.gauges.counts) * (self._extent.position.rounds + 1)
+        return rows * len(self._graph.pattern) * lanes * (1 + len(self._graph.shots))
+
+    def solved(self, progress: Progress) -> tuple[dict[str, Any], bool]:
+        """The arrays of a solution, and whether its guarantee is proven."""
+        effort, lanes, start = self._effort, self._lanes, self._start
+        known = solve_known(self._fine, span(progress, 0, 0.1))
+        rough = known if self._coarse.horizon == self._fine.horizon else solve_known(self._coarse)
+        layout = Layout(self._coarse, rough, lanes)
+        cells = row_count(layout.horizon) * layout.live * lanes.count + _BLOCK_CELLS * len(layout.blocks)
+        rounds = int(np.clip(effort.work / cells / (1 + len(self._graph.shots) / 4), *effort.rounds))
+        found = find_strategies(layout, start, rounds, span(progress, 0.1, 0.8))
+        proven = False
+        if self._scope.exact and self._proof_cells(lanes.count) <= effort.proof:
+            a, b = map(_readings, self._scope.gauges, self._gauges)
+            mixes = stretched(found.unaware, layout.horizon, (a, b))
+            least, proven = guarantee(
+                Layout(self._fine, known, lanes), start, mixes, span(progress, 0.8, 0.99)
+            )
+        if not proven:
+            least = found.secret[-2, start, lanes.of(lanes.start)] + known.scores[-2, start]
+        return known._asdict() | found._asdict() | {"least": least}, proven
+
+    def solution(self, arrays: Any, proven: bool) -> HiddenSolution:
+        return HiddenSolution(
+            self._scope,
+            self._nodes,
+            Known(*(arrays[name] for name in Known._fields)),
+            self._gauges,
+            self._coarse.horizon,
+            self._lanes,
+            Strategies(*(arrays[name] for name in Strategies._fields)),
+            float(np.clip(arrays["least"] @ self._sheets.prior, 0, 1)),
+            "" if proven else _QUICK if self._effort is QUICK else _UNPROVEN,
+        )
+
+
+def _ground(extent: Extent, effort: Effort) -> Scope:
+    """All of the map, or as much of it as there are boards for."""
+    if not extent.rules.ground or extent.boards(extent.placements, len(extent.props)) <= effort.boards:
+        return extent.whole()
+    pools = min(len(extent.props), effort.pools)
+    placements = min(effort.boards // extent.boards(1, pools), extent.placements)
+    return Size(max(extent.gauges.counts), pools, placements).scope(extent)
+
+
+def _readings(fine: StaminaGauge, coarse: StaminaGauge) -> Floats:
+    """What each of the exact counters comes to on the coarse gauge."""
+    return np.array([coarse.reading(fine.top - lost * fine.step) for lost in reversed(range(fine.size))])
