@@ -11,28 +11,28 @@ from yomi.core.text import closest, printable
 from yomi.errors import InputError, YomiError
 
 _SECTIONS = {
-    "Work out a fight": {
-        "solve": "Show how often to use each move, and why.",
-        "odds": "Show the exact chance of every Fisticuffs action.",
-        "list": "List the scenarios, terrains and fighters on hand.",
-        "new": "Write a commented scenario file to edit.",
+    "Start here": {
+        "serve": "Open yomi in a browser, on this computer or a phone.",
+        "table": "Run a brawl or an encounter in the terminal.",
+        "solve": "Show who wins, and how often to use each move.",
         "import": "Read fighters from stat blocks, monster JSON or a roster.",
-        "backup": "Write all that is saved to one file, or restore it.",
+        "train": "Play bouts against an opponent that reads you.",
     },
-    "At the table": {
+    "One question at the table": {
         "advise": "Draw a character's move, with a reason.",
-        "table": "Run a live fight, with sealed moves and undo.",
         "challenge": "Say whether to accept a challenge.",
         "shoot": "Say whether a friend should attack into the brawl.",
+        "odds": "Show the exact chance of every Fisticuffs action.",
         "card": "Write a printable page of d20 tables.",
-        "serve": "Open yomi in a browser, on this computer or a phone.",
     },
-    "Practise": {
-        "train": "Play bouts against an opponent that reads you.",
-        "drill": "Answer short questions, and retry past mistakes.",
+    "More practice": {
+        "drill": "Take the course, or answer short questions.",
         "stats": "Show a player's progress and tells.",
     },
-    "Design and study": {
+    "Files and design": {
+        "list": "List the scenarios, terrains and fighters on hand.",
+        "new": "Write a commented scenario file to edit.",
+        "backup": "Write all that is saved to one file, or restore it.",
         "review": "Check a fight for dullness and for rulings that matter.",
         "sweep": "Vary keys, or pit a party against a roster.",
         "game": "Solve any two-player matrix game exactly.",
@@ -76,7 +76,7 @@ class _Yomi(click.Group):
 @click.group(cls=_Yomi, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="yomi-brawl", prog_name="yomi")
 def main() -> None:
-    """Solve tabletop fist fights, and practise the mind game. Start with: yomi solve ledge"""
+    """Run and solve tabletop fist fights, and practise the mind game. Try: yomi solve ledge"""
     from yomi.cli.screen import show_notices
     from yomi.storage.home import keep_private
 

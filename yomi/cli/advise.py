@@ -10,14 +10,14 @@ from yomi.advice.character import Character
 from yomi.advice.habits import DEFAULT_RISK
 from yomi.cli.advice_options import chance_option, character_options
 from yomi.cli.advice_view import show_advice, show_styles
-from yomi.cli.options import Request, json_option, scenario_options, seed_option
+from yomi.cli.options import Request, UsualFirst, json_option, scenario_options, seed_option
 from yomi.cli.screen import print_json, progress_bar
 from yomi.core.scale import Scale
 from yomi.errors import InputError
 from yomi.play.arenas import open_history
 
 
-@click.command()
+@click.command(cls=UsualFirst, usual="--a --b --terrain --npc --temperament")
 @scenario_options
 @character_options
 @click.option("--player", metavar="NAME", help="Lean on this player's recorded habits.")

@@ -9,13 +9,13 @@ from yomi.advice.card_page import card_html, coverage_words, is_card
 from yomi.advice.character import Character
 from yomi.app.advise import printable_card
 from yomi.cli.advice_options import character_options
-from yomi.cli.options import Request, json_option, scenario_options, seed_option
+from yomi.cli.options import Request, UsualFirst, json_option, scenario_options, seed_option
 from yomi.cli.screen import print_json, progress_bar, say
 from yomi.errors import InputError
 from yomi.storage.home import write_file
 
 
-@click.command()
+@click.command(cls=UsualFirst, usual="--a --b --terrain --temperament --out")
 @scenario_options
 @character_options
 @click.option(

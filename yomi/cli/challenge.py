@@ -6,11 +6,11 @@ from trainer.game import Side
 from yomi.advice.interventions import challenge
 from yomi.app.advise import open_fight
 from yomi.cli.advice_view import show_verdict
-from yomi.cli.options import Request, json_option, scenario_options, side_option
+from yomi.cli.options import Request, UsualFirst, json_option, scenario_options, side_option
 from yomi.cli.screen import print_json, progress_bar
 
 
-@click.command()
+@click.command(cls=UsualFirst, usual="--a --b --terrain --by")
 @scenario_options
 @side_option("--by", "by", "a", "The challenger.")
 @json_option

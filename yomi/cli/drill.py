@@ -9,7 +9,7 @@ from yomi.app.bouts import TrainRequest
 from yomi.app.drills import KeptDrill, new_drill
 from yomi.cli.course import play_course
 from yomi.cli.keyboard import Keyboard, Pipe, player_input
-from yomi.cli.options import Request, json_option, scenario_options, seed_option
+from yomi.cli.options import Request, UsualFirst, json_option, scenario_options, seed_option
 from yomi.cli.prompts import ask, goes_on, show_mark
 from yomi.cli.screen import print_json, progress_bar
 from yomi.cli.training_options import (
@@ -26,7 +26,7 @@ _KINDS = "\b\nKinds of question:\n" + "\n".join(f"  {name:8} {words}" for name, 
 _OF_A_GAME = ("source", "a", "b", "terrain", "settings", "side", "kinds", "count")
 
 
-@click.command("drill", epilog=_KINDS)
+@click.command("drill", epilog=_KINDS, cls=UsualFirst, usual="--course --daily --player")
 @click.option(
     "--course",
     "lesson",

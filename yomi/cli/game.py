@@ -12,7 +12,7 @@ from solver.matrix.bounded_rationality import MAX_LEVEL
 from trainer.game import Side
 from yomi.advice.habits import DEFAULT_RISK, HabitReplies
 from yomi.cli.answer_view import show_reply
-from yomi.cli.options import json_option, risk_option, side_option
+from yomi.cli.options import UsualFirst, json_option, risk_option, side_option
 from yomi.cli.screen import SIDE_STYLES, bullets, console, grid, mix_bars, print_json, say, text, warn
 from yomi.core.d20 import table_line
 from yomi.core.mix_text import read_exact_mix, write_mix
@@ -40,7 +40,7 @@ _MOST_ROLLED = 10
 _FILE = click.Path(path_type=Path, readable=False)
 
 
-@click.command("game")
+@click.command("game", cls=UsualFirst, usual="--one --against --plot")
 @click.argument("file", type=_FILE)
 @click.option("--one", is_flag=True, help="Find one equilibrium only, however large the game.")
 @side_option("--as", "side", "a", "The player you are: a picks a row and b a column.")

@@ -4,11 +4,11 @@ import click
 
 from yomi.app.solve import odds
 from yomi.cli.answer_view import show_odds
-from yomi.cli.options import Request, json_option, scenario_options
+from yomi.cli.options import Request, UsualFirst, json_option, scenario_options
 from yomi.cli.screen import print_json
 
 
-@click.command()
+@click.command(cls=UsualFirst, usual="--a --b --set")
 @scenario_options
 @json_option
 def command(request: Request, as_json: bool) -> None:

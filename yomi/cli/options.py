@@ -14,7 +14,7 @@ from yomi.core.protocol import Scenario
 from yomi.core.spreadsheet import plain_number
 from yomi.errors import InputError, UnknownKeyError
 from yomi.scenario.inline import FLAGS, read_setting
-from yomi.scenario.load import load_scenario
+from yomi.scenario.load import UNARMED, load_scenario
 
 Command = Callable[..., None]
 
@@ -22,6 +22,22 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 seed_option = click.option(
     "--seed", type=click.IntRange(min=0), metavar="N", help="Make the random draws repeatable."
 )
+
+
+class UsualFirst(click.Command):
+    """Its help leads with the `usual` options, in that order, and lists the rest below them."""
+
+    def __init__(self, *args: Any, usual: str, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.usual = usual.split()
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = (each for each in self.get_params(ctx) if isinstance(each, click.Option))
+        rows = {each.opts[-1]: row for each in options if (row := each.get_help_record(ctx))}
+        with formatter.section("Usual options"):
+            formatter.write_dl([rows.pop(flag) for flag in self.usual])
+        with formatter.section("More options"):
+            formatter.write_dl(list(rows.values()))
 
 
 @dataclass(frozen=True)
@@ -87,7 +103,7 @@ def scenario_options(command: Command) -> Command:
         if (hidden := given.pop("hidden")) is not None:
             flags["--hidden"] = {f"{hidden.key}.hidden": True}
         if given.pop("unarmed"):
-            flags["--unarmed"] = dict.fromkeys(("a.weapon", "a.disarmed", "b.weapon", "b.disarmed"))
+            flags["--unarmed"] = UNARMED
         source, a, b, terrain, settings, exact = map(
             given.pop, ("source", "a", "b", "terrain", "settings", "exact")
         )

@@ -7,7 +7,7 @@ import click
 
 from trainer.game import Side
 from trainer.wording import counted, listed, percent
-from yomi.cli.options import Request, json_option, scenario_options
+from yomi.cli.options import Request, UsualFirst, json_option, scenario_options
 from yomi.cli.screen import SIDE_STYLES, console, grid, print_json, progress_bar, say, text
 from yomi.core.d20 import table_line
 from yomi.core.protocol import Scenario
@@ -23,7 +23,7 @@ _REMEDIES_SHOWN = 2
 _PARTS = {"ruling": "ruling", "remedy": "small change"}
 
 
-@click.command("review")
+@click.command("review", cls=UsualFirst, usual="--a --b --terrain --all")
 @scenario_options
 @click.option("--all", "thorough", is_flag=True, help="Skip nothing, however slow, and list every finding.")
 @json_option

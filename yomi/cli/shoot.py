@@ -7,12 +7,12 @@ from yomi.advice.interventions import Bonus, read_hit, shoot
 from yomi.app.advise import open_fight
 from yomi.cli.advice_options import read_with
 from yomi.cli.advice_view import show_verdict
-from yomi.cli.options import Request, json_option, scenario_options, side_option
+from yomi.cli.options import Request, UsualFirst, json_option, scenario_options, side_option
 from yomi.cli.screen import print_json, progress_bar
 from yomi.core.dice import Dice
 
 
-@click.command()
+@click.command(cls=UsualFirst, usual="--a --b --at --hit --damage")
 @scenario_options
 @side_option("--at", "at", "b", "The target.")
 @click.option(

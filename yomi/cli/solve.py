@@ -10,13 +10,21 @@ from yomi.advice.character import Character
 from yomi.advice.habits import DEFAULT_RISK, reply_to_habit
 from yomi.app.solve import answer, report
 from yomi.cli.advice_options import character_options
-from yomi.cli.options import Request, json_option, risk_option, scenario_options, seed_option, side_option
+from yomi.cli.options import (
+    Request,
+    UsualFirst,
+    json_option,
+    risk_option,
+    scenario_options,
+    seed_option,
+    side_option,
+)
 from yomi.cli.screen import print_json, progress_bar, say, warn
 from yomi.core.protocol import Fight
 from yomi.errors import EncounterError, InputError
 
 
-@click.command("solve")
+@click.command("solve", cls=UsualFirst, usual="--a --b --terrain --unarmed --until")
 @scenario_options
 @character_options
 @click.option(

@@ -11,7 +11,7 @@ from rich.table import Table
 from solver.runtime import usable_cores
 from trainer.game import Side
 from trainer.wording import listed
-from yomi.cli.options import Request, json_option, scenario_options
+from yomi.cli.options import Request, UsualFirst, json_option, scenario_options
 from yomi.cli.screen import console, grid, print_json, progress_bar, say, warn
 from yomi.core.d20 import table_line
 from yomi.core.protocol import Scenario, scenario_type
@@ -28,7 +28,7 @@ _INTERRUPTED = 130
 _FILE = click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path)
 
 
-@click.command("sweep")
+@click.command("sweep", cls=UsualFirst, usual="--vary --party --roster")
 @scenario_options
 @click.option("--vary", metavar="KEY=VALUES", multiple=True, help="A key and its values. Once or twice.")
 @click.option("--party", metavar="FIGHTERS", multiple=True, help="Fighters to try as A. May be repeated.")

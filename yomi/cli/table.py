@@ -11,7 +11,7 @@ from yomi.advice.character import Character
 from yomi.cli import encounter, player_view, table_view
 from yomi.cli.advice_options import chance_option, character_options
 from yomi.cli.encounter import plan_of
-from yomi.cli.options import Request, json_option, refuse_options, scenario_options, seed_option
+from yomi.cli.options import Request, UsualFirst, json_option, refuse_options, scenario_options, seed_option
 from yomi.cli.screen import print_json, progress_bar, say, warn
 from yomi.cli.table_loop import converse
 from yomi.cli.table_view import Scroll
@@ -27,7 +27,7 @@ from yomi.play.table.table import Table, TableRequest, find_unfinished, start_ta
 _LATEST = "(latest)"
 
 
-@click.command()
+@click.command(cls=UsualFirst, usual="--a --b --terrain --unarmed --until --dice --resume")
 @scenario_options
 @character_options
 @click.option("--player", metavar="NAME", help="Whose history the moves go in.  [default: their fighter's]")
@@ -72,7 +72,7 @@ def command(
 
     \b
     Examples:
-      yomi table bar-fight
+      yomi table --a brakka --b ogre --terrain bridge
       yomi table ledge --temperament brute --dice real
       yomi table last-call      (an encounter: a party and its foes)
       yomi table --resume

@@ -17,7 +17,7 @@ from trainer.wording import capital, counted
 from yomi.app.bouts import KeptBout, TrainRequest
 from yomi.app.ladder import means_ladder
 from yomi.cli.keyboard import Keyboard, Pipe, player_input
-from yomi.cli.options import Request, json_option, risk_option, scenario_options, seed_option
+from yomi.cli.options import Request, UsualFirst, json_option, risk_option, scenario_options, seed_option
 from yomi.cli.prompts import Chooser
 from yomi.cli.review_view import introduce, look_back
 from yomi.cli.screen import print_json, progress_bar, scene_view, text, warn
@@ -44,7 +44,7 @@ _LADDER = "\b\nOpponents, from easy to merciless:\n" + "\n".join(
 )
 
 
-@click.command("train", epilog=_LADDER)
+@click.command("train", epilog=_LADDER, cls=UsualFirst, usual="--player --opponent --a --b")
 @scenario_options
 @as_option
 @click.option(

@@ -10,6 +10,7 @@ from trainer.wording import capital
 from yomi.core.interventions import YES_OR_NO
 from yomi.core.scale import Scale
 from yomi.play.answers import how_to_roll
+from yomi.play.story import OPENED_SEAL
 
 _RECAP = 3
 _LONG_NAME = 12
@@ -54,8 +55,6 @@ class Asking:
     caption: str = ""
     """What the buttons' notes are."""
     seal: str | None = None
-    whose: str = "Their"
-    """The seal."""
     note: str = ""
     pad: Pad | None = None
 
@@ -74,18 +73,21 @@ class Stage:
     asking: Asking
 
 
-def asking(prompt: Prompt, names: tuple[str, str], scale: Scale) -> Asking:
+def asking(prompt: Prompt, scale: Scale) -> Asking:
     if roll := prompt.roll:
         words = YES_OR_NO.get(roll.dice, ())
         pad = Pad(min(roll.chances), max(roll.chances), how_to_roll(roll), words)
         return Asking("roll", roll.label if words else prompt.text, caption=_wanted(roll), pad=pad)
-    buttons = tuple(
-        Button(each.action, each.label, "" if each.score is None else scale.show(each.score, fine=True))
-        for each in prompt.choices
+    buttons = tuple(Button(each.action, each.label, _chance(each.score, scale)) for each in prompt.choices)
+    caption = (
+        (f"{capital(scale.noun)} afterwards" if scale.chance else "The best first") if prompt.ranked else ""
     )
-    whose = "" if prompt.side is None else f"{_short(names[prompt.side.other])}'s"
-    caption = f"{capital(scale.noun)} afterwards" if prompt.ranked else ""
-    return Asking(prompt.kind, prompt.text, buttons, prompt.ranked, caption, prompt.seal, whose, prompt.note)
+    return Asking(prompt.kind, prompt.text, buttons, prompt.ranked, caption, prompt.seal, prompt.note)
+
+
+def _chance(score: float | None, scale: Scale) -> str:
+    """A score that is no chance of winning means little at a glance, and is left to "Best play now"."""
+    return scale.show(score, fine=True) if score is not None and scale.chance else ""
 
 
 def stage(
@@ -99,6 +101,7 @@ def stage(
         since = since[since.index(shown.told) + 1 :]
     lines = tuple(line for line in news or since if line and not (shown and line == shown.told))
     earlier = () if shown else tuple(line for line in since if line not in lines)
+    earlier, lines = (tuple(OPENED_SEAL.sub("", line) for line in each) for each in (earlier, lines))
     lines = lines if log or lines else (opening,)
     revealed = shown.step if shown else None
     return Stage(view.steps, cards, verdict(shown, names), revealed, earlier, lines, asked)

@@ -16,6 +16,8 @@ from yomi.scenario.toml_text import line_of, parse_toml
 
 ENCOUNTER: Final = "encounter"
 """The `system` of a file that is no scenario, but holds many."""
+UNARMED: Final[dict[str, object]] = dict.fromkeys(("a.weapon", "a.disarmed", "b.weapon", "b.disarmed"))
+"""The settings that leave both fighters' weapons out."""
 
 
 def load_scenario(

@@ -11,7 +11,7 @@ from trainer.errors import StaleError
 from yomi.app.setup.checks import fault_in
 from yomi.errors import InputError, TakenError, YomiError
 from yomi.storage.saves import MissingError
-from yomi.web import backup, files, jobs, play, seat, setup, solve, table, train
+from yomi.web import backup, brawl_now, files, jobs, play, seat, setup, solve, table, train
 from yomi.web.guard import MAX_REQUEST_BYTES, Access, guard
 from yomi.web.sessions import Sessions, unless_seen
 
@@ -27,7 +27,7 @@ def create_app(access: Access | None) -> Flask:
     if access:
         guard(app, access)
     app.after_request(unless_seen)
-    for module in (setup, solve, train, table, play, backup):
+    for module in (brawl_now, setup, solve, train, table, play, backup):
         app.register_blueprint(module.routes.blueprint, url_prefix=PREFIX)
     app.register_blueprint(jobs.routes, url_prefix=PREFIX)
     app.register_blueprint(seat.routes)

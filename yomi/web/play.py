@@ -33,6 +33,7 @@ def _table(table: Table, news: News) -> Json:
         "labels": view.labels,
         "scores": view.scores,
         "switches": view.switches,
+        "totals": view.totals,
         "improviser": None if view.improviser is None else view.names[view.improviser],
         "news": news,
         "stage": view.stage(news),

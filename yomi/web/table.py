@@ -11,10 +11,12 @@ from yomi.core.protocol import SYSTEMS, ruleset
 from yomi.play import saved_fights
 from yomi.play.encounter.encounter import Encounter
 from yomi.play.encounter.plan import read_plan
+from yomi.play.encounter.record import ENCOUNTERS
 from yomi.play.seats import tokens
 from yomi.play.seats.moves import KINDS
 from yomi.play.seats.player_view import Shows
 from yomi.play.seats.versus import MATCHES, Versus, matches
+from yomi.play.table.record import left_open
 from yomi.play.table.table import Table, TableRequest, start_table
 from yomi.web import views
 from yomi.web.jobs import progress
@@ -40,6 +42,11 @@ def start(draft: FightDraft, npc: Npc, record: bool = True, real: bool = False) 
     scenario, player = draft.read(), npc.player.strip() or None
     asked = TableRequest(scenario, npc.character(), player, record=record, lean=npc.lean, real_dice=real)
     return keep(start_table(asked, progress))
+
+
+@routes.get("/encounters")
+def unfinished_encounter() -> Json:
+    return {"unfinished": left_open(ENCOUNTERS)}
 
 
 @routes.post("/encounters")

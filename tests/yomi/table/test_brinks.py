@@ -88,7 +88,7 @@ def thrown(start, **keys):
 def test_a_fall_can_end_the_fight_or_only_hurt(start):
     table = thrown(start)
     assert typed(table, "out").log[-1] == "Bandit falls: Mara wins."
-    with pytest.raises(InputError, match="Say how much"):
+    with pytest.raises(InputError, match="needs dice or a number"):
         typed(table, "undo", "takes damage")
     view = typed(table, "fall 3")
     assert (view.prompt.kind, view.facts["b.hp"]) == ("over", "5")

@@ -81,6 +81,12 @@ def test_every_screen(audit, page):
     audit(".preview[aria-busy=false]")
     audit.sheet("Paste stats")
     audit.sheet("Pick a fighter")
+    audit.visit("brawl", ".chips")
+    touch(page, page.get_by_role("radio", name="Pip"))
+    for typed, landmark in (("ogre", ".forecast p"), ("Mud thing", ".contests")):
+        page.get_by_role("textbox", name="Foe", exact=True).fill(typed)
+        audit(landmark)
+    audit.sheet("Add a hero")
     audit.visit("welcome", ".welcome")
     audit.after("Play a first fight", ".dock")
     audit.visit("solve", ".mix")
@@ -102,12 +108,12 @@ def test_every_screen(audit, page):
 
     audit.visit("table", "form")
     audit.after("Start the fight", ".dock")
-    for name in ("Attack", "More", "Seats"):
+    for name in ("Damage", "Sealed", "More", "Seats"):
         audit.sheet(name)
     start_match(page)
     audit(".dock")
 
-    audit.visit("setup/encounter", "#open-encounter")
+    audit.visit("encounter", "#open-encounter")
     page.locator("main [type=file]").set_input_files(
         {"name": "a.toml", "mimeType": "text/plain", "buffer": SMALL}
     )

@@ -11,6 +11,7 @@ from yomi import load_scenario, report
 
 both_widths = pytest.mark.parametrize("page", ["phone", "desktop"], indirect=True)
 
+WORKSHOP = {"Set up": "setup", "Solve": "solve", "Play": "table"}
 MARKUP = '<img src=x onerror="document.title=1"><b id="made">Ægir 龍</b>'
 
 
@@ -34,6 +35,12 @@ def pick_fighter(page, whose, name):
 
 
 def visit(page, tab, expected):
+    if tab in WORKSHOP and not page.locator(".workshop").count():
+        visit(page, "Workshop", "main h1")
+        if page.url.partition("#")[2] != WORKSHOP[tab]:
+            visit(page, tab, expected)
+        page.wait_for_selector(expected)
+        return
     settle(page, "[data-resting]")
     page.locator("main > *").first.evaluate("(screen) => screen.toggleAttribute('data-left')")
     page.get_by_role("link", name=tab, exact=True).click()
@@ -87,10 +94,12 @@ def test_paint_and_solve_a_map(page):
     page.wait_for_selector(".preview[aria-busy=false]")
     scenario = downloaded(page)
     assert scenario.terrain.rows == (".....B", "..f.A.", "......", "......")
-    visit(page, "Solve", ".matrix")
+    visit(page, "Solve", ".mix")
     answer = report(scenario.solve())
     shares = [percent(share) for mix in answer.mix.values() for share in mix.values()]
     assert page.locator(".mix .move > b").all_inner_texts() == shares
+    expect(page.locator(".matrix")).to_be_hidden()
+    touch(page, page.get_by_text("What happens after each pair"))
     expect(page.locator(".matrix tbody td")).to_have_count(9)
     expect(page.locator(".card:has(.matrix)")).to_contain_text("not a chance of winning")
     expect(page.locator(".heat b")).to_have_text([re.compile(r"^0\.\d\d$")] * 24)
@@ -148,7 +157,7 @@ def test_two_tabs_keep_each_others_edits(page):
 
 def test_a_long_name_leaves_room_for_the_rest(page):
     page.locator("[name='b.name']").fill("W" * 60)
-    visit(page, "Table", "form")
+    visit(page, "Play", "form")
     assert page.locator(".strip .who b").first.evaluate("(name) => name.scrollWidth <= name.clientWidth")
     press(page, "Start the fight")
     cards = page.locator(".reveal").bounding_box()
@@ -185,9 +194,9 @@ def test_an_approximate_answer_says_so(page, monkeypatch):
     monkeypatch.setattr("yomi.rulesets.brawl.solving.solution.Solution.caveat", "This is approximate.")
     page.reload()
     expect(page.locator(".glance")).to_contain_text("Approximate")
-    visit(page, "Solve", ".matrix")
+    visit(page, "Solve", ".mix")
     expect(page.locator(".notice")).to_have_text("This is approximate.")
-    start(page, "Table", "Start the fight")
+    start(page, "Play", "Start the fight")
     expect(page.locator(".scene")).to_contain_text("This is approximate.")
 
 
@@ -215,7 +224,7 @@ def test_play_a_bout_to_its_review(page, running, system):
 
 @both_widths
 def test_run_undo_and_reload_a_table_fight(page):
-    start(page, "Table", "Start the fight")
+    start(page, "Play", "Start the fight")
     opening = page.locator(".scene").inner_text()
     press(page, "More")
     press(page, "Choose Bandit's move")
@@ -240,23 +249,26 @@ def test_run_undo_and_reload_a_table_fight(page):
     press(page, re.compile("^Change$"))
     expect(page.get_by_role("img", name="A at row 2, column 1; B at row 3, column 1")).to_be_visible()
 
-    press(page, "Attack")
+    press(page, "More")
+    press(page, "An attack from outside")
     page.get_by_label("Damage").fill("d66")
     press(page, "It hit")
     expect(page.get_by_label("Damage")).to_have_attribute("aria-invalid", "true")
     page.get_by_label("Damage").fill("3")
     press(page, "It hit")
     expect(page.locator(".scene")).to_contain_text("5/8 hp")
-    press(page, "Challenge")
+    press(page, "More")
+    press(page, "A challenge")
     press(page, "Should they accept?")
     expect(page.get_by_role("dialog")).to_contain_text("Bandit should accept")
     press(page, "They decline")
     press(page, "over the edge")
+    press(page, "Out of the fight")
     expect(page.get_by_role("link", name="Another fight")).to_be_visible()
 
 
 def test_a_slow_catch_up_does_not_hide_a_later_move(page):
-    start(page, "Table", "Start the fight")
+    start(page, "Play", "Start the fight")
     held = []
     page.route("**/page/tables/*", lambda route: held.append((route, route.fetch())))
     with page.expect_request("**/page/tables/*"):
@@ -271,7 +283,7 @@ def test_a_slow_catch_up_does_not_hide_a_later_move(page):
 
 
 def test_a_lost_reply_is_asked_for_again_and_each_quick_undo_counts(page):
-    start(page, "Table", "Start the fight")
+    start(page, "Play", "Start the fight")
     lost = []
 
     def lose_the_first(route):
@@ -280,7 +292,8 @@ def test_a_lost_reply_is_asked_for_again_and_each_quick_undo_counts(page):
 
     page.route("**/shoot", lose_the_first)
     for left in (6, 4):
-        press(page, "Attack")
+        press(page, "More")
+        press(page, "An attack from outside")
         page.get_by_label("Damage").fill("2")
         press(page, "It hit")
         expect(page.locator(".scene")).to_contain_text(f"{left}/8 hp")
@@ -292,7 +305,7 @@ def test_a_lost_reply_is_asked_for_again_and_each_quick_undo_counts(page):
 
 def test_a_duel_at_the_table_with_real_dice(page):
     use_fisticuffs(page)
-    visit(page, "Table", "form")
+    visit(page, "Play", "form")
     page.get_by_label("We roll our own dice").check()
     press(page, "Start the fight")
     press(page, "More")
@@ -352,13 +365,13 @@ def test_names_stay_text(page):
         page.locator(f"[name='{name}']").fill(MARKUP)
     settle(page)
     check()
-    visit(page, "Solve", ".matrix")
+    visit(page, "Solve", ".mix")
     check()
-    for tab, label in (("Train", "Start the bout"), ("Table", "Start the fight")):
+    for tab, label in (("Train", "Start the bout"), ("Play", "Start the fight")):
         start(page, tab, label)
         press(page, "Punch")
         check()
-    visit(page, "Table", ".saved")
+    visit(page, "Play", ".saved")
     check()
 
 

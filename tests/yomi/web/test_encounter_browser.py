@@ -51,7 +51,7 @@ def shoot(page, result, damage):
 
 
 def prepare(page):
-    page.get_by_label("Encounter", exact=True).click()
+    visit(page, "Encounter", "#open-encounter")
     page.wait_for_selector("#open-encounter")
     settle(page)
 
@@ -152,7 +152,7 @@ def test_a_typed_fighter_stays_text_and_a_lost_reply_wounds_once(page):
     hurt(page, MARKUP, 3)
     expect(figure(page, MARKUP)).to_contain_text("6/9")
     assert page.locator("#made").count() == 0
-    visit(page, "Table", ".saved")
+    visit(page, "Play", ".saved")
     touch(page, page.locator(".saved a").first)
     expect(figure(page, MARKUP)).to_contain_text("6/9")
 

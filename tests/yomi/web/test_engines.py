@@ -56,7 +56,8 @@ def test_set_up_solve_train_run_a_table_and_take_a_seat(running, engine, call):
     engine.find(".review", "Mistakes")
     all_is_well()
 
-    engine.click("nav a", "Table")
+    engine.click("nav a", "Workshop")
+    engine.click("nav a", "Play")
     engine.click("button", "Start the fight")
     engine.click("#move-grab")
     engine.find(".face", "Grab")

@@ -62,7 +62,7 @@ def start(pattern):
 
 WON = ("npc dodge", "grab")
 SHEETS = {
-    "attack": Sheet(table, (), ("Attack",), {"Damage": "3"}, "It hit", "Thug takes 3"),
+    "attack": Sheet(table, (), (start("More$"), "An attack from"), {"Damage": "3"}, "It hit", "Thug takes 3"),
     "numbers": Sheet(
         table,
         (),
@@ -224,7 +224,8 @@ def test_nothing_is_played_twice_or_for_the_wrong_fighter(page, running, played,
 def test_a_retry_after_a_lost_request_is_played(page, running):
     network, (_, session, _) = Network(page), table()
     page.goto(f"{running.link}#table/{session.id}")
-    press(page, "Attack")
+    press(page, "More")
+    press(page, "An attack from outside")
     page.get_by_role("textbox", name="Damage").fill("3")
     network.losing = "request"
     press(page, "It hit")

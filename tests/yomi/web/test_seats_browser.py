@@ -38,7 +38,7 @@ def seat_link(page, name=None):
 
 
 def start_match(page):
-    visit(page, "Table", "[name=player-a]")
+    visit(page, "Play", "[name=player-a]")
     page.get_by_label("Rock-paper-scissors").check()
     page.get_by_label("Player A").fill("Ana")
     page.get_by_label("Player B").fill("Ben")
@@ -111,7 +111,7 @@ def test_no_move_is_lost_or_doubled_on_a_bad_network(page, phone, running):
 
 
 def test_a_player_sits_at_a_table_until_the_seat_is_taken_back(page, phone):
-    start(page, "Table", "Start the fight")
+    start(page, "Play", "Start the fight")
     press(page, "More")
     press(page, "Choose Bandit's move")
     press(page, "Grab")

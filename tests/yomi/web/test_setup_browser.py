@@ -313,22 +313,19 @@ def test_a_fast_drag_straight_after_typing_a_size_leaves_no_gap(page):
 
 
 @both_widths
-def test_solve_and_table_take_the_encounter_that_was_set_up(page):
-    page.get_by_label("Encounter", exact=True).check()
+def test_an_encounter_and_the_workshop_each_keep_their_own(page):
+    visit(page, "Encounter", "#open-encounter")
     page.locator("#open-encounter").select_option(label="Last call")
     expect(page.get_by_label("Title")).to_have_value("Last call")
-    visit(page, "Solve", ".matchup")
-    expect(page.locator("h1")).to_have_text("Last call")
+    visit(page, "Solve", ".mix")
+    expect(page.locator("h1")).to_have_text("On the cliff edge")
     page.reload()
-    visit(page, "Table", "form")
-    expect(page.locator("h1")).to_have_text("Last call")
+    visit(page, "Encounter", ".matchup")
     press(page, "Start the encounter")
     expect(page).to_have_url(re.compile(r"#table/last-call-e1$"))
-
-    visit(page, "Set up", "#open-encounter")
-    page.get_by_label("Brawl", exact=True).check()
-    visit(page, "Solve", ".matrix")
-    expect(page.locator("h1")).to_have_text("On the cliff edge")
+    visit(page, "Encounter", "#open-encounter")
+    touch(page, page.get_by_role("link", name="Carry on"))
+    expect(page).to_have_url(re.compile(r"#table/last-call-e1$"))
 
 
 def test_a_fight_does_not_hide_an_encounter_unasked(page):
@@ -398,7 +395,7 @@ def test_what_a_browser_held_moves_to_the_data_folder_and_outlasts_the_browser(p
     expect(page.get_by_label("Title")).to_have_value("My brawl")
     pick(page, "fight", "Set aside, ")
     assert downloaded(page).data() == load_scenario("idol").data() | {"system": "brawl", "title": "Set aside"}
-    page.get_by_label("Encounter", exact=True).check()
+    visit(page, "Encounter", "#open-encounter")
     expect(page.get_by_label("Title")).to_have_value("My night")
 
 
@@ -437,7 +434,7 @@ def test_a_rage_is_switched_on_in_a_brawl_and_in_an_encounter(page):
     expect(page.locator(".in-force")).to_contain_text("Berserker: takes half damage")
     assert downloaded(page).b.resists
 
-    page.get_by_label("Encounter", exact=True).check()
+    visit(page, "Encounter", "#open-encounter")
     touch(page, page.locator("#paste-foe"))
     press(page, "Use Berserker")
     for wanted in (True, False):
@@ -455,6 +452,6 @@ def test_a_rage_is_switched_on_in_a_brawl_and_in_an_encounter(page):
 def test_the_letters_on_a_large_map_can_be_read_on_a_phone(page):
     pick(page, "ground", "Tavern")
     retype(page, "Rows", "12x24")
-    for tab, landmark in (("Solve", ".matrix"), ("Set up", ".canvas")):
+    for tab, landmark in (("Solve", ".mix"), ("Set up", ".canvas")):
         visit(page, tab, landmark)
         assert min(page.locator(".map *").evaluate_all(TEXT_SIZES)) >= 11, tab

@@ -44,9 +44,11 @@ def test_a_tap_is_not_played_in_another_fight_of_the_same_name(page, run):
 
 
 def test_a_chosen_move_stays_the_terminal_resumes_and_the_fallen_are_gone(page, run):
-    start(page, "Table", "Start the fight")
+    start(page, "Play", "Start the fight")
     more(page, "Choose Bandit's move", re.compile("^Dodge$"))
-    seal = page.locator(".sealed code").inner_text()
+    press(page, "Sealed")
+    seal = page.locator("dialog code").inner_text()
+    press(page, "Close")
     more(page, "Change the numbers")
     page.get_by_label("Mara's hit points").fill("5")
     press(page, CHANGE)
@@ -54,12 +56,13 @@ def test_a_chosen_move_stays_the_terminal_resumes_and_the_fallen_are_gone(page, 
     assert "resumed" in said and f"sealed {seal}" in said
     press(page, "Grab")
     press(page, "over the edge")
+    press(page, "Out of the fight")
     expect(page.locator("#enlarge .token")).to_have_text(["A"])
     expect(page.locator("#enlarge [role=img]")).to_have_attribute("aria-label", "Map: A at row 3, column 3.")
 
 
 def test_improvising_at_a_single_table(page, run):
-    lobby(page, "Table")
+    lobby(page, "Play")
     page.get_by_label("Temperament").select_option("brute")
     said = " ".join(run("solve", "cliff", "--temperament", "brute").stdout.split())
     expect(page.locator("#forecast")).to_contain_text("Bandit in character (brute)")

@@ -53,10 +53,10 @@ def test_each_player_gets_only_their_own_bouts_and_record(page):
     assert moves_of("Ann") == ["rock", "rock"]
 
 
-def test_a_first_visit_is_playing_in_two_taps_and_comes_once(page, running):
+def test_a_first_visit_is_playing_in_three_taps_and_comes_once(page, running):
     page.evaluate("localStorage.clear()")
     page.goto(running.server.link())
-    expect(page.get_by_role("link", name="Set up a fight")).to_be_in_viewport()
+    touch(page, page.get_by_role("link", name="How it works"))
     press(page, "Play a first fight")
     press(page, "Dodge")
     expect(page.locator(".marked")).to_contain_text("Right.")
@@ -137,7 +137,7 @@ def test_the_shares_of_a_mix_being_named_add_up_to_a_hundred(page, running, call
 def test_every_unfinished_match_can_be_reached_and_a_long_name_fits_a_phone(page, call):
     for name in ["W" * 90, *"BCDEFG"]:
         call("versus", game="rps", **{"player-a": "Al", "player-b": name})
-    lobby(page, "Table")
+    lobby(page, "Play")
     touch(page, page.get_by_text("2 more"))
     expect(page.get_by_role("link", name="Al against")).to_have_count(7)
     touch(page, page.get_by_role("link", name="Al against WWW"))

@@ -37,9 +37,19 @@ terrain.map = ["AAB."]
 """
 TAKEN = "Zoë n"
 """What the walk types as a name, so that it is asked about replacing."""
-SLOW = ("check", "preview", "solve", "odds", "forecast", "card", "library", "prepare/matchups")
+SLOW = (
+    "check",
+    "preview",
+    "solve",
+    "odds",
+    "forecast",
+    "card",
+    "library",
+    "prepare/matchups",
+    "brawl/forecast",
+)
 LOBBIES = ("setup", "solve", "table")
-SETTING_UP = ("setup", "setup/encounter", "solve")
+SETTING_UP = ("setup", "encounter", "solve")
 TRAINING = ("welcome", "train", "train/bouts", "train/drills", "train/progress", "train/ladder")
 PLAYERS = ("Ana", "Ben")
 WALKS = list(product(SCREENS, range(int(os.environ.get("YOMI_WALKS", "0")))))
@@ -109,10 +119,10 @@ def screens(call, run, home, drafts):
     drills = [begun("drills", game="rps", kind=kind) for kind in ("mix", "habit")]
     big_dice = {side: brawl[side] | dict.fromkeys(("punch", "trick", "wrench"), "d20") for side in "ab"}
     stalemate = {"draft.brawl": load_scenario("stalemate").data() | {"system": "brawl"}}
-    in_encounter = {"held": {"place.setup": "setup/encounter"}, "file": ENCOUNTER}
     return {
         **{f"{at} {system}": Screen(at, held={"system": system}) for at in LOBBIES for system in drafts},
-        **{f"{at} encounter": Screen(at, **in_encounter) for at in ("setup/encounter", "solve", "table")},
+        "encounter": Screen("encounter", file=ENCOUNTER),
+        "brawl now": Screen("brawl", held={"brawl": {"hero": "Ana"}}),
         "solve stalemate": Screen("solve", held=stalemate),
         "live brawl": Screen(f"table/{brawling}", onward=12),
         "live brawl with dice": Screen(f"table/{table('brawl', big_dice, real=True)}", onward=4),

@@ -31,7 +31,7 @@ def test_a_mistake_is_heard_in_any_tab_of_any_device(running):
 
 @pytest.mark.parametrize("broken", [True, False])
 def test_a_mistake_that_is_shown_as_a_lost_connection_is_told_from_one(page, broken):
-    start(page, "Table", "Start the fight")
+    start(page, "Play", "Start the fight")
     if broken:
         page.evaluate("Object.defineProperty(Response.prototype, 'ok', { get: () => null.first })")
     else:

@@ -99,6 +99,11 @@ def guessed_build(draft: Draft, name: str) -> tuple[dict[str, int | str], str]:
     return guesses, f"guessed {listed(notes)}"
 
 
+def usual_strength(size: str) -> int | None:
+    """None for a size that tells nothing of it."""
+    return _NAMED[size][0] if size in _NAMED else None
+
+
 def _named_build(name: str, given_strength: str) -> dict[str, int | str]:
     word = naming_word(name)
     size = _SIZE_OF.get(word)

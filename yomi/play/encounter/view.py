@@ -91,7 +91,7 @@ class EncounterView(View):
         )
 
     def stage(self, news: tuple[str, ...]) -> Stage:
-        asked = asking(self.prompt, self.asked, self.scale)
+        asked = asking(self.prompt, self.scale)
         if self.offers:
             buttons = tuple(Button(each.label, each.label, each.note) for each in self.offers)
             asked = replace(asked, buttons=buttons, caption="")

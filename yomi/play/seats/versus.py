@@ -204,7 +204,7 @@ class Versus(Session[VersusFile, HostView]):
         prompt, players = view(self._match, side).prompt, self.record.players
         buttons = tuple(Button(each.action, each.label) for each in prompt.choices)
         text = f"{players[side]}'s move" if prompt.kind == "move" else f"{players[side]}: {prompt.text}"
-        return Asking(prompt.kind, text, buttons, listed(prompt), "", prompt.seal, f"{players[side.other]}'s")
+        return Asking(prompt.kind, text, buttons, listed(prompt), "", prompt.seal)
 
     @property
     def _scene(self) -> Scene | None:

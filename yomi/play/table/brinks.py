@@ -54,5 +54,5 @@ def deed(brink: Brink, given: Decide) -> Decided:
     if given.answer != TAKES_DAMAGE:
         return Decided(goes_on=given.answer == going_on(brink).answer)
     if not given.damage.strip():
-        raise InputError("Say how much, like: fall 2d6")
+        raise InputError("needs dice or a number, like: fall 2d6", key="damage")
     return Decided(goes_on=False, damage=str(read_dice(given.damage, "damage")))

@@ -130,6 +130,12 @@ def latest_unfinished(store: Store[_Saved], seed: int | None, fits: Callable[[_S
     return None
 
 
+def left_open(store: Store[Any]) -> FightListing | None:
+    """The latest to be played, unless it is over."""
+    latest = next(iter(list_tables(store)), None)
+    return latest if latest and not (latest.over or latest.problem) else None
+
+
 def list_tables(*stores: Store[Any]) -> list[FightListing]:
     """All that is saved in these, the latest first. One that cannot be read says why, and comes last."""
     found = []

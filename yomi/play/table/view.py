@@ -52,6 +52,8 @@ class TableView(View):
     """Whether this fight has challenges, and attacks from outside."""
     forcible: tuple[Option, ...]
     """What the character's sealed move could be changed to."""
+    totals: tuple[str, ...]
+    """Once it is over, what to carry back to a fight that is tracked elsewhere."""
     warning: str
 
     @property
@@ -65,7 +67,7 @@ class TableView(View):
 
     def stage(self, news: tuple[str, ...]) -> Stage:
         opening = _OPENINGS.get(self.prompt.kind, "Tap what the player does.")
-        return stage(self, self.names, self.npc, asking(self.prompt, self.names, self.scale), news, opening)
+        return stage(self, self.names, self.npc, asking(self.prompt, self.scale), news, opening)
 
     def to_json(self) -> dict[str, Any]:
         plain = "id revision title real_dice position value log news steps can_undo warning"
@@ -117,8 +119,21 @@ def view_of(
         carry_on=fight.carried_on(state) is not None,
         intervenes=fight.interventions is not None,
         forcible=unscored(decision, match.side.other) if decision and decision.secret else (),
+        totals=_totals(game, facts, scene) if seen.prompt.kind == "over" else (),
         warning=warning,
     )
+
+
+def _totals(game: VersionedFight, facts: Mapping[str, str], scene: Scene) -> tuple[str, ...]:
+    if game.first.interventions is None:
+        return ()
+    began, lines = game.first.facts(game.start), []
+    for side, fighter in zip(Side, scene.fighters, strict=True):
+        lost = int(began[f"{side.key}.hp"]) - int(facts[f"{side.key}.hp"])
+        change = f"gained {-lost}" if lost < 0 else f"lost {lost or 'nothing'}"
+        dropped = ", disarmed" if facts.get(f"{side.key}.disarmed") == "true" else ""
+        lines.append(f"{fighter.name} {change}: now {fighter.summary}{dropped}.")
+    return tuple(lines)
 
 
 def story_of(seen: TableView, match: Match) -> str:

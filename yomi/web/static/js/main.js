@@ -2,8 +2,9 @@
 
 import { Refusal, get, superseded } from "./lib/api.js";
 import { bout } from "./train/bout.js";
+import { brawlNow } from "./play/brawl-now.js";
 import { button, card, closeSheet, fill, h } from "./lib/dom.js";
-import { encounterInHand, loadDraft } from "./setup/draft.js";
+import { loadDraft } from "./setup/draft.js";
 import { drill } from "./train/drill.js";
 import { liveEncounter } from "./play/encounter.js";
 import { explained } from "./lib/fields.js";
@@ -13,7 +14,7 @@ import { ladder } from "./train/ladder.js";
 import { LINKED, openLink } from "./setup/links.js";
 import { recall, remember } from "./lib/memory.js";
 import { profileChip } from "./train/profile.js";
-import { prepare, solveEncounter } from "./setup/encounter-setup.js";
+import { prepare } from "./setup/encounter-setup.js";
 import { progress } from "./train/progress.js";
 import { replay } from "./train/replay.js";
 import { setup } from "./setup/setup.js";
@@ -25,24 +26,26 @@ import { liveVersus } from "./play/versus.js";
 import { welcome } from "./welcome.js";
 
 const SCREENS = [
-  [/^setup$/, setup],
-  [/^setup\/encounter$/, prepare],
-  [/^solve$/, (root, context) => (encounterInHand() ? solveEncounter : solve)(root, context)],
-  [/^welcome$/, welcome],
-  [/^train$/, home],
-  [/^train\/lesson\/(\w+)$/, lesson],
-  [/^train\/bouts$/, bouts],
-  [/^train\/drills$/, drills],
-  [/^train\/progress$/, progress],
-  [/^train\/bout\/(\w+)$/, bout],
-  [/^train\/ladder$/, ladder],
-  [/^train\/replay\/([\w-]+(?:\/[ab])?)$/, replay],
-  [/^train\/drill\/(\w+)$/, drill],
-  [/^table$/, tables],
-  [/^table\/([\w-]+-e\d+)$/, liveEncounter],
-  [/^table\/([\w-]+)$/, liveTable],
-  [/^table\/versus\/(\w+)$/, liveVersus],
+  [/^brawl$/, brawlNow, "brawl"],
+  [/^welcome$/, welcome, "brawl"],
+  [/^encounter$/, prepare, "encounter"],
+  [/^table\/([\w-]+-e\d+)$/, liveEncounter, "encounter"],
+  [/^table\/([\w-]+)$/, liveTable, "brawl"],
+  [/^train$/, home, "train"],
+  [/^train\/lesson\/(\w+)$/, lesson, "train"],
+  [/^train\/bouts$/, bouts, "train"],
+  [/^train\/drills$/, drills, "train"],
+  [/^train\/progress$/, progress, "train"],
+  [/^train\/bout\/(\w+)$/, bout, "train"],
+  [/^train\/ladder$/, ladder, "train"],
+  [/^train\/replay\/([\w-]+(?:\/[ab])?)$/, replay, "train"],
+  [/^train\/drill\/(\w+)$/, drill, "train"],
+  [/^setup$/, setup, "setup"],
+  [/^solve$/, solve, "setup"],
+  [/^table$/, tables, "setup"],
+  [/^table\/versus\/(\w+)$/, liveVersus, "setup"],
 ];
+const WORKSHOP = { setup: "Set up", solve: "Solve", table: "Play" };
 
 const main = document.querySelector("main");
 let [menus, leaving] = [null, null];
@@ -50,12 +53,10 @@ let [menus, leaving] = [null, null];
 async function route() {
   const link = location.hash.startsWith(LINKED) && location.hash;
   const known = (place) => SCREENS.some(([pattern]) => pattern.test(place));
-  const place = [link ? "solve" : location.hash.slice(1), recall("place"), !recall("draft.brawl") && "welcome", "setup"].find(known);
-  const [pattern, screen] = SCREENS.find(([each]) => each.test(place));
-  const [tab] = place.split("/");
+  const place = [link ? "solve" : location.hash.slice(1), recall("place"), "brawl"].find(known);
+  const [pattern, screen, tab] = SCREENS.find(([each]) => each.test(place));
   history.replaceState(null, "", link || `#${place}`);
-  remember("place", tab === "welcome" ? "setup" : place);
-  remember(`place.${tab}`, place);
+  for (const key of ["place", `tab.${tab}`]) remember(key, place === "welcome" ? tab : place);
   markTabs(tab);
   closeSheet();
 
@@ -64,7 +65,7 @@ async function route() {
   const { signal } = leaving;
   const onReturn = (act) => document.addEventListener("visibilitychange", () => document.hidden || act(), { signal });
   const root = h("div.stack");
-  fill(main, root);
+  fill(main, Object.hasOwn(WORKSHOP, place) && workshopStrip(place), root);
   main.ariaBusy = "true";
   try {
     menus ??= await get("menus", signal);
@@ -85,6 +86,13 @@ async function route() {
   main.focus({ preventScroll: true });
 }
 
+const workshopStrip = (place) =>
+  h(
+    "nav.strip.workshop",
+    { "aria-label": "Workshop" },
+    Object.entries(WORKSHOP).map(([each, label]) => h("a", { href: `#${each}`, "aria-current": each === place && "page" }, label)),
+  );
+
 function failed(root, error, tab, place) {
   root.append(
     card(
@@ -104,7 +112,7 @@ function markTabs(current) {
   for (const link of document.querySelectorAll("[data-tab]")) {
     const { tab } = link.dataset;
     link.ariaCurrent = tab === current ? "page" : null;
-    link.hash = tab === current ? tab : recall(`place.${tab}`, tab);
+    link.hash = tab === current ? tab : recall(`tab.${tab}`, tab);
   }
 }
 

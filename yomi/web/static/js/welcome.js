@@ -1,4 +1,4 @@
-// A first visit: the game in one screen, one tap from playing it or from setting a fight up.
+// The game in one screen, one tap from learning it or from running it.
 
 import { card, fill, h, icon, primary } from "./lib/dom.js";
 import { startLesson } from "./train/lesson.js";
@@ -27,12 +27,8 @@ export function welcome(root, { signal }) {
       ),
       card(
         "",
-        h("p", h("b", "Running a game?"), " See who wins, and how to play the foes."),
-        h(
-          "div.row.even",
-          h("a.button", { href: "#setup" }, "Set up a fight"),
-          h("a.button", { href: "#setup/encounter" }, "A whole party"),
-        ),
+        h("p", h("b", "Running a game?"), " The player says their move, and you tap it. yomi has sealed the foe's, and rolls the dice."),
+        h("a.button", { href: "#brawl" }, "Brawl now"),
       ),
     ),
   );

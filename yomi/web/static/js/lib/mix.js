@@ -9,6 +9,11 @@ const LIKE = {
   escape: "dodge",
   release: "dodge",
   incapacitate: "daze",
+  "fight on": "punch",
+  "give up": "challenge",
+  "caught hold": "grab",
+  "takes damage": "hazard",
+  "out of the fight": "drop",
 };
 const DRAWN = ["punch", "dodge", "grab", "rock", "paper", "scissors", "defend", "stand", "wait"];
 
@@ -75,16 +80,17 @@ export const splitBar = (parts) =>
     ),
   );
 
-export function scoreBar({ names: [a, b], value, caveat, chance }) {
+export function scoreBar({ names: [a, b], value, caveat, chance, meaning }) {
   const show = (own) => `${caveat ? "about " : ""}${chance ? percent(own) : score(own, 2)}`;
   const rounded = Math.round(100 * value) / 100;
   return h(
-    "div",
-    h("p.label", chance ? "Chance to win with best play" : "Score with best play"),
+    chance ? "div" : "details",
+    chance ? h("p.label", "Chance to win with best play") : h("summary", "Score with best play"),
     splitBar([
       ["a", [`${a} `, h("b", show(rounded))], value],
       ["b", [`${b} `, h("b", show(1 - rounded))], 1 - value],
     ]),
+    !chance && h("small.muted", meaning),
   );
 }
 

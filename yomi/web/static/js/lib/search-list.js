@@ -9,7 +9,26 @@ const MOST_LISTED = 30;
 const FEW = 5;
 
 /**
- * Names that begin with what was typed come first.
+ * Those with `typed` in their names: first the very name, then names and words that begin so. Accents do not count.
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => string} nameOf
+ * @param {string} typed
+ */
+export function matching(items, nameOf, typed) {
+  const plain = (/** @type {string} */ words) =>
+    words.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replaceAll("-", " ").trim();
+  const wanted = plain(typed);
+  const rank = (/** @type {string} */ name) =>
+    [name === wanted, name.startsWith(wanted), name.includes(` ${wanted}`), name.includes(wanted)].indexOf(true);
+  return items
+    .map((item) => ({ item, place: rank(plain(nameOf(item))) }))
+    .filter(({ place }) => place >= 0)
+    .sort((one, other) => one.place - other.place)
+    .map(({ item }) => item);
+}
+
+/**
  * @template Item
  * @param {Item[]} items
  * @param {(item: Item) => string} nameOf
@@ -21,10 +40,7 @@ export function finder(items, nameOf, view, look = "stack") {
   const field = textField("find", `Find one of the ${items.length}`, "", { oninput: redraw, autofocus });
 
   function redraw() {
-    const plain = (/** @type {string} */ words) => words.toLowerCase().replaceAll("-", " ").trim();
-    const wanted = plain(field.querySelector("input").value);
-    const place = (/** @type {Item} */ item) => Math.sign(plain(nameOf(item)).indexOf(wanted));
-    const found = items.filter((item) => place(item) >= 0).sort((one, other) => place(one) - place(other));
+    const found = matching(items, nameOf, field.querySelector("input").value);
     fill(
       list,
       found.slice(0, MOST_LISTED).map(view),

@@ -63,9 +63,6 @@ export function choiceButtons(choices, choose, heading, most = SHORT_LIST) {
 export const tool = (name, label, onclick, attributes = {}) =>
   button([icon(name), label], onclick, { id: `tool-${name}`, class: "quiet", ...attributes });
 
-export const sealLine = (whose, seal) =>
-  h("span.sealed", icon("seal"), h("span", `${whose} move is sealed `, h("code", seal.slice(0, 6))));
-
 /** Two cards. Each has a `side`, a `name`, and unless it is face down an `action`; `turning` flips it over. */
 export function reveal(cards, verdict, fresh) {
   const up = (action, label, turning) =>

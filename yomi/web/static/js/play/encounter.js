@@ -83,7 +83,7 @@ function nextStep(live, view) {
       h(
         "div.row.even",
         primary("Save the story", () => saveStory(live), { "data-main": true }),
-        h("a.button", { href: "#setup/encounter" }, "Another encounter"),
+        h("a.button", { href: "#encounter" }, "Another encounter"),
       ),
     );
   if (view.round === 0)

@@ -1,10 +1,11 @@
 // The game master's other powers in a live fight.
 
 import { briefAnswer } from "../solve/answer.js";
-import { complain, post } from "../lib/api.js";
+import { Refusal, complain, post } from "../lib/api.js";
 import { squareField } from "./board.js";
 import { bullets, button, capital, closeSheet, h, sheet } from "../lib/dom.js";
 import { choiceField, flagField, form, submit, textField } from "../lib/fields.js";
+import { attackSheet, challengeSheet } from "../solve/questions.js";
 import { edits, scoresSheet, storyButton } from "./stunts.js";
 
 export function moreSheet(live) {
@@ -16,17 +17,23 @@ export function moreSheet(live) {
     live.tap(step, body);
   };
   const { forcible } = view;
+  const asker = { path: `${live.path}/ask`, names: view.names, change: (command, fields) => live.change(command, fields) };
   sheet(
     "More",
     h(
       "div.choices.menu",
+      view.intervenes &&
+        view.prompt.kind === "move" && [
+          item("An attack from outside", "A miss hits the other. Is it wise?", () => attackSheet(asker)),
+          item("A challenge, or a surprise", "One free action", () => challengeSheet(asker)),
+        ],
       item("Change the numbers", "Healing, wounds, a new position", () => factSheet(live)),
       Object.entries(view.names).map(([side, name]) => {
         const own = Object.entries(view.scores).filter(([key]) => key.startsWith(`${side}.`));
         const open = () => scoresSheet(name, Object.fromEntries(own), (changes) => live.change("change", { changes }));
         return own.length > 0 && item(`Change ${name}`, "A new weapon, a rage, a score", open);
       }),
-      !view.over &&
+      (view.prompt.kind === "move" || view.prompt.choices.some(({ score }) => score !== null)) &&
         item("Best play now", "The mixes for this position", () =>
           post(`${live.path}/ask/best`, {}).then(bestSheet, complain),
         ),
@@ -48,16 +55,34 @@ export function moreSheet(live) {
         "From now on",
         tap("dice", { real: !view.real_dice }),
       ),
-      view.log.length > 0 &&
-        item("The story so far", "With every seal opened", () =>
-          sheet(
-            "The story so far",
-            bullets(view.log),
-            view.prompt.seal && h("p.muted", "Sealed now: ", h("code", view.prompt.seal)),
-            storyButton(live),
-          ),
+      item("The story so far", "With every seal", () =>
+        sheet(
+          "The story so far",
+          bullets(view.log),
+          view.prompt.seal && h("p.muted", "Sealed now: ", h("code", view.prompt.seal)),
+          storyButton(live),
         ),
-      h("a.button", { href: "#table" }, h("span", "Leave the table"), h("small", "It is already saved")),
+      ),
+      h("a.button", { href: "#table" }, h("span", "Saved fights"), h("small", "This one is among them")),
+    ),
+  );
+}
+
+export function damageSheet(live) {
+  const { names } = live.now;
+  const hurt = async ({ amount, heals }, side) => {
+    if (!/^\s*0*[1-9]\d*\s*$/.test(amount)) throw new Refusal({ key: "amount", problem: "Give a whole number, like 7." });
+    await live.change("change", { changes: { [`${side}.hp`]: `${heals ? "+" : "-"}${amount.trim()}` } });
+    closeSheet();
+  };
+  const onkeydown = (event) => event.key === "Enter" && event.preventDefault();
+  sheet(
+    "Damage from outside",
+    form(
+      hurt,
+      textField("amount", "Hit points", "", { inputmode: "numeric", autofocus: true, onkeydown, placeholder: "after any armour or save" }),
+      flagField("heals", "It is healing", false),
+      h("div.row.even", Object.entries(names).map(([side, name]) => submit(`To ${name}`, side))),
     ),
   );
 }

@@ -1,7 +1,7 @@
 // The screen that a bout, a table and an encounter share.
 
-import { choiceButtons, moveButtons, reveal, sealLine, showNews, storyView } from "./dock.js";
-import { announce, button, capital, fill, h, notice, primary } from "../lib/dom.js";
+import { choiceButtons, moveButtons, reveal, showNews, storyView } from "./dock.js";
+import { announce, button, capital, closeSheet, fill, h, icon, notice, primary, sheet } from "../lib/dom.js";
 import { form, submit, textField } from "../lib/fields.js";
 import { sceneView } from "./scene.js";
 import { seatsButton } from "./invite.js";
@@ -10,7 +10,7 @@ import { seatsButton } from "./invite.js";
  * @typedef {{ low: number, high: number, how: string, words: string[] }} Pad
  * @typedef {{ action: string, label: string, note: string }} Button
  * @typedef {{ kind: string, text: string, buttons: Button[], ranked: boolean, caption: string, seal: string | null,
- *   whose: string, note: string, pad: Pad | null }} Asking
+ *   note: string, pad: Pad | null }} Asking
  * @typedef {{ match: string, revision: number, steps: number, hands: object[], verdict: string,
  *   revealed: number | null, earlier: string[], lines: string[], asking: Asking }} Stage
  * @typedef {{ title: string, position: string, scene: object | null, stage: Stage }} View
@@ -19,6 +19,7 @@ import { seatsButton } from "./invite.js";
  */
 
 const MOST_FACES = 12;
+export const TAKES_DAMAGE = "takes damage";
 
 /**
  * Draw a match. `ending` takes the place of the buttons once it is over; without one, the dock goes.
@@ -80,10 +81,11 @@ export function drawStage(live, before, { about, warning, scene, cards, aside, n
  * @param {Asking} asking
  * @param {Shown} live
  */
-export function question({ text, buttons, ranked, caption, seal, whose, note, pad }, live) {
-  const answer = (/** @type {string | number} */ words) => live.tap("answer", { answer: String(words) });
+export function question({ text, buttons, ranked, caption, seal, note, pad }, live) {
+  const answer = (/** @type {string | number} */ words) =>
+    words === TAKES_DAMAGE ? fallSheet(live) : live.tap("answer", { answer: String(words) });
   return [
-    h("p.asking", h("b", text), caption && h("small.muted", caption), seal && sealLine(whose, seal)),
+    h("p.asking", h("b", text), caption && h("small.muted", caption), seal && sealButton(seal)),
     note &&
       h(
         "div.spread.kept",
@@ -92,6 +94,23 @@ export function question({ text, buttons, ranked, caption, seal, whose, note, pa
       ),
     pad ? rollPad(pad, answer, live) : ranked ? choiceButtons(buttons, answer, text) : moveButtons(buttons, answer),
   ];
+}
+
+/** @param {string} seal */
+function sealButton(seal) {
+  const proof = "It is the start of the SHA-256 of that move and a salt. The story shows both, once the move is revealed.";
+  const show = () => sheet("The other move is sealed", h("p", h("code", seal)), h("p.muted", proof));
+  return button([icon("seal"), "Sealed"], show, { id: "seal", class: "quiet aside" });
+}
+
+/** @param {Shown} live @param {string} [who] In an encounter, where several may be asked about at once. */
+export function fallSheet(live, who) {
+  const fall = async (/** @type {{ damage: string }} */ { damage }) => {
+    await live.change("decide", { who, answer: TAKES_DAMAGE, damage });
+    closeSheet();
+  };
+  const field = textField("damage", "Damage", "", { placeholder: "like 3d6, or 11", autofocus: true });
+  sheet("The fall", form(fall, field, submit("Out of this brawl")));
 }
 
 /**

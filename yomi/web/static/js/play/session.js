@@ -29,10 +29,11 @@ const REPLACED = "This fight was deleted, and another has its name. Open it agai
  */
 export async function follow(root, { signal, onReturn }, path, draw, shared = false) {
   const session = new Session(path, signal, draw, shared);
-  session.show(await get(path, signal), null);
+  const first = session.show(await get(path, signal), null);
   fill(root, session.trouble, session.page);
   if (shared && host.seats) session.watch();
   else onReturn(() => session.catchUp());
+  return first;
 }
 
 /** One view, and the orders that are given while looking at it. It never changes, though the screen moves on. */

@@ -3,17 +3,26 @@
 import { button, h, primary } from "../lib/dom.js";
 import { tool } from "./dock.js";
 import { somethingElse } from "./stunts.js";
-import { moreSheet } from "./overrule.js";
+import { damageSheet, moreSheet } from "./overrule.js";
 import { drawMatch } from "./play.js";
 import { follow } from "./session.js";
-import { attackSheet, challengeSheet } from "../solve/questions.js";
 
-export const liveTable = (root, context) =>
-  follow(root, context, `tables/${encodeURIComponent(context.id)}`, show, true);
+let opening = null;
+
+export function openWith(id, move) {
+  opening = { id, move };
+  location.hash = `table/${id}`;
+}
+
+export async function liveTable(root, context) {
+  const answer = opening?.id === context.id && opening.move;
+  opening = null;
+  const live = await follow(root, context, `tables/${encodeURIComponent(context.id)}`, show, true);
+  if (answer) await live.tap("answer", { answer });
+}
 
 function show(live, before) {
   const view = live.now;
-  const asker = { path: `${live.path}/ask`, names: view.names, change: (command, fields) => live.change(command, fields) };
   const between = view.prompt.kind === "move";
   drawMatch(live, before, {
     about: `${view.role}.`,
@@ -26,17 +35,17 @@ function show(live, before) {
           button(`${label} (${note})`, () => live.tap("change", { changes }), { class: "quiet" }),
         ),
     ],
-    ending: h(
-      "div.row.even",
-      view.prompt.carry_on && primary("Carry on anyway", () => live.tap("carry-on"), { "data-main": true }),
-      h("a.button", { href: "#table", "data-main": true }, "Another fight"),
-    ),
+    ending: [
+      h("div.totals", view.totals.map((line) => h("p", line))),
+      h(
+        "div.row.even",
+        view.prompt.carry_on && primary("Carry on anyway", () => live.tap("carry-on"), { "data-main": true }),
+        h("a.button", { href: view.intervenes ? "#brawl" : "#table", "data-main": true }, "Another fight"),
+      ),
+    ],
     tools: [
       tool("undo", "Undo", () => live.eachTap("undo"), { disabled: !view.can_undo, "data-key": "u" }),
-      view.intervenes && [
-        tool("shoot", "Attack", () => attackSheet(asker), { disabled: !between }),
-        tool("challenge", "Challenge", () => challengeSheet(asker), { disabled: !between }),
-      ],
+      view.intervenes && tool("shoot", "Damage", () => damageSheet(live), { disabled: view.prompt.kind === "roll" }),
       tool("more", "More", () => moreSheet(live)),
     ],
   });

@@ -2,12 +2,11 @@
 
 import { get, post, remove } from "../lib/api.js";
 import { bullets, button, capital, card, closeSheet, download, fill, h, icon, sheet, table } from "../lib/dom.js";
-import { draft, encounterInHand, names } from "../setup/draft.js";
+import { draft, names } from "../setup/draft.js";
 import { choiceField, flagField, form, segments, submit, textField, values } from "../lib/fields.js";
 import { showForecast } from "../solve/forecast.js";
 import { recall, remember } from "../lib/memory.js";
 import { mixView } from "../lib/mix.js";
-import { encounterHeader, startForm } from "../setup/encounter-setup.js";
 import { attackSheet, challengeSheet } from "../solve/questions.js";
 import { fightHeader } from "../solve/solve.js";
 import { carryOn, playerField, sides } from "../train/train.js";
@@ -60,8 +59,7 @@ export async function tables(root, { menus, signal }) {
     h("div.row.even", submit("Draw one move", "advise", ""), intervenes && submit("Printable card", "card", "")),
   );
   node.addEventListener("input", () => remember("table", values(node)));
-  const pair = !encounterInHand();
-  if (pair) showForecast(node, signal);
+  showForecast(node, signal);
 
   const asker = { names: names(), path: "ask", body: { scenario: draft() } };
   const list = ({ tables: found }) => {
@@ -72,18 +70,16 @@ export async function tables(root, { menus, signal }) {
   list(listing);
   fill(
     root,
-    pair ? fightHeader() : encounterHeader(),
+    fightHeader(),
     latest,
     h(
       "div.columns",
-      card("Run it at the table", pair ? node : startForm(signal)),
+      card("Run it at the table", node),
       h(
         "div.stack",
-        pair && h("a.button", { href: "#setup/encounter" }, "Run a whole party against its foes"),
         await versusCard(signal),
         saved,
-        pair &&
-          intervenes &&
+        intervenes &&
           card(
             "Before it starts",
             h(

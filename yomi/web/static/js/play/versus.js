@@ -3,7 +3,7 @@
 import { get, post, remove } from "../lib/api.js";
 import { moveButtons, tool } from "./dock.js";
 import { button, card, closeSheet, fill, h, icon, sheet } from "../lib/dom.js";
-import { draft, encounterInHand, names, title } from "../setup/draft.js";
+import { draft, names } from "../setup/draft.js";
 import { form, segments, submit, textField } from "../lib/fields.js";
 import { host } from "../lib/host.js";
 import { noSeats } from "./invite.js";
@@ -29,7 +29,7 @@ export async function versusCard(signal) {
   const node = form(
     start,
     host.seats ? h("p.muted", "Each plays on their own phone, and gets their own review.") : noSeats(),
-    segments("game", "Game", { fight: encounterInHand() ? title() : "This fight", rps: "Rock-paper-scissors" }, last.game),
+    segments("game", "Game", { fight: "This fight", rps: "Rock-paper-scissors" }, last.game),
     h(
       "div.fields",
       textField("player-a", "", last.a, { list: "players" }),

@@ -7,13 +7,11 @@ const past = [];
 const held = new Map();
 let forms = {};
 let current = null;
-let inHand = null;
 let lastEdited = null;
 
 export const draft = () => keysOf(current);
 export const origin = () => current.$origin;
 export const canUndo = () => past.length > 0;
-export const encounterInHand = () => inHand === ENCOUNTER;
 export const setAside = () => aside([...held.values()]);
 
 /** Take up the drafts as any tab or device last left them. Resolves to whether that changed any. */
@@ -24,7 +22,6 @@ export async function loadDraft(known, signal) {
   if (changed.some((each) => each.system === current?.system)) checkpoint(null);
   for (const each of changed) held.set(each.system, each);
   current = draftOf((latest.find((each) => each.system in forms) ?? current)?.system ?? Object.keys(forms)[0]);
-  inHand = latest[0]?.system ?? inHand ?? current.system;
   return changed.length > 0;
 }
 
@@ -39,11 +36,6 @@ export function followOthers(redraw, { signal, onReturn }) {
 export function draftOf(system) {
   if (!held.has(system)) held.set(system, opened(forms[system]?.sample ?? { system, party: [], foes: [] }));
   return held.get(system);
-}
-
-/** Make it the fight that Solve and Table use. */
-export function takeInHand(system) {
-  if (system !== inHand) keep(draftOf(system));
 }
 
 export function replace(next) {
@@ -97,7 +89,7 @@ function checkpoint(step, ...displaced) {
 
 export function keep(next) {
   keepSnapshot(next, held.get(next.system));
-  held.set((inHand = next.system), next);
+  held.set(next.system, next);
   if (next.system !== ENCOUNTER) current = next;
 }
 

@@ -2,13 +2,14 @@
 
 import { Refusal, complain, get, post, superseded } from "../lib/api.js";
 import { bullets, button, capital, card, closeSheet, download, fill, h, icon, notice, sheet, table, toast } from "../lib/dom.js";
-import { draftOf, followOthers, keep, takeInHand, title } from "./draft.js";
-import { choiceField, clearErrors, flagField, form, picker, segments, submit, textField } from "../lib/fields.js";
+import { draftOf, followOthers, keep } from "./draft.js";
+import { choiceField, clearErrors, flagField, form, picker, submit, textField } from "../lib/fields.js";
 import { fileInput, notSaved, resume } from "./files.js";
 import { shareButton } from "./links.js";
 import { recall, remember } from "../lib/memory.js";
 import { ENCOUNTER, keysOf, opened, source } from "./snapshots.js";
 import { fighterSheet, partySheet, recruiting } from "./recruit.js";
+import { carryOn } from "../train/train.js";
 
 /**
  * @typedef {import("./recruit.js").Keys} Keys
@@ -32,7 +33,7 @@ const ruling = (/** @type {string} */ key) => key.replace("rules.", "");
 export async function prepare(root, { menus, signal, onReturn }) {
   /** @type {import("./recruit.js").Shelf} */
   const shelf = await get("prepare", signal);
-  takeInHand(ENCOUNTER);
+  const { unfinished } = await get("encounters", signal);
   /** @type {Keys} */
   let draft = draftOf(ENCOUNTER);
   /** @type {Keys[]} */
@@ -88,11 +89,6 @@ export async function prepare(root, { menus, signal, onReturn }) {
   }
 
   function header() {
-    const titles = Object.fromEntries(Object.entries(menus.forms).map(([name, { title }]) => [name, title]));
-    const leave = (/** @type {{ target: HTMLInputElement }} */ { target }) => {
-      takeInHand(target.value);
-      location.hash = "setup";
-    };
     const chooser = fileInput(redraw);
     const known = shelf.encounters.map(({ name, about }) => [
       about || name,
@@ -104,13 +100,13 @@ export async function prepare(root, { menus, signal, onReturn }) {
     const grounds = {
       ...(own && { [OWN_MAP]: "Its own map" }),
       ...Object.fromEntries(shelf.terrains.map(({ name }) => [name, capital(name)])),
-      [PAINTED]: `The map drawn under ${layout.title}`,
+      [PAINTED]: "The map drawn in the workshop",
     };
     const onGround = (/** @type {{ target: HTMLSelectElement }} */ { target }) => {
       const { terrain } = draftOf(shelf.system);
       if (target.value !== PAINTED) return change({ terrain: target.value });
       if (terrain?.map) return change({ terrain });
-      toast(`Tap ${layout.title}, draw a map there, and come back.`);
+      toast("Tap Workshop, draw a brawl's map there, and come back.");
       show(draft);
     };
     const rulingField = (/** @type {(typeof rulings)[0]} */ { key, label, options }) =>
@@ -135,7 +131,6 @@ export async function prepare(root, { menus, signal, onReturn }) {
         shareButton(encounter),
         chooser,
       ),
-      segments("system", "Rules", { ...titles, encounter: "Encounter" }, "encounter", /** @type {object} */ ({ onchange: leave })),
       h(
         "div.fields",
         textField("title", "Title", draft.title ?? "", { placeholder: "optional", oninput: onTitle }),
@@ -163,7 +158,8 @@ export async function prepare(root, { menus, signal, onReturn }) {
         foe && button("+", () => put({ ...each, count: count + 1 }), { id: `more-${i}`, "aria-label": `One more ${each.name}` }),
       );
     };
-    const add = (/** @type {Keys} */ keys) => change({ [key]: foe ? reinforced(draft[key], keys) : [...draft[key], keys] });
+    const add = (/** @type {Keys[]} */ ...added) =>
+      change({ [key]: foe ? added.reduce(reinforced, draft[key]) : [...draft[key], ...added] });
     return card(heading, entries.map(row), recruiting(foe, shelf, add), more);
   }
 
@@ -212,6 +208,7 @@ export async function prepare(root, { menus, signal, onReturn }) {
   fill(
     root,
     h("header", h("div.spread", h("h1", "An encounter"), undo), h("p.muted", "A whole party against its foes, turn by turn.")),
+    unfinished && carryOn("encounter", unfinished.title, `#table/${unfinished.id}`),
     h(
       "div.columns",
       fields,
@@ -222,21 +219,8 @@ export async function prepare(root, { menus, signal, onReturn }) {
   followOthers(redraw, { signal, onReturn });
 }
 
-export const encounterHeader = () =>
-  h(
-    "header.spread.titled",
-    h("h1", title(draftOf(ENCOUNTER))),
-    h("a.button", { href: "#setup/encounter", "aria-label": "Edit the encounter" }, "Edit"),
-  );
-
-/** Solve, while the fight in hand is an encounter. @param {HTMLElement} root @param {{ signal: AbortSignal }} context */
-export async function solveEncounter(root, { signal }) {
-  fill(root, encounterHeader());
-  root.append(card("Who should take on whom", await compared(signal)));
-}
-
 /** @param {AbortSignal} signal */
-export function startForm(signal) {
+function startForm(signal) {
   const start = async (/** @type {{ real: boolean, lean: boolean }} */ { real, lean }) => {
     if (!hasBothSides()) throw new Refusal({ message: ONE_SIDED });
     remember("table", { ...recall("table"), real });

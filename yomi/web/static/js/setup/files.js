@@ -10,7 +10,7 @@ import { savedSheet } from "./saved.js";
 
 export function resume(fight, redraw) {
   const displaced = takeUp(fight);
-  const [place, menu] = fight.system === ENCOUNTER ? ["#setup/encounter", "Open"] : ["#setup", "Start from a fight"];
+  const [place, menu] = fight.system === ENCOUNTER ? ["#encounter", "Open"] : ["#setup", "Start from a fight"];
   if (location.hash === place) redraw();
   else location.hash = place;
   if (displaced) toast(`“${title(displaced)}” was not saved. It is kept under ${menu}.`);

@@ -10,6 +10,7 @@ import { finder } from "../lib/search-list.js";
 /** @typedef {{ fighters: Found[], unread: string[] }} Reading */
 
 const MOST_UNREAD = 10;
+const LARGEST_PARTY = 12;
 
 /** The text and what was last read outlast the dialog, so that the other fighter can come from them too. */
 const last = { text: "", /** @type {Reading | null} */ reading: null };
@@ -19,8 +20,9 @@ const last = { text: "", /** @type {Reading | null} */ reading: null };
  * @param {string} system
  * @param {() => Promise<unknown>} reload Fetches the saved fighters again.
  * @param {(fighter: Keys, news: string) => void} put
+ * @param {(fighters: Keys[]) => Promise<unknown>} [putAll] For a party, which may be a whole roster.
  */
-export function importSheet(whom, system, reload, put) {
+export function importSheet(whom, system, reload, put, putAll) {
   const results = h("div.stack");
   const onchange = () => chooser.files[0] && node.requestSubmit();
   const chooser = h("input", { type: "file", multiple: true, hidden: true, onchange });
@@ -57,6 +59,10 @@ export function importSheet(whom, system, reload, put) {
     const all = () => keepAll(fighters.map(({ fighter }) => fighter)).catch(refused);
     fill(
       results,
+      putAll &&
+        fighters.length > 1 &&
+        fighters.length <= LARGEST_PARTY &&
+        primary(`Add all ${fighters.length}`, () => putAll(fighters.map(({ fighter }) => fighter)).then(closeSheet, refused)),
       fighters.length > 1 && button(`Keep all ${fighters.length} for other fights`, all),
       finder(fighters, (found) => found.fighter.name, view),
       unread.slice(0, MOST_UNREAD).map((line) => notice(`Could not read ${line}`)),

@@ -20,13 +20,15 @@ const NUMBERS = { hp: "Hit points", str: "Str", dex: "Dex", con: "Con", ac: "Arm
 /**
  * @param {boolean} foe
  * @param {Shelf} shelf
- * @param {(fighter: Keys) => unknown} add
+ * @param {(...fighters: Keys[]) => unknown} add
  */
 export function recruiting(foe, shelf, add) {
   const side = foe ? "foe" : "member";
-  const take = (/** @type {string | Keys} */ entry) => post("prepare/fighter", { entry, foe }).then(add).catch(complain);
+  const whole = (/** @type {string | Keys} */ entry) => post("prepare/fighter", { entry, foe });
+  const take = (/** @type {string | Keys} */ entry) => whole(entry).then(add).catch(complain);
+  const takeAll = async (/** @type {Keys[]} */ entries) => add(...(await Promise.all(entries.map(whole))));
   const reload = async () => Object.assign(shelf, await get("prepare"));
-  const paste = () => importSheet(foe ? "a foe" : "one of the party", shelf.system, reload, take);
+  const paste = () => importSheet(foe ? "a foe" : "one of the party", shelf.system, reload, take, foe ? undefined : takeAll);
   return h(
     "div.row.even.recruiting",
     button("Pick one", () => pickFighter(shelf.fighters, take), { id: `pick-${side}` }),

@@ -4,7 +4,7 @@ import { complain, get, post, superseded } from "../lib/api.js";
 import { faultsView, inForceView, markFaults, showChecked } from "./check-report.js";
 import { folded, inSight } from "./controls.js";
 import { button, card, fill, h, icon, notice } from "../lib/dom.js";
-import { canUndo, draft, draftOf, followOthers, replace, takeInHand, undo } from "./draft.js";
+import { canUndo, draft, draftOf, followOthers, replace, undo } from "./draft.js";
 import { draftField } from "./editing.js";
 import { segments } from "../lib/fields.js";
 import { fighterCard } from "./fighters.js";
@@ -89,7 +89,6 @@ export async function setup(root, { menus, signal, onReturn }) {
   function redraw() {
     const { system } = draft();
     const onchange = ({ target }) => {
-      if (!(target.value in menus.forms)) return void (location.hash = `setup/${target.value}`);
       replace(draftOf(target.value));
       redraw();
     };
@@ -103,7 +102,7 @@ export async function setup(root, { menus, signal, onReturn }) {
         h(
           "div.pair",
           draftField({ key: "title", label: "Title", kind: "text", hint: "optional" }, editor),
-          segments("system", "Rules", { ...titles, encounter: "Encounter" }, system, { onchange }),
+          segments("system", "Rules", titles, system, { onchange }),
         ),
         inSight(editor.form.fight, editor),
       ),
@@ -115,7 +114,6 @@ export async function setup(root, { menus, signal, onReturn }) {
   }
 
   await reload();
-  takeInHand(draft().system);
   fill(preview, h("p.muted", "Solving…"));
   const intro = h("p.muted", "Say who fights, and where. The best play follows every change.");
   fill(
@@ -142,7 +140,6 @@ function previewOf(answer, inForce) {
       answer.headline && h("p.lead", answer.headline),
       plain ? h("p.muted", answer.reasons?.[0]) : answer.mixes.map((mix) => mixView(mix, { brief: true })),
       scoreBar(answer),
-      h("small.muted", answer.meaning),
       cautions(answer),
       h("a.button.primary", { href: "#solve" }, "See why"),
     ),
@@ -150,7 +147,7 @@ function previewOf(answer, inForce) {
       "a.narrow-only.glance",
       { href: "#solve" },
       answer.headline && h("b", answer.headline),
-      plain ? scoreBar(answer) : answer.mixes.map(glance),
+      plain ? (answer.chance ? scoreBar(answer) : !answer.headline && "See the answer") : answer.mixes.map(glance),
       answer.caveat && h("small", "Approximate: this fight is very large. Tap for why."),
     ),
     inForce,

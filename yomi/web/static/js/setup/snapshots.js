@@ -113,8 +113,7 @@ function carryOver(systems) {
   const drafts = [...systems.filter((each) => each !== last), last].map((system) => `draft.${system}`);
   const encounter = recall(ENCOUNTER) && { ...recall(ENCOUNTER), system: ENCOUNTER };
   const held = drafts.map((key) => recall(key));
-  const inOrder = recall("place.setup") === "setup/encounter" ? [...held, encounter] : [encounter, ...held];
-  for (const draft of [...(recall("aside") ?? []).toReversed(), ...inOrder]) if (draft?.system) keepSnapshot(apart(draft));
+  for (const draft of [...(recall("aside") ?? []).toReversed(), encounter, ...held]) if (draft?.system) keepSnapshot(apart(draft));
   for (const key of [...drafts, ENCOUNTER, "aside", "system"]) forget(key);
 }
 

@@ -101,9 +101,10 @@ export function matrixCard(answer) {
         h("b", matrix.shown[i]?.[j]),
       );
     });
-  return card(
-    "What happens",
-    h("p.muted", `Each pair of moves, and ${names[0]}'s ${answer.noun} after it. ${answer.meaning}`),
+  const grid = h(
+    "details",
+    h("summary", "What happens after each pair of moves"),
+    h("p.muted", `The number is ${names[0]}'s ${answer.noun}. ${answer.meaning}`),
     h(
       "table.matrix",
       h("thead", h("tr", h("td"), columns.map((move) => h("th", { scope: "col" }, heading("b", `${names[1]}: ${move}`))))),
@@ -111,6 +112,7 @@ export function matrixCard(answer) {
     ),
     answer.outlook && !answer.chance && scoreBar(answer),
   );
+  return card("", grid);
 }
 
 /**

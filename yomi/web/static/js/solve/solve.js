@@ -8,8 +8,7 @@ import { draft, title, write } from "../setup/draft.js";
 import { explained, form, segments, submit, textField } from "../lib/fields.js";
 import { cautions, mixView } from "../lib/mix.js";
 
-export const fightHeader = (words = title()) =>
-  h("header.spread.titled", h("h1", words), h("a.button", { href: "#setup", "aria-label": "Edit the fight" }, "Edit"));
+export const fightHeader = (words = title()) => h("header", h("h1", words));
 
 export async function solve(root, { signal }) {
   const body = { scenario: draft() };
