@@ -16,5 +16,5 @@ def test_help_has_every_option_once_and_a_long_list_leads_with_the_usual(run, na
     said = run(name, "--help").stdout
     options = [each for each in main.get_command(None, name).params if isinstance(each, click.Option)]
     for each in options:
-        assert len(re.findall(rf"^  (-\w, )?{max(each.opts, key=len)}[ \n]", said, re.MULTILINE)) == 1
+        assert len(re.findall(rf"^  (-[-\w]+, )*{each.opts[-1]}[ ,\n]", said, re.MULTILINE)) == 1
     assert ("Usual options:" in said) == (len(options) > 8)

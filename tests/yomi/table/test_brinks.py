@@ -73,7 +73,9 @@ def test_a_seat_is_asked_for_its_own_fighter_alone(lively):
     typed(table, "hit b 6")
     seen = seat_view(table.match, Side.A)
     assert (seen.prompt.kind, seen.prompt.text, seen.prompt.side) == ("wait", "", None)
-    typed(table, "undo", "hit a 6")
+    typed(table, "fight on")
+    assert seat_view(table.match, Side.A).log == seen.log
+    typed(table, "undo", "undo", "hit a 6")
     assert seat_view(table.match, Side.A).prompt.text == "You are down to 6/12 hp. Give up?"
 
 

@@ -142,7 +142,9 @@ class BrawlInterventions:
         after, hurt = strike(rules, position, reprieve.damage(), roll, named=True)
         story = f"{rules.names[who]} {'catches hold' if reprieve.stance else 'fights on'}"
         step = hurting(openly(State(after, ending=defeat(rules, after, who)), story), hurt)
-        return told(rules, step) if reprieve.ally is None else go_on(rules, step, roll, reprieve.ally)
+        step = told(rules, step) if reprieve.ally is None else go_on(rules, step, roll, reprieve.ally)
+        # That somebody fights on would tell players where their giving-up point was.
+        return step if reprieve.stance else replace(step, seen=step.seen.removeprefix(f"{story}.").strip())
 
     def _free_action(self, position: Position, by: Side, action: Action, move: Move) -> FreeAction[State]:
         order, worth = words.order(self.rules, by, move), self.solution(position).worth
