@@ -181,7 +181,7 @@ def test_a_refusal_goes_once_mended_and_a_foe_picked_twice_is_one_row(page):
     expect(page.get_by_label("Fights until")).to_have_value("half")
     page.get_by_label("Style").select_option("classic")
     expect(page.get_by_label("Fights until")).to_have_value("knock-out")
-    page.get_by_label("Ground").select_option(label="The map drawn under Brawl")
+    page.get_by_label("Ground").select_option(label="The map drawn in the workshop")
     with page.expect_download() as waiting:
         press(page, "Download")
     file = tomllib.loads(Path(waiting.value.path()).read_text())
