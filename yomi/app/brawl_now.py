@@ -76,6 +76,7 @@ class Sketch:
     name: str
     size: str
     damage: str
+    soak: str
     better: Mapping[str, Better]
 
 
@@ -103,7 +104,7 @@ def _listed(name: str) -> Data:
 
 
 def _sketched(foe: Sketch, hero: Data, hp: str) -> Data:
-    given = {"name": foe.name, "hp": hp, "size": foe.size, "punch": foe.damage}
+    given = {"name": foe.name, "hp": hp, "size": foe.size, "punch": foe.damage, "soak": foe.soak}
     return sketched({key: value for key, value in given.items() if value.strip()}, hero, foe.better)
 
 

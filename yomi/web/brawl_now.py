@@ -26,6 +26,7 @@ class Lineup(Sent):
     name: str = Field("", alias="b.name")
     size: str = ""
     damage: str = Field("", alias="b.punch")
+    soak: str = Field("", alias="b.soak")
     stronger: Better = "even"
     quicker: Better = "even"
     tougher: Better = "even"
@@ -40,7 +41,7 @@ class Lineup(Sent):
 
     def read(self) -> Scenario:
         better = {"str": self.stronger, "dex": self.quicker, "con": self.tougher}
-        foe = self.foe or brawl_now.Sketch(self.name, self.size, self.damage, better)
+        foe = self.foe or brawl_now.Sketch(self.name, self.size, self.damage, self.soak, better)
         hp = self.hero_hp, self.foe_hp
         return brawl_now.lineup(
             self.hero, foe, hp, self.ground, unarmed=self.unarmed, knock_out=self.knockout

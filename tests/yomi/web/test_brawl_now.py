@@ -54,8 +54,8 @@ def test_the_line_up_is_a_lively_brawl_on_open_ground(call, saved):
 )
 def test_a_foe_on_no_list_wins_the_ties_that_were_named(call, size, better, scores):
     ties = dict(zip(("stronger", "quicker", "tougher"), better, strict=True))
-    foe = started(call, size=size, **ties, **{"b.name": "Mud thing", "b.hp": "9"}).b
-    assert (foe.name, foe.hp, foe.size, foe.stats) == ("Mud thing", 9, size, scores)
+    foe = started(call, size=size, **ties, **{"b.name": "Mud thing", "b.hp": "9", "b.soak": "2"}).b
+    assert (foe.name, foe.hp, foe.soak, foe.size, foe.stats) == ("Mud thing", 9, 2, size, scores)
 
 
 @pytest.mark.parametrize(

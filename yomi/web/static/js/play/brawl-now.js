@@ -148,7 +148,11 @@ export async function brawlNow(root, { menus, signal }) {
     "div.stack",
     segments("size", "Size", SIZES, last.size, { unseen: true }),
     h("div.stack.contests", Object.entries(CONTESTS).map(contest)),
-    textField("b.punch", "Its damage, if you know it", last["b.punch"] ?? "", { placeholder: "like 2d6+3" }),
+    h(
+      "div.fields",
+      textField("b.punch", "Its damage", last["b.punch"] ?? "", { placeholder: "by its size" }),
+      textField("b.soak", "Armour takes off", last["b.soak"] ?? "", { ...NUMBER, placeholder: "0" }),
+    ),
   );
   const dock = h(
     "section.dock",

@@ -59,7 +59,8 @@ export function somethingElse(name, ground, pieces, send) {
         submit("Do it"),
       ),
     );
-  return button(`Something else for ${name}'s win…`, open, { id: "something-else", class: "quiet" });
+  const label = `Something else for ${name}'s win`;
+  return button("Something else…", open, { id: "something-else", class: "quiet", "aria-label": label });
 }
 
 /**

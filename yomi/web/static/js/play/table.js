@@ -28,13 +28,14 @@ function show(live, before) {
     about: `${view.role}.`,
     warning: view.warning,
     you: view.settings.npc,
-    aside: [
+    aside: h(
+      "div.row.centred",
       view.improviser && somethingElse(view.improviser, view.scene, [], (given) => live.change("improvise", given)),
       between &&
         view.switches.map(({ label, note, changes }) =>
-          button(`${label} (${note})`, () => live.tap("change", { changes }), { class: "quiet" }),
+          button(label, () => live.tap("change", { changes }), { class: "quiet", title: note }),
         ),
-    ],
+    ),
     ending: [
       h("div.totals", view.totals.map((line) => h("p", line))),
       h(

@@ -67,6 +67,7 @@ export function fighterSheet(keys, foe, shelf, put) {
         field("punch", "Fist, bite or claw", { placeholder: "like d6+2" }),
         field("blows", "Blows, for Multiattack", { inputmode: "numeric", placeholder: "1" }),
         field("shot", "Damage of a shot", { placeholder: "the weapon's" }),
+        field("soak", "Armour takes off", { inputmode: "numeric", placeholder: "0" }),
         foe && field("count", "How many", { inputmode: "numeric", placeholder: "1" }),
         foe && choiceField("temperament", "Temperament", temperaments, keys.temperament ?? "master"),
         flagField("resists", "Takes half damage", keys.resists),
