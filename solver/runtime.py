@@ -44,7 +44,10 @@ def use_kernels(seconds: float, rehearse: Callable[[], None]) -> bool:
     if has_compiler() and _spent + seconds > LOADING:
         from solver import jit
 
-        if seconds > PATIENCE or jit.ready(rehearse):
+        if seconds > PATIENCE:
+            rehearse()
+            return True
+        if jit.ready(rehearse):
             return True
     _spent += seconds
     return False

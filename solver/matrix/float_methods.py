@@ -7,7 +7,9 @@ from typing import Any
 
 from solver.matrix import three
 
-_EPSILON = 2.0**-52
+EPSILON = 2.0**-52
+GRAIN = 1e-9
+"""For `simplex` in floats."""
 
 
 def certified_value(m: Any, x: Any, y: Any) -> float:
@@ -24,8 +26,8 @@ def certified_value(m: Any, x: Any, y: Any) -> float:
     for i in range(rows):
         for j in range(columns):
             stakes += x[i] * y[j] * abs(m[i][j] - value)
-    tolerance = 4 * _EPSILON * (rows + columns) ** 2
-    allowed = tolerance * stakes + 8 * _EPSILON * abs(value)
+    tolerance = 4 * EPSILON * (rows + columns) ** 2
+    allowed = tolerance * stakes + 8 * EPSILON * abs(value)
     sound = allowed < float("inf")
     for j in range(columns):
         lead = 0.0

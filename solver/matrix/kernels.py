@@ -8,9 +8,7 @@ import numpy as np
 from solver.arrays import Floats
 from solver.jit import kernel, shared
 from solver.matrix import float_methods, three
-from solver.matrix.float_methods import certified_value, jitter, simplex, solve_three
-
-_GRAIN = 1e-9
+from solver.matrix.float_methods import GRAIN, certified_value, jitter, simplex, solve_three
 
 for _function in (
     three.opposed,
@@ -65,10 +63,10 @@ def solve_large(games: Floats, values: Floats, xs: Floats, ys: Floats) -> None:
             for j in range(columns):
                 table[i, j] = games[k, i, j] + 2.0 if i < rows else -1.0
             table[i, columns] = 1.0 if i < rows else 0.0
-            table[i, columns + 1] = 1.0 + _GRAIN * jitter(i) if i < rows else 0.0
+            table[i, columns + 1] = 1.0 + GRAIN * jitter(i) if i < rows else 0.0
         for i in range(rows + columns):
             labels[i] = i
-        simplex(table, labels, _GRAIN, xs[k], ys[k])
+        simplex(table, labels, GRAIN, xs[k], ys[k])
         for mix in (xs[k], ys[k]):
             total = mix.sum()
             for i in range(len(mix)):

@@ -4,19 +4,19 @@ A fast method goes first, and its answer is checked. The rare game that fails is
 exact or very long numbers.
 """
 
-import decimal
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeVar
 
 import numpy as np
 
 from solver.arrays import Floats
-from solver.matrix import three
-from solver.matrix.float_methods import certified_value, jitter, simplex, solve_three
+from solver.matrix import stacks, three
+from solver.matrix.careful import Answer, centres, simplex_mixes, solve_carefully, solve_exactly
+from solver.matrix.float_methods import certified_value, solve_three
 from solver.matrix.linear_program import Maximin
 from solver.matrix.payoffs import (
     Numbers,
@@ -27,13 +27,10 @@ from solver.matrix.payoffs import (
     unit_amount,
     unit_cells,
 )
+from solver.runtime import use_kernels
 
 _FEW_CELLS = 150
-"""A single game this small is solved exactly sooner than the compiled code could be loaded."""
-_EXACT_SIDE = 12
-"""Exact numbers grow with the shorter side; past this, long decimals are faster."""
-
-Answer = tuple[float, Any, Any]
+"""A single game this small is solved exactly."""
 
 Share = TypeVar("Share", float, Fraction)
 
@@ -92,68 +89,54 @@ def _solve_one(game: Floats) -> Answer:
         if math.isfinite(value):
             return value, three.folded(x, rows), three.folded(y, columns)
     if game.size <= _FEW_CELLS:
-        return _solve_exactly(game)
+        return solve_exactly(game)
     solved = _solve_stack(game[None])
     return solved.value[0], solved.row[0], solved.column[0]
 
 
 def _solve_stack(games: Floats) -> ZeroSumSolution:
+    count, rows, columns = games.shape
+    small = rows <= 3 and columns <= 3
+    compiled = use_kernels(
+        count * (1e-6 if small else 1e-8 * rows * columns * (8 + min(rows, columns))), rehearse
+    )
+    with np.errstate(all="ignore"):  # An overflow leaves NaN, like any other failure.
+        if compiled and small:
+            values, xs, ys = _by_kernels(np.require(games, requirements=["C", "W"]))
+        else:
+            middles = centres(games)
+            centred = np.ascontiguousarray(games - middles[:, None, None])
+            scales = np.abs(centred).max(axis=(1, 2), initial=0.0)
+            scales[scales == 0] = 1.0
+            units = centred / scales[:, None, None]
+            values, xs, ys = _by_kernels(units) if compiled else _by_numpy(units)
+            values = middles + scales * values
+            values[((np.abs(units) < 1e-200) & (centred != 0)).any(axis=(1, 2))] = np.nan
+    for k in np.flatnonzero(~np.isfinite(values)):
+        values[k], xs[k], ys[k] = solve_carefully(games[k])
+    return ZeroSumSolution(values, xs, ys)
+
+
+def _by_numpy(units: Floats) -> tuple[Floats, Floats, Floats]:
+    m = np.ascontiguousarray(units.transpose(1, 2, 0))
+    row, column = stacks.closed_form(m)[2:] if max(m.shape[:2]) <= 3 else stacks.simplex_mixes(m)
+    return stacks.certified_values(m, row, column), row.T.copy(), column.T.copy()
+
+
+def _by_kernels(games: Floats) -> tuple[Floats, Floats, Floats]:
     from solver.matrix import kernels
 
     count, rows, columns = games.shape
     values, xs, ys = np.empty(count), np.zeros((count, rows)), np.zeros((count, columns))
-    if rows <= 3 and columns <= 3:
-        kernels.solve_small(np.require(games, requirements=["C", "W"]), values, xs, ys)
-    else:
-        with np.errstate(all="ignore"):  # An overflow leaves NaN, like any other failure.
-            centres = _centres(games)
-            centred = np.ascontiguousarray(games - centres[:, None, None])
-            scales = np.abs(centred).max(axis=(1, 2))
-            scales[scales == 0] = 1.0
-            units = centred / scales[:, None, None]
-            kernels.solve_large(units, values, xs, ys)
-            values = centres + scales * values
-            values[((np.abs(units) < 1e-200) & (centred != 0)).any(axis=(1, 2))] = np.nan
-    again = _solve_exactly if min(rows, columns) <= _EXACT_SIDE else _solve_in_decimals
-    for k in np.flatnonzero(~np.isfinite(values)):
-        values[k], xs[k], ys[k] = again(games[k])
-    return ZeroSumSolution(values, xs, ys)
+    (kernels.solve_small if rows <= 3 and columns <= 3 else kernels.solve_large)(games, values, xs, ys)
+    return values, xs, ys
 
 
-def _centres(games: Floats) -> Floats:
-    """The number nearest zero between what each player's best single action guarantees."""
-    return np.asarray(np.clip(0.0, games.min(axis=-1).max(axis=-1), games.max(axis=-2).min(axis=-1)))
-
-
-def _solve_exactly(game: Floats) -> Answer:
-    solved = Maximin(tuple(tuple(map(Fraction, row)) for row in game.tolist()))
-    return float(solved.value), solved.row, solved.column
-
-
-def _solve_in_decimals(game: Floats) -> Answer:
-    centre = float(_centres(game))
-    for digits in (57, 114, 456, 1824):
-        with decimal.localcontext(decimal.Context(prec=digits)):
-            cells = [[Decimal(cell) - Decimal(centre) for cell in row] for row in game.tolist()]
-            scale, grain = max(abs(cell) for row in cells for cell in row), Decimal(10) ** (-2 * digits // 3)
-            row, column = _simplex_mixes([[cell / scale for cell in own] for own in cells], grain)
-        value = centre + certified_value([list(map(float, own)) for own in cells], row, column)
-        if math.isfinite(value):
-            return value, row, column
-    return _solve_exactly(game)
-
-
-def _simplex_mixes(cells: list[list[Any]], grain: Any) -> tuple[list[float], list[float]]:
-    """Unchecked mixes for payoffs from -1 to 1, found without a compiler in numbers of `grain`'s type."""
-    number, rows, columns = type(grain), len(cells), len(cells[0])
-    table = [
-        [cell + 2 for cell in row] + [number(1), 1 + grain * number(jitter(i))] for i, row in enumerate(cells)
-    ]
-    table.append([number(-1)] * columns + [number(0)] * 2)
-    x, y = [number(0)] * rows, [number(0)] * columns
-    simplex(table, list(range(rows + columns)), grain, x, y)
-    row, column = ([float(share / (sum(mix) or 1)) for share in mix] for mix in (x, y))
-    return row, column
+@functools.cache
+def rehearse() -> None:
+    """Run each kernel on an empty stack."""
+    for side in (3, 4):
+        _by_kernels(np.zeros((0, side, side)))
 
 
 def recommend(payoffs: Numbers, error: float = 0.0) -> Recommendation:
@@ -185,7 +168,7 @@ def _lone_plans(cells: list[list[float]], slack: float) -> tuple[float, Plan, Pl
     """
     if min(len(cells), len(cells[0])) <= _EXACT_PLAN_SIDE:
         return None
-    m, (x, y) = np.array(cells), map(np.array, _simplex_mixes(cells, 1e-10))
+    m, (x, y) = np.array(cells), map(np.array, simplex_mixes(cells, 1e-10))
     value, rows, columns = certified_value(m, x, y), x > 0, y > 0
     if np.isnan(value) or not 0 < rows.sum() == columns.sum():
         return None

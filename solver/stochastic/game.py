@@ -25,6 +25,9 @@ Branch = tuple[float, int, Sequence[Shift]]
 TOLERANCE = 1e-6
 """The most that a solved score may be from the truth."""
 
+NOT_OFFERED, SPARE, NEEDED = range(3)
+"""What a move can come to in best play."""
+
 
 class ArrayGame(NamedTuple):
     axes: Ints

@@ -1,26 +1,18 @@
-"""Find the moves that best play can do without."""
+"""Find the moves that best play can do without, in compiled code."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from solver.arrays import Floats, Ints
-from solver.stochastic.game import ArrayGame
+from solver.stochastic.game import NEEDED, SPARE, ArrayGame
 from solver.stochastic.turn import Work, bracket, gather, kernel, new_work, routine
 
-NOT_OFFERED, SPARE, NEEDED = range(3)
 
-
-def needed_moves(
-    game: ArrayGame, table: Floats, among: NDArray[np.bool_], kinds: Ints, margin: float
-) -> Ints:
-    """For each kind of move, the most that it comes to at the positions `among`.
-
-    `kinds` gives a number to each move of each node. All the spare kinds can be given up together, and no
-    position loses more than `margin` in one turn. Of two that do the same job, the first is the one needed.
-    """
-    found = np.full(kinds.max() + 1, NOT_OFFERED, np.int32)
+def mark_needed(
+    game: ArrayGame, table: Floats, among: NDArray[np.bool_], kinds: Ints, margin: float, found: Ints
+) -> None:
+    """Raise each kind's entry in `found` to the most that it comes to; see `solve.needed_moves`."""
     _scan(game, new_work(game), table, among, kinds, margin, found)
-    return found
 
 
 @kernel

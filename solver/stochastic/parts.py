@@ -1,4 +1,4 @@
-"""Split the positions that can be reached into strongly connected parts, and put those in order."""
+"""The strongly connected parts of a game, in the order in which they can be solved."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,13 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.arrays import Ints
-from solver.stochastic.game import ArrayGame
-from solver.stochastic.turn import Outcomes, kernel, new_work, spread, wide
+from solver.arrays import Indices, Ints
 
-_STRIDE = 1_000_000
-"""The search reports its progress after this many steps."""
-_DEPTH, _WAITING, _PARTS, _START, _LOOP, _FOUND = range(6)
+_STRIDE = 20_000
+"""The search reports its progress after this many positions."""
 
 
 class PartOrder(NamedTuple):
@@ -36,108 +33,73 @@ class Parts(NamedTuple):
     """A position that can recur, or -1."""
 
 
-def find_parts(
-    game: ArrayGame, over: NDArray[np.bool_], starts: Ints, progress: Callable[[float], None]
-) -> Parts:
-    size = len(over)
-    marks = -over.astype(np.int32)
-    tier, count, waiting = (np.zeros(size + 1, np.int32) for _ in range(3))
-    path, state = np.zeros((size, 4), np.int32), np.array([0, 0, 1, 0, -1, 0])
-    out = new_work(game).outcomes
+class Links(NamedTuple):
+    """The other unfinished positions that each leads to: `targets[first[position] : first[position + 1]]`."""
 
-    def search(roots: Ints) -> None:
-        while not _search(game, out, roots, marks, tier, count, waiting, path, state):
-            progress(state[_FOUND] / size)
-
-    search(starts[:1])
-    reached = marks < -1
-    search(starts)
-    found, parts = int(state[_FOUND]), int(state[_PARTS])
-    tiers = np.zeros(tier[:parts].max() + 1, np.int32)
-    order = PartOrder(waiting[:found], np.empty(found, np.int32), marks)
-    _arrange(order, tiers, tier[:parts], count)
-    return Parts(order, tiers[1:], reached, int(state[_LOOP]))
+    first: Indices
+    targets: Ints
+    loops: NDArray[np.bool_]
+    """[position]: whether it can follow itself."""
 
 
-@kernel
-def _search(
-    game: ArrayGame,
-    out: Outcomes,
-    starts: Ints,
-    marks: Ints,
-    tier: Ints,
-    count: Ints,
-    waiting: Ints,
-    path: Ints,
-    state: NDArray[np.int64],
-) -> bool:
-    """Tarjan's search without recursion, a stretch at a time. True once it is done.
+def parts_of(links: Links, starts: Ints, over: NDArray[np.bool_], progress: Callable[[float], None]) -> Parts:
+    """Tarjan's search in plain Python. `search.find_parts` does the same with no list of links.
 
-    A mark is 0 for a position not yet seen, its height in `waiting` while its part is open, and then
-    `-1 - part`; part 0 is the finished positions. `path` has a position, its next outcome, the lowest height
-    that it leads back to, and the highest tier that it leads to.
+    A mark is 0 for a position not yet seen, its height in `waiting` while its part is open, and then minus
+    its part's tier.
     """
-    depth, height = state[_DEPTH], state[_WAITING]
-    fresh = -1
-    for _ in range(_STRIDE):
-        if depth == 0:
-            while state[_START] < len(starts) and marks[starts[state[_START]]]:
-                state[_START] += 1
-            if state[_START] == len(starts):
-                state[_DEPTH] = state[_WAITING] = 0
-                return True
-            fresh = starts[state[_START]]
-        else:
-            position, low, below = path[depth - 1, 0], path[depth - 1, 2], path[depth - 1, 3]
-            rows, columns = spread(game, out, wide(position), len(marks))
-            for k in range(path[depth - 1, 1], out.ends[rows * columns]):
-                mark = marks[out.targets[k]]
-                if mark == 0:
-                    fresh = out.targets[k]
-                    path[depth - 1, 1], path[depth - 1, 2], path[depth - 1, 3] = k, low, below
-                    break
+    first, targets = links.first.tolist(), links.targets.data
+    marks, leaders, waiting, found = [0] * len(over), [0] * len(over), [], 0
+
+    def search(position: int) -> None:
+        nonlocal found
+        waiting.append(position)
+        marks[position] = low = 1
+        below, onward, path = 0, iter(targets[first[position] : first[position + 1]]), []
+        while True:
+            for target in onward:
+                mark = marks[target]
                 if mark < 0:
-                    below = max(below, tier[-1 - mark])
-                else:
-                    low, state[_LOOP] = min(low, mark), position
-            if fresh < 0:
-                depth -= 1
+                    if mark < below:
+                        below = mark
+                elif not mark:
+                    path.append((position, onward, low, below))
+                    waiting.append(target)
+                    position, onward = target, iter(targets[first[target] : first[target + 1]])
+                    marks[position] = low = len(waiting)
+                    below = 0
+                    break
+                elif mark < low:
+                    low = mark
+            else:
+                if not (found := found + 1) % _STRIDE:
+                    progress(found / len(over))
                 if low == marks[position]:
-                    part = state[_PARTS]
-                    tier[part], count[part] = below + 1, height - low + 1
-                    for k in range(low - 1, height):
-                        marks[waiting[k]] = -1 - part
-                    height, state[_PARTS] = low - 1, part + 1
-                else:
-                    path[depth - 1, 2] = min(path[depth - 1, 2], low)
-                    path[depth - 1, 3] = max(path[depth - 1, 3], below)
-        if fresh >= 0:
-            waiting[height] = fresh
-            height += 1
-            marks[fresh] = height
-            path[depth, 0], path[depth, 1], path[depth, 2], path[depth, 3] = fresh, 0, height, 0
-            depth, fresh = depth + 1, -1
-            state[_FOUND] += 1
-    state[_DEPTH], state[_WAITING] = depth, height
-    return False
+                    below -= 1
+                    while len(waiting) >= low:
+                        member = waiting.pop()
+                        marks[member], leaders[member] = below, position
+                if not path:
+                    return
+                position, onward, own_low, own_below = path.pop()
+                low, below = min(low, own_low), min(below, own_below)
 
-
-@kernel
-def _arrange(order: PartOrder, tiers: Ints, tier: Ints, count: Ints) -> None:
-    """A counting sort, which turns the search's marks into places. A placed part's `tier` is `-1 - place`."""
-    for part in range(1, len(tier)):
-        tiers[tier[part]] += count[part]
-    total = 0
-    for k in range(len(tiers)):
-        tiers[k], total = total, total + tiers[k]
-    for position in range(len(order.places)):
-        part = -1 - order.places[position]
-        order.places[position] = -1
-        if part > 0:
-            if tier[part] > 0:
-                first = tiers[tier[part]]
-                tiers[tier[part]] = count[part] = first + count[part]
-                tier[part] = -1 - first
-            place = -1 - tier[part]
-            tier[part] -= 1
-            order.positions[place], order.ends[place], order.places[position] = position, count[part], place
+    if not over[starts[0]]:
+        search(int(starts[0]))
+    reached = np.array(marks) < 0
+    for start in starts[~over[starts]].tolist():
+        if not marks[start]:
+            search(start)
+    tier, leader = -np.array(marks), np.array(leaders)
+    positions = np.flatnonzero(tier)
+    positions = positions[np.lexsort((leader[positions], tier[positions]))]
+    cuts = np.flatnonzero(np.diff(leader[positions], prepend=-1, append=-1))
+    ends, places = np.repeat(cuts[1:], np.diff(cuts)), np.full(len(over), -1, np.int32)
+    places[positions] = np.arange(len(positions))
+    recurring = positions[links.loops[positions] | (leader[positions] != positions)]
+    return Parts(
+        PartOrder(positions.astype(np.int32), ends.astype(np.int32), places),
+        np.bincount(tier[positions])[1:].cumsum(dtype=np.int32),
+        reached,
+        int(recurring[0]) if len(recurring) else -1,
+    )

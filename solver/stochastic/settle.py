@@ -1,7 +1,6 @@
-"""Bring the values of one part into agreement with the positions that they lead to.
+"""Bring the values of one part into agreement with the positions that they lead to, in compiled code.
 
-A position's residual is how far one exact turn would move its value: `stop * (prize - value)`, where the
-prize is the score if play stops there, plus `1 - stop` times the value of its matrix of gains.
+See `newton` for the terms.
 """
 
 from typing import NamedTuple
@@ -10,27 +9,18 @@ import numpy as np
 
 from solver.arrays import Floats, Ints
 from solver.stochastic.game import ArrayGame
+from solver.stochastic.newton import PLAIN_STEPS, ROOT_STEPS, SMALL, Aim
 from solver.stochastic.parts import PartOrder
 from solver.stochastic.turn import Work, bracket, gather, kernel, routine, wide
 
-_SMALL = 256
-"""The most positions in a part whose equations are solved as a dense matrix."""
 _ROOM = 2**20
-_NEWTON_STEPS = 80
 
 
-class Aim(NamedTuple):
-    stop: float
-    close: float
-    """How tightly to bracket each matrix."""
-    residual: float
-    """The largest that a part may be left with."""
-
-
-class Equations(NamedTuple):
+class Rows(NamedTuple):
     """Newton's equations for some positions of a part, as compressed sparse rows."""
 
     residuals: Floats
+    """The way from each value to its root, times the diagonal."""
     diagonal: Floats
     starts: Ints
     others: Ints
@@ -38,11 +28,11 @@ class Equations(NamedTuple):
     """Each is taken away in the column that `others` gives. A column may come up more than once."""
 
 
-def new_equations(game: ArrayGame) -> Equations:
+def new_rows(game: ArrayGame) -> Rows:
     """Room for as many positions as are sure to fit in a few megabytes."""
     rows = max(_ROOM // game.widest, 1)
     entries = rows * game.widest
-    return Equations(
+    return Rows(
         np.empty(rows),
         np.empty(rows),
         np.zeros(rows + 1, np.int32),
@@ -52,56 +42,63 @@ def new_equations(game: ArrayGame) -> Equations:
 
 
 def new_dense() -> Floats:
-    return np.empty((_SMALL + 1) ** 2)
+    return np.empty((SMALL + 1) ** 2)
 
 
 @routine
 def _examine(
-    game: ArrayGame, work: Work, table: Floats, position: int, prize: float, aim: Aim, moving: np.bool_
-) -> tuple[float, float, float, int, int]:
-    """The residual, how far that may be out, its fall as the value rises, and the rows and columns.
+    game: ArrayGame, work: Work, table: Floats, position: int, prize: float, aim: Aim
+) -> tuple[float, float, float, float, int, int]:
+    """Find a position's root: Newton's method inside a bracket.
 
-    With `moving`, the value is first set to the root of the residual: Newton's method inside a bracket.
+    Gives the root; bounds on the residual at the present value and at the root; how the residual falls as the
+    value rises there; and the rows and columns.
     """
     rows, columns, loops = gather(game, work, table, position)
     board, stop, go = work.board, aim.stop, 1.0 - aim.stop
     here = value = table[position]
     least, most, stride = -1e-9, 1.0 + 1e-9, 4.0
-    residual = doubt = slope = 0.0
-    for _ in range(200):
-        table[position] = value
+    before = after = slope = 0.0
+    for tries in range(ROOT_STEPS):
         for i in range(rows):
             for j in range(columns):
                 board.matrix[i, j] = work.gains[i, j] - (value - here) * work.leaving[i, j]
         low, high = bracket(board, rows, columns, aim.close)
         residual, doubt = stop * (prize - value) + go * (low + high) / 2, abs(high - low) / 2
-        if moving and not loops:
-            table[position] = min(max(value + residual, 0.0), 1.0)
-            return 0.0, doubt, 1.0, rows, columns
+        after = abs(residual) + doubt
+        if not tries:
+            before = after
+        if not loops:
+            return min(max(value + residual, 0.0), 1.0), before, doubt, 1.0, rows, columns
         slope = stop
         for i in range(rows):
             for j in range(columns):
                 slope += go * board.mixes[i] * board.mixes[rows + j] * work.leaving[i, j]
-        if not moving or abs(residual) <= aim.close / 8 + doubt or most - least < 1e-15:
+        if abs(residual) <= aim.close / 8 + doubt or most - least < 1e-15 or tries == ROOT_STEPS - 1:
             break
         least, most = (value, most) if residual > 0 else (least, value)
-        after = min(max(value + residual / slope, 0.0), 1.0)
-        if not least < after < most or abs(after - value) > 0.75 * stride:
-            after = min(max((least + most) / 2, 0.0), 1.0)
-        value, stride = after, abs(after - value)
-    return residual, doubt, slope, rows, columns
+        guess = min(max(value + residual / slope, 0.0), 1.0)
+        if not least < guess < most or abs(guess - value) > 0.75 * stride:
+            guess = min(max((least + most) / 2, 0.0), 1.0)
+        value, stride = guess, abs(guess - value)
+    return value, before, after, slope, rows, columns
 
 
 @kernel
-def sweep(game: ArrayGame, work: Work, table: Floats, positions: Ints, prizes: Floats, aim: Aim) -> float:
-    """Settle each position in turn against the latest values of the others. Gives the largest change."""
-    change = 0.0
+def sweep(game: ArrayGame, work: Work, table: Floats, positions: Ints, prizes: Floats, aim: Aim) -> None:
+    """Move each position in turn to its root."""
     for k in range(len(positions)):
-        position = wide(positions[k])
-        before = table[position]
-        _examine(game, work, table, position, prizes[k], aim, np.True_)
-        change = max(change, abs(table[position] - before))
-    return change
+        table[positions[k]] = _examine(game, work, table, wide(positions[k]), prizes[k], aim)[0]
+
+
+@kernel
+def relax(starts: Ints, columns: Ints, weights: Floats, sources: Floats, values: Floats) -> None:
+    """One Gauss-Seidel pass over `values = sources + matrix @ values`."""
+    for i in range(len(values)):
+        total = sources[i]
+        for k in range(starts[i], starts[i + 1]):
+            total += weights[k] * values[columns[k]]
+        values[i] = total
 
 
 @kernel
@@ -114,17 +111,15 @@ def linearise(
     first: int,
     prizes: Floats,
     aim: Aim,
-    out: Equations,
+    out: Rows,
 ) -> float:
     """The equations of a position for each prize, from place `first`. Gives a bound on their residuals."""
     worst, count = 0.0, 0
     outcomes, mixes = work.outcomes, work.board.mixes
     for k in range(len(prizes)):
         position = wide(order.positions[first + k])
-        residual, doubt, slope, rows, columns = _examine(
-            game, work, table, position, prizes[k], aim, np.False_
-        )
-        worst = max(worst, abs(residual) + doubt)
+        root, left, _, slope, rows, columns = _examine(game, work, table, position, prizes[k], aim)
+        worst = max(worst, left)
         for i in range(rows):
             for j in range(columns):
                 share = (1.0 - aim.stop) * mixes[i] * mixes[rows + j]
@@ -137,12 +132,12 @@ def linearise(
                                 share * outcomes.weights[t],
                             )
                             count += 1
-        out.residuals[k], out.diagonal[k], out.starts[k + 1] = residual, slope, count
+        out.residuals[k], out.diagonal[k], out.starts[k + 1] = (root - table[position]) * slope, slope, count
     return worst
 
 
 @routine
-def _eliminate(equations: Equations, dense: Floats, size: int) -> None:
+def _eliminate(equations: Rows, dense: Floats, size: int) -> None:
     """Replace the residuals by Newton's step. The diagonal dominates, so no rows need exchanging."""
     step = equations.residuals
     for i in range(size):
@@ -164,13 +159,9 @@ def _eliminate(equations: Equations, dense: Floats, size: int) -> None:
         step[i] /= dense[i * size + i]
 
 
-@kernel
-def advance(table: Floats, positions: Ints, step: Floats, last: Floats, reach: float) -> float:
-    """Take Newton's step, or as much of it as `reach` allows, and keep it in `last`. Gives the next reach.
-
-    A step that turns back on the last one is held to half its length. Newton's method would otherwise leap to
-    and fro over the narrow range of values at which some rare move is worth playing.
-    """
+@routine
+def _advance(table: Floats, positions: Ints, step: Floats, last: Floats, reach: float) -> float:
+    """Take Newton's step, as `newton.held_back` allows, and keep it in `last`. Gives the next reach."""
     agreement = length = last_length = 0.0
     for k in range(len(positions)):
         step[k] = min(max(step[k], -table[positions[k]]), 1.0 - table[positions[k]])
@@ -191,7 +182,7 @@ def solve_parts(
     order: PartOrder,
     span: tuple[int, int],
     aim: Aim,
-    equations: Equations,
+    equations: Rows,
     dense: Floats,
 ) -> tuple[int, float]:
     """Solve the parts in a span of places, whose entries in `table` are still their prizes.
@@ -205,23 +196,22 @@ def solve_parts(
         size, positions = end - first, order.positions[first:end]
         if size == 1:
             position = wide(positions[0])
-            residual, doubt, _, _, _ = _examine(game, work, table, position, table[position], aim, np.True_)
-            left = abs(residual) + doubt
-        elif size > min(_SMALL, len(equations.residuals)):
+            table[position], _, left, _, _, _ = _examine(game, work, table, position, table[position], aim)
+        elif size > min(SMALL, len(equations.residuals)):
             break
         else:
-            prizes, last = dense[len(dense) - size :], dense[_SMALL**2 :]
+            prizes, last = dense[len(dense) - size :], dense[SMALL**2 :]
             for k in range(size):
                 prizes[k], last[k] = table[positions[k]], 0.0
             left = reach = 1.0
-            for step in range(_NEWTON_STEPS):
-                if step < _NEWTON_STEPS // 2:
+            for step in range(PLAIN_STEPS):
+                if step < PLAIN_STEPS // 2:
                     sweep(game, work, table, positions, prizes, aim)
                 left = linearise(game, work, table, order, (first, end), first, prizes, aim, equations)
                 if left <= aim.residual:
                     break
                 _eliminate(equations, dense, size)
-                reach = advance(table, positions, equations.residuals, last, reach)
+                reach = _advance(table, positions, equations.residuals, last, reach)
             if left > aim.residual:
                 for k in range(size):
                     table[positions[k]] = prizes[k]

@@ -1,9 +1,7 @@
-"""Solve every position that can be reached, on every core, with a proven bound on the error."""
+"""Solve every position that can be reached, by NumPy or by the kernels, with a proven bound on the error."""
 
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+import functools
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +9,13 @@ from numpy.typing import NDArray
 
 from solver.arrays import Floats, Ints
 from solver.errors import GameError
-from solver.runtime import MOST_THREADS, usable_cores
-from solver.stochastic import settle
-from solver.stochastic.game import TOLERANCE, ArrayGame
-from solver.stochastic.parts import Parts, find_parts
-from solver.stochastic.turn import new_work
+from solver.runtime import use_kernels
+from solver.stochastic import tiers
+from solver.stochastic.game import NOT_OFFERED, TOLERANCE, ArrayGame, Builder
+from solver.stochastic.newton import Aim
 
-_SHARED = 20_000
-"""A tier with fewer outcomes than this is done sooner than another thread could be woken."""
-_TASK = 2_000_000
 _SEARCH_SHARE = 0.35
+_LONG_AXIS = 12
 
 
 class Solved(NamedTuple):
@@ -28,6 +23,8 @@ class Solved(NamedTuple):
     """No value in the table, and no matrix's value made from them, is further than this from the truth."""
     reached: NDArray[np.bool_]
     """[position]: whether it is unfinished, and play can get there from the first start."""
+    compiled: bool
+    """Whether the kernels did it."""
 
 
 class EndlessError(GameError):
@@ -51,6 +48,11 @@ def solve(
     Play always ends where `over` is set. Positions that no start leads to become NaN. `progress` gets the
     share done, and may raise to cancel.
     """
+    if compiled := use_kernels(_numpy_seconds(game, len(table)), rehearse):
+        from solver.stochastic.compiled import solve_tiers
+        from solver.stochastic.search import find_parts
+    else:
+        from solver.stochastic.tiers import find_parts, solve_tiers
     parts = find_parts(game, over, starts, lambda done: progress(done * _SEARCH_SHARE))
     if parts.loop >= 0 and not stop:
         raise EndlessError(parts.loop)
@@ -58,8 +60,8 @@ def solve(
     turns = 1 / max(stop, 1 / max(len(parts.tiers), 1) if parts.loop < 0 else 0.0)
     rounding = _rounding(game)
     allowed = max(min(TOLERANCE / turns / 2 - rounding, 1e-9), rounding / 4)
-    aim = settle.Aim(float(stop), min(allowed / 4, 1e-13), allowed)
-    residual = _solve_tiers(
+    aim = Aim(float(stop), min(allowed / 4, 1e-13), allowed)
+    residual = solve_tiers(
         game, table, parts, aim, lambda done: progress(_SEARCH_SHARE + done * (1 - _SEARCH_SHARE))
     )
     error = (residual + rounding) * turns + rounding
@@ -69,7 +71,7 @@ def solve(
             "of the score's range. Raise that chance."
         )
     table[(parts.order.places < 0) & ~over] = np.nan
-    return Solved(error, parts.reached)
+    return Solved(error, parts.reached, compiled)
 
 
 def _rounding(game: ArrayGame) -> float:
@@ -78,61 +80,47 @@ def _rounding(game: ArrayGame) -> float:
     return float(4 * shifts + 2 * moves + 24) * 2.0**-53
 
 
-def _solve_tiers(
-    game: ArrayGame, table: Floats, parts: Parts, aim: settle.Aim, progress: Callable[[float], None]
-) -> float:
-    """Gives a bound on every residual."""
-    order, local, cancelled = parts.order, threading.local(), threading.Event()
-    caller, done = threading.current_thread(), 0.0
-
-    def alive() -> None:
-        if threading.current_thread() is caller:
-            progress(done)
-        elif cancelled.is_set():
-            raise InterruptedError
-
-    def run(first: int, end: int) -> float:
-        if not hasattr(local, "room"):
-            local.room = new_work(game), settle.new_equations(game), settle.new_dense()
-        work, equations, dense = local.room
-        worst = 0.0
-        while first < end:
-            first, left = settle.solve_parts(game, work, table, order, (first, end), aim, equations, dense)
-            worst = max(worst, left)
-            if first < end:
-                from solver.stochastic.newton import LargePart
-
-                worst = max(worst, LargePart(game, work, equations, table, order, first, alive).solve(aim))
-                first = int(order.ends[first])
-        return worst
-
-    threads, residual = min(usable_cores(), MOST_THREADS), 0.0
-    with ThreadPoolExecutor(max(threads - 1, 1)) as pool:
-        try:
-            for cuts in _rounds(parts, game.widest, threads):
-                own, *others = pairwise(cuts)
-                helpers = [pool.submit(run, *span) for span in others]
-                residual = max(residual, run(*own), *(helper.result() for helper in helpers))
-                done = cuts[-1] / len(order.positions)
-                progress(done)
-        finally:
-            cancelled.set()
-    return residual
+def _numpy_seconds(game: ArrayGame, size: int) -> float:
+    """So much for each outcome, and for each tier however narrow. Long cycles take ten times as long."""
+    levels = game.axes[:, 0]
+    depth = levels.sum() if len(levels) else len(game.nodes) / 4
+    seconds = size * (3e-6 + 2e-7 * game.widest) + 4e-3 * float(depth)
+    axis = np.repeat(game.shifts[:, 0], game.shifts[:, 2] - game.shifts[:, 1])
+    both_ways = np.intersect1d(axis[game.steps < 0], axis[game.steps > 0])
+    return seconds * (10 if (levels[both_ways] > _LONG_AXIS).any() else 1)
 
 
-def _rounds(parts: Parts, outcomes: int, threads: int) -> Iterator[list[int]]:
-    """Places that cut the work into spans to run at once: shares of a wide tier, or narrow ones whole."""
-    ends, tiers = parts.order.ends, parts.tiers
-    begins = np.concatenate([[0], tiers[:-1]])[: len(tiers)]
-    wide = tiers - begins >= max(_SHARED // max(outcomes, 1), 2)
-    first, task = 0, max(_TASK // max(outcomes, 1), 1)
-    for begin, end in (
-        *zip(begins[wide].tolist(), tiers[wide].tolist(), strict=True),
-        (len(ends), len(ends)),
-    ):
-        for limit, shares in ((begin, 1), (end, threads)):
-            while first < limit:
-                length = min(limit - first, task * shares)
-                cuts = {int(ends[first + (length * k - 1) // shares]) for k in range(1, shares + 1)}
-                yield [first, *sorted(cuts)]
-                first = max(cuts)
+def needed_moves(
+    game: ArrayGame, table: Floats, solved: Solved, kinds: Ints, margin: float,
+    alive: Callable[[], None] = lambda: None,
+) -> Ints:  # fmt: skip
+    """For each kind of move, the most that it comes to wherever play can get to.
+
+    `kinds` gives a number to each move of each node. All the spare kinds can be given up together, and no
+    position loses more than `margin` in one turn. Of two that do the same job, the first is the one needed.
+    """
+    found = np.full(kinds.max() + 1, NOT_OFFERED, np.int32)
+    if solved.compiled:
+        from solver.stochastic import needed
+
+        needed.mark_needed(game, table, solved.reached, kinds, margin, found)
+    else:
+        tiers.mark_needed(game, table, solved.reached, kinds, margin, found, alive)
+    return found
+
+
+@functools.cache
+def rehearse() -> None:
+    """Run every kernel on a game of one position."""
+    from solver.stochastic import compiled, needed, search, settle, turn
+
+    builder, first = Builder(), np.zeros(1, np.int32)
+    builder.add(1, 1, [[(1.0, 0, ())]])
+    game, table, aim = builder.game(), np.zeros(1), Aim(0.5, 1e-9, 1e-9)
+    parts = search.find_parts(game, np.zeros(1, np.bool_), first, lambda done: None)
+    compiled.solve_tiers(game, table, parts, aim, lambda done: None)
+    room = turn.new_work(game), settle.new_rows(game)
+    part = compiled.CompiledPart(game, table, parts.order, 0, lambda: None, *room)
+    part.solve(aim)
+    part.relaxing(part.equations(table, aim).matrix)(table, table)
+    needed.mark_needed(game, table, parts.reached, np.zeros(2, np.int32), 1e-9, first)

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
-from solver import GameError, solve_zero_sum
+from solver import GameError, runtime, solve_zero_sum
+from solver.attrition import diagonals
 from solver.attrition import solve as attrition
+from solver.attrition.best_play import play_out, values_below
 from solver.attrition.game import PICKS, Graph, Horizon, Loss, pack_losses
 from solver.attrition.lumping import merged
 from solver.attrition.table import LANES, expected_score, locate, new_recent, table_size
@@ -75,6 +77,7 @@ def test_the_bound_holds_against_a_far_tighter_solve(tolerance, each_path):
 
 
 def test_the_number_of_threads_changes_nothing(monkeypatch):
+    monkeypatch.setattr(runtime, "LOADING", 0.0)
     graph, horizon = random_graph(3, live=1500), Horizon(27, 14, 0.05)
     tables = []
     for cores in (1, 6):
@@ -136,6 +139,47 @@ def test_shots_are_right_when_threads_share_rings_that_wrap_round(horizon, monke
         for shot, gain in enumerate(np.reshape(gains, (3, -1))):
             clear = np.abs(gain) > 4 * error
             assert np.array_equal((fired[places] >> shot & 1)[clear], gain[clear] > 0)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_numpy_agrees_with_the_kernel_on_random_games(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    graph = random_graph(seed, live=int(rng.choice([1, 5, 60])))
+    graph = with_shots(graph) if seed % 2 else graph
+    turns = int(rng.choice([0, 0, 3]))
+    horizon = Horizon(*rng.integers(1, 13, 2).tolist(), float(rng.choice([0.001, 0.05, 1.0])), turns)
+    monkeypatch.setattr(diagonals, "_BATCH", 200)
+    monkeypatch.setattr(runtime, "LOADING", 0.0)
+    compiled = attrition.solve(graph, horizon)
+    monkeypatch.setattr(runtime, "LOADING", np.inf)
+    plain = attrition.solve(graph, horizon)
+    assert plain.error <= 1e-6
+    assert np.abs(plain.table - compiled.table).max() <= plain.error + compiled.error
+    assert (
+        np.count_nonzero(plain.fired != compiled.fired) <= len(plain.fired) / 100
+    )  # Ties may fall either way.
+
+
+def test_shapleys_iteration_finishes_what_newtons_method_leaves(monkeypatch):
+    graph, horizon = random_graph(2, live=40), Horizon(4, 4, 0.02)
+    usual = attrition.solve(graph, horizon)
+    monkeypatch.setattr(diagonals, "_NEWTON_STEPS", 1)
+    slow = attrition.solve(graph, horizon)
+    assert 0 < np.abs(slow.table - usual.table).max() <= slow.error + usual.error <= 2e-6
+
+
+@pytest.mark.parametrize("horizon", [Horizon(12, 9, 0.05), Horizon(12, 9, 0.0, 4)])
+@pytest.mark.parametrize("shots", [False, True])
+def test_games_that_are_played_out_score_the_value(horizon, shots):
+    graph = with_shots(random_graph(6, live=30)) if shots else random_graph(6, live=30)
+    solution, start = attrition.solve(graph, horizon), (0, 12, 9, horizon.turns)
+    ends = play_out(
+        graph, horizon, solution, start, 20_000, np.random.default_rng(0), np.arange(31, dtype=np.int32)
+    )
+    value = values_below(graph, horizon, solution.table, start, (0, 0))[0, 0]
+    assert abs(ends.score.mean() - value) <= 4 * ends.score.std() / len(ends.score) ** 0.5
+    assert ends.actions.sum(axis=1).tolist() == [ends.turns.sum()] * 2
+    assert (ends.highest >= ends.node).all()
 
 
 def corridor(length):

@@ -93,3 +93,38 @@ def test_the_public_cache_too_notices_an_edit_to_another_file(run_kernel, tmp_pa
     assert [run_kernel(METHODS_RENAMED) for _ in range(2)] == [("compiled", 1), ("loaded", 0)]
     edit_another_file(tmp_path)
     assert run_kernel(METHODS_RENAMED) == ("compiled", 1)
+
+
+REHEARSED = """
+from solver.jit import kernel
+
+@kernel
+def double(number):
+    return 2 * number
+
+def rehearse():
+    double(1.0)
+"""
+CHOOSING = """
+import sys, threading, rehearsed
+from solver.runtime import use_kernels
+print(*(use_kernels(float(seconds), rehearsed.rehearse) for seconds in sys.argv[1:]))
+print(len(rehearsed.double.stats.cache_misses) if rehearsed.double.signatures else "unused")
+for thread in threading.enumerate()[1:]:
+    thread.join()
+"""
+
+
+@pytest.mark.slow
+def test_only_a_long_job_waits_for_the_compiler_and_the_next_finds_the_work_done(tmp_path):
+    (tmp_path / "rehearsed.py").write_text(REHEARSED)
+
+    def choices(folder, *seconds):
+        paths = os.pathsep.join([str(tmp_path), str(Path(solver.__file__).parent.parent)])
+        env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / folder), "PYTHONPATH": paths}
+        command = [sys.executable, "-c", CHOOSING, *map(str, seconds)]
+        return subprocess.run(command, capture_output=True, text=True, env=env, check=True).stdout.split()
+
+    assert choices("kept", 2) == ["False", "unused"]
+    assert choices("kept", 0.2, 0.2) == ["False", "True", "0"]
+    assert choices("new", 60) == ["True", "1"]

@@ -2,6 +2,7 @@
 
 import math
 import random
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -11,6 +12,8 @@ from scipy.optimize import linprog
 from solver import GameError, GameTooLargeError, solve_stochastic
 
 ENDS = {"win": 1, "loss": 0}
+
+pytestmark = pytest.mark.usefixtures("each_path")
 
 
 def sure(state):
@@ -101,8 +104,8 @@ def test_games_with_cycles_match_iterated_linear_programs(seed):
 
 
 @pytest.mark.parametrize(("size", "games"), [(3, 60), (8, 60), (30, 30), (300, 2)])
-def test_near_endless_games_keep_to_their_bound_against_best_replies(size, games):
-    for seed in range(games):
+def test_near_endless_games_keep_to_their_bound_against_best_replies(size, games, each_path):
+    for seed in range(games if each_path == "kernels" else games // 8 + 1):
         game, prizes = random_game(seed, size)
         solution = solve_stochastic(0, game.get, 1e-6, prizes.get)
         assert solution.error <= 1e-6
@@ -158,8 +161,9 @@ def test_a_long_fair_walk_is_solved_as_one_part():
     assert solution.value(1500) == pytest.approx(exact, abs=1e-6)
 
 
-def test_a_chain_deeper_than_any_stack():
-    solution = solve_stochastic(0, lambda k: 7 if k == 30_000 else [[sure(k + 1)]])
+def test_a_chain_deeper_than_any_stack(each_path):
+    length = 30_000 if each_path == "kernels" else sys.getrecursionlimit() + 1
+    solution = solve_stochastic(0, lambda k: 7 if k == length else [[sure(k + 1)]])
     assert (solution.value(0), solution.error) == (7, 0)
 
 

@@ -61,6 +61,7 @@ def assert_mix(mix):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.usefixtures("each_path")
 def test_values_match_highs_and_nashpy(shape):
     stack = games(shape)
     together = solve_zero_sum(stack)
@@ -77,6 +78,7 @@ def test_values_match_highs_and_nashpy(shape):
             assert [(row @ game).min(), (game @ column).max()] == pytest.approx([value] * 2, abs=1e-12)
 
 
+@pytest.mark.usefixtures("each_path")
 def test_every_three_by_three_game_of_wins_draws_and_losses():
     stack = np.indices((3,) * 9).reshape(9, -1).T.reshape(-1, 3, 3) - 1
     solved = solve_zero_sum(stack)
@@ -90,6 +92,7 @@ def test_every_three_by_three_game_of_wins_draws_and_losses():
 @pytest.mark.parametrize(
     ("scale", "shift"), [(1e300, 0), (1e-300, 0), (1e-310, 0), (1, 2.0**50), (1.1e307, 0)]
 )
+@pytest.mark.usefixtures("each_path")
 def test_huge_tiny_and_shifted_games(size, scale, shift):
     weights = np.arange(1.0, size + 1)
     game = np.diag(weights) * scale + shift
@@ -100,6 +103,7 @@ def test_huge_tiny_and_shifted_games(size, scale, shift):
 
 
 @pytest.mark.parametrize("size", [2, 4])
+@pytest.mark.usefixtures("each_path")
 def test_payoffs_whose_spread_overflows(size):
     game = (2 * np.eye(size) - 1) * 1.7e308
     for mix in (solve_zero_sum(game).row, solve_zero_sum([game]).row[0], recommend(game).row.mix):
@@ -108,6 +112,7 @@ def test_payoffs_whose_spread_overflows(size):
 
 @pytest.mark.parametrize("shape", [(2, 2), (3, 3), (5, 4), (14, 14)])
 @pytest.mark.parametrize("powers", [6, 20])
+@pytest.mark.usefixtures("each_path")
 def test_badly_scaled_games_match_exact_arithmetic(shape, powers):
     rng = np.random.default_rng(powers)
     size = (300 // shape[0] ** 2 + 3, *shape)
@@ -122,6 +127,7 @@ def test_badly_scaled_games_match_exact_arithmetic(shape, powers):
 
 
 @pytest.mark.parametrize("size", [3, 4, 20])
+@pytest.mark.usefixtures("each_path")
 def test_a_huge_payoff_that_is_never_reached_hides_nothing(size):
     game = np.full((size, size), -1e30)
     game[:2], game[:2, :2] = 1e30, [[1e-9, 0], [0, 2e-9]]
@@ -130,6 +136,7 @@ def test_a_huge_payoff_that_is_never_reached_hides_nothing(size):
     assert solved.value[0] == pytest.approx(2e-9 / 3, rel=1e-9, abs=0)
 
 
+@pytest.mark.usefixtures("each_path")
 def test_an_empty_stack_and_exact_entries():
     assert solve_zero_sum(np.zeros((0, 3, 2))).column.shape == (0, 2)
     assert solve_zero_sum([[[F(1, 2), 0], [0, "1/2"]]]).value == pytest.approx([0.25])

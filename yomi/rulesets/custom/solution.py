@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from solver import GameError
 from solver.arrays import Floats, Ints
+from solver.runtime import has_compiler
 from solver.stochastic.game import ArrayGame, Branch, Builder, Shift, payoffs
 from trainer.game import Side
 from yomi.core.progress import Progress
@@ -24,6 +25,8 @@ MAX_POSITIONS = 30_000_000
 MAX_OUTCOMES = 10_000_000_000
 """Over all positions; a few minutes of work."""
 _WIDEST = 5_000_000
+_IN_NUMPY = 2_000_000, 50_000_000, 500_000
+"""Those three without the compiler: about half a minute of work, in the memory that a browser allows."""
 VERSION = 1
 """Raise this with any change to the rules or to the numbering of positions."""
 _LEAK = 1e-4
@@ -66,7 +69,8 @@ class Space:
 
     def check(self) -> None:
         """Refuse a game that is too large, saying what makes it so."""
-        if self.size > MAX_POSITIONS:
+        positions, outcomes, at_once = (MAX_POSITIONS, MAX_OUTCOMES, _WIDEST) if has_compiler() else _IN_NUMPY
+        if self.size > positions:
             factors: dict[str, int] = defaultdict(lambda: 1)
             for name, axis in zip(("turns", *(g.name for g in self.rules.gauges)), self.axes, strict=True):
                 factors[name] *= len(axis)
@@ -80,13 +84,13 @@ class Space:
             }
             mend = max(mends, key=mends.__getitem__)
             raise TooLargeError(
-                f"has {self.size:,} positions, and the limit is {MAX_POSITIONS:,}: "
+                f"has {self.size:,} positions, and the limit is {positions:,}: "
                 f"{' × '.join(counts)} × {len(self.stages):,} for situations and roles. {mend}.",
                 self.rules.scenario.source,
             )
         ways = {stage: sum(map(self._ways, self.rules.every_result(stage))) for stage in self.stages}
         widest = max(ways, key=ways.__getitem__)
-        if ways[widest] > _WIDEST or sum(ways.values()) * self.size // len(ways) > MAX_OUTCOMES:
+        if ways[widest] > at_once or sum(ways.values()) * self.size // len(ways) > outcomes:
             raise TooLargeError(
                 f"can turn out in {ways[widest]:,} ways, which is too many for a game of {self.size:,} "
                 "positions. Use smaller dice, fewer in one outcome, or fewer hit points.",
@@ -194,12 +198,11 @@ def solution_for(rules: Rules, state: State, progress: Progress, *, keep: bool) 
 
 
 def _solve(space: Space, progress: Progress) -> Solution:
-    from solver.stochastic.needed import needed_moves
-    from solver.stochastic.solve import solve
+    from solver.stochastic.solve import needed_moves, solve
 
     rules, (table, over) = space.rules, space.endings()
     try:
-        error, reached = solve(space.game, table, over, space.starts(), rules.stop, progress)
+        solved = solve(space.game, table, over, space.starts(), rules.stop, progress)
     except GameError as failure:
         raise InputError(str(failure), rules.scenario.source, key="rules.break_up") from None
     kinds: dict[tuple[str, str, str], int] = {}
@@ -209,9 +212,11 @@ def _solve(space: Space, progress: Progress) -> Solution:
         for side in Side
         for move in rules.moves(stage, side)
     ]
-    margin = max(2 * tie_margin(rules, error), 1e-12)
-    found = needed_moves(space.game, table, reached, np.array(numbers, np.int32), margin)
+    margin = max(2 * tie_margin(rules, solved.error), 1e-12)
+    found = needed_moves(
+        space.game, table, solved, np.array(numbers, np.int32), margin, lambda: progress(1.0)
+    )
     uses: dict[str, Any] = {}
     for (situation, role, move), use in zip(kinds, found, strict=True):
         uses.setdefault(situation, {}).setdefault(role, {})[move] = _USES[use]
-    return Solution(space, table, error, uses)
+    return Solution(space, table, solved.error, uses)
