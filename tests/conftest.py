@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
-from solver import runtime
+from solver import dispatch
 from yomi.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -66,14 +66,14 @@ def _never_slow(monkeypatch):
 @pytest.fixture(autouse=True)
 def _solved_alike(monkeypatch):
     """Whether NumPy or a kernel solves a game must not depend on earlier tests, or on what is compiled."""
-    monkeypatch.setattr(runtime, "_spent", 0.0)
-    monkeypatch.setattr(runtime, "PATIENCE", 0.0)
+    monkeypatch.setattr(dispatch, "_spent", 0.0)
+    monkeypatch.setattr(dispatch, "PATIENCE", 0.0)
 
 
 @pytest.fixture(params=["numpy", "kernels"])
 def each_path(request, monkeypatch):
     """Run a test once with every game solved by NumPy, and once by the kernels."""
-    monkeypatch.setattr(runtime, "LOADING", float("inf") if request.param == "numpy" else -1.0)
+    monkeypatch.setattr(dispatch, "LOADING", float("inf") if request.param == "numpy" else -1.0)
     return request.param
 
 

@@ -15,8 +15,9 @@ from solver.attrition.diagonals import solve_diagonals
 from solver.attrition.game import ACTIONS, PICKS, Graph, Horizon, Loss, pack_losses
 from solver.attrition.schedule import make_schedule
 from solver.attrition.table import LANES, new_recent, table_size
+from solver.dispatch import use_kernels
 from solver.errors import GameError
-from solver.runtime import MOST_THREADS, usable_cores, use_kernels
+from solver.runtime import MOST_THREADS, usable_cores
 from solver.stochastic.game import TOLERANCE
 
 _TASK_NODES = 4_000

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from solver.arrays import Floats
+from solver.dispatch import use_kernels
 from solver.matrix import stacks, three
 from solver.matrix.careful import Answer, centres, simplex_mixes, solve_carefully, solve_exactly
 from solver.matrix.float_methods import certified_value, solve_three
@@ -27,7 +28,6 @@ from solver.matrix.payoffs import (
     unit_amount,
     unit_cells,
 )
-from solver.runtime import use_kernels
 
 _FEW_CELLS = 150
 """A single game this small is solved exactly."""

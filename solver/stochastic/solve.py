@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.arrays import Floats, Ints
+from solver.dispatch import use_kernels
 from solver.errors import GameError
-from solver.runtime import use_kernels
 from solver.stochastic import tiers
 from solver.stochastic.game import NOT_OFFERED, TOLERANCE, ArrayGame, Builder
 from solver.stochastic.newton import Aim

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from solver import runtime
+from solver import dispatch
 from solver.stochastic import linear, newton
 from solver.stochastic.game import Builder
 from solver.stochastic.solve import needed_moves, solve
@@ -47,7 +47,7 @@ def test_numpy_agrees_with_the_kernels_on_random_games(seed, monkeypatch):
         np.arange(len(game.needs), dtype=np.int32),
     )
     for loading in (-1.0, np.inf):
-        monkeypatch.setattr(runtime, "LOADING", loading)
+        monkeypatch.setattr(dispatch, "LOADING", loading)
         table = prizes.copy()
         solved = solve(game, table, over, starts, 0.05 if seed % 4 < 2 else 1e-6)
         answers.append((table, solved, needed_moves(game, table, solved, kinds, 1e-4)))
@@ -67,7 +67,7 @@ def heal_and_stall(hp):
 
 
 def test_ten_times_the_positions_in_one_cycle_take_about_as_many_newton_steps(monkeypatch):
-    monkeypatch.setattr(runtime, "LOADING", -1.0)
+    monkeypatch.setattr(dispatch, "LOADING", -1.0)
     steps = []
 
     def counted(*args):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from solver import GameError, runtime, solve_zero_sum
+from solver import GameError, dispatch, solve_zero_sum
 from solver.attrition import diagonals
 from solver.attrition import solve as attrition
 from solver.attrition.best_play import play_out, values_below
@@ -77,7 +77,7 @@ def test_the_bound_holds_against_a_far_tighter_solve(tolerance, each_path):
 
 
 def test_the_number_of_threads_changes_nothing(monkeypatch):
-    monkeypatch.setattr(runtime, "LOADING", 0.0)
+    monkeypatch.setattr(dispatch, "LOADING", 0.0)
     graph, horizon = random_graph(3, live=1500), Horizon(27, 14, 0.05)
     tables = []
     for cores in (1, 6):
@@ -149,9 +149,9 @@ def test_numpy_agrees_with_the_kernel_on_random_games(seed, monkeypatch):
     turns = int(rng.choice([0, 0, 3]))
     horizon = Horizon(*rng.integers(1, 13, 2).tolist(), float(rng.choice([0.001, 0.05, 1.0])), turns)
     monkeypatch.setattr(diagonals, "_BATCH", 200)
-    monkeypatch.setattr(runtime, "LOADING", 0.0)
+    monkeypatch.setattr(dispatch, "LOADING", 0.0)
     compiled = attrition.solve(graph, horizon)
-    monkeypatch.setattr(runtime, "LOADING", np.inf)
+    monkeypatch.setattr(dispatch, "LOADING", np.inf)
     plain = attrition.solve(graph, horizon)
     assert plain.error <= 1e-6
     assert np.abs(plain.table - compiled.table).max() <= plain.error + compiled.error

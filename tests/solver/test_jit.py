@@ -107,7 +107,7 @@ def rehearse():
 """
 CHOOSING = """
 import sys, threading, rehearsed
-from solver.runtime import use_kernels
+from solver.dispatch import use_kernels
 print(*(use_kernels(float(seconds), rehearsed.rehearse) for seconds in sys.argv[1:]))
 print(len(rehearsed.double.stats.cache_misses) if rehearsed.double.signatures else "unused")
 for thread in threading.enumerate()[1:]:

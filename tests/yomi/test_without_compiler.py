@@ -41,7 +41,7 @@ def test_every_bundled_fight_has_the_kernels_value(names, run_json, monkeypatch,
     done = subprocess.run([sys.executable, "-c", SCRIPT, *names], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     monkeypatch.setenv("YOMI_HOME", str(tmp_path / "compiled"))
-    monkeypatch.setattr("solver.runtime.LOADING", -1.0)
+    monkeypatch.setattr("solver.dispatch.LOADING", -1.0)
     for name, got in json.loads(done.stdout).items():
         want = run_json("solve", name)
         assert got.keys() == want.keys()
@@ -52,7 +52,7 @@ def test_every_bundled_fight_has_the_kernels_value(names, run_json, monkeypatch,
 
 @pytest.fixture
 def no_compiler(monkeypatch):
-    for module in ("solver.runtime", budget.__name__, solution.__name__):
+    for module in ("solver.dispatch", budget.__name__, solution.__name__):
         monkeypatch.setattr(f"{module}.has_compiler", lambda: False)
 
 
