@@ -123,12 +123,11 @@ class Decision:
         return self.total - self.best.value if side else self.best.value
 
 
-def with_secret(public: Decision, side: Side, private: Decision) -> Decision:
-    """`public`, of which `side` knows the `private` form."""
+def two_views(a: Decision, b: Decision) -> Sequence[Decision]:
+    """One decision as A and as B know it, each able to give the other."""
     views: list[Decision] = []
-    public, private = replace(public, views=views), replace(private, views=views)
-    views += (public, private) if side else (private, public)
-    return public
+    views += replace(a, views=views), replace(b, views=views)
+    return views
 
 
 @dataclass(frozen=True, eq=False)

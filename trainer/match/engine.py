@@ -1,6 +1,6 @@
 """How a match moves on: what it asks for, and what each answer adds. Nothing here is shown or saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,13 +11,15 @@ from solver.arrays import Floats
 from trainer.arena import Arena, prepare
 from trainer.choice import Choice
 from trainer.errors import OverError, PlayError
-from trainer.game import IDLE, Decision, Side, Step
+from trainer.game import IDLE, Decision, Side, Step, two_views
 from trainer.match.chance import Chance
 from trainer.match.ledger import Deed, Draw, Entry, Ledger, Play, UnfitError, attempt, story
 from trainer.match.prompt import Prompt, open_prompt, unscored
 
 Policy = Callable[[Any, Decision], Floats]
 """The mix to draw from at a state. It is asked once for each sealed move, before the other side chooses."""
+Knowing = Callable[[Any, Side, Sequence[Choice]], Decision]
+"""The decision at a state as a person could know it, after their choices so far."""
 PERSON = None
 """A seat whose moves are submitted."""
 
@@ -30,6 +32,7 @@ class Match:
 
     `watch` hears of each decision as it is carried out, before any policy is asked about the next.
     `ask` has a question to put where the game would end, which its owner answers with `begin`.
+    `knowing` gives what people's choices are judged by, if they are shown less than the game allows them.
     """
 
     def __init__(
@@ -40,9 +43,11 @@ class Match:
         ledger: Ledger,
         watch: Callable[[Entry], None] = lambda entry: None,
         ask: Callable[[Any], Prompt | None] = lambda state: None,
+        knowing: Knowing | None = None,
     ) -> None:
         self.arena, self.game, self.seats, self.chance = arena, arena.game, seats, chance
         self.ledger, self._watch, self._ask = ledger, watch, ask
+        self._knowing = knowing
         self.people = tuple(side for side in Side if seats[side] is PERSON)
         self.side = (*self.people, Side.A)[0]
         """Whose view of each decision is kept: the first person's."""
@@ -278,11 +283,18 @@ class Match:
         decision, picks = game.decision(state), play.indices(game, state)
         assert decision is not None
         asked = any(len(decision.actions[person]) > 1 for person in self.people)
+        if self._knowing and asked:
+            decision = two_views(*(self._known(decision, each) for each in Side))[side]
         seen = game.describe(state), self.arena.picture(state) if asked else ""
         opposing = None if play.opposing is None else decision.apparent(side.other, np.array(play.opposing))
         return Choice(
             decision.seen_by(side), side, picks[side], picks[side.other], step.winner, *seen, opposing
         )
+
+    def _known(self, decision: Decision, side: Side) -> Decision:
+        if self._knowing and side in self.people and len(decision.actions[side]) > 1:
+            return self._knowing(self.state, side, self.choices(side))
+        return decision.seen_by(side)
 
     def _add(self, *told: str, **changes: Any) -> None:
         """One more step. Unless `changes` say otherwise, the state stays as it is."""

@@ -12,6 +12,7 @@ from yomi.cli.screen import SIDE_STYLES, bar, bullets, console, grid, print_json
 from yomi.cli.table_view import Scroll
 from yomi.core.melee import Square
 from yomi.core.text import printable
+from yomi.errors import InputError
 from yomi.play.encounter.matchups import Matchups, matchups, values_alone
 from yomi.play.encounter.plan import EncounterPlan, load_plan
 from yomi.play.encounter.view import EncounterView, Figure
@@ -162,6 +163,10 @@ def solve(request: Request, character: Character, as_json: bool) -> None:
 def plan_of(request: Request, character: Character) -> EncounterPlan:
     refuse_options(("a", "b", "npc", "motive", "weight", "player"), _FOR_TWO)
     flags = {flag: {"unarmed": True} if flag == "--unarmed" else keys for flag, keys in request.flags.items()}
+    if hidden := flags.get("--hidden"):
+        if "a.hidden" in hidden:
+            raise InputError("hides the foes in an encounter, and they are b.", "--hidden")
+        flags["--hidden"] = {"hidden": True}
     changes = {key: value for keys in flags.values() for key, value in keys.items()}
     changes = ({"terrain": request.terrain} if request.terrain else {}) | changes
     changes |= dict(map(read_setting, request.settings))

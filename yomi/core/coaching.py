@@ -1,12 +1,13 @@
 """What advice needs to know of a rule set. The defaults read `Decision` alone, and suit any game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple, Protocol
 
 import numpy as np
 
 from solver.arrays import Floats
+from trainer.choice import Choice
 from trainer.game import Decision, Game, Side, State
 from yomi.errors import InputError
 
@@ -65,6 +66,10 @@ class Coach(Generic[State]):
         if (decision := self.fight.decision(state)) is None:
             raise InputError(f"The fight is over, so there is no move to make. {self.fight.describe(state)}.")
         return decision
+
+    def at_a_seat(self, state: State, side: Side, past: Sequence[Choice]) -> Decision:
+        """The decision as a player could know it who has not read the other's sheet, but has made `past`."""
+        return self.decision(state).seen_by(side)
 
     # One move
 

@@ -101,6 +101,8 @@ class Standoff:
     fates: tuple[Fate | None, Fate | None]
     entangled: bool
     """Whether they cannot simply step apart."""
+    learned: Data = field(default_factory=dict)
+    """As `carried`, but it lasts through the encounter, and holds for any foe of the same kind."""
 
 
 class Several(Protocol):
@@ -146,6 +148,10 @@ class Melee(Protocol):
         """The question for one whom something outside their brawl has brought to their point."""
 
     def unarmed(self, keys: Data) -> Data: ...
+
+    @property
+    def kindred(self) -> Collection[str]:
+        """The keys that all foes of one kind have alike, so that a change to one is a change to all."""
 
     def ground(self, setting: Data, spent: Collection[Square] = ()) -> Ground: ...
 

@@ -20,6 +20,8 @@ class Standing:
     """Anything else worth a glance: "disarmed", "daze 2 until the next action"."""
     seen: tuple[str, ...] = field(default=(), compare=False)
     """Such notes as a foe could make by looking."""
+    edge: str = field(default="", compare=False)
+    """What else someone must be told, before their play can be marked: "wins punch ties"."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The games that the trainer plays, and the history that it keeps of them."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
@@ -56,10 +57,15 @@ def fight_of(arena: Arena) -> Fight[Any] | None:
 
 
 def scene_of(arena: Arena, state: Any) -> Scene | None:
-    """None for a matrix game."""
+    """For someone in training, who is shown all that they are marked by. None for a matrix game."""
+    fight = fight_of(arena)
     if isinstance(arena.game, Series):
-        return cast(Fight[Any], arena.game.at(state)).scene(state.inner)
-    return fight.scene(state) if (fight := fight_of(arena)) else None
+        fight, state = cast(Fight[Any], arena.game.at(state)), state.inner
+    if fight is None:
+        return None
+    scene = fight.scene(state)
+    a, b = (replace(each, notes=(*each.notes, *filter(None, [each.edge]))) for each in scene.fighters)
+    return replace(scene, fighters=(a, b))
 
 
 def rps_arena(player: str, side: Side, opponent: str, rounds: int = ROUNDS) -> Arena:

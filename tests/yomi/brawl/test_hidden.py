@@ -24,7 +24,9 @@ HERO, FOE = "Tamsin hp 16 str 14 dex 16 con 14", "Stranger hp 14 str 16 dex 12 c
 @pytest.fixture(autouse=True)
 def _less_patient(monkeypatch, request):
     if "slow" not in request.keywords:
-        monkeypatch.setattr(solve, "PATIENT", solve.PATIENT._replace(cells=30_000, rounds=(30, 30)))
+        monkeypatch.setitem(
+            solve.EFFORTS, "full", solve.EFFORTS["full"]._replace(cells=30_000, rounds=(30, 30))
+        )
 
 
 def fight(foe=f"{FOE} hidden", hero=HERO, **settings):
@@ -189,7 +191,7 @@ def test_live_play_is_quick_until_the_full_answer_is_in_the_cache():
 
 
 def test_a_fight_too_large_to_prove_gets_a_labelled_estimate(monkeypatch):
-    monkeypatch.setattr(solve, "PATIENT", solve.PATIENT._replace(proof=100))
+    monkeypatch.setitem(solve.EFFORTS, "full", solve.EFFORTS["full"]._replace(proof=100))
     found = report(fight().study(), simulate=False).to_json()
     assert found["approximate"] and not found["hidden"]["proven"] and found["error"] >= 0.5
     assert found["warnings"][0].startswith("An estimate")

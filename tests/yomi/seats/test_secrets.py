@@ -12,12 +12,18 @@ from tests.yomi.seats.conftest import Host
 from yomi.advice.character import Mind
 
 _ALLY = {"a.allies": [{"name": "Pip", "attack": 5, "damage": "d4"}], "a.hp": 40, "a.str": 18}
+_BLUFFER = {"a.hp": 40, "a.str": 16, "a.dex": 12, "a.con": 14, "b.hidden": True, "b.throw": 0, "b.ac": 9}
+_BLUFFER |= {"rules.break_up": 0}
 _WORLDS = {
     "ledge": (
         _ALLY | {"b.hp": 60, "b.str": 8, "b.dex": 8, "b.con": 8, "b.catch": None, "b.throw": 2},
         _ALLY
         | {"b.hp": 71, "b.max_hp": 80, "b.str": 12, "b.dex": 9, "b.con": 11, "b.ac": 19, "b.attack": 1}
         | {"b.resists": True, "b.gives_up_at": 5, "b.catch": "25%", "b.throw": 2},
+    ),
+    "open-ground": (
+        _BLUFFER | {"b.hp": 60, "b.str": 8, "b.dex": 3, "b.con": 30},
+        _BLUFFER | {"b.hp": 75, "b.str": 15, "b.dex": 11, "b.con": 15},
     ),
     "alive": (
         {"b.wounds": 0, "b.toughness": 12},

@@ -167,5 +167,6 @@ class Battlefield:
 
         a, b = map(corner, brawl.pair, brawl.limits)
         crowd = world.taken(*brawl.pair)
-        scenario: Scenario = self.rules.pair(self.setting, (a, b), brawl.carried, crowd, world.spent)
+        carried = brawl.carried | world.learned.get(world.acquaintance(brawl.pair), {})
+        scenario: Scenario = self.rules.pair(self.setting, (a, b), carried, crowd, world.spent)
         return scenario.with_source(" against ".join(brawl.pair))

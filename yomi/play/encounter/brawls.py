@@ -1,12 +1,13 @@
 """The matches of an encounter: each is set out from the world, played, and written back into it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
 from solver.arrays import Floats
+from trainer.choice import Choice
 from trainer.game import Decision, Side
 from trainer.match.chance import Chance
 from trainer.match.engine import PERSON, Match
@@ -67,9 +68,17 @@ def match_of(moment: Moment, clash: Clash) -> Match:
         habit = None if pile else moment.habit(clash.brawl, decision)
         return Mind(fight, Character(Side.B, second.temperament)).policy(game.at(state)[1], habit).mix
 
+    def knowing(state: Any, side: Side, past: Sequence[Choice]) -> Decision:
+        earlier = moment.players.against_kind(moment.record, moment.world, clash.brawl.pair)
+        return game.at_a_seat(state, side, [*earlier, *past])
+
     entries = [each.entry(game) for each in clash.entries] or [Entry(start, sealed=sealed)]
     ledger = Ledger(entries, moment.record.real_dice, clash.drawn, dict(clash.draws))
-    match = Match(game.arena, (PERSON, policy if second.foe else PERSON), chance, ledger)
+    seats, on_record = (
+        (PERSON, policy if second.foe else PERSON),
+        clash.brawl.pair[0] in moment.record.players,
+    )
+    match = Match(game.arena, seats, chance, ledger, knowing=knowing if on_record and second.foe else None)
     if not clash.entries:
         try:
             match.sealed()
@@ -284,6 +293,8 @@ def _write_back(moment: Moment, clash: Clash, state: Any) -> None:
         world = world.having(old.left_with(left.hp[side]).but(keys=keys, square=square, fate=fate))
     chosen = brawl.chosen if clash.kind in ("shot", "verdict") else None
     kept = brawl.model_copy(update={"carried": left.carried, "chosen": chosen})
+    if left.learned:
+        world = world.but(learned=world.learned | {world.acquaintance(brawl.pair): left.learned})
     world = world.but(clash=None, spent=tuple(sorted({*world.spent, *left.spent})))
     moment.world = world
     if left.over or (clash.kind == "free" and not left.entangled):

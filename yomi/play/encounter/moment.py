@@ -65,7 +65,7 @@ class Fights:
                 with self._changed:
                     self._guessing = None
                     self._changed.notify_all()
-        return fight, fight.start
+        return fight, melee(scenario.SYSTEM).start(scenario)
 
     def ahead(self, guesses: Iterable[Callable[[], object]] = ()) -> None:
         """Run these in the background, for what they solve, in place of any that are still waiting."""

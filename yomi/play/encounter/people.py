@@ -98,7 +98,22 @@ def move(moment: Moment, order: orders.Move) -> None:
 
 
 def change(moment: Moment, order: orders.Change) -> None:
-    member, before = moment.world.member(order.who or ""), moment.world
+    """What is `kindred` changes for every foe of a kind or, if nobody is named, for every foe."""
+    members, kindred = moment.world.members.values(), moment.rules.kindred
+    shared = {key: value for key, value in order.changes.items() if key in kindred}
+    named = moment.world.member(order.who or "") if order.who or shared != order.changes else None
+    if named:
+        _change(moment, named, order)
+    for each in members if shared else ():
+        if each.foe and each is not named and (named is None or each.kind == named.kind):
+            _change(moment, each, orders.Change(changes=shared))
+    if not moment.lines:
+        already = f"{named.name} is" if named else "they are"
+        raise InputError(f"That changes nothing: {already} like that already.")
+
+
+def _change(moment: Moment, member: Member, order: orders.Change) -> None:
+    before = moment.world
     old, name = scores(moment, member), member.name
     wanted = {moment.rules.fighter.spelling(key): value.strip() for key, value in order.changes.items()}
     wanted = {
@@ -130,8 +145,6 @@ def change(moment: Moment, order: orders.Change) -> None:
     if typed_hp is not None and (hp := _read_hp(typed_hp, order.changes, member)) != member.hp:
         moment.tell(f"{name} {'regains' if hp > member.hp else 'takes'} {abs(hp - member.hp)}.")
         _set_hp(moment, changed, hp)
-    if not moment.lines:
-        raise InputError(f"That changes nothing: {name} is like that already.")
 
 
 def join(moment: Moment, order: orders.Join, party: Party | None = None) -> None:
@@ -142,12 +155,20 @@ def join(moment: Moment, order: orders.Join, party: Party | None = None) -> None
     )
     entered = [disarmed(each) for each in entered] if moment.record.unarmed else entered
     new = enlisted(list(world.members.values()), (m if m.hp else m.but(fate="knocked out") for m in entered))
+    new = [_like_its_kind(moment, each) for each in new]
     new = [with_initiative(moment, each) for each in new] if world.round else new
     moment.world = placed(moment.ground, world, new)
     arrive(moment, [each.name for each in new])
     who = listed(f"{each.name} ({each.hp} hp)" for each in new)
     joins = f"{'join' if len(new) > 1 else 'joins'} the {'foes' if order.foe else 'party'}."
     moment.tell(f"{who} {joins}", seen=f"{listed(each.name for each in new)} {joins}")
+
+
+def _like_its_kind(moment: Moment, member: Member) -> Member:
+    kin = next((each for each in moment.world.members.values() if each.kind == member.kind), member)
+    return member.but(
+        keys=member.keys | {key: kin.keys[key] for key in moment.rules.kindred if key in kin.keys}
+    )
 
 
 def _left_out(party: Party | None, world: World, order: orders.Join) -> list[Member]:
@@ -161,7 +182,7 @@ def _left_out(party: Party | None, world: World, order: orders.Join) -> list[Mem
 def _kinds(record: EncounterRecord) -> dict[str, Member]:
     """Each kind of foe that has taken part, as the first of them came, by its name."""
     foes = (each for entry in reversed(record.entries) for each in entry.world.members.values() if each.foe)
-    return {slug(str(each.keys.get("name", each.name))): each for each in foes}
+    return {each.kind: each for each in foes}
 
 
 def leave(moment: Moment, name: str) -> None:

@@ -34,6 +34,7 @@ class _Keys(Section):
     foes: object
     style: object = None
     unarmed: Flag = False
+    hidden: Flag = False
     terrain: object = None
     rules: object = None
 
@@ -83,6 +84,8 @@ def read_plan(data: Data, source: str = "", temperament: str = MASTER) -> Encoun
     setting = rules.setting.read(setting).data()
     party, name = _read_party(keys.party, temperament)
     foes, ground = _read_side(keys.foes, "foes", temperament), rules.ground(setting)
+    if keys.hidden:
+        foes = [each.but(keys=rules.changed(each.keys, rules.knacks["hide"])) for each in foes]
     with _under("foes"):
         members = [*(party := enlisted((), party)), *enlisted(party, foes)]
     members = [disarmed(each) for each in members] if keys.unarmed else members

@@ -43,6 +43,13 @@ class Players:
             moves = self._moves(record).get(pair, [])
             return Habit(self._leanings[info].predict(moves, decision), record.risk)
 
+    def against_kind(self, record: EncounterRecord, world: World, pair: tuple[str, str]) -> list[Choice]:
+        """The player's moves so far against all foes of that kind."""
+        with self._lock:
+            met = self._moves(record).items()
+        wanted = world.acquaintance(pair)
+        return [move for each, moves in met if world.acquaintance(each) == wanted for move in moves]
+
     def file(self, record: EncounterRecord, world: World) -> None:
         """Make the history hold just the moves of `record`, whose latest moment is `world`."""
         with self._lock:

@@ -20,6 +20,7 @@ from yomi.core.text import closest
 from yomi.errors import InputError
 from yomi.play.orders import Decide, Shoot, Wound
 from yomi.play.table.record import Listed, SavedEntry
+from yomi.scenario.library import slug
 from yomi.storage.saves import Store
 
 USUAL_SYSTEM = SYSTEMS[0]
@@ -69,6 +70,11 @@ class Member(Stored):
     """Settles a tie of initiative."""
     fate: Fate | None = None
     """Why they are out of the fight."""
+
+    @property
+    def kind(self) -> str:
+        """What "Thug 2" has in common with "Thug 1". One of the party is a kind alone."""
+        return slug(str(self.keys.get("name", self.name))) if self.foe else self.name
 
     @property
     def most(self) -> int:
@@ -203,6 +209,8 @@ class World(Stored):
     clash: Clash | None = Field(default=None, validation_alias=AliasChoices("clash", "bout"))
     """Format 1 calls it `bout`."""
     pile: Pile | None = None
+    learned: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    """Each `Standoff.learned`, by `acquaintance`."""
     doubts: tuple[Doubt, ...] = ()
     attacks: tuple[Annotated[Shoot | Wound, Field(discriminator="kind")], ...] = ()
     """Those of one order that are yet to be made."""
@@ -234,6 +242,10 @@ class World(Stored):
         """The questions that hold up a fighter's brawls."""
         opponents = self.opponents(name)
         return self.doubts_of(name, *opponents) if opponents else []
+
+    def acquaintance(self, pair: tuple[str, str]) -> str:
+        """A key that is the same for one of the party and any foe of one kind."""
+        return "\n".join(self.members[name].kind for name in pair)
 
     def member(self, name: str) -> Member:
         if name not in self.members:

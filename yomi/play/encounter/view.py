@@ -73,6 +73,8 @@ class EncounterView(View):
     """The choice that `advice` is for."""
     offers: tuple[Offer, ...]
     """What each of the prompt's choices does, unless it is a match's."""
+    switches: tuple[Offer, ...]
+    """Ways to run all the foes, until there is an initiative."""
     improviser: str | None
     forcible: tuple[Option, ...]
     notes: tuple[str, ...]
@@ -112,6 +114,7 @@ class EncounterView(View):
             ],
             "ground": ground,
             "prompt": prompt_json(self.prompt),
+            "switches": list(map(_offer_json, self.switches)),
             "forcible": list(map(asdict, self.forcible)),
             "offered": bool(self.offers),
             "over": self.prompt.kind == "over",
@@ -158,6 +161,7 @@ def view_of(
         advice="" if now.doubt else now.counsel.line,
         advised=now.counsel.best.label if now.counsel.best and not now.doubt else None,
         offers=() if now.doubt else tuple(now.counsel.offers),
+        switches=() if world.round else _for_all_foes(moment),
         improviser=names[exchange.winner] if exchange and exchange.winner is not None else None,
         forcible=forcible,
         notes=notes,
@@ -224,6 +228,15 @@ def _offers(moment: Moment, member: Member) -> list[Offer]:
             Offer(f"{world.turn} surprises {name}", pounce),
         )
     return found if opponents else [*counsel.shots(moment, member), *found]
+
+
+def _for_all_foes(moment: Moment) -> tuple[Offer, ...]:
+    foes = (each for each in moment.world.standing if each.foe)
+    found = {each.label: each for foe in foes for each in moment.sheet(foe).switches if each.foes_only}
+    return tuple(
+        Offer(f"Foes: {each.label}", orders.Change(changes=dict(each.changes)), each.note)
+        for each in found.values()
+    )
 
 
 def _offer_json(offer: Offer) -> dict[str, Any]:

@@ -40,8 +40,10 @@ class InEncounter:
         story = tuple(line.seen for entry in entries for line in entry.lines if line.seen)
         figures = tuple(self._figure(each, who, shows) for each in whole.fighters)
         ground = player_view.map_of(whole.ground.rows, whole.ground.legend, whole.ground.features)
-        notes = (f"Round {whole.round}.",) if whole.round else ()
+        notes: tuple[str, ...] = (f"Round {whole.round}.",) if whole.round else ()
         own, theirs, world = self._own_match(who), "", self.session.now.world
+        if own and (fought := self.session.now.fight):
+            notes += fought[0].scene(fought[1]).seen
         if own:
             theirs = player_view.theirs(own, whole.asked[whole.asked[0] == who])
         asked = player_view.question_of(own, whole.asked) if own else self._question(who)

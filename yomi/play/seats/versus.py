@@ -148,6 +148,9 @@ class Versus(Session[VersusFile, HostView]):
             (PERSON, PERSON),
             Chance(int(record.seed, 16)),
             Ledger([Entry(self._arena.game.start)]),
+            knowing=fight.scenario.ruleset.coach(fight).at_a_seat
+            if (fight := fight_of(self._arena))
+            else None,
         )
         self._match.run_on()
         for key, action in record.moves:

@@ -173,7 +173,8 @@ class Table(Session[TableRecord, TableView]):
             self._seat(record, self._game.first)
         seats = (PERSON, self._policy) if self._mind.side else (self._policy, PERSON)
         ledger = record.ledger(self._game)
-        self.match = Match(self._game.arena, seats, _Chance(record.seed, self._game), ledger, ask=self._ask)
+        chance, knowing = _Chance(record.seed, self._game), self._game.at_a_seat if self._filer else None
+        self.match = Match(self._game.arena, seats, chance, ledger, ask=self._ask, knowing=knowing)
         self._loaded, self._entries = record, ledger.entries.copy()
         self.match.prompt()
         if self._filer:

@@ -1,12 +1,13 @@
 """A fight whose fighters may change as it goes on: each state knows which version it belongs to."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from trainer.arena import Arena, prepare
-from trainer.game import Decision, Roller, Step
+from trainer.choice import Choice
+from trainer.game import Decision, Roller, Side, Step
 from yomi.core.interventions import Brink
 from yomi.core.protocol import Fight, Scenario
 from yomi.core.section import Data
@@ -93,6 +94,10 @@ class VersionedFight:
 
     def play(self, state: Any, a: int, b: int, roll: Roller) -> Step[Any]:
         return self.within(state, lambda fight, inner: fight.play(inner, a, b, roll))
+
+    def at_a_seat(self, state: Any, side: Side, past: Sequence[Choice]) -> Decision:
+        fight, inner = self.at(state)
+        return fight.scenario.ruleset.coach(fight).at_a_seat(inner, side, past)
 
     def prepare(self, state: Any) -> None:
         prepare(*self.at(state))

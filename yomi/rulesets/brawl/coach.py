@@ -1,17 +1,19 @@
 """Advice on a brawl, and its card, in the brawl's own terms."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from solver.arrays import Floats
+from trainer.choice import Choice
 from trainer.game import Decision, Side
 from trainer.wording import listed
 from yomi.core.coaching import Bent, Coach, Look
 from yomi.rulesets.brawl import words
 from yomi.rulesets.brawl.fight import Brawl
-from yomi.rulesets.brawl.hidden import reading
+from yomi.rulesets.brawl.hidden import lore, reading
 from yomi.rulesets.brawl.motives import BrawlWish
 from yomi.rulesets.brawl.moves import DISARMED, Action, Move, MoveKind, Position
 from yomi.rulesets.brawl.rules import Rules
@@ -29,6 +31,18 @@ class BrawlCoach(Coach[State]):
     def __init__(self, brawl: Brawl) -> None:
         super().__init__(brawl)
         self._brawl, self._rules = brawl, brawl.rules
+
+    def at_a_seat(self, state: State, side: Side, past: Sequence[Choice]) -> Decision:
+        own = super().at_a_seat(state, side, past)
+        if self._rules.hidden is not None:
+            return own
+        blind = self._brawl.blind(side)
+        seen = blind.decision(state._replace(position=lore.recalled(blind.rules, state.position, past)))
+        assert seen is not None
+        if seen.actions == own.actions and not own.withheld:
+            return seen
+        # Other brawlers, or numbers that the player is not shown, have changed the options. Any will pass.
+        return replace(own, payoffs=np.full_like(own.payoffs, seen.best.value), situation=seen.situation)
 
     def chooser(self, state: State, side: Side) -> str:
         return super().chooser(state, side) if state.ally is None else self._rules.shots[state.ally].name

@@ -15,7 +15,7 @@ from yomi.core.scene import Scene
 from yomi.rulesets.brawl import scene, words
 from yomi.rulesets.brawl.hidden import decisions, lore, reading
 from yomi.rulesets.brawl.hidden.solution import HiddenSolution
-from yomi.rulesets.brawl.hidden.solve import HiddenSolutions
+from yomi.rulesets.brawl.hidden.solve import HiddenSolutions, Patience
 from yomi.rulesets.brawl.interventions import BrawlInterventions
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.moves import Action, Move, Position, telltale
@@ -42,11 +42,11 @@ class Brawl:
         *,
         exact: bool = False,
         keep: bool = True,
-        patient: bool = False,
+        patience: Patience = "quick",
     ) -> None:
         """Without `keep`, nothing is cached: trial variants would push out the fights that get played.
 
-        Without `patient`, a hidden fighter gets a quick estimate, unless the full answer is in the cache.
+        `patience` is for a hidden fighter. A better answer is taken if it is in the cache.
         """
         self.scenario = scenario
         self.title = scenario.heading
@@ -56,12 +56,14 @@ class Brawl:
         self.progress = progress
         """Hears of every solve, including those that a later state calls for."""
         self._solutions = (
-            HiddenSolutions(self.rules, exact=exact, keep=keep, patient=patient)
+            HiddenSolutions(self.rules, patience, keep=keep)
             if self.rules.doubts
             else Solutions(self.rules, exact=exact, keep=keep)
         )
         self._decision = remembered(self._new_decision, _DECISIONS_HELD)
-        self.solution(self.start.position)
+        self._blind: dict[Side, Brawl] = {}
+        if patience != "glance":
+            self.solution(self.start.position)
 
     def solution(self, position: Position) -> Solution | HiddenSolution:
         """A solution that serves `position`, solving afresh if none at hand does."""
@@ -119,6 +121,13 @@ class Brawl:
             else None
         )
 
+    def blind(self, side: Side) -> "Brawl":
+        """This brawl for a `side` that cannot see the other's scores. It is solved when first asked."""
+        if side not in self._blind:
+            hidden = self.scenario.changed({f"{side.other.key}.hidden": True})
+            self._blind[side] = Brawl(hidden, keep=False, patience="glance")
+        return self._blind[side]
+
     def dealt(self, roll: Roller, *, afresh: bool = False) -> State:
         return State(lore.dealt(self.rules, self.start.position, roll, afresh=afresh))
 
@@ -134,8 +143,8 @@ class Brawl:
 
     def scene(self, state: State) -> Scene:
         solution = None if state.ending else self.hidden(state.position)
-        learned = reading.learned(self.rules, state.position, solution)
-        return scene.scene(self.rules, state, *filter(None, [self.caveat(state)]), learned=learned)
+        learned = (reading.learned(self.rules, state.position, each) for each in (solution, None))
+        return scene.scene(self.rules, state, self.caveat(state), *learned)
 
     def caveat(self, state: State) -> str:
         return "" if state.ending else self.solution(state.position).caveat

@@ -8,6 +8,7 @@ from typing import ClassVar
 from pydantic import Field
 
 from trainer.game import Side
+from trainer.stored import SideKey
 from trainer.wording import listed
 from yomi.core.dice import Dice
 from yomi.core.interventions import Brink
@@ -23,7 +24,7 @@ from yomi.rulesets.brawl.moves import DISARMED, Guard
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.scene import arms, drawn, marked, repeated
 from yomi.rulesets.brawl.several import SeveralOnOne
-from yomi.rulesets.brawl.state import Reprieve, State, item_holder, spent_props
+from yomi.rulesets.brawl.state import Reprieve, SavedLore, State, item_holder, spent_props
 from yomi.rulesets.brawl.words import damage_words
 
 _D20 = Dice(((1, 20),))
@@ -78,12 +79,16 @@ class _Setting(Section):
 class _AmongOthers(BrawlScenario):
     OWN_TURNS: ClassVar[bool] = True
 
+    lore: dict[SideKey, SavedLore] = Field(default_factory=dict)
+    """Of whichever side has been hidden."""
+
 
 class Brawls:
     fighter = Fighter
     setting = _Setting
     several = SeveralOnOne()
     moves = BrawlInterventions.moves
+    kindred = ("hidden",)
     knacks: Mapping[str, Mapping[str, str]] = {
         **{each.verb: {"resists": "true"} for each in RESISTING.values()},
         "calm": {"resists": "false"},
@@ -190,18 +195,20 @@ class Brawls:
         return _AmongOthers.read(data)
 
     def likeness(self, scenario: BrawlScenario) -> str:
-        data = scenario.data()
+        data = merged(scenario.data(), {"lore": None})
         for side, fighter in zip(Side, scenario.fighters, strict=True):
             fixed = {"max_hp": fighter.full_hp, "gives_up_at": fighter.gives_up_at}
             data[side.key] = merged(data[side.key], fixed | dict.fromkeys(("hp", "disarmed", "height")))
         data["terrain"]["map"] = marked(scenario.terrain.rows, {})
         return json.dumps(data, sort_keys=True)
 
-    def start(self, scenario: BrawlScenario) -> State:
-        return State(Rules(scenario).start)
+    def start(self, scenario: _AmongOthers) -> State:
+        rules = Rules(scenario)
+        saved = None if rules.hidden is None else scenario.lore.get(rules.hidden.key)
+        return State(rules.start._replace(lore=saved.lore(rules)) if saved else rules.start)
 
     def standoff(self, scenario: BrawlScenario, state: State) -> Standoff:
-        rules, (stance, gear, hp, rounds, _), ending = Rules(scenario), state.position, state.result
+        rules, (stance, gear, hp, rounds, lore), ending = Rules(scenario), state.position, state.result
         changes: list[Data] = [{"disarmed": bool(gear & flag) or None} for flag in DISARMED]
         if rules.item:
             holder = item_holder(gear)
@@ -211,6 +218,9 @@ class Brawls:
         carried: Data = {"rules.rounds": rounds} if rounds else {}
         if rules.climber is not None and stance.height:
             carried[f"{rules.climber.key}.height"] = stance.height
+        learned: Data = {}
+        if rules.hidden is not None and lore.played:
+            learned[f"lore.{rules.hidden.key}"] = SavedLore.of(lore).model_dump(mode="json")
         a, b = (_FATES.get(ending.reason) if ending and ending.who is side else None for side in Side)
         return Standoff(
             hp,
@@ -222,6 +232,7 @@ class Brawls:
             ending is not None,
             (a, b),
             stance.height > 0,
+            learned,
         )
 
 

@@ -10,6 +10,7 @@ from yomi.core.form import Form
 from yomi.core.melee import Melee
 from yomi.core.progress import Progress, silent
 from yomi.core.protocol import Report, RuleSet
+from yomi.errors import TooLargeError
 from yomi.rulesets.brawl.keys.fighter import Fighter
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 
@@ -36,7 +37,13 @@ class _Brawling(RuleSet[BrawlScenario, "Brawl"]):
     def study(self, scenario: BrawlScenario, progress: Progress = silent, *, exact: bool = False) -> "Brawl":
         from yomi.rulesets.brawl.fight import Brawl
 
-        return Brawl(scenario, progress, exact=exact, patient=True)
+        brawl = Brawl(scenario, progress, exact=exact, patience="exact" if exact else "full")
+        if exact and brawl.caveat(brawl.start):
+            raise TooLargeError(
+                "is too large to prove with a hidden fighter. Shrink it, or leave out --exact.",
+                scenario.source or "the brawl",
+            )
+        return brawl
 
     def designing(self) -> Designing[BrawlScenario]:
         from yomi.rulesets.brawl import axes, review

@@ -14,15 +14,17 @@ from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import State, item_holder, spent_props
 from yomi.rulesets.brawl.words import ending_words
 
+CLIMBING = "climbing"
+"""In a `situation`."""
 _SPENT_MARKS = "%&+=?!"
 _CLEAR_LEAD = 0.15
 """The lead in share of hit points at which a fighter feels ahead."""
 
 
-def scene(rules: Rules, state: State, *notes: str, learned: str = "") -> Scene:
-    """Players may read `learned`, but not `notes`."""
+def scene(rules: Rules, state: State, caveat: str = "", learned: str = "", seen: str = "") -> Scene:
+    """`learned` is of a hidden fighter, and `seen` is the same for players."""
     position = state.position
-    general = [learned] if learned else []
+    general = []
     if rules.item and item_holder(position.gear) is None:
         general.append(f"The {rules.item.name} is on the ground.")
     if position.rounds and not state.result:
@@ -32,7 +34,8 @@ def scene(rules: Rules, state: State, *notes: str, learned: str = "") -> Scene:
     if rules.ground:
         gone = state.result.who if state.result and state.result.reason in ("dropped", "left") else None
         rows = marked(rows, {position.stance.of(side): side.name for side in Side if side is not gone})
-    return Scene(fighters, rows if rules.ground else (), legend, (*general, *notes), features, tuple(general))
+    notes, public = (tuple(filter(None, each)) for each in ((learned, *general, caveat), (seen, *general)))
+    return Scene(fighters, rows if rules.ground else (), legend, notes, features, public)
 
 
 def drawn(
@@ -84,7 +87,11 @@ def standing(rules: Rules, position: Position, side: Side) -> Standing:
     if limit := rules.bodies.limit[side]:
         notes.append(f"gives up at {limit}")
     summary = f"{position.hp[side]}/{fighter.full_hp} hp"
-    return Standing(rules.names[side], _health(rules, position, side), summary, tuple(notes), tuple(seen))
+    ties = [each.word for each in Action if rules.tie_owner(each, position.stance.height) is side]
+    edge = f"wins {listed(ties)} ties" if ties else ""
+    return Standing(
+        rules.names[side], _health(rules, position, side), summary, tuple(notes), tuple(seen), edge
+    )
 
 
 def describe(rules: Rules, state: State) -> str:
@@ -111,7 +118,7 @@ def situation(rules: Rules, position: Position, side: Side) -> tuple[str, ...]:
         "ahead": lead >= _CLEAR_LEAD,
         "near a drop": at_edge and not rules.fighters[side].flies,
         "cornered": Action.DODGE not in rules.actions(stance, side),
-        "climbing": side is rules.climber and stance.height,
+        CLIMBING: side is rules.climber and stance.height,
         "being climbed": side.other is rules.climber and stance.height,
         "holding the prize": gear & HOLDS_ITEM[side],
         **{

@@ -6,16 +6,14 @@ import numpy as np
 
 from solver import Plan, Recommendation
 from solver.arrays import Floats
-from trainer.game import Decision, Side, with_secret
+from trainer.game import Decision, Side, two_views
 from yomi.rulesets.brawl.hidden.solution import HiddenSolution, averaged, given_move
 from yomi.rulesets.brawl.moves import Position
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.state import State
 
-_NOISE = 0.005
-"""How far the search may leave a payoff from the truth. A move that costs under twice this is no mistake."""
-_LEEWAY = 0.05
-"""The same for a share of a mix. A habit within it is no tell."""
+_LEEWAY = 10
+"""Times the noise in payoffs: how far a share of a mix may be out. A habit within that is no tell."""
 
 
 def sided(rules: Rules, solution: HiddenSolution, state: State, decision: Decision) -> Decision:
@@ -32,7 +30,9 @@ def sided(rules: Rules, solution: HiddenSolution, state: State, decision: Decisi
             return _exchange(solution, position, decision, weights, found_out=np.count_nonzero(belief) == 1)
         return replace(decision, payoffs=worths.reshape(decision.payoffs.shape))
 
-    return with_secret(view(belief), solution.sheets.hidden, view(solution.real(position)))
+    public, private = view(belief), view(solution.real(position))
+    a, b = (private if side is solution.sheets.hidden else public for side in Side)
+    return two_views(a, b)[solution.sheets.unaware]
 
 
 def _exchange(
@@ -57,12 +57,12 @@ def _exchange(
         (own if side is hidden else exchange.unaware) @ np.eye(len(decision.actions[side]))[solved[side]]
         for side in Side
     )
-    advice = Recommendation(float(a @ payoffs @ b), _plan(a), _plan(b))
-    return replace(decision, payoffs=_levelled(payoffs, a, b), wins=wins, error=_NOISE, advice=advice)
+    advice = Recommendation(float(a @ payoffs @ b), *(_plan(mix, _LEEWAY * solution.noise) for mix in (a, b)))
+    return replace(decision, payoffs=_levelled(payoffs, a, b), wins=wins, error=solution.noise, advice=advice)
 
 
-def _plan(mix: Floats) -> Plan:
-    return Plan(mix, (mix - _LEEWAY).clip(0.0, 1.0), np.where(mix > 0, mix + _LEEWAY, 0.0).clip(0.0, 1.0))
+def _plan(mix: Floats, leeway: float) -> Plan:
+    return Plan(mix, (mix - leeway).clip(0.0, 1.0), np.where(mix > 0, mix + leeway, 0.0).clip(0.0, 1.0))
 
 
 def _levelled(payoffs: Floats, a: Floats, b: Floats) -> Floats:

@@ -1,18 +1,20 @@
 """Who wins an exchange against a hidden fighter, what that shows, and the coins that are tossed in secret."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from solver.arrays import Floats
+from trainer.choice import Choice
 from trainer.game import Roll, Roller, Side, Step
 from yomi.core.interventions import SO_OR_NOT
 from yomi.rulesets.brawl import play
 from yomi.rulesets.brawl.hidden.sheets import Sheets
 from yomi.rulesets.brawl.hidden.solution import HiddenSolution, after, given_move
-from yomi.rulesets.brawl.moves import Action, Lore, Position
+from yomi.rulesets.brawl.moves import NO_LORE, Action, Lore, Position
 from yomi.rulesets.brawl.rules import Rules
+from yomi.rulesets.brawl.scene import CLIMBING
 from yomi.rulesets.brawl.state import State
 
 _NEVER_SURE = 0.01
@@ -52,6 +54,17 @@ def contest(
         step = play.contest(rules, position, *actions, roll, winner)
     position = position._replace(lore=after(rules, position, (a, b), step.winner))
     return replace(step, state=step.state._replace(position=position))
+
+
+def recalled(rules: Rules, position: Position, past: Iterable[Choice]) -> Position:
+    """With what these earlier choices, made when nobody was hidden, showed of the fighter who is now."""
+    lore = NO_LORE
+    for move in (each for each in past if each.decision.secret):
+        a, b = (move.other_action, move.action) if move.side else (move.action, move.other_action)
+        climbing = any(CLIMBING in own for own in move.decision.situation)
+        then = position._replace(stance=position.stance._replace(height=int(climbing)), lore=lore)
+        lore = after(rules, then, (Action[a.upper()], Action[b.upper()]), move.winner)
+    return position._replace(lore=lore)
 
 
 def dealt(rules: Rules, position: Position, roll: Roller, *, afresh: bool) -> Position:

@@ -1,5 +1,7 @@
 """A hidden fighter in words: what play has shown of them, and how they bluff."""
 
+from collections import Counter
+
 from solver import recommend
 from trainer.arena import Secret
 from trainer.game import Side
@@ -7,7 +9,7 @@ from trainer.wording import capital, listed, percent
 from yomi.core.answer import in_ten
 from yomi.rulesets.brawl.hidden.sheets import Sheets
 from yomi.rulesets.brawl.hidden.solution import HiddenSolution
-from yomi.rulesets.brawl.moves import Action, Position
+from yomi.rulesets.brawl.moves import Action, Lore, Position
 from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.words import third_person
 
@@ -29,42 +31,53 @@ def shown_ties(rules: Rules, position: Position, *, apart: bool = False) -> list
 
 
 def learned(rules: Rules, position: Position, solution: HiddenSolution | None) -> str:
-    """It holds only what both fighters have seen. Without a `solution`, nothing is read into the moves."""
-    said = [f"{clause}." for clause in shown_ties(rules, position)]
-    if solution:
-        said += filter(None, [_suspicion(solution, position)])
-        said = said or [f"{rules.names[solution.sheets.hidden]}'s scores are hidden."]
-    return " ".join(said)
+    """It holds only what both fighters have seen.
 
-
-def _suspicion(solution: HiddenSolution, position: Position) -> str:
-    """The tie that the moves say most about. One to beware of comes before one to make use of."""
-    rules, lore, belief = solution.rules, position.lore, solution.belief(position)
-    chances = {each: float(belief @ solution.sheets.owning(each)) for each in rules.doubts}
-    news = {
-        action: (chance > 0.5, abs(chance - rules.doubts[action]))
-        for action, chance in chances.items()
-        if lore.shown[action] is None
-        and max(chance, 1 - chance) >= _PROBABLY
-        and abs(chance - rules.doubts[action]) >= _NEWS
-    }
-    if not news:
+    A `solution` reads the moves by hit points and dice too. A seat may not know those, so it gets a count.
+    """
+    if rules.hidden is None or not rules.doubts:
         return ""
-    action = max(news, key=news.__getitem__)
-    name, owns, count = (
-        rules.names[solution.sheets.hidden],
-        chances[action] > 0.5,
-        sum(each.own is action for each in lore.played),
-    )
-    odds = in_ten(min(max(chances[action], 1 - chances[action]), 0.9))
+    lore, name = position.lore, rules.names[rules.hidden]
+    said = [f"{clause}." for clause in shown_ties(rules, position)]
+    if found := _suspected(solution, position) if solution else _favourite(rules, lore):
+        said.append(_suspicion(name, lore, *found, odds=solution is not None))
+    return " ".join(said) or f"{name}'s scores are hidden."
+
+
+def _suspected(solution: HiddenSolution, position: Position) -> tuple[Action, float] | None:
+    """The tie that the moves say most about, and its chance. One to beware of comes before one to use."""
+    doubts, belief = solution.rules.doubts, solution.belief(position)
+    chances = {each: float(belief @ solution.sheets.owning(each)) for each in doubts}
+    news = [
+        (action, chance)
+        for action, chance in chances.items()
+        if position.lore.shown[action] is None
+        and max(chance, 1 - chance) >= _PROBABLY
+        and abs(chance - doubts[action]) >= _NEWS
+    ]
+    return max(news, key=lambda each: (each[1] > 0.5, abs(each[1] - doubts[each[0]])), default=None)
+
+
+def _favourite(rules: Rules, lore: Lore) -> tuple[Action, float] | None:
+    """An unseen tie whose action has been played more than once, and more than the others together."""
+    counts = Counter(each.own for each in lore.played if not lore.shown[each.own])
+    for action, count in counts.most_common(1):
+        if action in rules.doubts and lore.shown[action] is None and 2 * count > max(counts.total(), 2):
+            return action, _PROBABLY
+    return None
+
+
+def _suspicion(name: str, lore: Lore, action: Action, chance: float, *, odds: bool) -> str:
+    owns, count = chance > 0.5, sum(each.own is action for each in lore.played)
     verdict = f"probably {'owns' if owns else 'loses'}"
-    too = " too" if owns in lore.shown else ""
+    end = " too" if owns in lore.shown else ""
+    end += f" ({in_ten(min(max(chance, 1 - chance), 0.9))})." if odds else "."
     if owns and count:
         times = _TIMES[count - 1] if count <= len(_TIMES) else f"{count} times"
-        return f"{name} has {_PAST[action]} {times}, so {verdict} that tie{too} ({odds})."
+        return f"{name} has {_PAST[action]} {times}, so {verdict} that tie{end}"
     if not owns and not count:
-        return f"{name} has not {_PAST[action]}, so {verdict} that tie{too} ({odds})."
-    return f"By the moves so far, {name} {verdict} the {action.word} tie{too} ({odds})."
+        return f"{name} has not {_PAST[action]}, so {verdict} that tie{end}"
+    return f"By the moves so far, {name} {verdict} the {action.word} tie{end}"
 
 
 def secrets(rules: Rules, position: Position) -> list[Secret]:

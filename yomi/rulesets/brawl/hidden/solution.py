@@ -55,6 +55,7 @@ class HiddenSolution:
         strategies: Strategies,
         guaranteed: float,
         caveat: str,
+        noise: float,
     ) -> None:
         """`scope`, `nodes` and `known` are of the finer game; the next four, of the one that was searched."""
         self.scope, self.rules = scope, scope.region.rules
@@ -62,6 +63,8 @@ class HiddenSolution:
         self.guaranteed = guaranteed
         """The unaware side's own score, from the root. It is only an estimate if there is a `caveat`."""
         self.caveat = caveat
+        self.noise = noise
+        """How far the payoffs of an exchange may be out. A move that costs under twice this is no mistake."""
         self._nodes, self._known, self._lanes, self._strategies = nodes, known, lanes, strategies
         self._fine = _Grid(scope.gauges, scope.horizon)
         self._coarse = _Grid(gauges, horizon)

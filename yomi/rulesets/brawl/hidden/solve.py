@@ -7,7 +7,7 @@ the hidden side's best reply, which proves what they guarantee. A fight too larg
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -34,7 +34,7 @@ from yomi.rulesets.brawl.solving.solve import rules_key
 from yomi.storage import cache
 
 VERSION = 1
-"""Raise this with any change to the efforts, to the search, or to the order of rows and lanes."""
+"""Raise this with any change to the search, or to the order of rows and lanes."""
 
 
 class Effort(NamedTuple):
@@ -54,11 +54,18 @@ class Effort(NamedTuple):
     """The fewest and the most."""
     proof: int
     """The most cells in a proof."""
+    noise: float
+    """How far it may leave a payoff from the truth."""
 
 
-QUICK = Effort(400, 1, 400_000, 45_000, 7, 1_500_000, (16, 40), 0)
-PATIENT = Effort(2_400, 3, 40_000_000, 400_000, 20, 22_000_000, (45, 400), 36_000_000)
-EXACT = PATIENT._replace(boards=12_000, pools=6, known=400_000_000, proof=300_000_000)
+Patience = Literal["glance", "quick", "full", "exact"]
+EFFORTS: dict[Patience, Effort] = {
+    "exact": Effort(12_000, 6, 400_000_000, 400_000, 20, 22_000_000, (45, 400), 300_000_000, 0.005),
+    "full": Effort(2_400, 3, 40_000_000, 400_000, 20, 22_000_000, (45, 400), 36_000_000, 0.005),
+    "quick": Effort(400, 1, 400_000, 45_000, 7, 1_500_000, (16, 40), 0, 0.008),
+    "glance": Effort(100, 1, 60_000, 12_000, 4, 250_000, (12, 20), 0, 0.015),
+}
+"""From most to least. A glance is only to tell sound moves from blunders."""
 
 _RECALLS = (
     (Recall(3, 3), math.inf),
@@ -81,9 +88,8 @@ _UNPROVEN = "An estimate: the fight is too large to prove what the advice guaran
 class HiddenSolutions:
     """The solutions that a live brawl holds."""
 
-    def __init__(self, rules: Rules, *, exact: bool, keep: bool, patient: bool) -> None:
-        self._rules, self._keep = rules, keep
-        self._effort = EXACT if exact else PATIENT if patient else QUICK
+    def __init__(self, rules: Rules, patience: Patience, *, keep: bool) -> None:
+        self._rules, self._patience, self._keep = rules, patience, keep
         self._held: list[HiddenSolution] = []
 
     def at(self, position: Position, progress: Progress) -> HiddenSolution:
@@ -91,25 +97,23 @@ class HiddenSolutions:
         if found := next((each for each in self._held if each.serves(position)), None):
             return found
         extent, first = Extent.around(self._rules, position._replace(lore=NO_LORE)), not self._held
-        found = _solution(extent, self._effort if first else QUICK, progress, keep=self._keep and first)
+        patience = self._patience if first or self._patience == "glance" else "quick"
+        found = _solution(extent, patience, progress, keep=self._keep and first)
         self._held = [*self._held[:1], *self._held[1:][1 - _HELD :], found]
         return found
 
 
-def _solution(extent: Extent, effort: Effort, progress: Progress, *, keep: bool) -> HiddenSolution:
-    rules = extent.rules
+def _solution(extent: Extent, patience: Patience, progress: Progress, *, keep: bool) -> HiddenSolution:
+    rules, efforts = extent.rules, list(EFFORTS.values())
     key = rules_key(rules), "hidden", VERSION, rules.hidden, rules.doubts, extent.position
-    efforts = EXACT, PATIENT, QUICK
-    for better in efforts[: efforts.index(effort) + 1] if keep else ():
-        for stored in cache.stored(cache.cache_key(*key, better)):
+    for effort in efforts[: list(EFFORTS).index(patience) + 1] if keep else ():
+        for stored in cache.stored(cache.cache_key(*key, effort)):
             if arrays := stored.arrays():
-                return _Plan(extent, better, stored.notes["sides"]).solution(arrays, stored.notes["proven"])
-    plan = _Plan(extent, effort)
+                return _Plan(extent, effort, stored.notes["sides"]).solution(arrays, stored.notes["proven"])
+    plan = _Plan(extent, EFFORTS[patience])
     arrays, proven = plan.solved(progress)
-    if effort is EXACT and not proven:
-        raise extent.refusal("is too large to prove with a hidden fighter")
     if keep:
-        cache.store(cache.cache_key(*key, effort), arrays, {"sides": plan.sides, "proven": proven})
+        cache.store(cache.cache_key(*key, EFFORTS[patience]), arrays, {"sides": plan.sides, "proven": proven})
     progress(1.0)
     return plan.solution(arrays, proven)
 
@@ -193,7 +197,8 @@ class _Plan:
             self._lanes,
             Strategies(*(arrays[name] for name in Strategies._fields)),
             float(np.clip(arrays["least"] @ self._sheets.prior, 0, 1)),
-            "" if proven else _QUICK if self._effort is QUICK else _UNPROVEN,
+            "" if proven else _UNPROVEN if self._effort.proof else _QUICK,
+            self._effort.noise,
         )
 
 

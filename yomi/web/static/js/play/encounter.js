@@ -87,11 +87,16 @@ function nextStep(live, view) {
       ),
     );
   if (view.round === 0)
-    return h(
-      "div.row.even",
-      button("Type initiative", () => initiativeSheet(live, view)),
-      primary("Roll initiative", () => live.tap("answer", { answer: "" }), { "data-main": true }),
-    );
+    return [
+      view.switches.map(({ label, note, order: { kind, ...given } }) =>
+        button(`${label} (${note})`, () => live.tap(kind, given), { class: "quiet" }),
+      ),
+      h(
+        "div.row.even",
+        button("Type initiative", () => initiativeSheet(live, view)),
+        primary("Roll initiative", () => live.tap("answer", { answer: "" }), { "data-main": true }),
+      ),
+    ];
   if (!view.offered)
     return [question(asking, live), [view.advice, ...view.notes].map((note) => note && h("small.muted", note))];
   return turnButtons(live, view);

@@ -16,7 +16,7 @@ import { partySheet, recruiting } from "../setup/recruit.js";
  * @typedef {import("./play.js").View & { round: number, turn: string | null, over: boolean, fighters: Figure[],
  *   ground: import("./board.js").Ground, advice: string, advised: string | null, offered: boolean, warning: string,
  *   pair: string, improviser: string | null, notes: string[], log: string[], real_dice: boolean, party: string | null,
- *   prompt: { default: string | null }, forcible: { action: string, label: string }[] }} Encounter
+ *   prompt: { default: string | null }, switches: Offer[], forcible: { action: string, label: string }[] }} Encounter
  */
 
 const viewOf = (/** @type {Shown} */ live) => /** @type {Encounter} */ (live.now);
