@@ -17,6 +17,7 @@ PYODIDE = "314.0.8"
 PYTHON = "3.14"
 WHEELS = {"wheels.txt": "pyemscripten_2026_0_wasm32", "linux-wheels.txt": "manylinux2014_x86_64"}
 """Each list of pins, and the platform that its wheels are for."""
+WRITTEN = ("index.html", "manifest.webmanifest", "service-worker.js", "python", "static")
 
 ROOT = Path(__file__).resolve().parents[1]
 PARTS = ROOT / "scripts" / "site"
@@ -26,6 +27,9 @@ def build(folder: Path) -> None:
     """An earlier site in `folder` is replaced, and any other file is left alone."""
     if not (shutil.which("npm") and shutil.which("node")):
         sys.exit("The site is built with Node.js and npm. Install them first.")
+    taken = [folder / name for name in WRITTEN if (folder / name).exists()]
+    if taken and not any(folder.glob("python/yomi-*.zst")):
+        sys.exit(f"{taken[0]} is not part of a yomi site, and would be replaced. Choose another folder.")
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         _fetch(work)
@@ -50,11 +54,8 @@ def _run(program: str, *arguments: str | Path) -> None:
 
 
 def _move(site: Path, folder: Path) -> None:
-    taken = [folder / each.name for each in sorted(site.iterdir()) if (folder / each.name).exists()]
-    if taken and not any(folder.glob("python/yomi-*.zst")):
-        sys.exit(f"{taken[0]} is not part of a yomi site, and would be replaced. Choose another folder.")
     try:
-        for old in filter(Path.is_dir, taken):
+        for old in filter(Path.is_dir, (folder / name for name in WRITTEN)):
             shutil.rmtree(old)
         shutil.copytree(site, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
     except OSError as error:

@@ -2,11 +2,11 @@
 
 import { button, h, notice } from "../lib/dom.js";
 import { host } from "../lib/host.js";
+import { backupButton } from "../train/backup.js";
 import { Python } from "./python.js";
 import { isEmpty } from "./store.js";
 
-const NOT_KEPT =
-  "This browser will not let yomi save, so what you do here ends with this tab. To keep it, tap Back up all, under Train and Progress.";
+const NOT_KEPT = "This browser will not let yomi save. What you do here ends with this tab, unless you back it up.";
 const STOPPED = "yomi could not load, or ran out of memory. Check the connection and reload. What was saved is safe.";
 
 /** @type {import("./worker.js").Places} */
@@ -27,7 +27,7 @@ const python = new Python(places, {
     if (!askedToKeep) navigator.storage?.persist?.();
     askedToKeep = true;
   },
-  refused: () => warn(NOT_KEPT),
+  refused: () => warn(NOT_KEPT, backupButton()),
   stopped() {
     loading.remove();
     warn(STOPPED, button("Reload", () => location.reload()));
@@ -46,7 +46,7 @@ host.fetch = async (address, options) => {
   return known ? new Response(known) : python.fetch(address, options);
 };
 
-/** @param {string} words @param {HTMLElement} [mend] */
+/** @param {string} words @param {HTMLElement} mend */
 function warn(words, mend) {
   document.getElementById("browser-trouble")?.remove();
   document.querySelector("main")?.before(h("div", { id: "browser-trouble", role: "alert" }, notice(words), mend));

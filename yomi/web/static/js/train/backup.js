@@ -6,6 +6,8 @@ import { form, submit, textField } from "../lib/fields.js";
 
 const MOST_BYTES = 100e6;
 
+export const backupButton = (attributes = {}) => button("Back up all", () => backUp().catch(complain), attributes);
+
 /** One file out and in, for every player, party and fight. */
 export function backupRow() {
   const input = /** @type {HTMLInputElement} */ (h("input", { type: "file", hidden: true, id: "backup-file" }));
@@ -16,7 +18,7 @@ export function backupRow() {
   });
   return h(
     "div.row",
-    button("Back up all", () => backUp().catch(complain), { id: "backup" }),
+    backupButton({ id: "backup" }),
     button("Restore", () => input.click(), { id: "restore" }),
     input,
   );

@@ -1,0 +1,281 @@
+"""The static site, built and served from a subfolder. YOMI_SITE names one that is built already."""
+
+import base64
+import os
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+from playwright.sync_api import expect
+
+from tests.yomi.web.conftest import FAULTS, PATIENCE, missing, new_device, settle
+from tests.yomi.web.drivers import until
+from tests.yomi.web.test_browser import press, touch
+from tests.yomi.web.test_engines import engine  # noqa: F401
+from yomi.play.arenas import open_history
+from yomi.scenario import library
+
+pytestmark = pytest.mark.slow
+
+ROOT = Path(__file__).parents[3]
+BUILD = sys.executable, ROOT / "scripts" / "build_site.py"
+UNDER = "/some%20one/yomi/"
+ASK = """async ([path, body]) => {
+    const api = await import(new URL("lib/api.js", document.querySelector("[src$='/main.js']").src));
+    return body ? api.post(path, body) : api.get(path);
+}"""
+"""Sends a request as the page does."""
+FILL = """async () => {
+    const opening = indexedDB.open("junk");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("junk", { autoIncrement: true });
+    await new Promise((done) => (opening.onsuccess = done));
+    const fits = (size) => new Promise((done) => {
+        const writing = opening.result.transaction("junk", "readwrite");
+        writing.objectStore("junk").add(crypto.getRandomValues(new Uint8Array(size)));
+        [writing.oncomplete, writing.onabort] = [() => done(true), () => done(false)];
+    });
+    for (const size of [60_000, 5_000]) while (await fits(size));
+}"""
+KEPT_OFFLINE = "navigator.serviceWorker.controller?.state === 'activated'"
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    if "YOMI_SITE" in os.environ:
+        return Path(os.environ["YOMI_SITE"])
+    if not shutil.which("npm"):
+        missing("the site is built with Node.js and npm")
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "site"
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            subprocess.run([*BUILD, folder], check=True)
+    return folder
+
+
+class Files(SimpleHTTPRequestHandler):
+    """It lets the browser's own cache keep nothing, so only the site can."""
+
+    def translate_path(self, path):
+        if not path.startswith(UNDER):
+            FAULTS.append(f"asked for {path}")
+        return super().translate_path(path.removeprefix(UNDER))
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+class Host:
+    def __init__(self, folder):
+        self.folder = folder
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=folder))
+        self.link = f"http://127.0.0.1:{self._server.server_port}{UNDER}"
+        threading.Thread(target=self._server.serve_forever, daemon=True).start()
+
+    def stop(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+@pytest.fixture
+def host(built, tmp_path):
+    running = Host(shutil.copytree(built, tmp_path / "site"))
+    yield running
+    running.stop()
+
+
+@pytest.fixture
+def phone(host):
+    """A request to anywhere else fails the test, and so does an error in Python."""
+    origin = host.link.removesuffix(UNDER)
+    with new_device("phone") as device:
+        device.on("request", lambda asked: origin in asked.url or FAULTS.append(f"asked for {asked.url}"))
+        device.on("console", lambda line: re.search("Traceback|Warning", line.text) and FAULTS.append(line.text))
+        yield device
+
+
+def opened(phone, link):
+    page = phone.new_page()
+    page.goto(link)
+    return loaded(page)
+
+
+def loaded(page):
+    page.wait_for_selector("main h1")
+    settle(page, "#loading, [aria-busy=true]")
+    return page
+
+
+def ask(page, path, **body):
+    return page.evaluate(ASK, [path, body or None])
+
+
+def start_bout(page):
+    """Of plain rock-paper-scissors."""
+    bout = ask(page, "bouts", player="me", side="a", game="rps", opponent="reader")["id"]
+    page.evaluate("(bout) => { location.hash = `train/bout/${bout}`; }", bout)
+    page.wait_for_selector(".dock")
+    return f"bouts/{bout}"
+
+
+def steps(page, bout):
+    return ask(page, bout)["stage"]["revision"]
+
+
+def test_the_first_screen_needs_no_python_and_a_failed_download_is_told(phone, host):
+    held = []
+    phone.route("**/*.zst", lambda route: held.append(route))
+    page = phone.new_page()
+    page.goto(host.link)
+    expect(page.locator("main h1")).to_be_visible()
+    expect(page.get_by_role("progressbar", name="Loading")).to_be_visible()
+    until(lambda: page.evaluate("document.querySelector('#loading progress').value") and held, "progress")
+    held[0].abort()
+    expect(page.get_by_role("alert")).to_contain_text("could not load")
+    phone.unroute_all(behavior="ignoreErrors")
+    page.get_by_role("button", name="Reload").click()
+    assert ask(loaded(page), "link", link="ledge")["keys"]["title"] == "On the ledge"
+
+
+def test_every_bundled_fight_has_the_desktop_s_value_or_is_marked_approximate(phone, host, call):
+    page = opened(phone, f"{host.link}#fight=ledge")
+    expect(page.locator(".headline")).to_contain_text("Tamsin wins 7 in 10")
+    approximate = []
+    for name in library.entries("scenario"):
+        body = {"scenario": call.scenario(name)}
+        there, here = ask(page, "preview", **body), call("preview", **body)
+        if there["caveat"]:
+            approximate.append(name)
+        else:
+            assert there["value"] == pytest.approx(here["value"], abs=2e-6), name
+    assert len(approximate) <= 2, approximate
+    for name in library.entries("encounter"):
+        body = {"encounter": call("prepare/open", name=name)}
+        there, here = ask(page, "prepare/matchups", **body), call("prepare/matchups", **body)
+        for pair, same in zip(there["matchups"], here["matchups"], strict=True):
+            assert pair["caveat"] or pair["value"] == pytest.approx(same["value"], abs=2e-6), name
+
+
+def test_a_closed_tab_and_two_tabs_lose_no_move(phone, host):
+    one = opened(phone, host.link)
+    bout = start_bout(one)
+    press(one, "Rock")
+    link, other = one.url, opened(phone, one.url)
+    assert steps(other, bout) == 1
+
+    # Each adds a player at the same moment, again and again, so that one's write is late.
+    adding = f"""(mark) => {{
+        const ask = {ASK};
+        window.added = Promise.all([...Array(30).keys()].map((n) => ask(["players", {{ player: mark + n }}])));
+    }}"""
+    one.evaluate(adding, "a")
+    other.evaluate(adding, "b")
+    one.evaluate("added"), other.evaluate("added")
+    wanted = {f"{mark}{n}" for mark in "ab" for n in range(30)}
+    assert wanted <= set(ask(one, "players")["players"])
+
+    press(other, "Paper")
+    press(one, "Scissors")  # It was drawn before Paper was played.
+    expect(one.locator(".toast")).to_be_visible()
+    press(one, "Scissors")
+    one.close()
+    other.close()
+    assert steps(opened(phone, link), bout) == 3
+
+
+def test_a_move_that_a_full_store_cannot_take_is_not_played(phone, host):
+    page, origin = phone.new_page(), host.link.removesuffix(UNDER)
+    tools = phone.new_cdp_session(page)
+    tools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 1_000_000})
+    page.goto(host.link)
+    bout = start_bout(loaded(page))
+    press(page, "Rock")
+    shown = page.inner_text("main")
+    page.evaluate(FILL)
+    press(page, "Paper")
+    expect(page.locator(".toast")).to_contain_text("no room left")
+    assert (page.inner_text("main"), steps(page, bout)) == (shown, 1)
+    assert ask(page, "backup", all=True)["base64"]
+    tools.send("Storage.overrideQuotaForOrigin", {"origin": origin})
+    press(page, "Paper")
+    page.reload()
+    assert steps(loaded(page), bout) == 2
+
+
+def test_a_refused_store_is_told_first_and_a_backup_goes_to_the_desktop(phone, host, run):
+    page = phone.new_page()
+    page.goto(f"{host.link}manifest.webmanifest")
+    page.evaluate("new Promise((done) => (indexedDB.open('yomi', 99).onsuccess = done))")
+    page.goto(host.link)
+    expect(loaded(page).get_by_role("alert")).to_contain_text("ends with this tab")
+    start_bout(page)
+    press(page, "Rock")
+    with page.expect_download() as backup:
+        press(page, "Back up all")
+    run("backup", "--restore", backup.value.path())
+    assert [move.action for bout in open_history().past("me") for move in bout.moves] == ["rock"]
+
+
+def test_the_desktop_s_backup_is_restored_and_kept(phone, host, call, home):
+    shutil.copytree(ROOT / "tests/released/cc40d75/home", home)
+    made = call("backup", all=True)
+    page = opened(phone, f"{host.link}#train")
+    touch(page, page.locator("#profile"))
+    file = {"name": made["name"], "mimeType": "application/zip", "buffer": base64.b64decode(made["base64"])}
+    page.set_input_files("#backup-file", file)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Carry on", exact=True).click()
+    loaded(page)
+    assert ask(page, "library") == call("library")
+    for path, key in (("players", "players"), ("tables", "tables"), ("versus", "matches")):
+        assert sorted(map(str, ask(page, path)[key])) == sorted(map(str, call(path)[key])) != []
+    for player in call("players")["players"]:
+        assert ask(page, "progress", player=player)["past"] == call("progress", player=player)["past"]
+
+
+def test_a_new_edition_waits_until_it_is_whole_and_disturbs_no_open_tab(phone, host):
+    page = opened(phone, host.link)
+    until(lambda: page.evaluate(KEPT_OFFLINE), "the service worker")
+    bout = start_bout(page)
+    press(page, "Rock")
+
+    (old,) = (host.folder / "static").iterdir()
+    new = old.rename(old.with_name("0" * 12))
+    for name in ("index.html", "service-worker.js"):
+        text = (host.folder / name).read_text("utf-8").replace(old.name, new.name)
+        (host.folder / name).write_text(text.replace('"edition": "', '"edition": "next'), "utf-8")
+    update = """async () => {
+        const registration = await navigator.serviceWorker.ready;
+        await registration.update();
+        const coming = registration.installing;
+        while (!["activated", "redundant"].includes(coming.state)) await new Promise((go) => setTimeout(go, 20));
+        return coming.state;
+    }"""
+    hidden = (new / "icon.png").rename(host.folder / "icon.png")
+    assert page.evaluate(update) == "redundant"
+    hidden.rename(new / "icon.png")
+    assert page.evaluate(update) == "activated"
+
+    host.stop()
+    press(page, "Paper")
+    later = opened(phone, page.url)
+    assert new.name in later.content()
+    assert steps(later, bout) == 2
+
+
+def test_the_build_replaces_nobody_else_s_files(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    done = subprocess.run([*BUILD, tmp_path], capture_output=True, text=True)
+    assert done.returncode and "Choose another folder" in done.stderr
+    assert (tmp_path / "index.html").read_text() == "mine"
