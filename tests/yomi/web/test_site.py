@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.yomi.web.conftest import FAULTS, PATIENCE, missing, new_device, settle
 from tests.yomi.web.drivers import until
@@ -64,7 +64,7 @@ class Files(SimpleHTTPRequestHandler):
     """It lets the browser's own cache keep nothing, so only the site can."""
 
     def translate_path(self, path):
-        if not path.startswith(UNDER):
+        if not path.startswith((UNDER, "/favicon.ico")):
             FAULTS.append(f"asked for {path}")
         return super().translate_path(path.removeprefix(UNDER))
 
@@ -165,6 +165,15 @@ def test_every_bundled_fight_has_the_desktop_s_value_or_is_marked_approximate(ph
         there, here = ask(page, "prepare/matchups", **body), call("prepare/matchups", **body)
         for pair, same in zip(there["matchups"], here["matchups"], strict=True):
             assert pair["caveat"] or pair["value"] == pytest.approx(same["value"], abs=2e-6), name
+
+
+def test_a_file_that_kills_python_costs_only_that_request(phone, host):
+    page = opened(phone, host.link)
+    bout = start_bout(page)
+    with pytest.raises(Error, match=r"more than this browser can take|could not be read"):
+        ask(page, "paste", text="[" * 100_000)
+    press(page, "Rock")
+    assert steps(page, bout) == 1
 
 
 def test_a_closed_tab_and_two_tabs_lose_no_move(phone, host):

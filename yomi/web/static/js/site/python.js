@@ -9,7 +9,7 @@
  * @property {() => void} ready
  * @property {() => void} saved
  * @property {() => void} refused The browser keeps nothing.
- * @property {() => void} stopped For good.
+ * @property {() => void} stopped It could not be loaded.
  */
 /**
  * @typedef {object} Job
@@ -23,11 +23,13 @@
 
 const STATUS = "/page/jobs/";
 const CANCELLED = 408;
+const TOO_MUCH = "That was more than this browser can take, so nothing has changed.";
 
 export class Python {
   /** Whether it has been sent no request yet. */
   unasked = true;
-  #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  #worker;
+  #places;
   /** @type {"loading" | "ready" | "stopped"} */
   #state = "loading";
   /** @type {Job[]} */
@@ -40,9 +42,17 @@ export class Python {
   /** @param {import("./worker.js").Places} places @param {Events} events */
   constructor(places, events) {
     this.#events = events;
-    this.#worker.onmessage = ({ data }) => this.#hear(data);
-    this.#worker.onerror = () => this.#stop();
-    this.#worker.postMessage({ places, base: document.baseURI });
+    this.#places = places;
+    this.#worker = this.#start();
+  }
+
+  #start() {
+    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }) => this.#hear(data);
+    worker.onerror = () => this.#stop();
+    worker.postMessage({ places: this.#places, base: document.baseURI });
+    this.#events.loading(0);
+    return worker;
   }
 
   /** @param {string} address @param {RequestInit} options @returns {Promise<Response>} */
@@ -115,10 +125,17 @@ export class Python {
     if (job.asked && !this.#running) this.#begin({ asked: null, name: "", unhurried: true, resolve() {}, reject() {} });
   }
 
+  /** Running out of stack or memory kills Python. That costs one request, since all else is in the store. */
   #stop() {
-    this.#state = "stopped";
+    this.#worker.onmessage = this.#worker.onerror = null;
     this.#worker.terminate();
+    if (this.#running) {
+      this.#running.resolve(Response.json({ message: TOO_MUCH }, { status: 413 }));
+      [this.#running, this.#state, this.#worker] = [null, "loading", this.#start()];
+      return;
+    }
+    this.#state = "stopped";
     this.#events.stopped();
-    for (const job of [this.#running, ...this.#waiting.splice(0)]) job?.reject(new Error("Python has stopped."));
+    for (const job of this.#waiting.splice(0)) job.reject(new Error("Python has stopped."));
   }
 }

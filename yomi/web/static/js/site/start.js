@@ -7,17 +7,19 @@ import { Python } from "./python.js";
 import { isEmpty } from "./store.js";
 
 const NOT_KEPT = "This browser will not let yomi save. What you do here ends with this tab, unless you back it up.";
-const STOPPED = "yomi could not load, or ran out of memory. Check the connection and reload. What was saved is safe.";
+const STOPPED = "yomi could not load. Check the connection and reload. What was saved is safe.";
 
 /** @type {import("./worker.js").Places} */
 const places = JSON.parse(document.querySelector("meta[name=yomi-python]")?.getAttribute("content") ?? "");
-const bar = /** @type {HTMLProgressElement} */ (h("progress", { "aria-label": "Loading", value: 0 }));
+const bar = /** @type {HTMLProgressElement} */ (h("progress", { "aria-label": "Loading" }));
 const loading = h("div", { id: "loading", role: "status" }, "Loading…", bar);
-document.body.append(loading);
 
 let askedToKeep = false;
 const python = new Python(places, {
-  loading: (share) => (bar.value = share),
+  loading(share) {
+    bar.value = share;
+    if (!loading.isConnected) document.body.append(loading);
+  },
   ready() {
     loading.remove();
     // Not sooner, or it would download everything a second time.

@@ -93,8 +93,9 @@ async function load(places, base) {
 function countDownloads(total) {
   const plain = fetch;
   let arrived = 0;
-  const write = (/** @type {Uint8Array} */ { length }) =>
-    tell({ kind: "loading", share: (DOWNLOADING * (arrived += length)) / total });
+  const write = (/** @type {Uint8Array} */ { length }) => {
+    if (!python) tell({ kind: "loading", share: (DOWNLOADING * (arrived += length)) / total });
+  };
   globalThis.fetch = async (...given) => {
     const response = await plain(...given).catch(() => Response.error());
     if (!response.ok) tell({ kind: "stopped" }); // Pyodide would wait for ever.
