@@ -26,6 +26,7 @@ _UNUSED = re.compile(
     r"|^numpy/(f2py|testing|_pyinstaller|random/_examples)/|^werkzeug/debug/|^yomi/(cli|web/static)/"
     r"|^(pydoc|pdb|doctest|imaplib|ftplib|mailbox|smtplib)\.py$|^xmlrpc/"
 )
+_OTHER_SCRIPTS = {"js/seat.js", "js/site/worker.js", "js/site/folder.js", "js/site/service-worker.js"}
 _COMPILED = ("numpy", "pydantic_core", "python_calamine")
 """A package with compiled parts has to be unpacked. The others are imported from their archive."""
 _AT_START = {name.partition(".")[0] for name in sys.modules}
@@ -41,11 +42,13 @@ def main() -> None:
     sys.path[:0] = str(SOURCE), str(WHEELS)
     from yomi.web import files, in_browser
 
-    python = _python() | {"first": _write("first.json", json.dumps(in_browser.first_answers()).encode())}
+    python = _python() | {"first": _write("first.json", in_browser.first_answers().encode())}
+    python["edition"] = _digest(json.dumps(python).encode())
     python["bytes"] = sum(path.stat().st_size for path in SITE.rglob("*") if path.is_file())
     static = SITE / "static" / files.edition()
     shutil.copytree(STATIC, static, copy_function=shutil.copyfile)
-    (SITE / "index.html").write_text(page := in_browser.page(python), "utf-8")
+    scripts = {str(path.relative_to(static)) for path in static.rglob("*.js")} - _OTHER_SCRIPTS
+    (SITE / "index.html").write_text(page := in_browser.page(python, sorted(scripts)), "utf-8")
     (SITE / "manifest.webmanifest").write_text(json.dumps(_manifest(_address(static))), "utf-8")
     kept = sorted(_address(path) for path in SITE.rglob("*") if path.is_file())
     told = f"globalThis.site = {json.dumps({'edition': _digest(page.encode()), 'files': kept})};\n"

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 from flask import Response, render_template, send_from_directory
@@ -17,9 +16,9 @@ def edition() -> str:
     return hashlib.sha256(contents).hexdigest()[:12]
 
 
-def page(*, seat: bool = False, python: Mapping[str, object] | None = None) -> str:
-    """`python` is given for the static site, whose page brings its own."""
-    return render_template("index.html", static=f"static/{edition()}", seat=seat, python=python)
+def page(*, seat: bool = False, **site: object) -> str:
+    """`site` is for templates/site.html, which only the static site's page includes."""
+    return render_template("index.html", static=f"static/{edition()}", seat=seat, **site)
 
 
 def send(filename: str) -> Response:

@@ -1,6 +1,7 @@
 """The app on the static site, where requests come from the page's own worker (static/js/site/worker.js)."""
 
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Protocol
 
@@ -10,6 +11,8 @@ from werkzeug.test import Client
 from yomi.web import files
 from yomi.web.app import PREFIX, create_app
 from yomi.web.jobs import WATCHER
+
+_FIRST_SCREEN = ("menus", "drafts", "brawl")
 
 
 class Buffer(Protocol):
@@ -37,15 +40,14 @@ def respond(
     return reply.status_code, reply.text
 
 
-def first_answers() -> dict[str, str]:
-    """The reply to each plain GET while nothing is saved. The page is drawn from them as Python loads."""
-    rules = [rule for rule in _app().url_map.iter_rules() if "GET" in (rule.methods or ())]
-    plain = [rule.rule for rule in rules if rule.rule.startswith(PREFIX) and not rule.arguments]
-    replies = {address: respond("GET", address, "", None, lambda _: True) for address in plain}
-    return {address: text for address, (status, text) in replies.items() if status == 200}
+def first_answers() -> str:
+    """As JSON, the replies that draw the first screen, by address. They are kept for when Python loads."""
+    addresses = (f"{PREFIX}/{path}" for path in _FIRST_SCREEN)
+    replies = {address: respond("GET", address, "", None, lambda _: True) for address in addresses}
+    return json.dumps({address: text for address, (status, text) in replies.items() if status == 200})
 
 
-def page(python: Mapping[str, object]) -> str:
-    """`python` says where the runtime and the packages are."""
+def page(python: Mapping[str, object], scripts: Iterable[str]) -> str:
+    """`python` says where the runtime and the packages are. `scripts` are all fetched at once."""
     with _app().app_context():
-        return files.page(python=python)
+        return files.page(python=python, scripts=scripts)

@@ -1,6 +1,7 @@
 """The static site, built and served from a subfolder. YOMI_SITE names one that is built already."""
 
 import base64
+import io
 import os
 import re
 import shutil
@@ -13,12 +14,15 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
+from openpyxl import Workbook
 from playwright.sync_api import Error, expect
 
-from tests.yomi.web.conftest import FAULTS, PATIENCE, missing, new_device, settle
+from tests.yomi.web.conftest import FAULTS, missing, new_device, settle
 from tests.yomi.web.drivers import until
 from tests.yomi.web.test_browser import press, touch
 from tests.yomi.web.test_engines import engine  # noqa: F401
+from yomi import load_scenario
+from yomi.app.setup import links
 from yomi.play.arenas import open_history
 from yomi.scenario import library
 
@@ -27,11 +31,29 @@ pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[3]
 BUILD = sys.executable, ROOT / "scripts" / "build_site.py"
 UNDER = "/some%20one/yomi/"
+LONG = load_scenario(ROOT / "tests/yomi/brawl/large/wide-hall.toml").data()
 ASK = """async ([path, body]) => {
     const api = await import(new URL("lib/api.js", document.querySelector("[src$='/main.js']").src));
     return body ? api.post(path, body) : api.get(path);
 }"""
 """Sends a request as the page does."""
+NOTE = """async () => {
+    const { edition } = JSON.parse(document.querySelector("meta[name=yomi-python]").content);
+    const store = await import(new URL("store.js", document.querySelector("[src$='/start.js']").src));
+    return (await store.note(edition)) ?? "";
+}"""
+SPY = """window.replies = [];
+    const send = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+        const hear = ({ data }) => {
+            if (data.kind !== "reply") return;
+            this.removeEventListener("message", hear);
+            replies.push([message.asked.address, data.status]);
+        };
+        if (message.asked) this.addEventListener("message", hear);
+        send.call(this, message);
+    };"""
+"""Keeps the status of each of Python's replies, which the page no longer waits for once it has cancelled."""
 FILL = """async () => {
     const opening = indexedDB.open("junk");
     opening.onupgradeneeded = () => opening.result.createObjectStore("junk", { autoIncrement: true });
@@ -101,7 +123,9 @@ def phone(host):
     origin = host.link.removesuffix(UNDER)
     with new_device("phone") as device:
         device.on("request", lambda asked: origin in asked.url or FAULTS.append(f"asked for {asked.url}"))
-        device.on("console", lambda line: re.search("Traceback|Warning", line.text) and FAULTS.append(line.text))
+        device.on(
+            "console", lambda line: re.search("Traceback|Warning", line.text) and FAULTS.append(line.text)
+        )
         yield device
 
 
@@ -148,6 +172,21 @@ def test_the_first_screen_needs_no_python_and_a_failed_download_is_told(phone, h
     assert ask(loaded(page), "link", link="ledge")["keys"]["title"] == "On the ledge"
 
 
+def test_a_later_visit_s_first_screen_needs_no_python_and_is_never_out_of_date(phone, host):
+    phone.add_init_script(
+        "navigator.serviceWorker.register = async () => {}"
+    )  # It would serve them.
+    page = opened(phone, host.link)
+    ask(page, "prepare/party", name="Crew", party=["ilse"])
+    until(lambda: "Crew" in page.evaluate(NOTE), "the first screen's replies")
+    phone.route("**/*.zst", lambda _: None)
+    later = phone.new_page()
+    later.goto(host.link)
+    expect(later.locator(".brawl-now")).to_contain_text("Crew")
+    ask(page, "prepare/delete", name="Crew")
+    assert "Crew" not in page.evaluate(NOTE)
+
+
 def test_every_bundled_fight_has_the_desktop_s_value_or_is_marked_approximate(phone, host, call):
     page = opened(phone, f"{host.link}#fight=ledge")
     expect(page.locator(".headline")).to_contain_text("Tamsin wins 7 in 10")
@@ -165,6 +204,103 @@ def test_every_bundled_fight_has_the_desktop_s_value_or_is_marked_approximate(ph
         there, here = ask(page, "prepare/matchups", **body), call("prepare/matchups", **body)
         for pair, same in zip(there["matchups"], here["matchups"], strict=True):
             assert pair["caveat"] or pair["value"] == pytest.approx(same["value"], abs=2e-6), name
+
+
+class Chromium:
+    """As drivers.Browser."""
+
+    def __init__(self, page):
+        self.page, self.go, self.type = page, page.goto, page.fill
+
+    def script(self, source):
+        return self.page.evaluate(f"() => {{ {source} }}")
+
+    def find(self, selector, words=""):
+        self.page.locator(selector, has_text=words).last.wait_for()
+        settle(self.page)
+
+    def click(self, selector, words=""):
+        touch(self.page, self.page.locator(selector, has_text=words).last)
+
+
+def journey(browser, host):
+    """A brawl and a lesson; then, with the server gone, a reload, a move and a cancelled solve."""
+
+    def reload(hash):
+        browser.go("about:blank")
+        browser.go(f"{host.link}#{hash}")
+
+    browser.go(host.link)
+    browser.click("label", "Brakka")
+    browser.type("[name='b.name']", "ogre")
+    browser.find(".forecast", "in 10")
+    browser.click("#move-punch")
+    browser.find(".face", "Punch")
+    table = browser.script("return location.hash.slice(1)")
+    browser.click("#seats")
+    browser.find("dialog", "yomi serve")
+    browser.click("dialog [aria-label=Close]")
+
+    browser.click("nav a", "Train")
+    browser.click("button", "Lesson 1")
+    for move in ("dodge", "punch", "grab"):
+        browser.click(f"#move-{move}")
+        browser.find(".marked", "beats")
+        browser.click("button", "Next")
+    for _ in range(5):
+        browser.click("#move-punch")
+    browser.click("button", "Finish")
+    browser.find("button", "Next: ")
+
+    until(lambda: browser.script(f"return {KEPT_OFFLINE}"), "the service worker")
+    host.stop()
+    reload(table)
+    browser.find(".face", "Punch")
+    browser.click("#tool-undo")
+    browser.click("#move-grab")
+    browser.find(".face", "Grab")
+    browser.script("location.hash = 'train'")
+    browser.find(".card", "1 of 8 lessons passed")
+
+    browser.script(f"{SPY} location.hash = 'fight={links.link_to(LONG)}';")
+    cancel = "document.querySelector('.working progress[value] ~ button')"
+    until(lambda: browser.script(f"const it = {cancel}; it?.click(); return Boolean(it)"), "a solve")
+    browser.find("main", "The solve was cancelled.")
+    until(lambda: ["/page/solve", 408] in browser.script("return replies"), "the solve to stop")
+    browser.script("location.hash = 'fight=ledge'")
+    browser.find(".headline", "Tamsin wins 7 in 10")
+
+
+def test_a_brawl_a_lesson_and_a_reload_with_the_server_gone(phone, host):
+    journey(Chromium(phone.new_page()), host)
+
+
+def test_the_same_in_other_browsers(engine, host):  # noqa: F811
+    journey(engine, host)
+
+
+def test_importing_needs_nothing_that_the_first_visit_did_not_bring(phone, host, tmp_path):
+    page = opened(phone, host.link)
+    until(lambda: page.evaluate(KEPT_OFFLINE), "the service worker")
+    host.stop()
+    page.reload()
+    rows = [["name", "hp", "str", "dex", "con"], ["Żółć", 9, 12, 12, 12]]
+    book = Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(sheet := io.BytesIO())
+    files = (
+        sheet.getvalue(),
+        "\n".join(",".join(map(str, row)) for row in rows).encode("utf-16"),
+        "```statblock\nname: Żółć\nhp: 9\nstats: [12, 12, 12, 10, 10, 10]\n```".encode(),
+        "<compendium><monster><name>Żółć</name><hp>9</hp><str>12</str><dex>12</dex><con>12</con></monster></compendium>".encode(),
+        "**Żółć**\n\n| hp | str | dex | con |\n|---|---|---|---|\n| 9 | 12 | 12 | 12 |".encode(),
+    )
+    for file in files:
+        found = loaded(page).evaluate(
+            f"(file) => ({ASK})(['import', new Blob([new Uint8Array(file)])])", list(file)
+        )
+        assert [each["fighter"]["hp"] for each in found["fighters"]] == [9], file
 
 
 def test_a_file_that_kills_python_costs_only_that_request(phone, host):
@@ -186,7 +322,8 @@ def test_a_closed_tab_and_two_tabs_lose_no_move(phone, host):
     # Each adds a player at the same moment, again and again, so that one's write is late.
     adding = f"""(mark) => {{
         const ask = {ASK};
-        window.added = Promise.all([...Array(30).keys()].map((n) => ask(["players", {{ player: mark + n }}])));
+        const add = (n) => ask(["players", {{ player: mark + n }}]);
+        window.added = Promise.all([...Array(30).keys()].map(add));
     }}"""
     one.evaluate(adding, "a")
     other.evaluate(adding, "b")
@@ -268,7 +405,9 @@ def test_a_new_edition_waits_until_it_is_whole_and_disturbs_no_open_tab(phone, h
         const registration = await navigator.serviceWorker.ready;
         await registration.update();
         const coming = registration.installing;
-        while (!["activated", "redundant"].includes(coming.state)) await new Promise((go) => setTimeout(go, 20));
+        while (!["activated", "redundant"].includes(coming.state)) {
+            await new Promise((changed) => (coming.onstatechange = changed));
+        }
         return coming.state;
     }"""
     hidden = (new / "icon.png").rename(host.folder / "icon.png")

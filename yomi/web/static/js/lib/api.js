@@ -8,7 +8,7 @@ import { behindSolve } from "../setup/early-solve.js";
 const PATIENCE_MS = 700;
 const POLL_MS = 300;
 /** Solves that nobody asked for. They save nothing, so they may give way and be begun again. */
-const UNHURRIED = ["preview", "prepare/matchups"];
+const UNHURRIED = ["preview", "prepare/matchups", "brawl/forecast"];
 
 export class Refusal extends Error {
   constructor({ message, key = "", problem = "", fault = null }, status = 0) {

@@ -12,9 +12,9 @@ export class Folder {
   #root;
   /** False if the browser keeps nothing, and the folder is all there is. */
   #kept = true;
-  /** As the store had them at `#revision`. @type {Files} */
+  /** As the store had them at `revision`. @type {Files} */
   #files = new Map();
-  #revision = "";
+  revision = "";
   /** Each file's identity when it was last known to match, and when that was. @type {Map<string, string>} */
   #stamps = new Map();
   #stamped = 0;
@@ -28,16 +28,16 @@ export class Folder {
 
   /** Whether the browser lets anything be kept. */
   async open() {
-    this.#kept = await store.isEmpty().then(() => true, () => false);
+    this.#kept = await store.revision().then(() => true, () => false);
     return this.#kept;
   }
 
   /** Take up what other tabs have saved. If the store cannot be read, `save` will find out what was missed. */
   async catchUp() {
-    const newer = this.#kept && (await store.readUnless(this.#revision).catch(() => null));
+    const newer = this.#kept && (await store.readUnless(this.revision).catch(() => null));
     if (!newer) return;
     this.#become(newer.files, this.#files);
-    [this.#files, this.#revision] = [newer.files, newer.revision];
+    [this.#files, this.revision] = [newer.files, newer.revision];
   }
 
   /** Store all that has changed. If that throws, or another tab has "overtaken" this one, the changes are undone. */
@@ -50,9 +50,9 @@ export class Folder {
     if (!changes.length) return "unchanged";
     let revision = null;
     try {
-      revision = await store.write(changes, this.#revision);
+      revision = await store.write(changes, this.revision);
     } finally {
-      if (revision) [this.#files, this.#revision] = [now, revision];
+      if (revision) [this.#files, this.revision] = [now, revision];
       else this.#become(this.#files, now);
     }
     return revision ? "saved" : "overtaken";

@@ -4,7 +4,7 @@ import { button, h, notice } from "../lib/dom.js";
 import { host } from "../lib/host.js";
 import { backupButton } from "../train/backup.js";
 import { Python } from "./python.js";
-import { isEmpty } from "./store.js";
+import * as store from "./store.js";
 
 const NOT_KEPT = "This browser will not let yomi save. What you do here ends with this tab, unless you back it up.";
 const STOPPED = "yomi could not load. Check the connection and reload. What was saved is safe.";
@@ -36,15 +36,16 @@ const python = new Python(places, {
   },
 });
 
-/** What Python will say while nothing is saved, by address. @type {Promise<Record<string, string>>} */
-const firstAnswers = isEmpty()
-  .then(async (empty) => (empty ? (await fetch(places.first)).json() : {}))
+/** What Python will say, by address: as the build found while nothing is saved, or else as the last visit did. */
+const firstAnswers = store
+  .revision()
+  .then(async (saved) => JSON.parse(saved ? ((await store.note(places.edition)) ?? "{}") : await (await fetch(places.first)).text()))
   .catch(() => ({}));
 
 host.seats = false;
 host.silent = STOPPED;
 host.fetch = async (address, options) => {
-  const known = python.unasked && options.method === "GET" && (await firstAnswers)[address];
+  const known = loading.isConnected && python.unasked && options.method === "GET" && (await firstAnswers)[address];
   return known ? new Response(known) : python.fetch(address, options);
 };
 

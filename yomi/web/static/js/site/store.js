@@ -38,7 +38,23 @@ async function transact(mode, act) {
   }
 }
 
-export const isEmpty = () => transact("readonly", (revision) => !revision);
+export const revision = () => transact("readonly", (now) => now);
+
+/**
+ * Keep text that follows from the files. It holds only for that revision, and for that `edition` of yomi.
+ * @param {string} text
+ * @param {string} revision
+ * @param {string} edition
+ */
+export const keepNote = (text, revision, edition) =>
+  transact("readwrite", (_, __, notes) => void notes.put({ text, revision, edition }, "note"));
+
+/** If it still holds. @param {string} edition @returns {Promise<string | undefined>} */
+export const note = (edition) =>
+  transact("readonly", async (revision, _, notes) => {
+    const kept = await result(notes.get("note"));
+    return kept?.revision === revision && kept.edition === edition ? kept.text : undefined;
+  });
 
 /** Every file, or null if the revision is still the one `known`. @param {string} known */
 export const readUnless = (known) =>

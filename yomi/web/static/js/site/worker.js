@@ -1,6 +1,7 @@
 // Runs yomi's Python on Pyodide, and answers one request at a time. No reply leaves before what it changed is stored.
 
 import { Folder } from "./folder.js";
+import { keepNote } from "./store.js";
 
 /**
  * @typedef {object} Places Where scripts/site/assemble.py has put things.
@@ -10,6 +11,7 @@ import { Folder } from "./folder.js";
  * @property {string} zipped
  * @property {string[]} unpacked
  * @property {string} first
+ * @property {string} edition
  * @property {number} bytes Of them all.
  */
 /** @typedef {{ method: string, address: string, kind: string, body: string | Blob }} Asked */
@@ -42,12 +44,14 @@ const SETTINGS = { YOMI_HOME: HOME, YOMI_CACHE_MB: "100" };
 /** Of the wait, the share that is shown as downloading. */
 const DOWNLOADING = 0.8;
 const GLANCE_MS = 40;
+const LULL_MS = 1000;
 const FULL = "This browser has no room left for yomi, so that was not saved. Free some space, or delete old fights.";
 const FAILED = "This browser could not save that, so nothing has changed. Try again.";
 
 const tell = (/** @type {Told} */ told) => postMessage(told);
 /** @type {Awaited<ReturnType<typeof load>>} */
 let python;
+let [noting, noted] = [0, ""];
 
 onmessage = async ({ data }) => {
   try {
@@ -56,8 +60,8 @@ onmessage = async ({ data }) => {
       tell({ kind: "ready" });
     } else {
       const wanted = watcher(data.wanted);
-      if (!data.asked) python.workUntil(() => !wanted());
-      tell({ kind: "reply", ...(data.asked ? await answer(data.asked, wanted) : { status: 204, text: "" }) });
+      clearTimeout(noting);
+      tell({ kind: "reply", ...(data.asked ? await answer(data.asked, wanted) : workAhead(wanted)) });
     }
   } catch (error) {
     console.error(error);
@@ -83,10 +87,11 @@ async function load(places, base) {
     ...[places.zipped, ...places.unpacked].map(async (place) => (await fetch(at(place))).arrayBuffer()),
   ]);
   tell({ kind: "loading", share: (1 + DOWNLOADING) / 2 });
-  const { respond } = pyodide.runPython(INSTALL)(...archives);
+  const { respond, first_answers: firstAnswers } = pyodide.runPython(INSTALL)(...archives);
   const folder = new Folder(pyodide.FS, HOME);
   if (!(await folder.open())) tell({ kind: "refused" });
-  return { folder, respond, workUntil: pyodide.pyimport("yomi.core.background").work_until };
+  const workUntil = pyodide.pyimport("yomi.core.background").work_until;
+  return { folder, respond, firstAnswers, workUntil, edition: places.edition };
 }
 
 /** Pyodide fetches its own files and reports no progress, so `fetch` does. @param {number} total */
@@ -123,6 +128,15 @@ function watcher(blob) {
     looked = performance.now();
     return (wanted &&= request.status === 200);
   };
+}
+
+/** No request is waiting. @param {() => boolean} wanted @returns {Reply} */
+function workAhead(wanted) {
+  python.workUntil(() => !wanted());
+  const { revision } = python.folder;
+  const note = () => keepNote(python.firstAnswers(), (noted = revision), python.edition).catch(console.warn);
+  if (revision !== noted) noting = setTimeout(note, LULL_MS);
+  return { status: 204, text: "" };
 }
 
 /** @param {Asked} asked @param {(share: number) => boolean} wanted @returns {Promise<Reply>} */
