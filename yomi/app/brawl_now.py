@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from yomi.core.protocol import Scenario, ruleset
 from yomi.core.section import Data, merged
@@ -59,14 +60,20 @@ def _samples() -> Heroes:
 
 def _foes() -> list[Foe]:
     """A file that holds no brawler is left out. `yomi list` says what is wrong with it."""
-    found, summary = [], ruleset(USUAL_SYSTEM).designing().summary
+    found = []
     for entry, path in library.entries("fighter").items():
         with suppress(InputError):
-            fighter = melee(USUAL_SYSTEM).fighter.read(parse_toml(library.read(path), path.name))
-            keys = fighter.data()
-            name = keys["name"] if library.slug(keys.get("name", "")) == entry else entry
-            found.append(Foe(entry, name, keys["hp"], summary(fighter), not library.is_bundled(path)))
+            found.append(_foe(entry, library.read(path), saved=not library.is_bundled(path)))
     return found
+
+
+@lru_cache(4_096)
+def _foe(entry: str, text: str, *, saved: bool) -> Foe:
+    """The static site asks for a whole bestiary again after every move."""
+    fighter = melee(USUAL_SYSTEM).fighter.read(parse_toml(text, entry))
+    keys = fighter.data()
+    name = keys["name"] if library.slug(keys.get("name", "")) == entry else entry
+    return Foe(entry, name, keys["hp"], ruleset(USUAL_SYSTEM).designing().summary(fighter), saved)
 
 
 @dataclass(frozen=True)

@@ -173,9 +173,7 @@ def test_the_first_screen_needs_no_python_and_a_failed_download_is_told(phone, h
 
 
 def test_a_later_visit_s_first_screen_needs_no_python_and_is_never_out_of_date(phone, host):
-    phone.add_init_script(
-        "navigator.serviceWorker.register = async () => {}"
-    )  # It would serve them.
+    phone.add_init_script("navigator.serviceWorker.register = async () => {}")  # It would serve them.
     page = opened(phone, host.link)
     ask(page, "prepare/party", name="Crew", party=["ilse"])
     until(lambda: "Crew" in page.evaluate(NOTE), "the first screen's replies")
