@@ -109,8 +109,8 @@ def _solution(extent: Extent, patience: Patience, progress: Progress, *, keep: b
     for effort in efforts[: list(EFFORTS).index(patience) + 1] if keep else ():
         for stored in cache.stored(cache.cache_key(*key, effort)):
             if arrays := stored.arrays():
-                return _Plan(extent, effort, stored.notes["sides"]).solution(arrays, stored.notes["proven"])
-    plan = _Plan(extent, EFFORTS[patience])
+                return Plan(extent, effort, stored.notes["sides"]).solution(arrays, stored.notes["proven"])
+    plan = Plan(extent, EFFORTS[patience])
     arrays, proven = plan.solved(progress)
     if keep:
         cache.store(cache.cache_key(*key, EFFORTS[patience]), arrays, {"sides": plan.sides, "proven": proven})
@@ -118,7 +118,7 @@ def _solution(extent: Extent, patience: Patience, progress: Progress, *, keep: b
     return plan.solution(arrays, proven)
 
 
-class _Plan:
+class Plan:
     """The two games that one solve works on: as fine as can be afforded, and coarse enough to search."""
 
     def __init__(self, extent: Extent, effort: Effort, sides: Sequence[int] | None = None) -> None:
@@ -127,12 +127,12 @@ class _Plan:
         rules, position = extent.rules, extent.position
         scope = _ground(extent, effort)
         self._graph, self._nodes = merged(build_graph(scope.region), 0)
-        self._start = int(self._nodes[scope.region.board(position.stance, position.gear)])
+        self.start = int(self._nodes[scope.region.board(position.stance, position.gear)])
         self._turns = min(position.rounds, _MOST_TURNS)
         self.sides = fine, coarse, *recall = sides or self._sides(scope)
         self._scope = replace(scope, gauges=extent.gauges.coarsened(rules, fine))
         self._gauges = extent.gauges.coarsened(rules, coarse)
-        self._fine = self._game(self._graph, self._scope.gauges, position.rounds)
+        self.fine = self._game(self._graph, self._scope.gauges, position.rounds)
         self._coarse = self._game(self._graph, self._gauges, self._turns)
         self._lanes = Lanes(self._coarse, Recall(*recall), self._sheets.narrowings())
 
@@ -169,9 +169,9 @@ class _Plan:
 
     def solved(self, progress: Progress) -> tuple[dict[str, Any], bool]:
         """The arrays of a solution, and whether its guarantee is proven."""
-        effort, lanes, start = self._effort, self._lanes, self._start
-        known = solve_known(self._fine, span(progress, 0, 0.1))
-        rough = known if self._coarse.horizon == self._fine.horizon else solve_known(self._coarse)
+        effort, lanes, start = self._effort, self._lanes, self.start
+        known = solve_known(self.fine, span(progress, 0, 0.1))
+        rough = known if self._coarse.horizon == self.fine.horizon else solve_known(self._coarse)
         layout = Layout(self._coarse, rough, lanes)
         cells = row_count(layout.horizon) * layout.live * lanes.count + _BLOCK_CELLS * len(layout.blocks)
         rounds = int(np.clip(effort.work / cells / (1 + len(self._graph.shots) / 4), *effort.rounds))
@@ -181,7 +181,7 @@ class _Plan:
             a, b = map(_readings, self._scope.gauges, self._gauges)
             mixes = stretched(found.unaware, layout.horizon, (a, b))
             least, proven = guarantee(
-                Layout(self._fine, known, lanes), start, mixes, span(progress, 0.8, 0.99)
+                Layout(self.fine, known, lanes), start, mixes, span(progress, 0.8, 0.99)
             )
         if not proven:
             least = found.secret[-2, start, lanes.of(lanes.start)] + known.scores[-2, start]
