@@ -49,6 +49,7 @@ class Figures(NamedTuple):
     quick: float
     """NaN if the quick estimate simplifies the map, and so cannot be put to the proof."""
     guessing: float
+    best_guess: float
     times: float
     quick_times: float
     megabytes: float
@@ -72,11 +73,11 @@ def known_advice(layout: Layout, guess: int) -> Mixes:
     return mixes
 
 
-def guessing(game: HiddenGame, known: Known, start: int) -> float:
-    """What the best of all guesses guarantees."""
+def guessing(game: HiddenGame, known: Known, start: int) -> tuple[float, float]:
+    """What a guess guarantees on average, and what the best of them does."""
     layout = Layout(game, known, Lanes(game, Recall(0)))
     sure = [guarantee(layout, start, known_advice(layout, guess)).by_type for guess in range(len(game.prior))]
-    return float((sure @ game.prior).max())
+    return float(game.prior @ sure @ game.prior), float((sure @ game.prior).max())
 
 
 def processor_seconds(run: Callable[[], Run]) -> tuple[float, Run]:
@@ -119,7 +120,7 @@ def measure(scenario: BrawlScenario, release: Path, folder: Path) -> Figures | s
         silent
     )
     quick = float(arrays["least"] @ prior) if proven else np.nan
-    scores = found["if_known"], found["guaranteed"], quick, guessing(plan.fine, known, plan.start)
+    scores = found["if_known"], found["guaranteed"], quick, *guessing(plan.fine, known, plan.start)
     return Figures(*scores, seconds / yardstick, quick_seconds / yardstick, run.megabytes)
 
 
@@ -135,6 +136,7 @@ def main() -> None:
         list(match_ups(options.folder, options.monsters)),
         library.read_entry("terrain", options.ground),
     )
+    solved(options.release, "cliff")  # It may have to compile.
     found, unproven = list[Figures](), 0
     with tempfile.TemporaryDirectory() as folder:
         for number in np.random.default_rng(0).permutation(len(pairs)):
@@ -157,6 +159,7 @@ def main() -> None:
     print(f"{len(found)} match-ups on {options.ground}, and {unproven} more too large to prove. Medians:")
     print(", ".join(f"{name} {value:.3g}" for name, value in middle._asdict().items()))
     print(f"gain over guessing {gain:.3f}, least {min(each.advised - each.guessing for each in found):.3f}")
+    print(f"gain over the best guess {median(each.advised - each.best_guess for each in found):.3f}")
     print(f"the quick estimate gives up {np.nanmedian([each.advised - each.quick for each in found]):.3f}")
     most = Figures(*np.nanmax(found, axis=0))
     print(f"at most {most.times:.1f} times the yardstick, and {most.megabytes:.0f} MB")

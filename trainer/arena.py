@@ -79,13 +79,31 @@ def prepare(game: Game[State], state: State) -> None:
 
 
 class Secret(NamedTuple):
-    """Something that one side could not see, as a question for afterwards."""
+    """What one side could not see, as a question for afterwards."""
 
     question: str
-    options: tuple[str, ...]
-    answer: int
-    shown: bool
-    """Whether play gave it away."""
+    suspects: tuple[str, ...]
+    """Empty if play gave it all away."""
+    culprit: int
+    likeliest: int
+    """By what that side saw."""
+    truth: str
+    """In a sentence."""
+
+    def reply(self, guess: int | None) -> str:
+        """A guess is judged by what could be known, as well as by the truth."""
+        if guess is None:
+            return self.truth
+        if guess == self.culprit:
+            verdict = "Right" if guess == self.likeliest else "Right, though the moves pointed elsewhere"
+        else:
+            verdict = "Wrong, though the moves did point that way" if guess == self.likeliest else "Wrong"
+        return f"{verdict}. {self.truth}"
+
+    def to_json(self, guess: int | None) -> dict[str, Any]:
+        return {"question": self.question, "suspects": self.suspects, "named": self.reply(guess)} | {
+            "named_right": None if guess is None else guess == self.culprit
+        }
 
 
 @runtime_checkable
@@ -95,7 +113,7 @@ class Secretive(Protocol):
     def dealt(self, roll: Roller, *, afresh: bool = False) -> Any:
         """The start, with all that is left to chance settled in secret. With `afresh`, all of it is left."""
 
-    def secrets(self, state: Any, side: Side) -> list[Secret]:
+    def secret(self, state: Any, side: Side) -> Secret | None:
         """What is hidden from `side`, in a game that was `dealt`."""
 
 

@@ -21,11 +21,13 @@ _SLIP = 0.2
 """The share of random play in the unaware player's forward pass, so that what they avoid is learned too."""
 _STRAY = 1e-5
 """The chance of starting anywhere at all, so that every position and memory gets a strategy."""
-_RECHOOSE = 5
+_ANSWERS = 2
+"""How often the players answer each other in a round. That is cheaper than another round."""
+_RECHOOSE = 2
 """The informed player's options are chosen afresh once in this many rounds."""
 _LEAST_SHARE = 0.01
 """A smaller share of a mix is left over from the first rounds, and is dropped."""
-_LAST_PASSES = 3
+_LAST_PASSES = 2
 """To bring the scores into line with the average strategies."""
 _TINY = np.float32(1e-25)
 
@@ -184,17 +186,23 @@ class _Search:
             layout.settle_certain(self.scores[0], part.block)
 
     def _turn(self, part: _Part, cells: Singles, number: int) -> Singles:
-        if number:
+        for _ in range(_ANSWERS if number else 0):
             gains = np.einsum("rabnl,rbnl->ranl", cells, part.informed.mix)
             gains *= part.reach[:, None]
             part.unaware.learn(self.lanes.summed(gains))
             part.unaware.total += np.float32(number**2) * part.unaware.mix
-        part.unaware_by_lane = part.unaware.mix.take(self.lanes.memory, axis=3, mode="wrap")
-        conceded = np.einsum("rabnl,ranl->rbnl", cells, part.unaware_by_lane)
-        if number:
+            conceded = self._conceded(part, cells)
             part.informed.learn(-conceded)
+        if not number:
+            conceded = self._conceded(part, cells)
         value: Singles = np.einsum("rbnl,rbnl->rnl", conceded, part.informed.mix)
         return value
+
+    def _conceded(self, part: _Part, cells: Singles) -> Singles:
+        """The score against each of the informed player's actions."""
+        part.unaware_by_lane = part.unaware.mix.take(self.lanes.memory, axis=3, mode="wrap")
+        conceded: Singles = np.einsum("rabnl,ranl->rbnl", cells, part.unaware_by_lane)
+        return conceded
 
     def averages(self) -> Strategies:
         lanes = self.lanes

@@ -12,7 +12,7 @@ from solver.arrays import Floats
 from trainer.analysis.postmortem import takeaways
 from trainer.analysis.scoring import Split, costs, expected, score, split
 from trainer.analysis.tells import TellFinder, Tells
-from trainer.arena import Arena, dealt, named
+from trainer.arena import Arena, Secret, Secretive, dealt, named
 from trainer.bouts.opponents import Opponent, make_opponent
 from trainer.bouts.review import Review, costliest
 from trainer.bouts.setup import SavedSetup, Setup
@@ -293,6 +293,12 @@ class Bout:
     @property
     def over(self) -> bool:
         return self.match.decision is None
+
+    @property
+    def secret(self) -> Secret | None:
+        """What the player could not see of the opponent. It holds the answer, so keep it until play stops."""
+        game = self.arena.game
+        return game.secret(self.match.state, self.setup.side) if isinstance(game, Secretive) else None
 
     @property
     def unsaved(self) -> str:

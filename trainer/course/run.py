@@ -147,6 +147,7 @@ class Sparring:
         match, part = self.match, self.part
         if (decision := match.decision) is None or (decision.secret and len(self.moves) >= part.exchanges):
             return None
+        decision = decision.seen_by(YOU)
         spot = Spot.in_fight(self.ring.arena, match.state, decision, YOU, self.ring.teller)
         rng = match.chance.generator(_ASKING, match.last.played)
         if (sealed := match.sealed()) is None:

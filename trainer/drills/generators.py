@@ -84,7 +84,8 @@ def stakes(decision: Decision, side: Side, state: Any, teller: Teller | None) ->
         owner = "you win" if won[i, j] > _SURE else "they win" if lost[i, j] > _SURE else ""
         ground = owner and teller and teller.tie_ground(state, *((i, side) if won[i, j] else (j, side.other)))
         tied = f"{own[i]} ({ground})" if ground else own[i]
-        ties.setdefault(owner or ("a coin settles" if won[i, j] else "nobody wins"), []).append(tied)
+        level = "a coin settles" if won[i, j] == 0.5 or not decision.views else "you cannot tell who wins"
+        ties.setdefault(owner or (level if won[i, j] else "nobody wins"), []).append(tied)
     lines = {
         **{
             label: ", ".join(f"{a} beats {b}" for a, b in dict.fromkeys(ring) if a != b)

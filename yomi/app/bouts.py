@@ -103,7 +103,7 @@ class BoutFile(KeptFile):
     fights: tuple[str, ...] = ()
     """The scenario files of a match on the ladder."""
     guess: int | None = None
-    """Which of the match's suspects the player named; `SKIPPED` for none."""
+    """Which of the suspects the player named; `SKIPPED` for none."""
 
 
 class Kept(Session[Any, Played]):
@@ -228,10 +228,16 @@ class KeptBout(Kept[Bout]):
         raise PlayError("This bout has been ended." if self.record.stopped else "That is not for a bout.")
 
     def _first_guess(self, guess: int | None) -> int:
-        if not (isinstance(match := self.play, RivalMatch) and match.over):
-            raise PlayError("A habit is named after a match on the ladder.")
-        if guess is not None and not 0 <= guess < len(match.suspects):
-            raise PlayError("That is not one of the habits to choose from.")
+        if isinstance(bout := self.play, RivalMatch) and bout.over:
+            suspects = len(bout.suspects)
+        elif self.over and (secret := bout.secret):
+            suspects = len(secret.suspects)
+        else:
+            raise PlayError(
+                "A habit is named after a match on the ladder, and ties after a bout with a stranger."
+            )
+        if guess is not None and not 0 <= guess < suspects:
+            raise PlayError("That is not one of the answers to choose from.")
         return next(each for each in (self.record.guess, guess, SKIPPED) if each is not None)
 
     def _pass_on(self) -> None:

@@ -15,7 +15,7 @@ from yomi.app import profiles
 from yomi.app.bouts import GONE, KEPT, Kept, KeptFile
 from yomi.core.d20 import face_counts
 from yomi.core.progress import Progress
-from yomi.core.protocol import scenario_type
+from yomi.core.protocol import Scenario, scenario_type
 from yomi.core.scene import Scene
 from yomi.errors import InputError
 from yomi.play.arenas import fight_arena, fight_of, player_name
@@ -66,6 +66,12 @@ def lessons() -> tuple[Lesson, ...]:
         Lesson(key=path.stem.partition("-")[2], **tomllib.loads(path.read_text("utf-8")))
         for path in sorted((bundled_folder() / "lessons").glob("*.toml"))
     )
+
+
+def stranger() -> Scenario:
+    """The fight of the lesson on hidden scores, for a bout against a foe whose ties are new each time."""
+    (fight,) = (each.fight for each in lessons() if each.key == "stranger")
+    return scenario_type(fight["system"]).read(fight)
 
 
 def ring(lesson: Lesson, part: LessonPart, progress: Progress) -> Ring:

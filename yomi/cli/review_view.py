@@ -70,6 +70,10 @@ def look_back(
     report = {**bout.to_json(), "review": review.to_json()}
     if match and match.over:
         report["ladder"] = result_json(match, _name_habit(match, source, screen))
+    if bout.over and (secret := bout.secret):
+        guess = _pick(secret.question, secret.suspects, source, screen)
+        screen.say(secret.reply(guess))
+        report["hidden"] = secret.to_json(guess)
     screen.say("", *review_view(review, match.marking if match else ""))
     if match and not match.over and history:
         screen.say("It will carry on from here when you come back.", style="dim")
@@ -92,12 +96,19 @@ def look_back(
 
 
 def _name_habit(match: RivalMatch, source: Keyboard | Pipe, screen: Screen) -> int | None:
+    guess = _pick(f"What is {match.rival.name}'s habit?", match.suspects, source, screen)
+    if guess is not None:
+        screen.say(named_habit(match, guess))
+    return guess
+
+
+def _pick(question: str, suspects: Sequence[str], source: Keyboard | Pipe, screen: Screen) -> int | None:
     """From a pipe, the answer is the next line, if that is already there and is one of the numbers."""
-    keys = {str(number): words for number, words in enumerate(match.suspects, 1)}
+    keys = {str(number): words for number, words in enumerate(suspects, 1)}
     if not keys:
         return None
     screen.say()
-    screen.say(f"What is {match.rival.name}'s habit?", style="bold")
+    screen.say(question, style="bold")
     screen.say(labelled((f"[{key}]", words) for key, words in keys.items()))
     key = None
     if isinstance(source, Keyboard):
@@ -107,7 +118,4 @@ def _name_habit(match: RivalMatch, source: Keyboard | Pipe, screen: Screen) -> i
         screen.say()
     elif source.waiting and (key := source.line()) is not None and key not in keys:
         source.put_back(key)
-    if key not in keys:
-        return None
-    screen.say(named_habit(match, guess := list(keys).index(key)))
-    return guess
+    return list(keys).index(key) if key in keys else None

@@ -158,7 +158,7 @@ class SaveParty(Stored):
 
 
 class NameHabit(Stored):
-    """After a match on the ladder: which of the suspects was the rival's. None passes."""
+    """After a bout: which of the suspects was a rival's habit, or a hidden foe's ties. None passes."""
 
     kind: Literal["habit"] = "habit"
     guess: int | None = None

@@ -56,7 +56,7 @@ def _bout(kept: KeptBout, news: News) -> Json:
     else:
         shown["about"] = f"{shown['name']} {manner(bout.setup.opponent, bout.arena.secret)}."
     if kept.over:
-        return shown | {"prompt": None, "review": bout.review().to_json()}
+        return shown | {"prompt": None, "review": bout.review().to_json(), "hidden": _unmasking(kept)}
     if (prompt := bout.prompt) and prompt.seal:
         labels, shares = prompt.decision.labelled(prompt.side), prompt.decision.plan(prompt.side).mix
         shown["prompt"]["mix"] = views.mix("Best play", prompt.side, labels, shares)
@@ -64,6 +64,15 @@ def _bout(kept: KeptBout, news: News) -> Json:
         shown["calls"] = [{"action": action, "label": prompt.decision.label(action)} for action in theirs]
         shown["sureness"] = SURENESS
     return shown
+
+
+def _unmasking(kept: KeptBout) -> Json | None:
+    """The question alone, until it has been answered."""
+    if (secret := kept.play.secret) is None:
+        return None
+    if (guess := kept.record.guess) is None and secret.suspects:
+        return {"asking": True, "question": secret.question, "suspects": secret.suspects}
+    return secret.to_json(None if guess == SKIPPED else guess)
 
 
 def _climbing(kept: KeptBout, match: RivalMatch) -> Json:

@@ -10,6 +10,7 @@ from flask import Blueprint, abort, g, request
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import to_jsonable_python
 
+from yomi.app.course import stranger
 from yomi.app.setup import drafts
 from yomi.core.protocol import SYSTEMS, Fight, Scenario
 from yomi.errors import InputError
@@ -121,8 +122,10 @@ class FightDraft(Sent):
 class ChosenGame(Sent):
     """What a bout, a drill or a match is played on."""
 
-    game: Literal["rps", "fight"]
+    game: Literal["rps", "fight", "stranger"]
 
     def text(self) -> str | None:
         """A scenario file, or None for plain rock-paper-scissors."""
+        if self.game == "stranger":
+            return stranger().to_toml()
         return None if self.game == "rps" else checked(FightDraft, body()).read().to_toml()

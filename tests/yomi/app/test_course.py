@@ -19,6 +19,7 @@ TAUGHT = {
     "cliff": ["grab", "punch", "punch", "dodge grab", "punch grab"],
     "colossus": ["dodge", "grab", "punch", "grab", "punch grab"],
     "leaning": ["dodge", "punch", "dodge", "punch", "grab", "grab"],
+    "stranger": ["dodge grab", "punch", "dodge", "grab", "punch"],
 }
 """The moves that each part's words call right, in its first exchange."""
 LESSONS = {lesson.key: lesson for lesson in course.lessons()}
@@ -139,6 +140,11 @@ def test_a_climber_wins_every_tie_and_holds_on_more_than_she_punches():
     assert decision.plan(FOE).mix[GRAB] == pytest.approx(0)
 
 
+def test_the_stranger_is_met_with_every_move_until_he_has_shown_two_ties():
+    assert opening("stranger", 1).plan(YOU).mix.min() > 0.2
+    assert opening("stranger", 2).plan(YOU).mix[PUNCH] == 0
+
+
 def test_a_dodge_on_the_edge_needs_more_than_eight_punches_in_ten():
     def best(punches):
         return (opening("leaning", 2).payoffs @ [punches, 0, 1 - punches]).argmax()
@@ -172,7 +178,7 @@ def test_the_course_in_a_terminal(run, run_json):
     assert "Passed: 6 of 6 right." in run("drill", "--course", input=moves).stdout
     assert run_json("drill", "--course", input="q\n")["lessons"][0]["number"] == 2
     assert run_json("drill", "--course", "--no-save", input="q\n")["lessons"][0]["number"] == 1
-    assert "lessons 1 to 8" in run("drill", "--course", 9, status=2).stderr
+    assert "lessons 1 to 9" in run("drill", "--course", 10, status=2).stderr
     assert "its own fights" in run("drill", "ledge", "--daily", status=2).stderr
 
 
@@ -208,5 +214,5 @@ def test_the_course_alone_shows_in_stats(run, run_json):
     run("drill", "--course", "--player", "Ann", input="punch\n")
     for flags in ((), ("--player", "ann")):
         shown = run("stats", *flags).stdout
-        assert "1 of 8 lessons passed." in shown and "passed with 6 of 6" in shown and "left halfway" in shown
+        assert "1 of 9 lessons passed." in shown and "passed with 6 of 6" in shown and "left halfway" in shown
     assert [each["passed"] for each in run_json("stats")["players"][0]["lessons"][:2]] == [True, False]

@@ -131,8 +131,9 @@ class Brawl:
     def dealt(self, roll: Roller, *, afresh: bool = False) -> State:
         return State(lore.dealt(self.rules, self.start.position, roll, afresh=afresh))
 
-    def secrets(self, state: State, side: Side) -> list[Secret]:
-        return reading.secrets(self.rules, state.position) if self.rules.hidden is side.other else []
+    def secret(self, state: State, side: Side) -> Secret | None:
+        solution = self.hidden(self.start.position) if self.rules.hidden is side.other else None
+        return reading.secret(solution, state.position) if solution else None
 
     def best_move(self, position: Position, side: Side, action: Action) -> Move:
         """What `side` should do after winning with `action`."""

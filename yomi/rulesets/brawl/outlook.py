@@ -20,7 +20,7 @@ from yomi.rulesets.brawl.state import State
 FIGHTS = 4_000
 LONGEST = 1_000
 """A fight to a finish that lasts this many exchanges counts as unfinished."""
-_FEWEST_HIDDEN, _HIDDEN_EXCHANGES, _LONGEST_HIDDEN = 20, 500, 60
+_FEWEST_HIDDEN, _HIDDEN_EXCHANGES, _LONGEST_HIDDEN = 20, 400, 60
 """Fights with a hidden fighter are played one by one, so there are few."""
 
 

@@ -1,13 +1,13 @@
 """A hidden fighter in words: what play has shown of them, and how they bluff."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from solver import recommend
 from trainer.arena import Secret
 from trainer.game import Side
 from trainer.wording import capital, listed, percent
 from yomi.core.answer import in_ten
-from yomi.rulesets.brawl.hidden.sheets import Sheets
 from yomi.rulesets.brawl.hidden.solution import HiddenSolution
 from yomi.rulesets.brawl.moves import Action, Lore, Position
 from yomi.rulesets.brawl.rules import Rules
@@ -80,21 +80,25 @@ def _suspicion(name: str, lore: Lore, action: Action, chance: float, *, odds: bo
     return f"By the moves so far, {name} {verdict} the {action.word} tie{end}"
 
 
-def secrets(rules: Rules, position: Position) -> list[Secret]:
-    """Who owns each hidden tie, as far as that is settled."""
-    if not rules.doubts:
-        return []
-    sheets, lore = Sheets(rules), position.lore
-    return [
-        Secret(
-            f"Who owns the {action.word} tie?",
-            rules.names,
-            int(sheets.hidden if owns else sheets.unaware),
-            lore.shown[action] is not None,
-        )
-        for action, owns in zip(Action, sheets.truth(lore), strict=True)
-        if owns is not None
-    ]
+def secret(solution: HiddenSolution, position: Position) -> Secret:
+    """Which of the ties that never came up are the hidden fighter's. The coins must have been tossed."""
+    rules, sheets, lore = solution.rules, solution.sheets, position.lore
+    name, left = rules.names[sheets.hidden], sheets.fitting(lore.shown)
+    unseen = [action for action in rules.doubts if lore.shown[action] is None]
+    (real,) = sheets.fitting(sheets.truth(lore))
+
+    def owned(sheet: int, among: Iterable[Action]) -> list[str]:
+        return [action.word for action in among if sheets.all[sheet][action]]
+
+    if len(unseen) == 1:
+        question, suspects = f"Did {name} own the {unseen[0].word} tie?", ["No", "Yes"]
+    else:
+        question = f"Which of the ties that never came up did {name} own?"
+        suspects = [capital(listed(owned(each, unseen))) or "None" for each in left] if unseen else []
+    ties = owned(real, rules.doubts)
+    truth = f"the {listed(ties)} tie{'s' if len(ties) > 1 else ''}" if ties else "none of the hidden ties"
+    likeliest = int(solution.belief(position)[list(left)].argmax())
+    return Secret(question, tuple(suspects), left.index(real), likeliest, f"{name} owned {truth}.")
 
 
 def bluff(solution: HiddenSolution, position: Position) -> str:

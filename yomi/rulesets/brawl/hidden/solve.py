@@ -38,7 +38,7 @@ VERSION = 1
 
 
 class Effort(NamedTuple):
-    """A *cell* is a position, a memory and a sheet."""
+    """A *cell* is a position, a memory and a sheet. In the search it counts for more with dice and allies."""
 
     boards: int
     pools: int
@@ -60,24 +60,26 @@ class Effort(NamedTuple):
 
 Patience = Literal["glance", "quick", "full", "exact"]
 EFFORTS: dict[Patience, Effort] = {
-    "exact": Effort(12_000, 6, 400_000_000, 400_000, 20, 22_000_000, (45, 400), 300_000_000, 0.005),
-    "full": Effort(2_400, 3, 40_000_000, 400_000, 20, 22_000_000, (45, 400), 36_000_000, 0.005),
-    "quick": Effort(400, 1, 400_000, 45_000, 7, 1_500_000, (16, 40), 0, 0.008),
-    "glance": Effort(100, 1, 60_000, 12_000, 4, 250_000, (12, 20), 0, 0.015),
+    "exact": Effort(12_000, 6, 400_000_000, 460_000, 20, 16_000_000, (30, 300), 300_000_000, 0.005),
+    "full": Effort(2_400, 3, 40_000_000, 460_000, 20, 16_000_000, (30, 300), 36_000_000, 0.005),
+    "quick": Effort(400, 1, 400_000, 90_000, 8, 2_000_000, (14, 30), 0, 0.008),
+    "glance": Effort(100, 1, 60_000, 24_000, 4, 350_000, (10, 16), 0, 0.015),
 }
 """From most to least. A glance is only to tell sound moves from blunders."""
 
 _RECALLS = (
     (Recall(3, 3), math.inf),
     (Recall(3, 2), math.inf),
-    (Recall(3), 12),
-    (Recall(2), 8),
+    (Recall(3), 13),
+    (Recall(2), 10),
     (Recall(1), 4),
     (Recall(0), 0),
 )
 """Each length of memory, with the `Effort.side` that must be left for it to be worth its cells."""
 _BLOCK_CELLS = 1_500
 """A block takes as long as this many cells, however small it is."""
+_MANY_AMOUNTS = 14
+"""With this many amounts of damage, half of the search goes on averaging over them."""
 _MOST_TURNS = 12
 """With more rounds left than this, the search plays as if there were this many."""
 _HELD = 3
@@ -151,17 +153,18 @@ class Plan:
         provable = exact and self._proof_cells(Recall(0).lanes(types)) <= effort.proof
         for recall, least in _RECALLS:
             lanes = recall.lanes(types)
-            room = min(effort.cells / (lanes * nodes * self._layers), effort.side**2)
+            room = min(effort.cells / (lanes * nodes * (self._turns + 1) * self._weight), effort.side**2)
             side = math.ceil(math.sqrt(pairs)) if pairs <= room else max(math.isqrt(int(room)), 2)
-            fits = pairs <= room or side >= least
+            fits = pairs <= room or side >= least or (not recall.turns and side**2 >= pairs / 2)
             if fits and (not provable or self._proof_cells(lanes) <= effort.proof):
                 break
         return max(fine, side), side, *recall
 
     @property
-    def _layers(self) -> float:
-        """How many times the search goes through each pair of counters. A shot is less work than a turn."""
-        return (self._turns + 1) * (1 + len(self._graph.shots) / 4)
+    def _weight(self) -> float:
+        """What a cell of the search counts for."""
+        amounts = len(np.unique(self._graph.taken, axis=0))
+        return 1 + min(amounts / _MANY_AMOUNTS, 1) ** 2 + len(self._graph.shots) / 2
 
     def _proof_cells(self, lanes: int) -> int:
         rows = math.prod(self._extent.gauges.counts) * (self._extent.position.rounds + 1)
@@ -174,7 +177,7 @@ class Plan:
         rough = known if self._coarse.horizon == self.fine.horizon else solve_known(self._coarse)
         layout = Layout(self._coarse, rough, lanes)
         cells = row_count(layout.horizon) * layout.live * lanes.count + _BLOCK_CELLS * len(layout.blocks)
-        rounds = int(np.clip(effort.work / cells / (1 + len(self._graph.shots) / 4), *effort.rounds))
+        rounds = int(np.clip(effort.work / cells / self._weight, *effort.rounds))
         found = find_strategies(layout, start, rounds, span(progress, 0.1, 0.8))
         proven = False
         if self._scope.exact and self._proof_cells(lanes.count) <= effort.proof:

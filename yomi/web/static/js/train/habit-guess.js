@@ -1,4 +1,4 @@
-// The end of a match on the ladder: naming the habit, and the mark.
+// The end of a bout: naming a rival's habit or a hidden foe's ties, and the ladder's mark.
 
 import { button, card, h } from "../lib/dom.js";
 import { ratingsLine } from "./ratings.js";
@@ -8,11 +8,11 @@ import { ratingsLine } from "./ratings.js";
  *   named_right: boolean | null, ratings: import("./ratings.js").Rating[] }} Marked
  */
 
-/** @param {import("../play/session.js").Shown} live @param {string} name @param {string[]} suspects */
-export const namingView = (live, name, suspects) =>
+/** @param {import("../play/session.js").Shown} live @param {string} question @param {string[]} suspects */
+export const namingView = (live, question, suspects) =>
   card(
     "",
-    h("h2.headline", { tabindex: -1, "data-main": true }, `That's the match. What is ${name}'s habit?`),
+    h("h2.headline", { tabindex: -1, "data-main": true }, question),
     h(
       "div.choices",
       suspects.map((words, guess) => button(words, () => live.tap("habit", { guess }))),

@@ -10,17 +10,20 @@ export const scoreLines = (sentences) =>
   );
 
 export function reviewView(live, again) {
-  const { review, ladder, name, side, stage } = live.now;
+  const { review, ladder, hidden, name, side, stage } = live.now;
   const played = review.scores.choices > 0;
   const onward = !ladder ? "Another bout" : ladder.following ? "Next rival" : "Play again";
+  const naming = ladder?.asking
+    ? namingView(live, `That's the match. What is ${name}'s habit?`, ladder.suspects)
+    : hidden?.asking && namingView(live, hidden.question, hidden.suspects);
   return h(
     "section.stack.review.narrow",
     { "aria-label": "Review" },
-    ladder?.asking
-      ? namingView(live, name, ladder.suspects)
-      : card(
+    naming ||
+        card(
           "",
           h("h2.headline", { tabindex: -1, "data-main": true }, review.ending),
+          hidden && h(hidden.named_right === null ? "p" : "p.graded", { "data-good": hidden.named_right }, hidden.named),
           review.debrief && h("blockquote", `${name}: “${review.debrief}”`),
           ladder?.marking && markView(ladder),
           bullets(review.lessons),

@@ -63,12 +63,12 @@ export function opponentName(name) {
 /** The same form starts a bout or a drill. */
 async function lobby(root, { signal }, { kind, place, intro, fields }) {
   const last = settings();
-  const side = segments("side", "You play", sides(), last.side, { hidden: last.game === "rps" });
+  const side = segments("side", "You play", sides(), last.side, { hidden: last.game !== "fight" });
   const node = form(
     async (given) => {
       const { id } = await post(
         `${kind}s`,
-        { ...given, player: player(), side: given.game === "rps" ? "a" : given.side, scenario: draft() },
+        { ...given, player: player(), side: given.game === "fight" ? given.side : "a", scenario: draft() },
         signal,
       );
       location.hash = `train/${kind}/${id}`;
@@ -81,7 +81,11 @@ async function lobby(root, { signal }, { kind, place, intro, fields }) {
         segments(
           "game",
           "Game",
-          { fight: tile(title(), "The fight from Set up"), rps: tile("Rock, paper, scissors", "The bare mind game") },
+          {
+            fight: tile(title(), "The fight from Set up"),
+            stranger: tile("A stranger", "Find out who owns the ties"),
+            rps: tile("Rock, paper, scissors", "The bare mind game"),
+          },
           last.game,
           { look: "tiles" },
         ),
@@ -93,7 +97,7 @@ async function lobby(root, { signal }, { kind, place, intro, fields }) {
   );
   node.addEventListener("input", () => {
     remember("training", { ...recall("training"), ...values(node) });
-    side.hidden = values(node).game === "rps";
+    side.hidden = values(node).game !== "fight";
   });
   fill(root, trainHeader(place), await recentCard(`${kind}s`, signal), node);
 }
