@@ -48,7 +48,9 @@ class Choices:
 
 
 def choices() -> Choices:
-    heroes = [Heroes(party.name, [each.now for each in party.members]) for party in parties().values()]
+    heroes = [
+        Heroes(party.name, [each.now for each in party.members]) for party in parties(USUAL_SYSTEM).values()
+    ]
     grounds = sorted(library.entries("terrain"), key=lambda name: name != OPEN_GROUND)
     return Choices(heroes or [_samples()], _foes(), grounds, left_open(TABLES))
 
@@ -95,6 +97,7 @@ def lineup(
     *,
     unarmed: bool = False,
     knock_out: bool = False,
+    hidden: bool = False,
 ) -> Scenario:
     """The hero is A. `foe` may name a saved fighter, and `hp` is as typed for each, if it was."""
     rules = ruleset(USUAL_SYSTEM)
@@ -103,7 +106,8 @@ def lineup(
     data = merged(dict(rules.form().new), {"a": a, "b": b, "terrain": library.read_entry("terrain", ground)})
     scenario: Scenario = rules.keys.read(data)
     to_the_last = {"rules.until": "knock-out", "a.gives_up_at": None, "b.gives_up_at": None}
-    return scenario.changed((UNARMED if unarmed else {}) | (to_the_last if knock_out else {}))
+    asked = (unarmed, UNARMED), (knock_out, to_the_last), (hidden, {"b.hidden": True})
+    return scenario.changed({key: value for on, settings in asked if on for key, value in settings.items()})
 
 
 def _listed(name: str) -> Data:

@@ -15,13 +15,14 @@ from yomi.core.text import printable
 from yomi.errors import InputError
 from yomi.play.encounter.matchups import Matchups, matchups, values_alone
 from yomi.play.encounter.plan import EncounterPlan, load_plan
+from yomi.play.encounter.record import in_pairs
 from yomi.play.encounter.view import EncounterView, Figure
 from yomi.scenario.inline import read_setting
 
 
-def show_matchups(found: Matchups) -> None:
+def show_matchups(found: Matchups, *, brawls: bool) -> None:
     say(found.title, style="bold")
-    say(*found.lines or ["Nobody should start a brawl."], "")
+    say(*found.lines or (["Nobody should start a brawl."] if brawls else []), "")
     rows: dict[str, list[RenderableType]] = {}
     for each in found.matchups:
         if each.b in found.kinds:
@@ -81,7 +82,7 @@ class EncounterScreen(Scroll[EncounterView]):
         elif view.prompt.kind == "over":
             keep = "`save story` writes it down" if view.party else "`save party NAME` keeps the wounds"
             say(f"It is over. Enter leaves; {keep}.", style="bold")
-        elif view.round:
+        elif view.prompt.kind != "wait":
             for note in view.notes if view.prompt.kind != "choice" else ():
                 say(note, style="dim")
             if view.advice and (view.round, view.advice) != self._listed:
@@ -137,7 +138,7 @@ def _row(figure: Figure) -> tuple[RenderableType, ...]:
     """It begins with their mark on the map."""
     style, against = _style(figure), ([f"v {listed(figure.brawling)}"] if figure.against else [])
     notes = [figure.fate] if figure.fate else (*figure.conditions, *against, *figure.notes)
-    about = ", ".join((f"{figure.hp}/{figure.most} hp", *notes))
+    about = ", ".join((figure.summary, *notes))
     return text(figure.mark, style), text(figure.name, style), bar(figure.hp / figure.most, 6, style), about
 
 
@@ -150,7 +151,7 @@ def solve(request: Request, character: Character, as_json: bool) -> None:
     with progress_bar() as progress:
         found = matchups(plan, progress, exact=request.exact)
     if not as_json:
-        show_matchups(found)
+        show_matchups(found, brawls=in_pairs(plan.system))
         return
     with progress_bar() as progress:
         alone = values_alone(plan, progress, exact=request.exact)

@@ -11,7 +11,7 @@ from yomi.core.section import Data, Section
 
 Square = tuple[int, int]
 """Row and column, from 0 at the top left."""
-Fate = Literal["knocked out", "gave up", "fell", "got away", "left"]
+Fate = Literal["knocked out", "gave up", "fell", "got away", "left", "out", "unconscious"]
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ class Sheet:
     attacks: int = 1
     """How many ordinary ones they make in a turn."""
     flies: bool = False
+    acts: bool = True
+    """False for a bystander."""
 
 
 @dataclass(frozen=True)
@@ -124,8 +126,11 @@ class Several(Protocol):
         """Where an opponent goes to stay in reach of the host. None if they cannot."""
 
 
-class Melee(Protocol):
-    """A `setting` is a scenario's keys without its fighters. Its map may mark any number of A and B."""
+class Roster(Protocol):
+    """What any encounter needs to know of its fighters.
+
+    A `setting` is a scenario's keys without its fighters. Its map may mark any number of A and B.
+    """
 
     @property
     def fighter(self) -> type[Section]: ...
@@ -138,14 +143,12 @@ class Melee(Protocol):
         """Changes to a fighter that have a word of their own: {"rage": {"resists": "true"}}."""
 
     @property
-    def several(self) -> Several: ...
+    def usual_rulings(self) -> Mapping[str, object]:
+        """Those of an encounter whose file does not say otherwise."""
 
     @property
-    def moves(self) -> tuple[str, ...]:
-        """As in `Interventions`."""
-
-    def giving_up(self, side: Side) -> Brink:
-        """The question for one whom something outside their brawl has brought to their point."""
+    def down(self) -> Fate:
+        """What is said of somebody who has no health left."""
 
     def unarmed(self, keys: Data) -> Data: ...
 
@@ -163,10 +166,9 @@ class Melee(Protocol):
     def with_health(self, keys: Data, left: int) -> Data:
         """`left` may be more than they would have unhurt."""
 
-    def initiative(self, keys: Data, setting: Data, roll: Callable[[Dice], int]) -> int: ...
+    def health_words(self, keys: Data, left: int) -> str: ...
 
-    def next_turn(self, turns: Sequence[TurnSlot]) -> str | None:
-        """The name of the next to act. `turns` are in order of initiative. None if the round is over."""
+    def initiative(self, keys: Data, setting: Data, roll: Callable[[Dice], int]) -> int: ...
 
     def changed(self, keys: Data, changes: Mapping[str, str]) -> Data:
         """`keys` with some of its `Sheet.scores` changed. Raises `InputError` if that is impossible."""
@@ -176,6 +178,23 @@ class Melee(Protocol):
 
     def hurt(self, keys: Data, rolled: int) -> tuple[int, str, str]:
         """What that damage takes off a fighter, and in words, for the game master and for players."""
+
+
+class Melee(Roster, Protocol):
+    """An encounter that is fought in pairs."""
+
+    @property
+    def several(self) -> Several: ...
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """As in `Interventions`."""
+
+    def giving_up(self, side: Side) -> Brink:
+        """The question for one whom something outside their brawl has brought to their point."""
+
+    def next_turn(self, turns: Sequence[TurnSlot]) -> str | None:
+        """The name of the next to act. `turns` are in order of initiative. None if the round is over."""
 
     def aim(self, shooter: Data, target: Data) -> float:
         """The chance that an attack into a brawl hits."""

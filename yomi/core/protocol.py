@@ -22,6 +22,7 @@ from yomi.core.melee import Melee
 from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
 from yomi.core.section import Section, merged, nested, option_for
+from yomi.core.skirmish import Skirmish
 from yomi.errors import InputError, blaming
 
 SYSTEMS = ("brawl", "fisticuffs", "custom")
@@ -213,6 +214,10 @@ class RuleSet(ABC, Generic[Keys, Solved]):
 
     def melee(self) -> Melee | None:
         """None if its fights are only ever between two, who stay as they began."""
+        return None
+
+    def skirmish(self) -> Skirmish | None:
+        """For a rule set whose encounters are not fought in pairs."""
         return None
 
     def odds(self, scenario: Keys) -> Odds | None:

@@ -49,14 +49,16 @@ class Context:
     def marks(self) -> Marks:
         return {each.name: each.mark for each in self.fighters}
 
-    def has(self, feature: str) -> bool:
+    def has(self, features: str) -> bool:
         held = {
             "": True,
             "seals": self.secret,
             "brawls": self.knacks is not None,
             "turns": self.round is not None,
+            "wounds": self.knacks is not None or self.round is not None,
+            "shots": self.knacks is None and self.round is not None,
         }
-        return held[feature]
+        return all(held[each] for each in features.split(" "))
 
     def fighter(self, words: str) -> tuple[Named, str]:
         """Whom `words` start with, and the rest of them."""
@@ -75,14 +77,15 @@ class SaveStory(NamedTuple):
 
 
 _HELP = (
-    ("turns", "Enter, next", "go on to the next turn"),
+    ("shots", "Enter, strike NAME", "take the first choice, or any by its words; `next` spends 3 shots"),
+    ("turns brawls", "Enter, next", "go on to the next turn"),
     (
-        "turns",
+        "turns brawls",
         "attack NAME 7",
         "it hit, and ends the turn; list several: `7, 9`. In a brawl, `attack NAME` rolls",
     ),
-    ("turns", "challenge NAME", "start a brawl; put a name first to challenge or attack out of turn"),
-    ("brawls", "hit NAME d8", "damage from outside; `heal NAME 5` gives some back"),
+    ("turns brawls", "challenge NAME", "start a brawl; put a name first to challenge or attack out of turn"),
+    ("wounds", "hit NAME d8", "damage from outside; `heal NAME 5` gives some back"),
     (
         "turns",
         "hit A, B, C half 8d6",
@@ -99,7 +102,8 @@ _HELP = (
     ("brawls", "move NAME 3,4", "to a row and column"),
     ("brawls", "part NAME, on", "break up their brawl; carry on after a break-up"),
     ("", "set NAME KEY 5", "change numbers, or add with +3 or -3; `set NAME` lists them"),
-    ("turns", "note NAME prone 2", "for 2 rounds, or until `note NAME none`; also `set NAME temp 5`"),
+    ("turns", "note NAME prone 2", "for 2 rounds, or until `note NAME none`"),
+    ("turns brawls", "set NAME temp 5", "give temporary hit points"),
     ("turns", "join 2 thugs", "more foes; `join party NAME` adds a friend"),
     ("turns", "leave NAME", "they leave the fight, until `join NAME`"),
     ("seals", "npc MOVE, redraw", "choose the sealed move yourself, or draw it afresh"),
@@ -163,6 +167,8 @@ def read_line(line: str, context: Context) -> Command | Ask | SaveStory:
         found = _muster(line, context)
     if found is None and context.has("brawls"):
         found = _act(line, context) or _brawling(line, context)
+    elif found is None and context.has("wounds"):
+        found = _brawling(line, context) if _verb(line)[0] in ("hit", "hurt", "heal") else None
     elif found is None and _verb(line)[0] in _BRAWL_VERBS and meant(_verb(line)[1], context.marks)[0]:
         raise InputError("That is for brawls only. In this fight, change the numbers instead.")
     if found is None and context.round == 0 and line:

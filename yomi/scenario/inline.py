@@ -56,7 +56,7 @@ def as_flags(settings: Mapping[str, object]) -> str:
 def system_of(*lines: str | None) -> str:
     """The rule set that one-line fighters are written for, when nothing else says."""
     text = " ".join(filter(None, lines))
-    duel = re.search(r"\b(ma|martial[ _-]?arts)[ :=]*\d", text, re.IGNORECASE)
+    duel = re.search(r"\b(ma|martial[ _-]?arts|guns|sorcery)[ :=]*\d", text, re.IGNORECASE)
     return "fisticuffs" if duel and not re.search(r"hp\b", text, re.IGNORECASE) else "brawl"
 
 

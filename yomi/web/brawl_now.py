@@ -33,6 +33,7 @@ class Lineup(Sent):
     ground: str = brawl_now.OPEN_GROUND
     unarmed: bool = False
     knockout: bool = False
+    hidden: bool = False
     temperament: str = MASTER
 
     @property
@@ -44,7 +45,7 @@ class Lineup(Sent):
         foe = self.foe or brawl_now.Sketch(self.name, self.size, self.damage, self.soak, better)
         hp = self.hero_hp, self.foe_hp
         return brawl_now.lineup(
-            self.hero, foe, hp, self.ground, unarmed=self.unarmed, knock_out=self.knockout
+            self.hero, foe, hp, self.ground, unarmed=self.unarmed, knock_out=self.knockout, hidden=self.hidden
         )
 
 

@@ -142,9 +142,9 @@ def import_file() -> object:
 # Encounters and parties
 
 
-@routes.get("/prepare")
-def encounter_shelf() -> object:
-    return encounters.shelf()
+@routes.get(f"/prepare/<any({', '.join(SYSTEMS)}):system>")
+def encounter_shelf(system: str) -> object:
+    return encounters.shelf(system)
 
 
 @routes.post("/prepare/open")
@@ -158,8 +158,8 @@ def download_encounter(encounter: Json, source: Opened) -> Json:
 
 
 @routes.post("/prepare/fighter")
-def whole_fighter(entry: Any, foe: bool) -> Json:
-    return encounters.whole_entry(entry, foe=foe)
+def whole_fighter(entry: Any, foe: bool, rules: System) -> Json:
+    return encounters.whole_entry(entry, foe=foe, system=rules.system)
 
 
 @routes.post("/prepare/matchups")
@@ -168,17 +168,17 @@ def compare(encounter: Json) -> Json:
 
 
 @routes.post("/prepare/party")
-def keep_party(name: str, party: list[Any], replace: bool = False) -> Json:
-    return {"name": encounters.keep_party(name, party, replace=replace)}
+def keep_party(name: str, party: list[Any], rules: System, replace: bool = False) -> Json:
+    return {"name": encounters.keep_party(name, party, replace=replace, system=rules.system)}
 
 
 @routes.post("/prepare/rest")
-def rest(name: str) -> object:
+def rest(name: str, rules: System) -> object:
     rest_party(name)
-    return encounters.shelf()
+    return encounters.shelf(rules.system)
 
 
 @routes.post("/prepare/delete")
-def disband(name: str) -> object:
+def disband(name: str, rules: System) -> object:
     delete_party(name)
-    return encounters.shelf()
+    return encounters.shelf(rules.system)

@@ -39,7 +39,8 @@ def test_the_line_up_is_a_lively_brawl_on_open_ground(call, saved):
         (7, 44, None, 0),
         (15, 15, None, 0),
     ]
-    assert scenario.terrain.has("drop")
+    assert scenario.terrain.has("drop") and not scenario.b.hidden
+    assert started(call, foe="élan", hidden=True).b.hidden
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_changing_who_is_in_a_party_is_no_rest(call):
     call("prepare/party", name="Us", party=NIGHT["party"])
     path = f"encounters/{call('encounters', encounter=NIGHT | {'party': 'Us'})['id']}"
     call(f"{path}/hurt", who="Mara", amount="4", revision=1)
-    mara, _ = call("prepare")["parties"][0]["members"]
+    mara, _ = call("prepare/brawl")["parties"][0]["members"]
     call("prepare/party", name="us", party=[mara | {"hp": 15}, "odo"])
     assert read_party("Us").about == "Mara 11/15 hp, Odo 44/44 hp"
     lent = [each["fighter"] for each in call("library")["borrowed"] if each["source"] == "Us"]

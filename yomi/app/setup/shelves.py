@@ -15,7 +15,6 @@ from yomi.errors import InputError, blaming
 from yomi.matrix.sheet import read_csv
 from yomi.play.encounter import drafts as encounters
 from yomi.play.encounter.party import parties
-from yomi.play.encounter.record import USUAL_SYSTEM
 from yomi.scenario import library
 from yomi.scenario.catalogue import CatalogueEntry, catalogue
 from yomi.scenario.load import ENCOUNTER, is_encounter, parse_scenario
@@ -95,7 +94,7 @@ def shelves() -> Shelves:
         Borrowed(each.SYSTEM, each.heading, each.data().get(side, {})) for each in fights for side in SIDES
     ]
     for party in parties().values():
-        borrowed += [Borrowed(USUAL_SYSTEM, party.name, m.keys | {"name": m.name}) for m in party.members]
+        borrowed += [Borrowed(m.system, party.name, m.keys | {"name": m.name}) for m in party.members]
     return Shelves(scenarios, catalogue("terrain"), catalogue("fighter"), borrowed)
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from yomi.core.dice import Dice
-from yomi.core.melee import Corner, Ground, Melee, Sheet, Square
+from yomi.core.melee import Corner, Ground, Melee, Roster, Sheet, Square
 from yomi.core.protocol import Scenario
 from yomi.core.section import Data
 from yomi.errors import InputError
-from yomi.play.encounter.record import Engagement, Member, World, melee
+from yomi.play.encounter.record import Engagement, Member, World, melee, roster
 
 
 def named(square: Square) -> str:
@@ -100,13 +100,17 @@ class Battlefield:
     def rules(self) -> Melee:
         return melee(self.system)
 
+    @property
+    def roster(self) -> Roster:
+        return roster(self.system)
+
     @cached_property
     def ground(self) -> Ground:
         """As it was before any prop was spent."""
-        return self.rules.ground(self.setting)
+        return self.roster.ground(self.setting)
 
     def sheet(self, member: Member) -> Sheet:
-        return self.rules.sheet(member.keys, self.setting)
+        return self.roster.sheet(member.keys, self.setting)
 
     def shot(self, shooter: Member, target: Member) -> tuple[float, Dice]:
         """The chance to hit, and the damage."""

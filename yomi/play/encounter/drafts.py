@@ -34,8 +34,7 @@ class Shelf:
     temperaments: list[str]
 
 
-def shelf() -> Shelf:
-    system = USUAL_SYSTEM
+def shelf(system: str = USUAL_SYSTEM) -> Shelf:
     kept = [
         {"name": each.name, "about": each.about, "hurt": any(m.hp < m.most for m in each.members)}
         | {
@@ -44,29 +43,32 @@ def shelf() -> Shelf:
                 for m in each.members
             ]
         }
-        for each in parties().values()
+        for each in parties(system).values()
     ]
     fighters = [each for each in catalogue("fighter") if each.system == system]
     return Shelf(system, catalogue(ENCOUNTER), catalogue("terrain"), fighters, kept, list(TEMPERAMENTS))
 
 
-def whole_entry(entry: object, *, foe: bool) -> Data:
+def whole_entry(entry: object, *, foe: bool, system: str = USUAL_SYSTEM) -> Data:
     """A name, a line or a table, as a table that needs nothing else."""
-    first, *others = read_entry(entry, foe=foe)
+    first, *others = read_entry(entry, foe=foe, system=system)
     extras = {
         "member": first.id,
         "count": len(others) + 1 if others else None,
         "shot": first.shot,
         "temperament": None if first.temperament == MASTER else first.temperament,
         "initiative": first.initiative,
+        "holding": first.holds,
         "at": first.square and f"{first.square[0] + 1},{first.square[1] + 1}",
     }
     return {key: value for key, value in (first.now | extras).items() if value is not None}
 
 
-def keep_party(name: str, entries: list[object], *, replace: bool = False) -> str:
+def keep_party(name: str, entries: list[object], *, replace: bool = False, system: str = USUAL_SYSTEM) -> str:
     """Changing a party is no rest: whoever was in it keeps their wounds, under any name."""
-    members = enlisted((), (each for entry in entries for each in read_entry(entry, foe=False)))
+    members = enlisted(
+        (), (each for entry in entries for each in read_entry(entry, foe=False, system=system))
+    )
     was = party_of(members)
     if was is None or library.slug(was.name) != library.slug(name):
         return found_party(name, [with_saved_wounds(each, was) for each in members], replace=replace).name
@@ -101,6 +103,6 @@ def draft_of(data: Data) -> Data:
     for key in ("party", "foes"):
         entries = data[key] if isinstance(data[key], list) else [data[key]]
         data[key] = (key == "party" and isinstance(data[key], str) and plan.party) or [
-            whole_entry(each, foe=key == "foes") for each in entries
+            whole_entry(each, foe=key == "foes", system=plan.system) for each in entries
         ]
-    return data | {"system": ENCOUNTER}
+    return data | {"system": ENCOUNTER} | ({"ruleset": plan.system} if "ruleset" in data else {})

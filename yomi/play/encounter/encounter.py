@@ -10,15 +10,25 @@ from typing import Self
 
 from yomi.advice.interventions import ShotAdvice
 from yomi.core.progress import Progress, silent
-from yomi.errors import YomiError
+from yomi.errors import InputError, YomiError
 from yomi.play import orders
 from yomi.play.arenas import player_name
 from yomi.play.encounter.moment import Fights
 from yomi.play.encounter.party import Part, Party, change_party, found_party, read_party, recruited
 from yomi.play.encounter.plan import EncounterPlan
 from yomi.play.encounter.players import Players
-from yomi.play.encounter.record import ENCOUNTERS, MARK, EncounterRecord, Event, Member, World, melee
+from yomi.play.encounter.record import (
+    ENCOUNTERS,
+    MARK,
+    EncounterRecord,
+    Event,
+    Member,
+    World,
+    in_pairs,
+    roster,
+)
 from yomi.play.encounter.referee import EncounterState
+from yomi.play.encounter.scene import SceneState
 from yomi.play.encounter.view import EncounterView, position, view_of
 from yomi.play.lines import Context, Named
 from yomi.play.session import News, Session
@@ -41,8 +51,8 @@ def story_of(now: EncounterState) -> str:
 
 
 def _table(members: Iterable[Member]) -> list[str]:
-    rows = ((m.name, "foes" if m.foe else "party", f"{m.hp} of {m.most}", m.fate or "") for m in members)
-    return table(("Fighter", "Side", "Hit points", "Out"), rows)
+    rows = ((m.name, "foes" if m.foe else "party", m.summary, m.fate or "") for m in members)
+    return table(("Fighter", "Side", "Health", "Out"), rows)
 
 
 _GUESSES = 4
@@ -74,6 +84,8 @@ class Encounter(Session[EncounterRecord, EncounterView]):
     ) -> Self:
         """With `recorded`, players' moves go in their histories. Foes lean on those as far as `risk`."""
         check_risk(risk, recorded=recorded)
+        if risk is not None and not in_pairs(plan.system):
+            raise InputError("is for secret moves, and a scene has none. Leave it out.", key="risk")
         record = EncounterRecord(
             id=secrets.token_hex(12),
             system=plan.system,
@@ -100,9 +112,12 @@ class Encounter(Session[EncounterRecord, EncounterView]):
 
     @property
     def context(self) -> Context:
-        view, knacks = self.view, melee(self.record.system).knacks
+        view, knacks = self.view, roster(self.record.system).knacks
         fighters = [Named(f.name, f.mark, f.side, f.scores, f.against, bool(f.fate)) for f in view.fighters]
         choices = [each.label for each in view.prompt.choices]
+        if isinstance(self.now, SceneState):
+            begun = 0 if view.prompt.kind == "wait" else view.round
+            return Context(fighters, choices, view.prompt.kind, False, None, (), begun, view.turn)
         return Context(fighters, choices, view.prompt.kind, True, knacks, (), view.round, view.turn)
 
     def weigh(self, shot: orders.Shoot) -> ShotAdvice:
@@ -116,7 +131,7 @@ class Encounter(Session[EncounterRecord, EncounterView]):
 
     def look_ahead(self) -> None:
         """Play the likeliest answers in the background, and keep only what that solves."""
-        if self._guessed is self.now:  # Devices that keep up ask again and again.
+        if self._guessed is self.now or isinstance(self.now, SceneState):  # Devices ask again and again.
             return
         now = self._guessed = self.now
         prompt = now.prompt
@@ -132,7 +147,8 @@ class Encounter(Session[EncounterRecord, EncounterView]):
         if not hasattr(self, "fights"):
             self.fights, self._players = Fights(self._progress, exact=record.exact), Players()
         record = record.upgraded()
-        self.now = EncounterState(record, tuple(record.worlds()), self.fights, self._players)
+        kind = EncounterState if in_pairs(record.system) else SceneState
+        self.now = kind(record, tuple(record.worlds()), self.fights, self._players)
 
     def _play(self, command: orders.Command) -> tuple[EncounterRecord, News]:
         self.fights.ahead()

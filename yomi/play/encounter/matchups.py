@@ -19,7 +19,7 @@ from yomi.core.scale import Scale
 from yomi.errors import InputError
 from yomi.play.encounter.battlefield import Battlefield, approach
 from yomi.play.encounter.plan import EncounterPlan
-from yomi.play.encounter.record import Member, World, melee
+from yomi.play.encounter.record import Member, World, in_pairs, melee, skirmish
 
 _DEADLY = 0.25
 """A match-up that is worth less than this to the party."""
@@ -75,6 +75,8 @@ class Matchups:
 
 def matchups(plan: EncounterPlan, progress: Progress = silent, *, exact: bool = False) -> Matchups:
     """Foes who are alike differ only in where they stand, so the first is solved for them all."""
+    if not in_pairs(plan.system):
+        return _duels(plan, progress)
     party, foes, groups = plan.side(foe=False), plan.side(foe=True), _alike(plan)
     field, found, chance = (
         Battlefield(plan.system, plan.setting, plan.world),
@@ -99,10 +101,36 @@ def matchups(plan: EncounterPlan, progress: Progress = silent, *, exact: bool = 
     return Matchups(plan.title, ordered, pairs, kinds, noun, _notes(ordered, kinds, pairs))
 
 
+def _duels(plan: EncounterPlan, progress: Progress) -> Matchups:
+    """Of a scene, in which nobody pairs off. Bystanders are left out."""
+    rules = skirmish(plan.system)
+    party, foes = (
+        [m for m in plan.side(foe=foe) if rules.sheet(m.keys, plan.setting).acts] for foe in (False, True)
+    )
+    groups, found = [group for group in _alike(plan) if group[0] in foes], list[Matchup]()
+    for (own, group), share in _shared_out([*product(party, groups)], progress):
+        share(0.0)
+        value, lead = rules.duel(plan.setting, own.role, group[0].role) if own.hp else (0.0, "down")
+        forecast = f"Alone, {own.name} is {lead} against {_together(group)}."
+        found += [Matchup(own.name, foe.name, value, lead, forecast, (), "") for foe in group]
+    progress(1.0)
+    kinds = {group[0].name: _together(group) for group in groups}
+    return Matchups(
+        plan.title,
+        found,
+        [],
+        kinds,
+        "one to one",
+        [each.forecast for each in found if each.b in kinds and each.with_friends < _EVEN],
+    )
+
+
 def values_alone(
     plan: EncounterPlan, progress: Progress = silent, *, exact: bool = False
 ) -> dict[tuple[str, str], float]:
     """The score of each of the party against each foe, by their names, if nobody else were there."""
+    if not in_pairs(plan.system):
+        return {(each.a, each.b): each.with_friends for each in _duels(plan, progress).matchups}
     squares, values = _meeting_place(plan), dict[tuple[str, str], float]()
     for (own, group), share in _shared_out([*product(plan.side(foe=False), _alike(plan))], progress):
         value = 0.0

@@ -12,7 +12,7 @@ from yomi.advice.character import MASTER, TEMPERAMENTS
 from yomi.core.fields import Damage, Name, one_of, read_number, shown, whole
 from yomi.core.section import Data, Section, merged
 from yomi.errors import InputError, TooLargeError
-from yomi.play.encounter.record import USUAL_SYSTEM, Member, melee
+from yomi.play.encounter.record import USUAL_SYSTEM, Member, roster
 from yomi.play.naming import PLURALS, read_square
 from yomi.scenario import library
 from yomi.scenario.inline import read_fighter
@@ -45,6 +45,7 @@ class _Extras(Section):
     member: Name | None = None
     """The `Member.id` of one of a saved party, whose wounds they then share."""
     at: object = None
+    holding: Name | None = None
 
 
 def read_entry(
@@ -59,7 +60,7 @@ def read_entry(
 
     `known` has fighters who can be named besides the saved ones, by their slugs, and comes before those.
     """
-    rules, given = melee(system), Data()
+    rules, given = roster(system), Data()
     model = rules.fighter
     if isinstance(entry, str):
         given, line = _extras_in(entry)
@@ -76,6 +77,12 @@ def read_entry(
             keys = merged(model.fold(library.read_entry("fighter", saved)), merged(keys, {"name": None}))
     else:
         raise InputError(f'is {shown(entry)}. Write a name like "3 thugs", or a table of a fighter\'s keys.')
+    if "shot" in model.annotations():  # In a scene it is their place in the order.
+        given = {
+            "initiative" if _Extras.spelling(k) == "shot" else k: v for k, v in given.items() if v is not None
+        }
+    if "holding" not in model.annotations():
+        model.fold({key: each for key, each in given.items() if _Extras.spelling(key) == "holding"})
     extras, keys = _Extras.read(given), model.read(keys).data()
     if keys.pop("allies", None):
         raise InputError("has no place in an encounter. List them as fighters of their own.", key="allies")
@@ -91,12 +98,13 @@ def read_entry(
         temperament=extras.temperament or temperament,
         square=None if extras.at is None else read_square(str(extras.at).strip("[]"), "at"),
         initiative=extras.initiative,
+        holds=extras.holding,
     )
-    return [member, *[member.but(square=None, id=None)] * (extras.count - 1)]
+    return [member, *[member.but(square=None, id=None, holds=None)] * (extras.count - 1)]
 
 
 def disarmed(member: Member) -> Member:
-    keys = melee(member.system).unarmed(member.keys)
+    keys = roster(member.system).unarmed(member.keys)
     return member.but(keys=keys, stowed={key: each for key, each in member.keys.items() if key not in keys})
 
 

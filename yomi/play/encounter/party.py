@@ -65,7 +65,7 @@ class Party(Stored):
 
     @property
     def about(self) -> str:
-        return ", ".join(f"{each.name} {each.hp}/{each.most} hp" for each in self.members)
+        return ", ".join(f"{each.name} {each.summary}" for each in self.members)
 
     def member(self, identity: str | None) -> Member | None:
         return next((each for each in self.members if each.id == identity), None)
@@ -113,13 +113,15 @@ _found_in: dict[tuple[Path, str], str] = {}
 """The file that each party was last found in. A live encounter looks for its party at every poll."""
 
 
-def parties() -> dict[str, Party]:
-    """Those that can be read, by the names of their files."""
+def parties(system: str | None = None) -> dict[str, Party]:
+    """Those that can be read, of one rule set or of all, by the names of their files."""
     found = {}
     for file in PARTIES.names():
         with suppress(YomiError):
             found[file] = PARTIES.read(file)
-    return found
+    return {
+        file: each for file, each in found.items() if all(system in (None, m.system) for m in each.members)
+    }
 
 
 def read_party(name: str) -> Party:

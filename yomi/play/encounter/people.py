@@ -54,7 +54,7 @@ def blast(moment: Moment, order: orders.Blast) -> None:
 
 
 def _hurt(moment: Moment, member: Member, rolled: int, how: str) -> None:
-    felt, told, seen = moment.rules.hurt(member.keys | {"name": member.name}, rolled)
+    felt, told, seen = moment.roster.hurt(member.keys | {"name": member.name}, rolled)
     moment.tell(f"{how}{told}.", seen=f"{how}{seen}.")
     left = member.left_with(max(member.stamina - felt, 0))
     _set_hp(moment, left, left.hp)
@@ -99,7 +99,7 @@ def move(moment: Moment, order: orders.Move) -> None:
 
 def change(moment: Moment, order: orders.Change) -> None:
     """What is `kindred` changes for every foe of a kind or, if nobody is named, for every foe."""
-    members, kindred = moment.world.members.values(), moment.rules.kindred
+    members, kindred = moment.world.members.values(), moment.roster.kindred
     shared = {key: value for key, value in order.changes.items() if key in kindred}
     named = moment.world.member(order.who or "") if order.who or shared != order.changes else None
     if named:
@@ -115,14 +115,14 @@ def change(moment: Moment, order: orders.Change) -> None:
 def _change(moment: Moment, member: Member, order: orders.Change) -> None:
     before = moment.world
     old, name = scores(moment, member), member.name
-    wanted = {moment.rules.fighter.spelling(key): value.strip() for key, value in order.changes.items()}
+    wanted = {moment.roster.fighter.spelling(key): value.strip() for key, value in order.changes.items()}
     wanted = {
         key: new if key in ("attack", "note") else added(new, old.get(key, "")) for key, new in wanted.items()
     }
     typed_hp, initiative, shot = (wanted.pop(key, None) for key in ("hp", "initiative", "shot"))
     temp, noted = wanted.pop("temp", None), wanted.pop("note", None)
-    changed = member.but(keys=moment.rules.changed(member.keys, wanted))
-    said = moment.rules.change_words(name, moment.sheet(member).scores, moment.sheet(changed).scores)
+    changed = member.but(keys=moment.roster.changed(member.keys, wanted))
+    said = moment.roster.change_words(name, moment.sheet(member).scores, moment.sheet(changed).scores)
     if initiative is not None:
         changed = with_initiative(moment, changed, initiative or "none")
         said.append(f"{name}'s initiative is now {changed.initiative}.")
@@ -154,12 +154,14 @@ def join(moment: Moment, order: orders.Join, party: Party | None = None) -> None
         order.entry, foe=order.foe, system=moment.system, known=_kinds(moment.record)
     )
     entered = [disarmed(each) for each in entered] if moment.record.unarmed else entered
-    new = enlisted(list(world.members.values()), (m if m.hp else m.but(fate="knocked out") for m in entered))
+    new = enlisted(
+        list(world.members.values()), (m if m.hp else m.but(fate=moment.roster.down) for m in entered)
+    )
     new = [_like_its_kind(moment, each) for each in new]
     new = [with_initiative(moment, each) for each in new] if world.round else new
     moment.world = placed(moment.ground, world, new)
     arrive(moment, [each.name for each in new])
-    who = listed(f"{each.name} ({each.hp} hp)" for each in new)
+    who = listed(f"{each.name} ({each.summary})" for each in new)
     joins = f"{'join' if len(new) > 1 else 'joins'} the {'foes' if order.foe else 'party'}."
     moment.tell(f"{who} {joins}", seen=f"{listed(each.name for each in new)} {joins}")
 
@@ -167,7 +169,7 @@ def join(moment: Moment, order: orders.Join, party: Party | None = None) -> None
 def _like_its_kind(moment: Moment, member: Member) -> Member:
     kin = next((each for each in moment.world.members.values() if each.kind == member.kind), member)
     return member.but(
-        keys=member.keys | {key: kin.keys[key] for key in moment.rules.kindred if key in kin.keys}
+        keys=member.keys | {key: kin.keys[key] for key in moment.roster.kindred if key in kin.keys}
     )
 
 
@@ -212,13 +214,13 @@ def part(moment: Moment, name: str) -> None:
 
 def _set_hp(moment: Moment, member: Member, hp: int) -> None:
     name, world = member.name, moment.world.having(member.but(hp=hp))
-    moment.world, others = world, world.opponents(name)
-    if member.fate == "knocked out" and hp:
+    moment.world, others, down = world, world.opponents(name), moment.roster.down
+    if member.fate == down and hp:
         _return(moment, name)
-    elif not (member.fate or hp):
-        moment.world = world.without_brawl(name).having(member.but(hp=0, temp=0, fate="knocked out"))
+    elif not hp and member.fate in (None, "unconscious"):
+        moment.world = world.without_brawl(name).having(member.but(hp=0, temp=0, fate=down))
         winner = f": {listed(others)} {'win' if len(others) > 1 else 'wins'}" if others else ""
-        moment.tell(f"{name} is knocked out{winner}.", seen=True)
+        moment.tell(f"{name} is {down}{winner}.", seen=True)
 
 
 def _return(moment: Moment, name: str) -> None:

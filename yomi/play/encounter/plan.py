@@ -3,21 +3,24 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from yomi.advice.character import MASTER
-from yomi.core.fields import Flag, NameOrNone
+from yomi.core.fields import Flag, NameOrNone, one_of
+from yomi.core.protocol import SYSTEMS
 from yomi.core.section import Data, Section, merged, nested
 from yomi.errors import InputError
 from yomi.play.encounter.battlefield import placed
 from yomi.play.encounter.muster import disarmed, enlisted, read_entry
 from yomi.play.encounter.party import Party, party_of, read_party, with_saved_wounds
-from yomi.play.encounter.record import USUAL_SYSTEM, Member, World, melee
+from yomi.play.encounter.record import USUAL_SYSTEM, Member, World, in_pairs, roster, situation_of
+from yomi.play.naming import one_meant
 from yomi.scenario import library
 from yomi.scenario.load import ENCOUNTER, locate
 from yomi.scenario.toml_text import line_of, parse_toml
 
 _PAIR_KEY = "is for a fight of two. In an encounter, list the fighters under `party` and `foes`."
+_RULESET_ALIASES = dict.fromkeys(("feng shui", "feng_shui", "feng-shui"), "fisticuffs")
 
 
 class _Keys(Section):
@@ -29,6 +32,7 @@ class _Keys(Section):
     }
 
     system: object = ENCOUNTER
+    ruleset: Annotated[str, one_of(*SYSTEMS, **_RULESET_ALIASES)] = USUAL_SYSTEM
     title: NameOrNone = None
     party: object
     foes: object
@@ -78,21 +82,35 @@ def load_plan(
 
 
 def read_plan(data: Data, source: str = "", temperament: str = MASTER) -> EncounterPlan:
-    keys, data, rules = _Keys.read(data), _Keys.fold(data), melee(USUAL_SYSTEM)
-    given = {"terrain": _with_terrain(data).get("terrain", {}), "rules": keys.rules or {}}
-    setting = merged({"rules": {"style": keys.style or "lively"}}, rules.setting.fold(given))
-    setting = rules.setting.read(setting).data()
-    party, name = _read_party(keys.party, temperament)
-    foes, ground = _read_side(keys.foes, "foes", temperament), rules.ground(setting)
+    keys, data = _Keys.read(data), _Keys.fold(data)
+    system, rules = keys.ruleset, roster(keys.ruleset)
+    given = merged({}, {"terrain": _with_terrain(data).get("terrain"), "rules": keys.rules})
+    usual = merged(dict(rules.usual_rulings), {"style": keys.style})
+    blank = {key: Data() for key in rules.setting.annotations()} | {"rules": usual}
+    setting = rules.setting.read(merged(blank, rules.setting.fold(given))).data()
+    party, name = _read_party(keys.party, system, temperament)
+    foes, ground = _read_side(keys.foes, "foes", system, temperament), rules.ground(setting)
     if keys.hidden:
+        if not in_pairs(system):
+            raise InputError("is for brawls. A scene has no ties to hide. Remove it.", key="hidden")
         foes = [each.but(keys=rules.changed(each.keys, rules.knacks["hide"])) for each in foes]
     with _under("foes"):
         members = [*(party := enlisted((), party)), *enlisted(party, foes)]
     members = [disarmed(each) for each in members] if keys.unarmed else members
     with _under("terrain"):
         world = placed(ground, World(members={each.name: each.but(square=None) for each in members}), members)
+    if not in_pairs(system):
+        world = _with_holds(world)
+        situation_of(system, setting, world).check()
     title = keys.title or f"{name or 'The party'} against {_summary(foes)}"
-    return EncounterPlan(title, setting, world, name, data, source, unarmed=keys.unarmed)
+    return EncounterPlan(title, setting, world, name, data, source, system, keys.unarmed)
+
+
+def _with_holds(world: World) -> World:
+    with _under("holding"):
+        marks = {name: each.mark for name, each in world.members.items()}
+        holders = (each for each in world.members.values() if each.holds)
+        return world.having(*(each.but(holds=one_meant(each.holds or "", marks)[0]) for each in holders))
 
 
 def _with_terrain(data: Data) -> Data:
@@ -102,28 +120,32 @@ def _with_terrain(data: Data) -> Data:
         return data | {"terrain": library.read_entry("terrain", name)}
 
 
-def _read_party(given: object, temperament: str) -> tuple[list[Member], str | None]:
+def _read_party(given: object, system: str, temperament: str) -> tuple[list[Member], str | None]:
     """With the name of the saved party whose wounds they have, if any."""
     if isinstance(given, str):
         with _under("party"):
             saved: Party | None = (named := read_party(given))
         members = list(named.members)
+        if any(each.system != system for each in members):
+            raise InputError(
+                f"is {named.name}, who play by other rules. Change `ruleset`, or the party.", key="party"
+            )
     else:
-        saved = party_of(members := _read_side(given, "party", temperament))
+        saved = party_of(members := _read_side(given, "party", system, temperament))
     members = [with_saved_wounds(each, saved) for each in members]
     return [
-        each if each.hp else each.but(fate="knocked out") for each in members
+        each if each.hp else each.but(fate=roster(system).down) for each in members
     ], saved.name if saved else None
 
 
-def _read_side(entries: object, key: str, temperament: str) -> list[Member]:
+def _read_side(entries: object, key: str, system: str, temperament: str) -> list[Member]:
     entries = entries if isinstance(entries, list) else [entries]
     if not entries:
         raise InputError('has nobody in it. Add a fighter, like "thug".', key=key)
     found: list[Member] = []
     for number, entry in enumerate(entries, 1):
         with _under(f"{key}.{number}"):
-            found += read_entry(entry, foe=key == "foes", temperament=temperament)
+            found += read_entry(entry, foe=key == "foes", system=system, temperament=temperament)
         with _under(key):
             enlisted((), found)  # A very long list is refused before all of it is read.
     return found

@@ -13,9 +13,10 @@ from trainer.stored import Count, Share, Stored
 from trainer.wording import listed
 from yomi.advice.character import MASTER
 from yomi.core.interventions import Brink
-from yomi.core.melee import Fate, Melee, Square
+from yomi.core.melee import Fate, Melee, Roster, Square
 from yomi.core.protocol import SYSTEMS, ruleset
 from yomi.core.section import Data
+from yomi.core.skirmish import Act, Role, Situation, Skirmish
 from yomi.core.text import closest
 from yomi.errors import InputError
 from yomi.play.orders import Decide, Shoot, Wound
@@ -29,9 +30,26 @@ USUAL_SYSTEM = SYSTEMS[0]
 
 @cache
 def melee(system: str) -> Melee:
-    if (found := ruleset(system).melee()) is None:
-        raise InputError(f"is {system}, whose fights are only ever between two.", key="system")
+    found = ruleset(system).melee()
+    assert found is not None
     return found
+
+
+@cache
+def skirmish(system: str) -> Skirmish:
+    if (found := ruleset(system).skirmish()) is None:
+        raise InputError(f"is {system}, whose fights are only ever between two.", key="ruleset")
+    return found
+
+
+@cache
+def in_pairs(system: str) -> bool:
+    """Whether its encounters are made of brawls. Otherwise they are scenes."""
+    return ruleset(system).melee() is not None
+
+
+def roster(system: str) -> Roster:
+    return melee(system) if in_pairs(system) else skirmish(system)
 
 
 class Note(Stored):
@@ -70,6 +88,16 @@ class Member(Stored):
     """Settles a tie of initiative."""
     fate: Fate | None = None
     """Why they are out of the fight."""
+    holds: str | None = None
+    """In a scene, whom they have hold of. Their `initiative` there is the shot that they are on."""
+
+    @property
+    def role(self) -> Role:
+        return Role(self.foe, self.keys, self.hp, max(int(self.initiative or 0), 0), self.holds, self.fate)
+
+    @property
+    def summary(self) -> str:
+        return roster(self.system).health_words(self.keys, self.hp)
 
     @property
     def kind(self) -> str:
@@ -78,7 +106,7 @@ class Member(Stored):
 
     @property
     def most(self) -> int:
-        return melee(self.system).health(self.keys)[1]
+        return roster(self.system).health(self.keys)[1]
 
     @property
     def wounds(self) -> int:
@@ -87,7 +115,7 @@ class Member(Stored):
     @property
     def now(self) -> Data:
         """Their keys, as they stand."""
-        return melee(self.system).with_health(self.keys, self.hp) | {"name": self.name}
+        return roster(self.system).with_health(self.keys, self.hp) | {"name": self.name}
 
     @property
     def stamina(self) -> int:
@@ -195,6 +223,19 @@ class Pile(Stored):
         return self.but(moves=self.moves | {name: move})
 
 
+class Underway(Stored):
+    """An act in a scene, while it waits for its answer or its dice."""
+
+    act: Act
+    defended: bool | None = None
+    rolls: tuple[int, ...] = ()
+
+
+class SceneFacts(Stored):
+    underway: Underway | None = None
+    ending: str = ""
+
+
 class World(Stored):
     members: dict[str, Member] = Field(default_factory=dict)
     round: Count = 0
@@ -214,6 +255,8 @@ class World(Stored):
     doubts: tuple[Doubt, ...] = ()
     attacks: tuple[Annotated[Shoot | Wound, Field(discriminator="kind")], ...] = ()
     """Those of one order that are yet to be made."""
+    scene: SceneFacts | None = None
+    """None unless it is a scene that has begun. `round` then counts its sequences."""
 
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
@@ -266,13 +309,17 @@ class World(Stored):
 
     @property
     def over(self) -> bool:
+        if self.scene:
+            return bool(self.scene.ending)
         sides = {each.foe for each in self.standing}
         return self.round > 0 and len(sides) < 2 and not (self.brawls or self.challenge or self.clash)
 
     @property
     def under_way(self) -> bool:
         """Whether a question has to be answered before anything else can be done."""
-        return bool(self.challenge or (self.clash and self.clash.begun))
+        return bool(
+            self.challenge or (self.clash and self.clash.begun) or (self.scene and self.scene.underway)
+        )
 
     @property
     def choosing(self) -> Pile | None:
@@ -301,6 +348,11 @@ class World(Stored):
 
     def taken(self, *besides: str) -> set[Square]:
         return {each.square for each in self.standing if each.square and each.name not in besides}
+
+
+def situation_of(system: str, setting: Data, world: World) -> Situation:
+    cast = {name: each.role for name, each in world.members.items()}
+    return skirmish(system).situation(setting, cast, world.round)
 
 
 class Line(Stored):

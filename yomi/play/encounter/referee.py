@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
-from typing import Any
+from typing import Any, Self
 
 from trainer.game import Side
 from trainer.match.engine import Match
@@ -22,7 +22,7 @@ from yomi.play.encounter.counsel import Counsel
 from yomi.play.encounter.moment import Fights, Moment
 from yomi.play.encounter.party import Party
 from yomi.play.encounter.players import Players
-from yomi.play.encounter.record import Clash, Doubt, EncounterRecord, Engagement, Event, Pile, World
+from yomi.play.encounter.record import Clash, Doubt, EncounterRecord, Engagement, Event, Member, Pile, World
 from yomi.play.table.brinks import going_on
 from yomi.play.table.deeds import NO_WIN, Free, Improvised, OutsideAttack, improvise, latest_win, stunt
 from yomi.play.table.versions import VersionedFight
@@ -105,7 +105,7 @@ class EncounterState:
         steps = range(len(self.worlds) - 1, 0, -1)
         return next(n for n in steps if not ((clash := self.worlds[n - 1].clash) and clash.begun))
 
-    def stamped(self, record: EncounterRecord) -> "EncounterState":
+    def stamped(self, record: EncounterRecord) -> Self:
         """With a record that differs only in its bookkeeping, so that nothing is worked out again."""
         same = replace(self, record=record)
         vars(same).update(match=self.match, counsel=self.counsel, prompt=self.prompt)
@@ -127,7 +127,7 @@ class EncounterState:
                     totals[name] += each.hp - before.members[name].hp
         return totals
 
-    def with_wounds(self, wounds: Mapping[str, int]) -> "EncounterState":
+    def with_wounds(self, wounds: Mapping[str, int]) -> Self:
         """With those of a saved party, once nothing is under way. This replaces any earlier news of them."""
 
         def differing(world: World) -> dict[str, int]:
@@ -146,15 +146,19 @@ class EncounterState:
         people.catch_up(moment, hp)
         return own._with(moment, outside=True)
 
-    def without_news(self) -> "EncounterState":
+    def without_news(self) -> Self:
         """As its own latest step left it."""
         return self._cut(-1).without_news() if self.record.entries[-1].outside else self
 
-    def noting(self, aside: str, **changes: Any) -> "EncounterState":
+    def noting(self, aside: str, **changes: Any) -> Self:
         """After a step that only changes the record, which undoing does not change back."""
         moment = self.moment()
         moment.tell(aside, kind="aside")
         return self._with(moment, **changes)
+
+    def scores(self, member: Member) -> dict[str, str]:
+        """All that can be changed of a fighter."""
+        return people.scores(self.moment(), member)
 
     def weigh(self, order: orders.Shoot) -> ShotAdvice:
         moment = self.moment()
@@ -162,9 +166,7 @@ class EncounterState:
         fight, state = moment.fights.at(moment.scenario(brawl))
         return shoot(fight, Side.of(deed.at), deed.hit, Dice.parse(deed.damage), state)
 
-    def after(
-        self, order: orders.Command, party: Party | None = None, *, follows: bool = False
-    ) -> "EncounterState":
+    def after(self, order: orders.Command, party: Party | None = None, *, follows: bool = False) -> Self:
         """Raises `InputError` or `PlayError` if it cannot be done. Nothing here ever changes."""
         match order:
             case orders.Plain(kind="undo"):
@@ -185,7 +187,7 @@ class EncounterState:
         shown = (*self.record.shown, seal) if seal and not moment.world.choosing else self.record.shown
         return self._with(moment, follows=follows, shown=shown[-_SEALS_KEPT:])._run_on()
 
-    def _after_doubt(self, given: orders.Respond, *, follows: bool) -> "EncounterState | None":
+    def _after_doubt(self, given: orders.Respond, *, follows: bool) -> Self | None:
         """None if it answers something else. A further move in a brawl that waits means that it goes on."""
         world = self.world
         own = world.doubts_of(given.who) if given.who else world.doubts
@@ -202,7 +204,7 @@ class EncounterState:
         asked = now.world.clash or now.world.choosing or now.world.waits_for(now.world.turn or "")
         return now.after(given, follows=True) if asked else now
 
-    def _run_on(self) -> "EncounterState":
+    def _run_on(self) -> Self:
         """With a step for each further attack or pair that can be settled now."""
         world, pile, moment = self.world, self.world.pile, self.moment()
         if world.clash or world.challenge:
@@ -270,8 +272,8 @@ class EncounterState:
 
     def _with(
         self, moment: Moment, *, outside: bool = False, follows: bool = False, **changes: object
-    ) -> "EncounterState":
-        brawls.settle(moment)
+    ) -> Self:
+        self._settle(moment)
         if len(self.record.entries) > MAX_STEPS:
             raise TooLargeError(f"An encounter holds {MAX_STEPS:,} steps. Save the party, and start another.")
         if moment.world.over and not self.world.over:
@@ -281,11 +283,14 @@ class EncounterState:
         record = self.record.model_copy(update={"entries": (*self.record.entries, event), **changes})
         return replace(self, record=record, worlds=(*self.worlds, moment.world), remark="")
 
-    def _cut(self, steps: int, remark: str = "") -> "EncounterState":
+    def _settle(self, moment: Moment) -> None:
+        brawls.settle(moment)
+
+    def _cut(self, steps: int, remark: str = "") -> Self:
         record = self.record.model_copy(update={"entries": self.record.entries[:steps]})
         return replace(self, record=record, worlds=self.worlds[:steps], remark=remark)
 
-    def _undo(self) -> "EncounterState":
+    def _undo(self) -> Self:
         if len(self.worlds) == 1:
             raise InputError("There is nothing to undo.")
         lines, steps = [line for entry in self.latest for line in entry.lines], len(self.latest)
@@ -295,7 +300,7 @@ class EncounterState:
         remark = f"Undone: {told[-1]}" if told else f"Undone: it is {before.turn}'s turn again."
         return self._cut(-steps, remark)
 
-    def _back(self) -> "EncounterState":
+    def _back(self) -> Self:
         """If the latest step ran on by itself, only its last die or choice is taken back and asked for."""
         entry, earlier = self.record.entries[-1], self.worlds[-2:][0]
         if (clash := entry.played or self.world.clash) is None or not clash.begun:
@@ -316,13 +321,13 @@ class EncounterState:
         remark = " ".join(("One step back.", *clash.entries[-1].story[-1:]))
         return replace(before._with(moment, follows=entry.follows), remark=remark)
 
-    def _dice(self, *, real: bool) -> "EncounterState":
+    def _dice(self, *, real: bool) -> Self:
         changed = replace(self, record=self.record.model_copy(update={"real_dice": real}), remark="")
         if not real and self.world.clash and self.prompt.roll:
             return changed.after(orders.Respond())
         return replace(changed, remark="Dice will be asked for." if real else "Dice will be rolled for you.")
 
-    def _improvise(self, deed: Improvised) -> "EncounterState":
+    def _improvise(self, deed: Improvised) -> Self:
         """The steps since the moves were shown are taken back, and told afresh as one."""
         clash = self.record.entries[-1].played or self.world.clash
         if clash is None or clash.kind != "exchange" or not clash.begun:

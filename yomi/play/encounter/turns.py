@@ -16,7 +16,7 @@ def with_initiative(moment: Moment, member: Member, typed: str = "", key: str = 
         score = read_initiative(typed) if typed.strip() else member.initiative
     if score is None:
         purpose = f"initiative {member.name}"
-        score = moment.rules.initiative(member.keys, moment.setting, lambda dice: moment.roll(dice, purpose))
+        score = moment.roster.initiative(member.keys, moment.setting, lambda dice: moment.roll(dice, purpose))
     return member.but(initiative=score, precedence=moment.sheet(member).precedence)
 
 
@@ -62,5 +62,7 @@ def _next(moment: Moment, world: World) -> str | None:
 
 def outcome(world: World) -> str:
     """Of an encounter that is over."""
+    if world.scene:
+        return world.scene.ending
     sides = {each.foe for each in world.standing}
     return "Nobody is left standing" if not sides else "The foes win" if True in sides else "The party wins"

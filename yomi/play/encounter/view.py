@@ -11,12 +11,13 @@ from trainer.wording import listed
 from yomi.core.melee import Ground, Square
 from yomi.core.scale import Scale
 from yomi.play import orders
-from yomi.play.encounter import counsel, people, piles
+from yomi.play.encounter import counsel, piles
 from yomi.play.encounter.counsel import Offer
 from yomi.play.encounter.moment import Moment
 from yomi.play.encounter.notes import words_of
 from yomi.play.encounter.record import Member, World
 from yomi.play.encounter.referee import EncounterState
+from yomi.play.encounter.scene import SceneState
 from yomi.play.stage import Button, Stage, asking, stage
 from yomi.play.story import OPENED_SEAL
 from yomi.play.table.view import match_view, prompt_json
@@ -35,6 +36,8 @@ class Figure:
     """For their colour: "a" is the party, and "b" its foes."""
     hp: int
     most: int
+    summary: str
+    """Their health in words."""
     initiative: float | None
     square: Square | None
     """None if they are not on the map."""
@@ -57,6 +60,7 @@ class EncounterView(View):
     id: str
     revision: int
     title: str
+    ruleset: str
     round: int
     turn: str | None
     position: str
@@ -104,7 +108,7 @@ class EncounterView(View):
         return replace(shown, earlier=earlier, lines=lines)
 
     def to_json(self) -> dict[str, Any]:
-        plain = "id revision title round turn position advice advised improviser notes log news steps"
+        plain = "id revision title ruleset round turn position advice advised improviser notes log news steps"
         plain += " real_dice party warning pair"
         ground = {key: getattr(self.ground, key) for key in ("rows", "legend", "features")}
         return {
@@ -150,11 +154,12 @@ def view_of(
         own=None,
         id=name,
         title=record.title,
+        ruleset=record.system,
         round=world.round,
         turn=None if world.over else world.turn,
         position=position(now.world, now.prompt),
-        fighters=tuple(_figure(moment, each) for each in world.order),
-        ground=moment.rules.ground(record.setting, world.spent),
+        fighters=tuple(_figure(now, moment, each) for each in world.order),
+        ground=moment.roster.ground(record.setting, world.spent),
         names=names,
         asked=asked,
         scale=Scale(bool(now.fight and now.fight[0].scenario.score_is_chance)),
@@ -175,11 +180,15 @@ def view_of(
 def position(world: World, prompt: Prompt) -> str:
     if world.over or not world.round:
         return prompt.text.rstrip(".") if world.over else "Not yet begun"
+    if world.scene:
+        return f"Sequence {world.round}" + (
+            f", shot {world.members[world.turn].initiative}" if world.turn else ""
+        )
     foes = sum(each.foe for each in world.standing)
     return f"Round {world.round}, {len(world.standing) - foes} against {foes}"
 
 
-def _figure(moment: Moment, member: Member) -> Figure:
+def _figure(now: EncounterState, moment: Moment, member: Member) -> Figure:
     world, name = moment.world, member.name
     opponents, notes = tuple(world.opponents(name)), moment.sheet(member).notes
     for brawl in world.brawls_of(name):
@@ -187,6 +196,8 @@ def _figure(moment: Moment, member: Member) -> Figure:
             notes = (f"at height {height}", *notes)
     if limit := world.limit(name):
         notes = (f"gives up at {limit}", *notes)
+    if isinstance(now, SceneState):
+        notes = now.situation.notes(name)[0]
     temp = (f"{member.temp} temporary hp",) if member.temp else ()
     return Figure(
         name,
@@ -194,6 +205,7 @@ def _figure(moment: Moment, member: Member) -> Figure:
         Side(member.foe).key,
         member.hp,
         member.most,
+        member.summary,
         member.initiative,
         None if member.fate else member.square,
         name == world.turn and not world.over,
@@ -202,16 +214,20 @@ def _figure(moment: Moment, member: Member) -> Figure:
         opponents,
         notes,
         (*temp, *words_of(world, member)),
-        people.scores(moment, member),
-        tuple(_offers(moment, member)),
+        now.scores(member),
+        tuple(_offers(now, moment, member)),
     )
 
 
-def _offers(moment: Moment, member: Member) -> list[Offer]:
+def _offers(now: EncounterState, moment: Moment, member: Member) -> list[Offer]:
     world, name = moment.world, member.name
+    acts = now.offers_on(name) if isinstance(now, SceneState) else []
     if member.fate:
-        return [Offer("back into the fight", orders.Personal(kind="rally", who=name))] if member.hp else []
+        back = "wakes" if member.fate == "unconscious" else "back into the fight"
+        return [*acts, Offer(back, orders.Personal(kind="rally", who=name))] if member.hp else []
     found = [Offer("leave the fight", orders.Personal(kind="leave", who=name))]
+    if isinstance(now, SceneState):
+        return [*acts, *found]
     found[:0] = (
         Offer(switch.label, orders.Change(who=name, changes=dict(switch.changes)), switch.note)
         for switch in moment.sheet(member).switches

@@ -16,6 +16,7 @@ from yomi.play.encounter import view as referees
 from yomi.play.encounter.counsel import NEXT
 from yomi.play.encounter.encounter import Encounter
 from yomi.play.encounter.record import Pile
+from yomi.play.encounter.scene import SceneState
 from yomi.play.seats import player_view
 from yomi.play.seats.player_view import PlayerView, Reveal, SeatQuestion, SeenFighter, Shows, sight_of
 from yomi.play.seats.versus import Versus
@@ -33,14 +34,17 @@ class InEncounter:
 
     @property
     def people(self) -> Mapping[str, str]:
-        return {name: name for name, each in self.session.now.world.members.items() if not each.foe}
+        now = self.session.now
+        party = (each for each in now.world.members.values() if not each.foe)
+        return {each.name: each.name for each in party if now.moment().sheet(each).acts}
 
     def sight(self, who: str, shows: Shows) -> PlayerView:
         whole, entries = self.session.view, self.session.now.record.entries
         story = tuple(line.seen for entry in entries for line in entry.lines if line.seen)
         figures = tuple(self._figure(each, who, shows) for each in whole.fighters)
         ground = player_view.map_of(whole.ground.rows, whole.ground.legend, whole.ground.features)
-        notes: tuple[str, ...] = (f"Round {whole.round}.",) if whole.round else ()
+        period = "Sequence" if self.session.now.world.scene else "Round"
+        notes: tuple[str, ...] = (f"{period} {whole.round}.",) if whole.round else ()
         own, theirs, world = self._own_match(who), "", self.session.now.world
         if own and (fought := self.session.now.fight):
             notes += fought[0].scene(fought[1]).seen
@@ -68,6 +72,8 @@ class InEncounter:
         whole, world = self.session.view, self.session.now.world
         if world.over and not world.clash:
             return SeatQuestion("over", "The fight is over.")
+        if isinstance(now := self.session.now, SceneState):
+            return _in_scene(now, who)
         if (own := world.doubts_of(who)) and not world.under_way:
             question = doubts.question(world, own[0])
             answers = (each for each in question.choices if each.action not in question.withheld)
@@ -121,7 +127,8 @@ class InEncounter:
         against = (f"against {listed(whole.brawling)}",) if whole.against else ()
         doing = (whole.fate,) if whole.fate else against
         seen = () if whole.fate else now.moment().sheet(now.world.members[whole.name]).seen
-        health, summary = whole.hp / whole.most, f"{whole.hp}/{whole.most} hp"
+        seen = now.situation.notes(whole.name)[1] if isinstance(now, SceneState) else seen
+        health, summary = whole.hp / whole.most, whole.summary
         standing = Standing(
             whole.name, health, summary, (*doing, *whole.conditions, *whole.notes), (*doing, *seen)
         )
@@ -131,6 +138,15 @@ class InEncounter:
             standing, whole.mark, whole.side, "nothing" if whole.fate else shows, you=you
         )
         return replace(found, square=whole.square, acting=whole.acting, near=you or who in whole.brawling)
+
+
+def _in_scene(now: SceneState, who: str) -> SeatQuestion:
+    if now.asked != who:
+        return SeatQuestion("wait", f"Waiting for {now.asked or 'initiative'}.")
+    if found := now.possibilities:
+        buttons = tuple(Button(each.label, each.label) for each in found.each)
+        return SeatQuestion("choice", found.asked, buttons, listed=len(buttons) > 2)
+    return player_view.to_roll(roll) if (roll := now.prompt.roll) else SeatQuestion("wait", "")
 
 
 class Seated(Protocol):

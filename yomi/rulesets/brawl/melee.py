@@ -86,6 +86,8 @@ class _AmongOthers(BrawlScenario):
 class Brawls:
     fighter = Fighter
     setting = _Setting
+    usual_rulings: Mapping[str, object] = {"style": "lively"}
+    down: Fate = "knocked out"
     several = SeveralOnOne()
     moves = BrawlInterventions.moves
     kindred = ("hidden",)
@@ -127,6 +129,9 @@ class Brawls:
     def with_health(self, keys: Data, left: int) -> Data:
         most = self.health(keys)[1]
         return keys | ({"hp": most} if left == most else {"hp": left, "max_hp": max(left, most)})
+
+    def health_words(self, keys: Data, left: int) -> str:
+        return f"{left}/{self.health(keys)[1]} hp"
 
     def initiative(self, keys: Data, setting: Data, roll: Callable[[Dice], int]) -> int:
         return roll(_D20) + Rulings.read(setting.get("rules", {})).modifier(Fighter.read(keys).dexterity)

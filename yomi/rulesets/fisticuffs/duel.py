@@ -11,7 +11,7 @@ from yomi.core.memo import remembered
 from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
 from yomi.rulesets.fisticuffs import facts
-from yomi.rulesets.fisticuffs.outcomes import Effect, applied, effects, rolled, table_results
+from yomi.rulesets.fisticuffs.outcomes import Effect, applied, effects, rolled
 from yomi.rulesets.fisticuffs.rules import (
     ATTACKS,
     INITIATIVE_FACES,
@@ -80,7 +80,7 @@ class Duel:
             told = f"{self.words.attempt(moves[0])}."
             return Step(state._replace(announced=moves[0].action), told, seen=told)
         move = moves[-1] if reply else moves[0]
-        effect, checks = rolled(self.rules, state, move, lambda *check: roll(self._wanted(move, *check)))
+        effect, checks = rolled(self.rules, state, move, lambda *check: roll(self.words.wanted(move, *check)))
         after = applied(self.rules, state, move, effect)
         winner = _winner(move, effect, state) if self._guessing(turn) else None
         story = self.words.story(state, move, effect, checks, after)
@@ -169,16 +169,6 @@ class Duel:
         passive, active = (self.rules.bands(move, target)[-1].difficulty for move in moves)
         value, defence = self.rules.attack_value(moves[0], own), self.words.defence(moves[-1], target)
         return f"{self.words.attempt(moves[0])}: {value} against {passive}, or {active} with a {defence}"
-
-    def _wanted(self, move: Attempt, attacking: bool, value: int, difficulty: int) -> Roll:
-        what = self.words.action(move.actor, move.action)
-        if move.action is Action.HOLD and not attacking:
-            what = "Strength check"
-        elif move.action is Action.INCAPACITATE:
-            what = "knock-out blow"
-        seen = f"{self.words.name(move.actor)}'s {what}"
-        label = f"{seen}, {value} against {difficulty}"
-        return Roll(label, "exploding d6-d6", table_results(), move.actor.side, seen)
 
     def _next_sequence(self, step: Step[Position], roll: Roller) -> Step[Position]:
         """`step`, followed by initiative if it ended a sequence and the duel goes on."""

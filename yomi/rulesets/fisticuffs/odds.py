@@ -147,7 +147,7 @@ def _notes(scenario: DuelScenario) -> tuple[str, ...]:
 
 def _action_odds(rules: Rules, position: Position, moves: tuple[Attempt, ...]) -> ActionOdds:
     move = moves[0]
-    passive, *defended = (_chances(rules, position, each) for each in moves)
+    passive, *defended = (chances_of(rules, position, each) for each in moves)
     escapes: tuple[ActionOdds, ...] = ()
     if move.action is Action.HOLD:
         held = position._replace(holder=move.actor.side)
@@ -156,7 +156,7 @@ def _action_odds(rules: Rules, position: Position, moves: tuple[Attempt, ...]) -
     return ActionOdds(str(move.action), label, passive, defended[0] if defended else None, escapes)
 
 
-def _chances(rules: Rules, position: Position, move: Attempt) -> Chances:
+def chances_of(rules: Rules, position: Position, move: Attempt) -> Chances:
     own, other = position.conditions[move.actor.side], position.conditions[move.target]
     if move.action not in ATTACKS:
         return _escape(rules, position, move)

@@ -6,6 +6,7 @@ from yomi.core.coaching import Coach
 from yomi.core.form import Form
 from yomi.core.progress import Progress, silent
 from yomi.core.protocol import Odds, Report, RuleSet
+from yomi.core.skirmish import Skirmish
 from yomi.errors import InputError
 from yomi.rulesets.fisticuffs.scenario import DuelScenario
 
@@ -42,6 +43,11 @@ class _Fisticuffs(RuleSet[DuelScenario, "Duel"]):
         from yomi.rulesets.fisticuffs.coach import DuelCoach
 
         return DuelCoach(fight)
+
+    def skirmish(self) -> Skirmish:
+        from yomi.rulesets.fisticuffs.skirmish import Scenes
+
+        return Scenes()
 
     def odds(self, scenario: DuelScenario) -> Odds:
         from yomi.rulesets.fisticuffs.odds import odds

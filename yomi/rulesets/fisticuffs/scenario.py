@@ -1,15 +1,17 @@
 """What a Fisticuffs scenario file holds: two Feng Shui fighters, and the rulings."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from contextlib import suppress
 from typing import Annotated, ClassVar, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ModelWrapValidatorHandler, field_validator, model_validator
 
 from trainer.wording import counted, listed
-from yomi.core.fields import Flag, Name, one_of, several, whole
+from yomi.core.fields import Flag, Name, one_of, read_flag, several, whole
 from yomi.core.protocol import Scenario
 from yomi.core.section import Section, misplaced
 from yomi.errors import InputError
+from yomi.rulesets.fisticuffs import sheet
 
 MAX_STAT = 50
 MAX_SHOT = 60
@@ -53,6 +55,14 @@ class Special(Section):
     escapes: Flag = False
 
 
+class Weapon(Section):
+    ALIASES: ClassVar[Mapping[str, str]] = {"dmg": "damage"}
+    AFTER_NAME: ClassVar[str] = "damage"
+
+    name: Name | None = None
+    damage: Stat
+
+
 class Partner(Section):
     """A helper who acts on fixed shots and cannot be attacked."""
 
@@ -88,11 +98,15 @@ class Fighter(Section):
         "dmg": "damage",
         "shots": "shot",
         "wound_points": "wounds",
+        "bod": "body",
+        "ref": "reflexes",
+        "gun": "weapon",
     }
     FOREIGN: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("hp", "max_hp", "hit_points"), f"{_BRAWL_KEY} Use `wounds` and `out_at`."),
         **dict.fromkeys(("dex", "dexterity"), f"{_BRAWL_KEY} Use `dodge` and `speed`."),
-        **dict.fromkeys(("punch", "weapon"), f"{_BRAWL_KEY} Use `damage` or `special`."),
+        "punch": f"{_BRAWL_KEY} Use `damage` or `weapon`.",
+        **dict.fromkeys(("chi", "mind", "move", "agility", "fortune"), "plays no part here. Remove it."),
         **dict.fromkeys(("size", "disarmed", "item", "height", "hit", "throw"), f"{_BRAWL_KEY} Remove it."),
         "held": "is not a key here. Give the other fighter holding = true.",
     }
@@ -118,6 +132,29 @@ class Fighter(Section):
     fu: Fu = Field(default_factory=Fu)
     special: Special | None = None
     partner: Partner | None = None
+    # A sheet's own words. Reading turns them into the keys above.
+    guns: Stat | None = None
+    sorcery: Stat | None = None
+    creature_powers: Stat | None = None
+    weapon: Weapon | None = None
+    body: Stat | None = None
+    reflexes: Stat | None = None
+
+    @classmethod
+    def missing(cls, given: Container[str]) -> list[str]:
+        implied = sheet.implied({key: True for key in cls.annotations() if key in given})
+        return [key for key in super().missing(given) if key not in implied]
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _from_sheet(cls, data: object, check: ModelWrapValidatorHandler[Self]) -> Self:
+        if not isinstance(data, Mapping):
+            return check(data)
+        with suppress(InputError):  # `check` says what is wrong with a flag.
+            flags = {key: read_flag(data[key]) for key in ("mook", "bystander") if key in data}
+            data = sheet.implied({**data, **flags}) | dict(data)
+        given = (fighter := check(data)).data()
+        return fighter if (keys := sheet.in_rule_keys(given)) == given else check(keys)
 
     @property
     def _best_skill(self) -> int:

@@ -63,8 +63,8 @@ class _Solution:
 
 
 class Values:
-    def __init__(self, rules: Rules, progress: Progress) -> None:
-        self._rules = rules
+    def __init__(self, rules: Rules, progress: Progress, *, keep: bool = True) -> None:
+        self._rules, self._keep = rules, keep
         self._progress = progress
         fighters = [fighter.model_dump(exclude=_NOT_RULES) for fighter in rules.fighters]  # type: ignore[arg-type]
         rulings = rules.rulings.model_dump(exclude={"sequences"})
@@ -107,7 +107,8 @@ class Values:
         values = solve_stages(self._rules, wounds, stages, known, self._progress)
         solution = _Solution(wounds, {stage.name: stages[stage] for stage in values})
         solution.arrays = {stage.name: array for stage, array in values.items()}
-        solution.write(self._key)
+        if self._keep:
+            solution.write(self._key)
         self._progress(1.0)
         self._solutions.append(solution)
         self.solved += sum(map(len, stages.values())) * len(wounds[0]) * len(wounds[1])

@@ -1,9 +1,9 @@
 """A duel in words: who is who, where things stand, and what just happened."""
 
-from trainer.game import Side
+from trainer.game import Roll, Side
 from trainer.wording import counted
 from yomi.core.scene import Scene, Standing
-from yomi.rulesets.fisticuffs.outcomes import Effect, SkillCheck
+from yomi.rulesets.fisticuffs.outcomes import Effect, SkillCheck, table_results
 from yomi.rulesets.fisticuffs.rules import (
     ATTACKS,
     ESCAPES,
@@ -16,6 +16,7 @@ from yomi.rulesets.fisticuffs.rules import (
     Position,
     Rules,
 )
+from yomi.rulesets.fisticuffs.sheet import GUNS
 
 _CLEAR_LEAD = 0.1
 """The gap in health, from 0 to 1, at which one fighter counts as winning."""
@@ -150,7 +151,7 @@ class Words:
         ranged = self._rules.is_ranged(move.actor, move.action)
         deed = {
             Action.STRIKE: f"fires at {whom}" if ranged else f"strikes at {whom}",
-            Action.SPECIAL: f"uses {power} on {whom}",
+            Action.SPECIAL: f"fires at {whom}" if power == GUNS else f"uses {power} on {whom}",
             Action.HOLD: f"goes for a hold on {whom}",
             Action.INCAPACITATE: f"tries to {'choke' if choking else 'knock'} {whom} out",
             Action.ESCAPE: f"strains against {whom}'s grip",
@@ -194,6 +195,16 @@ class Words:
             what = "escape" if move.action in ESCAPES else "hold" if move.action is Action.HOLD else "attack"
             told += f": the {what} {'works' if effect.gripped else 'fails'}"
         return ". ".join(filter(None, (told, self._ending(after, numbers=False)))) + "."
+
+    def wanted(self, move: Attempt, attacking: bool, value: int, difficulty: int) -> Roll:
+        what = self.action(move.actor, move.action)
+        if move.action is Action.HOLD and not attacking:
+            what = "Strength check"
+        elif move.action is Action.INCAPACITATE:
+            what = "knock-out blow"
+        seen = f"{self.name(move.actor)}'s {what}"
+        label = f"{seen}, {value} against {difficulty}"
+        return Roll(label, "exploding d6-d6", table_results(), move.actor.side, seen)
 
     def new_sequence(self, clock: Clock) -> str:
         a, b = (f"{self.names[side]} on shot {clock.counts[side]}" for side in Side)

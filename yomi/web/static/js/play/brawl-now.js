@@ -5,7 +5,7 @@ import { moveButtons } from "./dock.js";
 import { button, capital, card, closeSheet, fill, h, notice, sheet } from "../lib/dom.js";
 import { choiceField, clearErrors, flagField, form, picker, segments, showError, textField, values } from "../lib/fields.js";
 import { recall, remember } from "../lib/memory.js";
-import { recruiting } from "../setup/recruit.js";
+import { getShelf, recruiting } from "../setup/recruit.js";
 import { matching } from "../lib/search-list.js";
 import { openWith } from "./table.js";
 import { carryOn } from "../train/train.js";
@@ -22,6 +22,7 @@ const MOST_SUGGESTED = 3;
 const MOVES = ["punch", "dodge", "grab"].map((action) => ({ action, label: action }));
 const SIZES = { medium: "Medium", large: "Large", huge: "Huge", gargantuan: "Gargantuan" };
 const CONTESTS = { stronger: "Stronger", quicker: "Quicker", tougher: "Tougher" };
+const FLAGS = { unarmed: "Unarmed", knockout: "To a knock-out", hidden: "Hide the foe's scores" };
 const NUMBER = { inputmode: "numeric", onfocus: selectAll };
 
 /** What was last entered, until the page is closed: the next brawl is often in the same room. @type {Keys} */
@@ -63,8 +64,7 @@ export async function brawlNow(root, { menus, signal }) {
   }
 
   async function addHeroes() {
-    /** @type {import("../setup/recruit.js").Shelf} */
-    const shelf = await get("prepare", signal);
+    const shelf = await getShelf("brawl", signal);
     const add = async (/** @type {Keys[]} */ ...more) => {
       const members = shelf.parties.find(({ name }) => name === heroes.party)?.members ?? [];
       const kept = await post("prepare/party", { name: heroes.party, party: [...members, ...more] }, signal);
@@ -176,7 +176,10 @@ export async function brawlNow(root, { menus, signal }) {
       h("div.fields", textField("a.hp", "", "", NUMBER), textField("b.hp", "", last["b.hp"] ?? "", { ...NUMBER, "data-of": "" })),
       sketch,
       segments("ground", "Ground", grounds, last.ground in grounds ? last.ground : "open", { look: "chips.one-row" }),
-      h("div.row.flags", flagField("unarmed", "Unarmed", last.unarmed), flagField("knockout", "To a knock-out", last.knockout)),
+      h(
+        "div.row.flags",
+        Object.entries(FLAGS).map(([key, label]) => flagField(key, label, last[key])),
+      ),
       h(
         "details",
         h("summary", "Dice and temperament"),

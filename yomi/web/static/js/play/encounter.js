@@ -8,7 +8,7 @@ import { saveStory, somethingElse } from "./stunts.js";
 import { bar } from "../lib/mix.js";
 import { drawStage, ended, question } from "./play.js";
 import { follow } from "./session.js";
-import { figureSheet, moreSheet, order, woundSheet } from "./referee.js";
+import { figureSheet, isScene, moreSheet, order, woundSheet } from "./referee.js";
 
 /** @typedef {import("./session.js").Shown} Shown */
 /** @typedef {import("./referee.js").Figure} Figure */
@@ -51,9 +51,9 @@ function draw(live, before) {
   });
 }
 
-/** @param {Figure} figure */
-const state = ({ fate, conditions, brawling }) =>
-  fate ?? [...conditions, ...(brawling.length ? [`v ${brawling.join(", ")}`] : [])].join(", ");
+/** @param {Figure} figure @param {boolean} scene Its notes are the shot counter and the holds. */
+const state = ({ fate, conditions, brawling, notes }, scene) =>
+  fate ?? [...(scene ? notes : []), ...conditions, ...(brawling.length ? [`v ${brawling.join(", ")}`] : [])].join(", ");
 
 /** @param {Shown} live @param {Encounter} view */
 const roster = (live, view) =>
@@ -64,9 +64,9 @@ const roster = (live, view) =>
         [
           pieceToken(each),
           h("b", each.name),
-          h("span", `${each.hp}/${each.most}`),
+          h("span", each.summary.replace(/ (hp|wounds)$/, "")),
           bar(each.hp / each.most),
-          state(each) && h("small", state(each)),
+          state(each, isScene(view)) && h("small", state(each, isScene(view))),
         ],
         () => figureSheet(live, each),
         { id: `figure-${i}`, "data-side": each.side, "data-out": Boolean(each.fate), "aria-current": each.acting },
@@ -86,7 +86,7 @@ function nextStep(live, view) {
         h("a.button", { href: "#encounter" }, "Another encounter"),
       ),
     );
-  if (view.round === 0)
+  if (asking.kind === "wait")
     return [
       view.switches.map(({ label, note, order: { kind, ...given } }) =>
         button(`${label} (${note})`, () => live.tap(kind, given), { class: "quiet" }),
@@ -132,12 +132,12 @@ function turnButtons(live, view) {
 /** @param {Shown} live @param {Encounter} view */
 function initiativeSheet(live, view) {
   const field = (/** @type {Figure} */ { name, initiative }) =>
-    textField(name, name, String(initiative ?? ""), { inputmode: "numeric", placeholder: "rolled for you" });
+    textField(name, name, String((view.round ? null : initiative) ?? ""), { inputmode: "numeric", placeholder: "rolled for you" });
   sheet(
     "Initiative",
     form(
       (/** @type {Record<string, string>} */ scores) => order(live, { kind: "initiative", scores }),
-      h("div.fields", view.fighters.map(field)),
+      h("div.fields", view.fighters.filter(({ fate }) => !(fate && view.round)).map(field)),
       submit("Begin"),
     ),
   );

@@ -1,23 +1,26 @@
 // What a game master can do in an encounter besides answering: the sheets behind a fighter, and More.
 
-import { complain, get } from "../lib/api.js";
+import { complain } from "../lib/api.js";
 import { squareField } from "./board.js";
 import { bullets, button, capital, closeSheet, h, sheet } from "../lib/dom.js";
 import { form, segments, submit, textField } from "../lib/fields.js";
 import { scoresSheet, storyButton } from "./stunts.js";
-import { partySheet, recruiting } from "../setup/recruit.js";
+import { getShelf, partySheet, recruiting } from "../setup/recruit.js";
+import { SCENE } from "../setup/scene-setup.js";
 
 /**
  * @typedef {import("./session.js").Shown} Shown
  * @typedef {{ kind: string } & Record<string, unknown>} Command
  * @typedef {{ label: string, note: string, order: Command }} Offer
- * @typedef {import("./board.js").Piece & { hp: number, most: number, initiative: number | null, fate: string | null,
+ * @typedef {import("./board.js").Piece & { hp: number, most: number, summary: string, initiative: number | null, fate: string | null,
  *   brawling: string[], conditions: string[], notes: string[], scores: Record<string, string>, offers: Offer[] }} Figure
- * @typedef {import("./play.js").View & { round: number, turn: string | null, over: boolean, fighters: Figure[],
+ * @typedef {import("./play.js").View & { ruleset: string, round: number, turn: string | null, over: boolean, fighters: Figure[],
  *   ground: import("./board.js").Ground, advice: string, advised: string | null, offered: boolean, warning: string,
  *   pair: string, improviser: string | null, notes: string[], log: string[], real_dice: boolean, party: string | null,
  *   prompt: { default: string | null }, switches: Offer[], forcible: { action: string, label: string }[] }} Encounter
  */
+
+export const isScene = (/** @type {Encounter} */ view) => view.ruleset === SCENE;
 
 const viewOf = (/** @type {Shown} */ live) => /** @type {Encounter} */ (live.now);
 
@@ -39,10 +42,10 @@ const tapped =
 /** @param {string} label @param {string} note @param {() => unknown} act */
 const item = (label, note, act) => button([h("span", label), h("small", note)], act);
 
-const amountField = () => textField("amount", "Hit points, like 7", "", { inputmode: "numeric" });
+const amountField = (scene = false) => textField("amount", `${scene ? "Wounds" : "Hit points"}, like 7`, "", { inputmode: "numeric" });
 
 /** @param {Shown} live @param {Figure} figure */
-export function figureSheet(live, { name: who, hp, most, fate, brawling, notes, scores, offers }) {
+export function figureSheet(live, { name: who, summary, fate, brawling, notes, scores, offers }) {
   const { ground, fighters } = viewOf(live);
   const move = () =>
     sheet(
@@ -58,25 +61,28 @@ export function figureSheet(live, { name: who, hp, most, fate, brawling, notes, 
   const set = (/** @type {Record<string, string>} */ changes) => order(live, { kind: "change", who, changes });
   /** @param {{ amount: string }} given @param {string} kind */
   const wound = ({ amount }, kind) => (kind === "temp" ? set({ temp: amount }) : order(live, { kind, who, amount }));
-  const health = `${hp} of ${most} hit points${scores.temp === "0" ? "" : ` and ${scores.temp} temporary`}`;
+  const scene = isScene(viewOf(live));
+  const health = Number(scores.temp) ? `${summary} and ${scores.temp} temporary` : summary;
+  const offered = h(
+    "div.choices",
+    offers.map((each) => item(capital(each.label), each.note, tapped(live, each.order))),
+  );
   const brawl = brawling.length > 0 && `in a brawl with ${brawling.join(" and ")}`;
   sheet(
     who,
     h("p.muted", [health, fate, brawl, ...notes].filter(Boolean).join(", ")),
+    scene && offered,
     form(
       wound,
-      h("div.typed.wounding", amountField(), submit("Hurt", "hurt"), submit("Heal", "heal", ""), submit("Temp", "temp", "")),
+      h("div.typed.wounding", amountField(scene), submit("Hurt", "hurt"), submit("Heal", "heal", ""), !scene && submit("Temp", "temp", "")),
     ),
     form(set, h("div.typed", textField("note", "Notes, like prone, blessed for 3 rounds", scores.note), submit("Note", "", ""))),
     h(
       "div.row.even",
-      button("Weapon, rage, scores…", change),
+      button(scene ? "Shot, hold, scores…" : "Weapon, rage, scores…", change),
       ground.rows.length > 0 && !fate && button("Move…", move),
     ),
-    h(
-      "div.choices",
-      offers.map((each) => item(capital(each.label), each.note, tapped(live, each.order))),
-    ),
+    !scene && offered,
   );
 }
 
@@ -162,7 +168,7 @@ export function moreSheet(live) {
 
 /** @param {Shown} live */
 async function joinSheet(live) {
-  const shelf = await get("prepare", live.signal);
+  const shelf = await getShelf(viewOf(live).ruleset, live.signal);
   let latest = live;
   const join = (/** @type {boolean} */ foe) => async (/** @type {object} */ entry) => {
     latest = (await latest.change("join", { entry, foe })) ?? latest;

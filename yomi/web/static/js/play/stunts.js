@@ -2,7 +2,7 @@
 
 import { complain, get } from "../lib/api.js";
 import { squareField } from "./board.js";
-import { button, closeSheet, download, h, sheet } from "../lib/dom.js";
+import { button, capital, closeSheet, download, h, sheet } from "../lib/dom.js";
 import { flagField, form, segments, submit, textField } from "../lib/fields.js";
 
 /** @type {Record<string, string>} */
@@ -29,6 +29,15 @@ const LABELS = {
   blows: "Blows",
   size: "Size",
 };
+/** @type {Record<string, string>} */
+const SCENE_LABELS = {
+  shot: "Shot",
+  holding: "Has hold of",
+  martial_arts: "Martial Arts",
+  "special.av": "Guns, or the special attack",
+  "special.damage": "Its damage",
+};
+const SCENE_IN_SIGHT = ["wounds", "shot", "daze", "holding"];
 const IN_SIGHT = ["hp", "weapon", "str", "dex", "con", "initiative", "resists", "disarmed"];
 
 /**
@@ -83,12 +92,13 @@ export const edits = (given, before) =>
  */
 export function scoresSheet(name, scores, send) {
   const bare = (/** @type {string} */ key) => key.replace(/^[ab]\./, "");
+  const [labels, inSight] = "wounds" in scores ? [SCENE_LABELS, SCENE_IN_SIGHT] : [LABELS, IN_SIGHT];
   const field = (/** @type {string} */ key) => {
-    const [label, value] = [LABELS[bare(key)] ?? bare(key), scores[key]];
+    const [label, value] = [labels[bare(key)] ?? capital(bare(key)), scores[key]];
     return ["true", "false"].includes(value) ? flagField(key, label, value === "true") : textField(key, label, value);
   };
   const keys = Object.keys(scores);
-  const first = IN_SIGHT.flatMap((each) => keys.filter((key) => bare(key) === each));
+  const first = inSight.flatMap((each) => keys.filter((key) => bare(key) === each));
   sheet(
     `Change ${name}`,
     form(

@@ -8,7 +8,8 @@ import { fileInput, notSaved, resume } from "./files.js";
 import { shareButton } from "./links.js";
 import { recall, remember } from "../lib/memory.js";
 import { ENCOUNTER, keysOf, opened, source } from "./snapshots.js";
-import { fighterSheet, partySheet, recruiting } from "./recruit.js";
+import { fighterSheet, getShelf, partySheet, recruiting } from "./recruit.js";
+import { SCENE, aimFields, personSummary } from "./scene-setup.js";
 import { carryOn } from "../train/train.js";
 
 /**
@@ -19,11 +20,13 @@ import { carryOn } from "../train/train.js";
 
 const PAUSE_MS = 400;
 const [OWN_MAP, PAINTED] = ["(its own)", "(painted)"];
+const BRAWL = "brawl";
 const ONE_SIDED = "Add somebody to each side.";
 const EMPTY = { system: ENCOUNTER, party: [], foes: [] };
 
 const encounter = () => keysOf(draftOf(ENCOUNTER));
 const hasBothSides = () => encounter().party.length > 0 && encounter().foes.length > 0;
+const rulesetOf = (/** @type {Keys} */ keys) => keys.ruleset ?? BRAWL;
 const ruling = (/** @type {string} */ key) => key.replace("rules.", "");
 
 /**
@@ -31,16 +34,16 @@ const ruling = (/** @type {string} */ key) => key.replace("rules.", "");
  * @param {{ menus: { forms: Record<string, any> }, signal: AbortSignal, onReturn: (act: () => void) => void }} context
  */
 export async function prepare(root, { menus, signal, onReturn }) {
-  /** @type {import("./recruit.js").Shelf} */
-  const shelf = await get("prepare", signal);
-  const { unfinished } = await get("encounters", signal);
   /** @type {Keys} */
   let draft = draftOf(ENCOUNTER);
+  const shelf = await getShelf(rulesetOf(draft), signal);
+  const { unfinished } = await get("encounters", signal);
   /** @type {Keys[]} */
   const past = [];
   const [fields, preview] = [h("div.stack"), h("div.stack", { "aria-live": "polite" })];
+  const start = startForm(signal);
   const undo = button([icon("undo"), "Undo"], () => show(past.pop() ?? draft), { id: "undo", class: "quiet" });
-  const layout = menus.forms[shelf.system];
+  const layout = menus.forms[BRAWL];
   /** @type {(import("./controls.js").Field & { options: Record<string, string> })[]} */
   const rulings = layout.fight.flatMap((/** @type {any} */ group) => (group.heading ? [] : group.fields));
   const rules = () => ({ ...layout.new.rules, ...draft.rules });
@@ -67,7 +70,9 @@ export async function prepare(root, { menus, signal, onReturn }) {
   function show(next) {
     if (next !== draftOf(ENCOUNTER)) keep(next);
     draft = next;
-    fill(fields, header(), partyCard(), sideCard("Foes", "foes"));
+    if (rulesetOf(draft) !== shelf.system) return restock();
+    fill(fields, opening(), partyCard(), sideCard("Foes", "foes"), settingCard());
+    start.querySelector("[data-field=lean]").hidden = shelf.system === SCENE;
     undo.disabled = !past.length;
     clearErrors(root);
     stop();
@@ -75,11 +80,22 @@ export async function prepare(root, { menus, signal, onReturn }) {
     timer = setTimeout(compare, PAUSE_MS);
   }
 
+  function restock() {
+    stop();
+    preview.ariaBusy = "true";
+    getShelf(rulesetOf(draft), signal).then((found) => {
+      Object.assign(shelf, found);
+      show(draft);
+    }, complain);
+  }
+
   async function compare() {
     solving = new AbortController();
     try {
-      const { usual } = await post("check", { scenario: { system: shelf.system, rules: rules() } }, solving.signal);
-      for (const { key } of rulings) fields.querySelector(`[name="${key}"]`).value = rules()[ruling(key)] ?? usual[key];
+      if (shelf.system === BRAWL) {
+        const { usual } = await post("check", { scenario: { system: BRAWL, rules: rules() } }, solving.signal);
+        for (const { key } of rulings) fields.querySelector(`[name="${key}"]`).value = rules()[ruling(key)] ?? usual[key];
+      }
       fill(preview, await compared(solving.signal));
     } catch (error) {
       if (superseded(error)) return;
@@ -88,12 +104,22 @@ export async function prepare(root, { menus, signal, onReturn }) {
     preview.ariaBusy = "false";
   }
 
-  function header() {
+  function opening() {
     const chooser = fileInput(redraw);
     const known = shelf.encounters.map(({ name, about }) => [
       about || name,
       () => post("prepare/open", { name }, signal).then((keys) => resume(opened(keys, name), redraw), complain),
     ]);
+    const empty = (/** @type {Keys} */ more) => () => resume(opened({ ...EMPTY, ...more }), redraw);
+    const others = [
+      ["An empty one", empty({})],
+      ["An empty Feng Shui scene", empty({ ruleset: SCENE })],
+      ["A file", () => chooser.click()],
+    ];
+    return h("div.row", picker("open-encounter", "Open", [["Encounters", known], notSaved(redraw), ["Other", others]]), chooser);
+  }
+
+  function settingCard() {
     const asFile = () =>
       post("prepare/download", { encounter: encounter(), ...source(draft.$origin) }, signal).then(download, complain);
     const own = typeof draft.terrain === "object";
@@ -116,28 +142,23 @@ export async function prepare(root, { menus, signal, onReturn }) {
       });
     const onUnarmed = (/** @type {{ target: HTMLInputElement }} */ { target }) =>
       change({ unarmed: target.checked || undefined });
+    const saved = shelf.parties.find(({ name }) => name === draft.party);
     const onTitle = (/** @type {{ target: HTMLInputElement }} */ { target }) =>
       keep((draft = { ...draft, title: target.value }));
     return card(
       "",
       h(
-        "div.row",
-        picker("open-encounter", "Open", [
-          ["Encounters", known],
-          notSaved(redraw),
-          ["Other", [["An empty one", () => resume(opened(EMPTY), redraw)], ["A file", () => chooser.click()]]],
-        ]),
-        button("Download", asFile),
-        shareButton(encounter),
-        chooser,
-      ),
-      h(
         "div.fields",
         textField("title", "Title", draft.title ?? "", { placeholder: "optional", oninput: onTitle }),
-        choiceField("terrain", "Ground", grounds, own ? OWN_MAP : (draft.terrain ?? "open"), { onchange: onGround }),
-        rulings.map(rulingField),
-        flagField("unarmed", "Unarmed", draft.unarmed, { onchange: onUnarmed }),
+        shelf.system === SCENE
+          ? aimFields(draft, Array.isArray(draft.party) ? draft.party : (saved?.members ?? []), (next) => change({ rules: next }))
+          : [
+              choiceField("terrain", "Ground", grounds, own ? OWN_MAP : (draft.terrain ?? "open"), { onchange: onGround }),
+              rulings.map(rulingField),
+              flagField("unarmed", "Unarmed", draft.unarmed, { onchange: onUnarmed }),
+            ],
       ),
+      h("div.row.even", button("Download", asFile), shareButton(encounter)),
     );
   }
 
@@ -150,7 +171,7 @@ export async function prepare(root, { menus, signal, onReturn }) {
       const put = (/** @type {Keys} */ keys) => change({ [key]: entries.with(i, keys) });
       const count = each.count ?? 1;
       const fewer = () => (count > 1 ? put({ ...each, count: count - 1 }) : change({ [key]: entries.toSpliced(i, 1) }));
-      const about = `${each.hp} hp, Str ${each.str} Dex ${each.dex} Con ${each.con}`;
+      const about = shelf.system === SCENE ? personSummary(each) : `${each.hp} hp, Str ${each.str} Dex ${each.dex} Con ${each.con}`;
       return h(
         "div.listed",
         button([h("b", count > 1 ? `${count} × ${each.name}` : each.name), h("small.muted", about)], () => fighterSheet(each, foe, shelf, put), { class: "quiet" }),
@@ -174,12 +195,12 @@ export async function prepare(root, { menus, signal, onReturn }) {
     }
     const party = shelf.parties.find(({ name }) => name === draft.party);
     const rest = async () => {
-      Object.assign(shelf, await post("prepare/rest", { name: draft.party }, signal));
+      Object.assign(shelf, await post("prepare/rest", { name: draft.party, system: shelf.system }, signal));
       show(draft);
       toast("The party has rested.");
     };
     const erase = async () => {
-      Object.assign(shelf, await post("prepare/delete", { name: draft.party }, signal));
+      Object.assign(shelf, await post("prepare/delete", { name: draft.party, system: shelf.system }, signal));
       closeSheet();
       change({ party: party?.members ?? [] });
     };
@@ -199,8 +220,8 @@ export async function prepare(root, { menus, signal, onReturn }) {
 
   /** @param {{ name: string, replace: boolean }} given */
   async function keepParty(given) {
-    const kept = await post("prepare/party", { ...given, party: draft.party }, signal);
-    Object.assign(shelf, await get("prepare", signal));
+    const kept = await post("prepare/party", { ...given, party: draft.party, system: shelf.system }, signal);
+    Object.assign(shelf, await getShelf(shelf.system, signal));
     closeSheet();
     change({ party: kept.name });
   }
@@ -212,7 +233,7 @@ export async function prepare(root, { menus, signal, onReturn }) {
     h(
       "div.columns",
       fields,
-      card("Who should take on whom", preview, startForm(signal)),
+      h("div.stack", card("", start), card("Who should take on whom", preview)),
     ),
   );
   show(draft);
@@ -224,7 +245,7 @@ function startForm(signal) {
   const start = async (/** @type {{ real: boolean, lean: boolean }} */ { real, lean }) => {
     if (!hasBothSides()) throw new Refusal({ message: ONE_SIDED });
     remember("table", { ...recall("table"), real });
-    location.hash = `table/${(await post("encounters", { encounter: encounter(), real, lean }, signal)).id}`;
+    location.hash = `table/${(await post("encounters", { encounter: encounter(), real, lean: lean && rulesetOf(encounter()) === BRAWL }, signal)).id}`;
   };
   return form(
     start,
