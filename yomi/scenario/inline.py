@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any, get_args
 
 from trainer.wording import listed
@@ -128,7 +129,10 @@ def _starts_keys(words: list[str], model: type[Section]) -> bool:
             return "." in first or not rest or model.spelling(rest[0]) in known
         if inner := model.table(key):  # `Special Agent` and `Fu Manchu` are names.
             owns = any(inner.spelling(word) in inner.annotations() or word == "none" for word in rest)
-            return bool(inner.AFTER_NAME or "." in first or owns)
+            unfinished = (
+                rest[1:2] and model.spelling(rest[1]) in model.required() and rest[0].isalpha()
+            )  # `Weapon Master ma 9`
+            return bool((inner.AFTER_NAME and not unfinished) or "." in first or owns)
         return key in _WORDY or known[key] is bool or bool(rest and re.search(r"[\d?]", rest[0]))
     return len(key) > 4 and "Did you mean" in model.unknown(key) and bool(rest and rest[0].isdigit())
 
@@ -137,7 +141,7 @@ def _grouped(words: list[str], model: type[Section]) -> dict[str, list[str]]:
     """The words under each dotted key. After `partner Lin`, a partner's keys are Lin's."""
     groups: dict[str, list[str]] = {}
     key = ""
-    for word in words:
+    for word, after in zip_longest(words, words[1:], fillvalue=""):
         table = key.partition(".")[0]
         inner = model.table(table)
         if key and not groups[key] and not model.table(key) and _type(key, model) is not bool:
@@ -150,6 +154,9 @@ def _grouped(words: list[str], model: type[Section]) -> dict[str, list[str]]:
             and _type(own, model)
         ):
             key = own
+        elif inner and key == table and inner.spelling(after) in inner.required():  # `special Sorcery av 15`
+            groups[key].append(word)
+            continue
         elif not key or model.spelling(word.partition(".")[0]) in model.annotations():
             key = model.spelling(word)
         else:

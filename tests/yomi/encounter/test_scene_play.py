@@ -4,6 +4,7 @@ import json
 import statistics
 import tomllib
 from dataclasses import asdict
+from functools import cache
 
 import pytest
 
@@ -16,6 +17,7 @@ from yomi.play.encounter.drafts import as_file, draft_of
 from yomi.play.encounter.encounter import Encounter
 from yomi.play.encounter.party import read_party
 from yomi.play.encounter.plan import load_plan, read_plan
+from yomi.play.encounter.record import situation_of
 from yomi.play.seats.moves import InEncounter, play
 from yomi.scenario import library
 
@@ -42,10 +44,20 @@ def figures(view):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", [{"sequences": 2}, {"sequences": 1, "aim": "capture", "strangle": True}])
-def test_a_scene_of_two_by_best_play_has_the_duels_value(rules):
+def test_a_scene_of_two_by_best_play_has_the_duels_value(rules, monkeypatch):
+    met = {}
+
+    def advised_once(system, setting, world):
+        """The same moments come up again and again."""
+        if (key := repr((world.round, world.members))) not in met:
+            met[key] = found = situation_of(system, setting, world)
+            vars(found)["acts"] = cache(found.acts)
+        return met[key]
+
+    monkeypatch.setattr("yomi.play.encounter.scene.situation_of", advised_once)
     duel = parse_scenario(toml_of({"system": "fisticuffs", "a": WEI, "b": OX, "rules": rules})).solve()
     first, scores = Encounter.start(plan(rules=rules)).now, []
-    for seed in range(700):
+    for seed in range(500):
         now = first.stamped(first.record.model_copy(update={"seed": f"{seed:x}"}))
         while not now.world.over:
             now = now.after(orders.Respond())

@@ -69,6 +69,16 @@ def test_a_line_with_guns_is_a_duel_and_only_a_mook_needs_no_attributes():
         Fighter.read({"guns": 8, "mook": "no"})
 
 
+def test_a_sheets_words_can_still_be_names():
+    stats = "ma 9 str 5 con 5 tgh 5 spd 5"
+    duel = load_scenario(a=f"Weapon Master {stats}", b=f"Big Guns {stats} special Sorcery av 15")
+    assert (duel.names, duel.b.special.name, duel.b.special.ranged) == (
+        ("Weapon Master", "Big Guns"),
+        "Sorcery",
+        False,
+    )
+
+
 def stand_off(**kidnapper):
     return {
         "Mei": role(False, 9, guns=15),

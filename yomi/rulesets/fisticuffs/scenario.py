@@ -62,6 +62,11 @@ class Weapon(Section):
     name: Name | None = None
     damage: Stat
 
+    @model_validator(mode="before")
+    @classmethod
+    def _damage_alone(cls, data: object) -> object:
+        return {"damage": data} if isinstance(data, int) else data
+
 
 class Partner(Section):
     """A helper who acts on fixed shots and cannot be attacked."""
@@ -100,7 +105,6 @@ class Fighter(Section):
         "wound_points": "wounds",
         "bod": "body",
         "ref": "reflexes",
-        "gun": "weapon",
     }
     FOREIGN: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("hp", "max_hp", "hit_points"), f"{_BRAWL_KEY} Use `wounds` and `out_at`."),
