@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 from yomi.core.protocol import Scenario, ruleset
 from yomi.core.section import Data, merged
 from yomi.errors import InputError, blaming
-from yomi.importers.sketch import Better, sketched
 from yomi.play.encounter.muster import read_entry
 from yomi.play.encounter.party import parties
 from yomi.play.encounter.record import USUAL_SYSTEM, melee
@@ -17,6 +17,8 @@ from yomi.scenario import library
 from yomi.scenario.load import UNARMED
 from yomi.scenario.toml_text import parse_toml
 from yomi.storage.home import bundled_folder
+
+Better = Literal["hero", "even", "foe"]
 
 OPEN_GROUND = "open"
 _SAMPLE_PARTY = "encounters/last-call.toml"
@@ -115,6 +117,8 @@ def _listed(name: str) -> Data:
 
 
 def _sketched(foe: Sketch, hero: Data, hp: str) -> Data:
+    from yomi.importers.sketch import sketched  # The importers would delay the static site's first answer.
+
     given = {"name": foe.name, "hp": hp, "size": foe.size, "punch": foe.damage, "soak": foe.soak}
     return sketched({key: value for key, value in given.items() if value.strip()}, hero, foe.better)
 

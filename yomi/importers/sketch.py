@@ -1,19 +1,16 @@
 """A foe that is on no list, from the little that a game master can say of it in a few seconds."""
 
 from collections.abc import Mapping
-from typing import Literal
 
 from yomi.core.section import Data
 from yomi.importers.creature.build import usual_strength
 from yomi.importers.fighters import Fighter
 
-Better = Literal["hero", "even", "foe"]
-
 _ORDINARY = 11
 
 
-def sketched(given: Data, hero: Data, better: Mapping[str, Better]) -> Data:
-    """`given` with the three scores. `better` says who has the higher `str`, `dex` and `con`.
+def sketched(given: Data, hero: Data, better: Mapping[str, str]) -> Data:
+    """`given` with the three scores. For `str`, `dex` and `con`, `better` is "hero", "even" or "foe".
 
     Each is as near to what is usual for the foe's size as that allows, since scores also add to damage.
     """

@@ -6,9 +6,9 @@ from trainer.game import Side
 from yomi.advice.character import MASTER, Character
 from yomi.app import brawl_now
 from yomi.app.advise import answer_against
+from yomi.app.brawl_now import Better
 from yomi.app.solve import answer
 from yomi.core.protocol import Scenario
-from yomi.importers.sketch import Better
 from yomi.play.table.table import TableRequest, start_table
 from yomi.web.jobs import progress
 from yomi.web.routes import Json, Routes, Sent

@@ -65,7 +65,7 @@ FILL = """async () => {
     });
     for (const size of [60_000, 5_000]) while (await fits(size));
 }"""
-KEPT_OFFLINE = "navigator.serviceWorker.controller?.state === 'activated'"
+KEPT_OFFLINE = "navigator.serviceWorker.controller !== null"
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ import { backupButton } from "../train/backup.js";
 import { Python } from "./python.js";
 import * as store from "./store.js";
 
+const RETRY_MS = 4000;
 const NOT_KEPT = "This browser will not let yomi save. What you do here ends with this tab, unless you back it up.";
 const STOPPED = "yomi could not load. Check the connection and reload. What was saved is safe.";
 
@@ -22,8 +23,7 @@ const python = new Python(places, {
   },
   ready() {
     loading.remove();
-    // Not sooner, or it would download everything a second time.
-    navigator.serviceWorker?.register("service-worker.js").catch(console.warn);
+    keepOffline(); // Not sooner, or it would download everything a second time.
   },
   saved() {
     if (!askedToKeep) navigator.storage?.persist?.();
@@ -48,6 +48,13 @@ host.fetch = async (address, options) => {
   const known = loading.isConnected && python.unasked && options.method === "GET" && (await firstAnswers)[address];
   return known ? new Response(known) : python.fetch(address, options);
 };
+
+/** On a poor connection it may fail partway. Each further try carries on from there. */
+function keepOffline(pause = RETRY_MS) {
+  const workers = navigator.serviceWorker;
+  workers?.register("service-worker.js").catch(console.warn);
+  if (workers) setTimeout(() => workers.controller || keepOffline(2 * pause), pause);
+}
 
 /** @param {string} words @param {HTMLElement} mend */
 function warn(words, mend) {
