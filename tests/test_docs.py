@@ -97,7 +97,7 @@ def flags(parameter):
 
 
 def test_source_files_that_are_named_exist():
-    path = r"`((?:yomi|solver|trainer|tests|benchmarks|data|\.ci)/[\w./-]*)`"
+    path = r"`((?:yomi|solver|trainer|tests|benchmarks|scripts|data|\.ci)/[\w./-]*)`"
     named = [(page.name, found) for page in PAGES for found in re.findall(path, prose(page))]
     assert named
     # In a checkout, the data is beside the package.
