@@ -16,8 +16,7 @@ import numpy as np
 from processes import yomi
 
 from trainer.game import Side, draw, random_roller
-from yomi.rulesets.fisticuffs.backward import reachable, wounds_ahead
-from yomi.rulesets.fisticuffs.rules import Rules
+from yomi.rulesets.fisticuffs.backward import positions_in, reachable, stage_of, wounds_ahead
 from yomi.scenario.inline import read_setting
 from yomi.scenario.load import load_scenario
 
@@ -38,6 +37,8 @@ CASES = (
     Case("with a melee partner", FRESH, 30),
     Case("with a partner, secret", (*FRESH, "rules.secret=true")),
     Case("with a partner, 3 sequences", (*FRESH, "rules.sequences=3")),
+    Case("enough sequences", (*FRESH, "a.partner=", "rules.aim=defeat", "rules.sequences=enough")),
+    Case("enough, with a partner", (*FRESH, "rules.aim=defeat", "rules.sequences=enough")),
 )
 TOO_LARGE = (*FRESH, "a.out_at=200", "b.out_at=200")
 
@@ -48,9 +49,9 @@ def solve(settings: tuple[str, ...], home: str, status: int = 0) -> tuple[float,
 
 
 def positions(settings: tuple[str, ...]) -> int:
-    rules = Rules(load_scenario("alive", settings=dict(map(read_setting, settings))))
-    a, b = wounds_ahead(rules, rules.start)
-    return len(a) * len(b) * sum(map(len, reachable(rules, rules.start, lambda *_: False).values()))
+    rules = load_scenario("alive", settings=dict(map(read_setting, settings))).solve().rules
+    wounds = wounds_ahead(rules, rules.start)
+    return positions_in(reachable(rules, wounds, [stage_of(rules.start)]), wounds)
 
 
 def speed() -> bool:
@@ -59,10 +60,12 @@ def speed() -> bool:
         f"{'duel':28} {'positions':>12} {'fresh s':>8} {'cached s':>9} {'ratio':>6} {'MB':>5} {'target s':>9}"
     )
     for case in CASES:
-        with tempfile.TemporaryDirectory() as home:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
             (fresh, megabytes), (cached, _) = solve(case.settings, home), solve(case.settings, home)
+            os.environ["YOMI_HOME"] = home
+            size = positions(case.settings)
         times = f"{fresh:8.2f} {cached:9.2f} {fresh / cached:6.1f} {megabytes:5.0f} {case.seconds or '-':>9}"
-        print(f"{case.name:28} {positions(case.settings):12,} {times}")
+        print(f"{case.name:28} {size:12,} {times}")
         met &= not (case.seconds and (fresh > case.seconds or megabytes > MEGABYTES))
     with tempfile.TemporaryDirectory() as home:
         refusal, _ = solve(TOO_LARGE, home, status=2)

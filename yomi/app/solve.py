@@ -10,7 +10,8 @@ from yomi.errors import InputError
 def report(fight: Fight[Any], state: Any = None, *, simulate: bool = True, seed: int = 0) -> Any:
     """What `yomi solve` shows, at `state` or at the start.
 
-    `simulate` adds a brawl's `outlook`, its estimated win chances and length, drawn with `seed`.
+    `simulate` adds a brawl's `outlook`, its estimated win chances and length, drawn with `seed`;
+    and a duel's, which is exact.
     """
     return fight.scenario.ruleset.report(fight, state, simulate=simulate, seed=seed)
 

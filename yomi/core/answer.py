@@ -13,12 +13,18 @@ _WORTH_SAYING = 0.05
 
 
 @dataclass(frozen=True)
-class Outlook:
-    """How a fight tends to end, as shares of `fights` simulations. One that somebody leaves is unfinished."""
+class Chances:
+    """How often a fight ends each way."""
 
     a_wins: float
     b_wins: float
     unfinished: float
+
+
+@dataclass(frozen=True)
+class Outlook(Chances):
+    """How a fight tends to end, as shares of `fights` simulations. One that somebody leaves is unfinished."""
+
     exchanges: float
     """Their mean length."""
     score: float
@@ -146,7 +152,7 @@ class Answer:
     """False if the headline says all that the mixes would."""
     caveat: str = ""
     warnings: Sequence[str] = ()
-    outlook: Outlook | None = None
+    outlook: Chances | None = None
     mend: Mapping[str, object] = field(default_factory=dict)
     """For a fight that mostly goes unfinished, dotted keys and values that would end it."""
     matrix: Matrix | None = None

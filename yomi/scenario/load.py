@@ -32,7 +32,8 @@ def load_scenario(
 
     `a` and `b` replace a fighter by name or in one line ("Mara hp 9 str 16 dex 12 con 14"), `terrain`
     replaces the ground by name, and `settings` changes dotted keys ({"b.disarmed": True}).
-    With both fighters given, no source is needed, and the rest is as in any new fight: a brawl is lively.
+    With both fighters given, no source is needed, and the rest is as in any new fight: a brawl is lively,
+    and a duel has enough sequences to be decided.
     """
     if source is None and not (a and b):
         raise InputError("Name a scenario, like `ledge`, or give both fighters, like `--a tamsin --b bear`.")

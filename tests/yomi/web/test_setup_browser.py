@@ -113,7 +113,9 @@ def test_a_large_map_is_typed_and_keeps_its_scroll(page):
 
 @first_visit
 def test_a_first_duel_is_plain_and_what_is_folded_is_named(page):
-    use_fisticuffs(page)
+    page.get_by_label("Fisticuffs", exact=True).check()
+    expect(page.locator("[name='rules.sequences']")).to_have_value("enough")
+    type_in(page, {"rules.sequences": "1"})
     expect(page.locator(".in-force")).to_have_count(0)
     type_in(page, {"a.partner.name": "Lin", "a.partner.av": "14", "a.partner.damage": "8"})
     type_in(page, {"a.partner.shots": "8, 5 and 2", "b.daze": "1"})

@@ -10,19 +10,19 @@ import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
-from itertools import combinations, groupby, islice
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from solver.arrays import Floats
-from solver.matrix import three
 from trainer.game import Side
 from trainer.wording import listed
 from yomi.core.memo import remembered
 from yomi.core.progress import Progress
 from yomi.errors import TooLargeError
+from yomi.rulesets.fisticuffs.best_play import best_shares, turn_value
 from yomi.rulesets.fisticuffs.outcomes import at_least, grip_chance, outcome_chance
 from yomi.rulesets.fisticuffs.rules import (
     ATTACKS,
@@ -52,6 +52,9 @@ KEEP_WHOLE = 100_000_000
 _STAGE_OVERHEAD = 20_000
 """A stage takes as long as this many positions, however small it is. Used only to report progress."""
 
+_REMEMBERED_BLOWS = 16
+"""Neighbouring stages mostly have the same dazes and moves. Each takes the room of about five stages."""
+
 _Indices = NDArray[np.intp]
 
 
@@ -70,6 +73,9 @@ class DuelStage(NamedTuple):
         return " ".join(map(str, (self.clock.sequences, *self.clock.counts, holder)))
 
 
+Stages = dict[DuelStage, Dazes]
+
+
 def wounds_ahead(rules: Rules, position: Position) -> Wounds:
     """The wound totals that each fighter can come to have and still stand."""
     a, b = (
@@ -79,15 +85,21 @@ def wounds_ahead(rules: Rules, position: Position) -> Wounds:
     return a, b
 
 
+def stage_of(position: Position) -> tuple[DuelStage, Dazes]:
+    a, b = position.conditions
+    return DuelStage(position.clock, position.holder), frozenset({(a.daze, b.daze)})
+
+
 def reachable(
-    rules: Rules, start: Position, solved: Callable[[DuelStage, Dazes], bool]
-) -> dict[DuelStage, Dazes]:
-    """The stages that can follow `start`, earliest first, stopping short of any that are `solved`."""
-    search = _Search(rules, wounds_ahead(rules, start))
-    search.add(
-        DuelStage(start.clock, start.holder),
-        frozenset({(start.conditions[0].daze, start.conditions[1].daze)}),
-    )
+    rules: Rules,
+    wounds: Wounds,
+    starts: Iterable[tuple[DuelStage, Dazes]],
+    solved: Callable[[DuelStage, Dazes], bool] = lambda stage, dazes: False,
+) -> Stages:
+    """`starts` and the stages that can follow, earliest first, stopping short of any that are `solved`."""
+    search = _Search(rules, wounds)
+    for start in starts:
+        search.add(*start)
     found = {}
     for stage, dazes in search.in_order():
         if not solved(stage, dazes):
@@ -96,30 +108,43 @@ def reachable(
     return found
 
 
+def positions_in(stages: Stages, wounds: Wounds) -> int:
+    return sum(map(len, stages.values())) * len(wounds[0]) * len(wounds[1])
+
+
+def fits_whole(stages: Stages, wounds: Wounds) -> bool:
+    return positions_in(stages, wounds) <= KEEP_WHOLE
+
+
+def last_first(stages: Stages, wounds: Wounds, progress: Progress) -> Iterator[tuple[DuelStage, Dazes]]:
+    """The stages in the order of solving. The ends of a sequence come before the rest of it."""
+    work, done = positions_in(stages, wounds) + _STAGE_OVERHEAD * len(stages), 0
+    for stage, dazes in reversed(stages.items()):
+        progress(done / work)
+        yield stage, dazes
+        done += positions_in({stage: dazes}, wounds) + _STAGE_OVERHEAD
+
+
 def solve_stages(
     rules: Rules,
     wounds: Wounds,
-    stages: Mapping[DuelStage, Dazes],
+    stages: Stages,
     known: Mapping[DuelStage, tuple[Dazes, Floats]],
     progress: Progress,
 ) -> dict[DuelStage, Floats]:
     """The values of `stages`, which are in order of play and lead only to each other and to `known`."""
-    cells = len(wounds[0]) * len(wounds[1])
-    sizes = {stage: len(dazes) * cells for stage, dazes in stages.items()}
-    whole = sum(sizes.values()) <= KEEP_WHOLE
-    work, done = sum(sizes.values()) + _STAGE_OVERHEAD * len(stages), 0
-    backward = _BackwardPass(rules, wounds, {*stages.values(), *(dazes for dazes, _ in known.values())})
+    whole = fits_whole(stages, wounds)
+    backward = BackwardPass(rules, wounds, {*stages.values(), *(dazes for dazes, _ in known.values())})
+    scores = Tally(rules.time_score)
     for stage, (dazes, values) in known.items():
-        backward.add(stage, dazes, values)
+        backward.add(scores, stage, dazes, values)
     sequence = 1
-    for stage in reversed(list(stages)):
-        progress(done / work)
+    for stage, dazes in last_first(stages, wounds, progress):
         if not whole and not stage.between_sequences and stage.clock.sequences > sequence:
             sequence = stage.clock.sequences
-            backward.forget(lambda old: old in stages and not old.between_sequences)
-        backward.add(stage, stages[stage], backward.values(stage, stages[stage]))
-        done += sizes[stage] + _STAGE_OVERHEAD
-    return {stage: block.values for stage, block in backward.blocks.items() if stage in stages}
+            scores.keep(lambda old: old in known)
+        backward.solve(stage, dazes, scores)
+    return {stage: block.values for stage, block in scores.blocks.items() if stage in stages}
 
 
 class _Search:
@@ -231,6 +256,16 @@ class _BlowTable(NamedTuple):
     """The chance of a fall times its score, by the same things."""
 
 
+class _StageBlow(NamedTuple):
+    """A `_BlowTable` for the rows of one stage."""
+
+    victim: Side
+    standing: Floats
+    """For wounds, by row and the other fighter's tier; for daze, by group of rows and both tiers."""
+    fallen: Floats | None
+    """At every position. None if the fall scores nothing."""
+
+
 class _AttackTable(NamedTuple):
     need: tuple[_Indices, _Indices]
     """Each side's part of the roll needed to hit, by daze and tier. Their sum indexes the other arrays."""
@@ -238,7 +273,28 @@ class _AttackTable(NamedTuple):
     blows: list[_BlowTable]
 
 
-class _BackwardPass:
+class Tally:
+    """An expected amount at each stage solved so far: A's score, or the chance of one kind of ending."""
+
+    def __init__(self, at_time: Callable[[Side | None, int, int], float], *, falls: bool = True) -> None:
+        self.at_time = at_time
+        """The amount when time runs out, from the holder and both fighters' wounds."""
+        self.falls = falls
+        """Whether a fall counts as it does in A's score. If not, it counts for nothing."""
+        self.blocks: dict[DuelStage, _Block] = {}
+
+    def at(self, position: Position) -> float:
+        """The amount at a position with the fewest wounds that were solved for."""
+        a, b = position.conditions
+        block = self.blocks[DuelStage(position.clock, position.holder)]
+        return float(block.values[block.rows[a.daze, b.daze], 0, 0])
+
+    def keep(self, wanted: Callable[[DuelStage], bool]) -> None:
+        """Forget the stages inside sequences that are not `wanted`."""
+        self.blocks = {at: block for at, block in self.blocks.items() if at.between_sequences or wanted(at)}
+
+
+class BackwardPass:
     def __init__(self, rules: Rules, wounds: Wounds, all_dazes: set[Dazes]) -> None:
         self._rules = rules
         self._wounds = wounds
@@ -252,89 +308,112 @@ class _BackwardPass:
         self._pairs = {dazes: np.array(sorted(dazes), np.intp).T for dazes in all_dazes}
         self._after = remembered(self._dazes_after)
         self._groups = remembered(self._grouped)
-        self.blocks: dict[DuelStage, _Block] = {}
+        self._blows = remembered(self._lay_out, _REMEMBERED_BLOWS)
 
-    def add(self, stage: DuelStage, dazes: Dazes, values: Floats) -> None:
-        self.blocks[stage] = _Block(self._rows[dazes], values)
+    def add(self, tally: Tally, stage: DuelStage, dazes: Dazes, values: Floats) -> None:
+        tally.blocks[stage] = _Block(self._rows[dazes], values)
 
-    def forget(self, unwanted: Callable[[DuelStage], bool]) -> None:
-        self.blocks = {stage: block for stage, block in self.blocks.items() if not unwanted(stage)}
-
-    def values(self, stage: DuelStage, dazes: Dazes) -> Floats:
-        rules = self._rules
-        actor = rules.to_act(stage.clock)
+    def solve(self, stage: DuelStage, dazes: Dazes, scores: Tally, *chances: Tally) -> None:
+        """Add a stage to `scores`, and to each of `chances` with the best play that the scores call for."""
+        actor, secret = self._rules.to_act(stage.clock), self._rules.rulings.secret
         if actor is None:
-            return self._between_sequences(stage, dazes)
-        payoffs = [[self._payoff(stage, dazes, move) for move in row] for row in rules.turn(actor, *stage)]
-        if actor.side is Side.A:
-            return _turn_value(payoffs, rules.rulings.secret)
-        return -_turn_value([[np.negative(x, out=x) for x in row] for row in payoffs], rules.rulings.secret)
+            for tally in (scores, *chances):
+                self.add(tally, stage, dazes, self._between_sequences(tally, stage, dazes))
+            return
+        turn = self._rules.turn(actor, *stage)
+        payoffs = [[self._payoff(scores, stage, dazes, move) for move in row] for row in turn]
+        if actor.side is Side.B:
+            payoffs = [[np.negative(x, out=x) for x in row] for row in payoffs]
+        value = turn_value(payoffs, secret)
+        self.add(scores, stage, dazes, -value if actor.side else value)
+        if not chances:
+            return
+        shares = zip(chain(*turn), chain(*best_shares(payoffs, value, secret)), strict=True)
+        played = [(move, share) for move, share in shares if share.any()]
+        for tally in chances:
+            total = np.zeros_like(value)
+            for move, share in played:
+                part = self._payoff(tally, stage, dazes, move)
+                part *= share
+                total += part
+            self.add(tally, stage, dazes, total)
 
-    def _between_sequences(self, stage: DuelStage, dazes: Dazes) -> Floats:
+    def _between_sequences(self, tally: Tally, stage: DuelStage, dazes: Dazes) -> Floats:
         if starts := self._rules.next_sequences(stage.clock):
-            blocks = (self.blocks[DuelStage(clock, stage.holder)] for clock in starts)
+            blocks = (tally.blocks[DuelStage(clock, stage.holder)] for clock in starts)
             return reduce(np.add, (_take(block, self._pairs[dazes]) for block in blocks)) / len(starts)
         a_wounds, b_wounds = self._wounds
-        scores = [[self._rules.time_score(stage.holder, a, b) for b in b_wounds] for a in a_wounds]
-        return np.tile(scores, (len(dazes), 1, 1))
+        amounts = [[tally.at_time(stage.holder, a, b) for b in b_wounds] for a in a_wounds]
+        return np.tile(amounts, (len(dazes), 1, 1))
 
-    def _payoff(self, stage: DuelStage, dazes: Dazes, move: Attempt) -> Floats:
-        """A's expected score after a move, at every position of a stage."""
+    def _payoff(self, tally: Tally, stage: DuelStage, dazes: Dazes, move: Attempt) -> Floats:
+        """The expected amount after a move, at every position of a stage."""
         rules, pairs, after = self._rules, self._pairs[dazes], self._after(move, dazes)
         clock = rules.tick(stage.clock, move)
-        block = self.blocks[DuelStage(clock, rules.holder_after(move))]
+        block = tally.blocks[DuelStage(clock, rules.holder_after(move))]
         unchanged = _take(block, after)
-        grips: Floats | float = 1.0
-        if move.action in ATTACKS:
-            attack = self._tables.attack(move)
-            need = attack.need[0][pairs[0], :, None] + attack.need[1][pairs[1], None, :]
-            if move.action in BLOWS:
-                result = unchanged * self._spread(attack.miss[need])
-                for blow in attack.blows:
-                    if move.action is Action.INCAPACITATE:
-                        self._daze(result, blow, need, block, after, self._groups(move, dazes, blow.victim))
-                    else:
-                        self._wound(result, blow, need, unchanged)
-                return result
-            grips = 1 - attack.miss[need]
+        if move.action in BLOWS:
+            miss, blows = self._blows(move, dazes)
+            result = unchanged * miss
+            for blow in blows:
+                if move.action is Action.INCAPACITATE:
+                    self._daze(result, blow, block, after, self._groups(move, dazes, blow.victim))
+                else:
+                    self._wound(result, blow, unchanged)
+                if tally.falls and blow.fallen is not None:
+                    result += blow.fallen
+            return result
+        grips = 1 - self._tables.attack(move).miss[self._need(move, dazes)] if move.action in ATTACKS else 1.0
         if move.action in GRIPS:
             side = move.actor.side
             grips = grips * np.expand_dims(self._tables.grip(move)[pairs[side]], 1 + side.other)
-            gain = _take(self.blocks[DuelStage(clock, rules.holder_after(move, gripped=True))], after)
+            gain = _take(tally.blocks[DuelStage(clock, rules.holder_after(move, gripped=True))], after)
             gain -= unchanged
             gain *= self._spread(grips)
             unchanged += gain
         return unchanged
 
-    def _wound(self, result: Floats, blow: _BlowTable, need: _Indices, ahead: Floats) -> None:
-        """Add the part of a payoff in which a blow wounds its victim."""
-        if blow.victim is Side.A:
-            result, need, ahead = result.swapaxes(1, 2), need.swapaxes(1, 2), ahead.swapaxes(1, 2)
-        tier_of = self._axes[blow.victim].tier_of
-        totals = np.arange(len(tier_of))
+    def _need(self, move: Attempt, dazes: Dazes) -> _Indices:
+        """The index into an attack's tables, by row, A's tier and B's tier."""
+        need, pairs = self._tables.attack(move).need, self._pairs[dazes]
+        found: _Indices = need[0][pairs[0], :, None] + need[1][pairs[1], None, :]
+        return found
+
+    def _lay_out(self, move: Attempt, dazes: Dazes) -> tuple[Floats, list[_StageBlow]]:
+        """A blow's chance to miss and its bands, picked from the tables for the rows of a stage."""
+        attack, need, blows = self._tables.attack(move), self._need(move, dazes), []
+        for victim, standing, fallen in attack.blows:
+            axis = self._axes[victim]
+            if move.action is Action.INCAPACITATE:
+                tiers = np.expand_dims(np.arange(len(axis.tiers)), victim.other)
+                rows = need, self._after(move, dazes)[victim][:, None, None], tiers
+                stands, falls = standing[rows][self._groups(move, dazes, victim)], self._spread(fallen[rows])
+            else:
+                at = (
+                    (need if victim else need.swapaxes(1, 2))[:, :, axis.tier_of],
+                    np.arange(len(axis.wounds)),
+                )
+                stands, falls = standing[at], fallen[at][:, self._axes[victim.other].tier_of]
+                falls = falls if victim else falls.swapaxes(1, 2)
+            blows.append(_StageBlow(victim, stands, np.ascontiguousarray(falls) if fallen.any() else None))
+        return self._spread(attack.miss[need]), blows
+
+    def _wound(self, result: Floats, blow: _StageBlow, ahead: Floats) -> None:
+        """Add the part of a payoff in which a blow wounds its victim and leaves them standing."""
         for tier, part in enumerate(self._axes[blow.victim.other].tiers):
-            rows = need[:, tier, tier_of], totals
-            hit = ahead[:, part] @ blow.standing[rows].swapaxes(1, 2)
-            hit += blow.fallen[rows][:, None]
-            result[:, part] += hit
+            if blow.victim is Side.A:
+                result[:, :, part] += blow.standing[:, tier] @ ahead[:, :, part]
+            else:
+                result[:, part] += ahead[:, part] @ blow.standing[:, tier].swapaxes(1, 2)
 
     def _daze(
-        self,
-        result: Floats,
-        blow: _BlowTable,
-        need: _Indices,
-        block: _Block,
-        after: _Indices,
-        groups: _Indices,
+        self, result: Floats, blow: _StageBlow, block: _Block, after: _Indices, groups: _Indices
     ) -> None:
-        """Add the part of a payoff in which a blow dazes its victim."""
-        victim = blow.victim
+        """Add the part of a payoff in which a blow dazes its victim and leaves them standing."""
+        victim, standing = blow.victim, blow.standing
         # A daze that is missing from the block has no chance, so it does no harm that -1 picks the last row.
         by_other = block.rows if victim else block.rows.T
         ahead = block.values[by_other[after[victim.other][groups[:, 0]]]]
-        tiers = np.expand_dims(np.arange(len(self._axes[victim].tiers)), victim.other)
-        rows = need, after[victim][:, None, None], tiers
-        standing = blow.standing[rows][groups]
         hit = np.empty((*groups.shape, *result.shape[1:]))
         for i, a_part in enumerate(self._axes[0].tiers):
             for j, b_part in enumerate(self._axes[1].tiers):
@@ -344,7 +423,6 @@ class _BackwardPass:
         place = np.empty(len(result), np.intp)
         place[groups.ravel()] = np.arange(groups.size)
         result += hit.reshape(-1, *result.shape[1:])[place]
-        result += self._spread(blow.fallen[rows])
 
     def _spread(self, by_tier: Floats) -> Floats:
         """From tiers to wound totals. An axis of length 1 is left to broadcast."""
@@ -376,23 +454,6 @@ def _row_table(dazes: Iterable[Sequence[int]], shape: tuple[int, int]) -> _Indic
     for row, (a, b) in enumerate(sorted(map(tuple, dazes))):
         rows[a, b] = row
     return rows
-
-
-def _turn_value(payoffs: Sequence[Sequence[Floats]], secret: bool) -> Floats:
-    """What the actor can guarantee, from each action's payoffs against `stand` and perhaps `defend`."""
-    sure = reduce(np.maximum, (reduce(np.minimum, row) for row in payoffs))
-    if not secret:
-        return sure
-    stand, defend = (reduce(np.maximum, (row[reply] for row in payoffs)) for reply in (0, -1))
-    mixed = np.minimum(stand, defend) > sure
-    rows = [(row[0][mixed], row[-1][mixed]) for row in payoffs]
-    best = sure[mixed]
-    # Against two replies, some best mix has only two actions, in shares that make the replies equal.
-    for r, s in combinations(rows, 2):
-        share = three.crossing(r[0] - r[1], s[0] - s[1])  # type: ignore[arg-type]
-        best = np.maximum(best, np.minimum(s[0] + share * (r[0] - s[0]), s[1] + share * (r[1] - s[1])))
-    sure[mixed] = best
-    return sure
 
 
 class _Tables:

@@ -11,6 +11,7 @@ from yomi.core.memo import remembered
 from yomi.core.progress import Progress, silent
 from yomi.core.scene import Scene
 from yomi.rulesets.fisticuffs import facts
+from yomi.rulesets.fisticuffs.best_play import ERROR
 from yomi.rulesets.fisticuffs.outcomes import Effect, applied, effects, rolled
 from yomi.rulesets.fisticuffs.rules import (
     ATTACKS,
@@ -22,12 +23,9 @@ from yomi.rulesets.fisticuffs.rules import (
     Position,
     Rules,
 )
-from yomi.rulesets.fisticuffs.scenario import DuelScenario
+from yomi.rulesets.fisticuffs.scenario import ENOUGH, DuelScenario
 from yomi.rulesets.fisticuffs.values import Values
 from yomi.rulesets.fisticuffs.words import Words
-
-ERROR = 1e-12
-"""Nothing is approximated, so this allows only for rounding."""
 
 _ROLL_INITIATIVE = ("roll initiative",)
 _REMEMBERED_TURNS = 4_096
@@ -41,15 +39,19 @@ class Duel:
 
     interventions = None
 
-    def __init__(self, scenario: DuelScenario, progress: Progress = silent) -> None:
+    def __init__(self, scenario: DuelScenario, progress: Progress = silent, *, ending: bool = False) -> None:
+        """`ending` works out how the duel ends along with its values, which is quicker than afterwards."""
         self.scenario = scenario
         self.rules = Rules(scenario)
+        self.values = Values(self.rules, progress)
+        self.ending = self.values.ending() if ending or scenario.rules.sequences == ENOUGH else None
+        if self.ending:
+            self.rules = Rules(scenario.changed({"rules.sequences": self.ending.sequences}))
         self.words = Words(self.rules)
         self.title = scenario.heading
         self.names = scenario.names
         self.sealed = scenario.rules.secret
         self.start = self.rules.start
-        self.values = Values(self.rules, progress)
         self._payoffs = remembered(self._work_out_payoffs, _REMEMBERED_TURNS)
         self._decisions = remembered(self._work_out_decision, _REMEMBERED_TURNS)
         self.values.at(self.start)

@@ -1,7 +1,7 @@
 """How the page asks for a duel."""
 
 from yomi.core.form import Form, Group, Label
-from yomi.rulesets.fisticuffs.scenario import DuelScenario, Fighter
+from yomi.rulesets.fisticuffs.scenario import ENOUGH, DuelScenario, Fighter
 
 _FIGHTER = (
     Group("", {"martial_arts": "Martial Arts", "strength": "Strength", "constitution": "Constitution"}),
@@ -87,6 +87,7 @@ def _settled(scenario: DuelScenario) -> DuelScenario:
 FORM = Form(
     fighter=_FIGHTER,
     fight=_FIGHT,
+    new={"rules": {"sequences": ENOUGH}},
     sample={
         "a": {
             "name": "Wei",

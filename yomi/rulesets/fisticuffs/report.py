@@ -1,19 +1,20 @@
 """What `solve` says of a duel: who acts, what each action is worth, whether to defend, and why."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
-from trainer.wording import capital, listed, percent, percents, points, score
-from yomi.core.answer import Answer, Listing, ListingRow, Mix, rulings_line
+from trainer.wording import capital, counted, listed, percent, percents, points, score
+from yomi.core.answer import Answer, Chances, Listing, ListingRow, Mix, rulings_line
+from yomi.core.scale import SMALL
 from yomi.core.scene import Scene
 from yomi.errors import InputError
-from yomi.rulesets.fisticuffs.duel import ERROR, Duel
+from yomi.rulesets.fisticuffs.best_play import ERROR
+from yomi.rulesets.fisticuffs.duel import Duel
 from yomi.rulesets.fisticuffs.odds import ActionOdds, lines
 from yomi.rulesets.fisticuffs.outcomes import Effect, applied
 from yomi.rulesets.fisticuffs.rules import REPLIES, Action, Actor, Attempt, Position
 
 _SAME = 1e-9
-_CLOSE = 0.005
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,10 @@ class DuelReport:
     """In a secret turn with something to guess, how often the target should stand and defend."""
     headline: str
     reasons: tuple[str, ...]
+    sequences: int
+    """How many are left, this one included."""
+    outlook: Chances | None
+    """How the duel ends with best play. It is known only at the start."""
 
     @property
     def target(self) -> str:
@@ -83,7 +88,7 @@ class DuelReport:
             self.title,
             self.names,
             self.value,
-            f"Shot {self.shot}: {self.headline}",
+            f"Shot {self.shot}: {self.headline} {self._prospects()}".rstrip(),
             mixes,
             self.reasons,
             self.scene,
@@ -91,8 +96,20 @@ class DuelReport:
             rulings_line(self.rulings),
             meaning=self.meaning,
             mixed=self.mixed or bool(self.defence and 0 < self.defence[1] < 1),
+            outlook=self.outlook,
             listings=[Listing(title, side, [self._row(option) for option in self.options], header)],
         )
+
+    def _prospects(self) -> str:
+        if self.outlook is None:
+            return ""
+        (a, b), (a_wins, b_wins, undecided) = self.names, percents(astuple(self.outlook))
+        time = f"time runs out after {counted(self.sequences, 'sequence')}"
+        if self.aim == "capture":
+            wins, time = f"{a} takes {b} alive {a_wins} of the time", f"{time} with {b} not caught"
+        else:
+            wins = f"{a} wins {a_wins} of the time and {b} {b_wins}"
+        return f"{wins}; in {undecided}, {time}." if self.outlook.unfinished >= SMALL else f"{wins}."
 
     def _row(self, option: ScoredAction) -> ListingRow:
         stand, defend, worth = (
@@ -126,17 +143,23 @@ class DuelReport:
             "odds": {option.action: asdict(option.odds) for option in self.options if option.odds},
             "headline": self.headline,
             "reasons": list(self.reasons),
+            "sequences": self.sequences,
+            **({"outlook": {**asdict(self.outlook), "estimate": False}} if self.outlook else {}),
         }
 
 
-def report(duel: Duel, state: Position | None = None) -> DuelReport:
-    """The turn at `state`, or at the start. An attack that has been announced is taken back."""
+def report(duel: Duel, state: Position | None = None, *, ending: bool = False) -> DuelReport:
+    """The turn at `state`, or at the start. An attack that has been announced is taken back.
+
+    The start's report says how the duel ends if that is known, and `ending` has it worked out if not.
+    """
     state = (state or duel.start)._replace(announced=None)
     if not duel.turn(state):
         raise InputError(f"Nobody is to act, so there is no turn to solve. {duel.describe(state)}.")
     actor = duel.turn(state)[0][0].actor
     options, defence = _options(duel, state)
     first, second = (fighter.summary() for fighter in duel.rules.fighters)
+    end = (duel.values.ending() if ending else duel.ending) if state == duel.start else None
     return DuelReport(
         title=duel.title,
         names=duel.names,
@@ -153,6 +176,8 @@ def report(duel: Duel, state: Position | None = None) -> DuelReport:
         defence=defence,
         headline=_headline(duel.words.name(actor), options),
         reasons=tuple(filter(None, _Reasons(duel, state, actor, options, defence).all())),
+        sequences=state.clock.sequences,
+        outlook=Chances(end.a_wins, end.b_wins, end.undecided) if end else None,
     )
 
 
@@ -254,7 +279,7 @@ class _Reasons:
         loss = sign * (used[0].worth - second.worth)
         if loss < _SAME:
             return f"There is a choice: {second.label} scores the same."
-        if loss < _CLOSE:
+        if loss < SMALL:
             return f"It is close: {second.label} would cost {points(loss)}."
         return f"Next best is {second.label}, which would cost {points(loss)}."
 

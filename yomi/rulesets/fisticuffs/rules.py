@@ -150,7 +150,7 @@ class Rules:
             self.woken(Condition(f.wounds, f.daze)) if f.unconscious else Condition(f.wounds, f.daze)
             for f in self.fighters
         )
-        clock = self.sequence(self.rulings.sequences, a.first_shot, b.first_shot)
+        clock = self.sequence(self.rulings.most_sequences, a.first_shot, b.first_shot)
         return Position(clock, holder, (first, second))
 
     # Time

@@ -14,6 +14,18 @@ if TYPE_CHECKING:
     from yomi.rulesets.fisticuffs.duel import Duel
 
 
+def _awake(scenario: DuelScenario) -> DuelScenario:
+    for key, fighter in zip("ab", scenario.fighters, strict=True):
+        if fighter.unconscious:
+            raise InputError(
+                "is true, and a duel cannot start with an unconscious fighter. They wake the instant "
+                "before an attack, so remove it, or ask `yomi odds` about that attack.",
+                scenario.source_of(f"{key}.unconscious"),
+                key=f"{key}.unconscious",
+            )
+    return scenario
+
+
 class _Fisticuffs(RuleSet[DuelScenario, "Duel"]):
     title = "Fisticuffs"
     keys = DuelScenario
@@ -29,15 +41,12 @@ class _Fisticuffs(RuleSet[DuelScenario, "Duel"]):
         """A duel is always solved in full or refused, so `exact` changes nothing."""
         from yomi.rulesets.fisticuffs.duel import Duel
 
-        for key, fighter in zip("ab", scenario.fighters, strict=True):
-            if fighter.unconscious:
-                raise InputError(
-                    "is true, and a duel cannot start with an unconscious fighter. They wake the instant "
-                    "before an attack, so remove it, or ask `yomi odds` about that attack.",
-                    scenario.source_of(f"{key}.unconscious"),
-                    key=f"{key}.unconscious",
-                )
-        return Duel(scenario, progress)
+        return Duel(_awake(scenario), progress)
+
+    def study(self, scenario: DuelScenario, progress: Progress = silent, *, exact: bool = False) -> "Duel":
+        from yomi.rulesets.fisticuffs.duel import Duel
+
+        return Duel(_awake(scenario), progress, ending=True)
 
     def coach(self, fight: "Duel") -> Coach[Any]:
         from yomi.rulesets.fisticuffs.coach import DuelCoach
@@ -57,7 +66,7 @@ class _Fisticuffs(RuleSet[DuelScenario, "Duel"]):
     def report(self, fight: "Duel", state: Any = None, *, simulate: bool = True, seed: int = 0) -> Report:
         from yomi.rulesets.fisticuffs.report import report
 
-        return report(fight, state)
+        return report(fight, state, ending=simulate)
 
 
 RULESET = _Fisticuffs()

@@ -2,12 +2,12 @@
 
 from collections.abc import Container, Mapping
 from contextlib import suppress
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, ClassVar, Final, Literal, Self
 
-from pydantic import Field, ModelWrapValidatorHandler, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ModelWrapValidatorHandler, field_validator, model_validator
 
 from trainer.wording import counted, listed
-from yomi.core.fields import Flag, Name, one_of, read_flag, several, whole
+from yomi.core.fields import Flag, Name, one_of, read_flag, read_whole, several, shown, whole
 from yomi.core.protocol import Scenario
 from yomi.core.section import Section, misplaced
 from yomi.errors import InputError
@@ -29,6 +29,8 @@ _USUAL_OUT_AT = 35
 _USUAL_COVER = 3
 
 MAX_SEQUENCES = 20
+ENOUGH: Final = "enough"
+"""In place of a number of sequences: the fewest in which the duel is nearly always decided."""
 
 _BRAWL_RULINGS = ("on_break_up", "equal_stats", "modifiers", "min_throw", "fall", "climber_wins_ties")
 _BRAWL_TERRAIN = ("terrain", "map", "square", "landing", "slam")
@@ -230,6 +232,16 @@ class Fighter(Section):
         return self
 
 
+def _read_sequences(value: object) -> int | str:
+    if isinstance(value, str) and value.strip().casefold() == ENOUGH:
+        return ENOUGH
+    try:
+        return read_whole(value, 1, MAX_SEQUENCES)
+    except InputError:
+        wanted = f'a whole number from 1 to {MAX_SEQUENCES}, or "{ENOUGH}"'
+        raise InputError(f"is {shown(value)}. Write {wanted}.") from None
+
+
 class Rulings(Section):
     """The `[rules]` table: what the duel is for, and answers to questions the house rules leave open."""
 
@@ -240,11 +252,15 @@ class Rulings(Section):
     }
 
     aim: Annotated[str, one_of("defeat", "capture")] = "defeat"
-    sequences: Annotated[int, whole(1, MAX_SEQUENCES)] = 1
+    sequences: Annotated[int | Literal["enough"], BeforeValidator(_read_sequences)] = 1
     secret: Flag = False
     strangle: Flag = False
     hostage: Annotated[str, one_of("band", "always")] = "band"
     hostage_parry: Flag = True
+
+    @property
+    def most_sequences(self) -> int:
+        return self.sequences if isinstance(self.sequences, int) else MAX_SEQUENCES
 
 
 class DuelScenario(Scenario):

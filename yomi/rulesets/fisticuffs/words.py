@@ -16,6 +16,7 @@ from yomi.rulesets.fisticuffs.rules import (
     Position,
     Rules,
 )
+from yomi.rulesets.fisticuffs.scenario import ENOUGH
 from yomi.rulesets.fisticuffs.sheet import GUNS
 
 _CLEAR_LEAD = 0.1
@@ -118,7 +119,8 @@ class Words:
             else f"{counted(clock.sequences - 1, 'more sequence')} to come"
         )
         actor = self._rules.to_act(clock)
-        return f"{self.name(actor)} to act; {left}" if actor is not None else f"Nobody has a shot; {left}"
+        acting = "Nobody has a shot" if actor is None else f"{self.name(actor)} to act"
+        return acting if self._rules.rulings.sequences == ENOUGH else f"{acting}; {left}"
 
     def _ending(self, position: Position, *, numbers: bool = True) -> str:
         if self._rules.score(position) is None:
