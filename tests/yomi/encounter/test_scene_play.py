@@ -114,6 +114,13 @@ def test_a_group_shares_its_roll_and_the_directors_lines_work():
         read_plan({"party": "Crew", "foes": ["thug"]})
 
 
+def test_a_foe_behind_a_hostage_waits_in_one_step_until_somebody_else_acts():
+    scene = Encounter.start(load_plan("bank-job"), seed=1)
+    view = typed(scene, "kidnapper 12 mei 5 robbers 2", "")
+    assert (view.news, view.position) == (("Kidnapper keeps hold of Clerk.",), "Sequence 1, shot 5")
+    assert typed(scene, "undo").position == "Sequence 1, shot 12"
+
+
 @pytest.mark.parametrize(
     ("changes", "key"),
     [

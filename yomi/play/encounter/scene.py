@@ -153,6 +153,8 @@ class SceneState(EncounterState):
             picked: Possibility = next(each for each in found.each if each.label == label)
             answerable = not under and self.situation.answers(picked.act)
             self._go_on(moment, Underway(act=picked.act, defended=None if answerable else picked.defended))
+            if picked is found.ranked[0] and not picked.act.target and self.counsel.best:
+                _keep_waiting(moment, picked.act)
         elif under and (roll := prompt.roll):
             roller = moment.chance(moment.number, "act").roller(0, by_hand=True)
             result = read_roll(answer, roll) if answer.strip() else roller(roll)
@@ -196,7 +198,7 @@ class SceneState(EncounterState):
         moment.world = world = moment.world.but(round=world.round + 1)
         order = [each for each in world.order if each.name in {member.name for member in acting}]
         moment.tell(f"Sequence {world.round}", kind="round", seen=True)
-        told = f"Shots: {', '.join(f'{each.name} {each.initiative}' for each in order)}."
+        told = f"Shots: {', '.join(f'{each.name} ({each.initiative})' for each in order)}."
         moment.tell(told, seen=f"Order: {', '.join(each.name for each in order)}.")
         notes.expire(moment)
 
@@ -252,6 +254,14 @@ class SceneState(EncounterState):
             wanted["hp"] = str(max(member.most - wounds, 0))
         if wanted or not moment.lines:
             people.change(moment, order.model_copy(update={"changes": wanted}))
+
+
+def _keep_waiting(moment: Moment, act: Act) -> None:
+    """A foe who is advised to wait does so for as long as that holds, and nobody else is to act."""
+    while (now := situation_of(moment.system, moment.setting, moment.world)).actor == act.actor:
+        if now.acts().ranked[0].act != act:
+            return
+        moment.world = _with_cast(moment.world, now.play(act, False, lambda roll: 0).state)
 
 
 def _rolled(moment: Moment, member: Member) -> int:

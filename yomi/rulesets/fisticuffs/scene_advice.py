@@ -29,6 +29,8 @@ _MOOK = 0.25
 """What a mook is worth, beside a named fighter."""
 _RESCUE = 0.25
 """What it is worth to free somebody who is to be rescued. Harm to them counts double."""
+_SHOT = 0.01
+"""What a named fighter in a crowd could do with a shot, against somebody whom their duel leaves out."""
 _MOST_BLOWS = 3
 """Of friends and of enemies, how many have their next blow counted."""
 _MOST_POSITIONS = 40_000_000
@@ -85,7 +87,10 @@ class Pairing:
         )
 
     def worth(self, scene: Scene) -> float:
-        """The score of `own` in `scene`."""
+        """The score of `own` in `scene`. With no `sequences` to look at, it is only the harm done."""
+        if not self.sequences:
+            now = scene.condition(self.other)
+            return _loss(scene, self.other, now.wounds, float(now.fall is not None))
         (a, b), conditions = self._names, []
         for name in self._names:
             now, holder = scene.condition(name), scene.holders.get(name)
@@ -161,9 +166,12 @@ class Adviser:
         named = sorted(
             (each for each in enemies if not scene.person(each).mook), key=lambda n: scene.cast[n].left
         )
+        captives = scene.wanted("capture", foe=scene.cast[name].foe)
         skipped = () if scene.person(name).mook else named[_MOST_NAMED:]
         for each in enemies:
-            if each not in skipped and (found := pairing(scene, name, each, self._ahead)):
+            if self.crowded and scene.person(name).mook and each not in captives:
+                yield Pairing(scene, name, each, 0)  # In a duel it would think only of saving itself.
+            elif each not in skipped and (found := pairing(scene, name, each, self._ahead)):
                 yield found
 
     @property
@@ -183,14 +191,16 @@ class _Rater:
         self._scene, self._crowded, self._duel = adviser.scene, adviser.crowded, duel
         self._foe = self._scene.cast[duel.own].foe
         mook = self._crowded and self._scene.person(duel.other).mook
-        self._weight = _MOOK if mook else 1.0
+        self._weight = _MOOK if mook and duel.sequences else 1.0
+        self._shot = _SHOT if self._crowded and not mook else _SAME
         self._blows: dict[tuple[int, str | None], float] = {}
         self._idle = self._expected(Act(duel.own, OTHER), defended=False)
 
     def __call__(self, act: Act) -> Rating:
         stood = self._expected(act, defended=False)
         met = self._expected(act, defended=True) if self._scene.can_defend(act) else stood
-        return Rating(min(stood, met) - self._idle, met < stood - _SAME)
+        defends = met < stood - self._shot
+        return Rating((met if defends else stood) - self._idle, defends)
 
     def _expected(self, act: Act, *, defended: bool) -> float:
         total = 0.0
@@ -221,7 +231,8 @@ class _Rater:
         if key not in self._blows:
             scene = before.dazed(other, key[0]).but(own, holds=key[1])
             scene = scene.but(other, holds=None) if key[1] else scene
-            self._blows[key] = _blows_on(scene, other, own) - _blows_on(scene, own, other)
+            alone = before.fighting(foe=self._foe) == [own]  # Then cover only puts things off.
+            self._blows[key] = 0.0 if alone else _blows_on(scene, other, own) - _blows_on(scene, own, other)
         return self._blows[key]
 
 
