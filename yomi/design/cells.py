@@ -68,7 +68,9 @@ def _solve_cell_up_to(job: CellJob, cost: int) -> Cell | None:
 
 def mixes(decision: Decision) -> Mixes:
     return {
-        side.key: dict(zip(decision.actions[side], decision.seen_by(side).plan(side).mix.tolist(), strict=True))
+        side.key: dict(
+            zip(decision.actions[side], decision.seen_by(side).plan(side).mix.tolist(), strict=True)
+        )
         for side in Side
         if decision.actions[side] != IDLE
     }

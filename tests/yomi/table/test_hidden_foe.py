@@ -8,6 +8,7 @@ from tests.yomi.typed import obey
 from trainer.analysis.scoring import costs, score
 from trainer.game import Side
 from yomi import load_scenario
+from yomi.advice.character import Character
 from yomi.play.orders import Respond
 from yomi.play.seats.versus import Versus
 from yomi.play.table.table import Table
@@ -43,6 +44,15 @@ def test_the_winner_of_an_unknown_tie_is_asked_for_once(start):
     assert table.view.prompt.roll.label == f"Both punch. Does {table.view.names[1]} win the tie?"
     obey(table, "yes")
     assert played(table, ("punch", "punch")).view.facts["a.hp"] == "34"
+
+
+def test_a_player_who_runs_their_own_hero_is_given_its_table_as_it_changes(start):
+    table = start(character=Character(Side.A), **EVEN | SHEETS[0] | {"b.hidden": True})
+    before, after = table.view.scene.notes[0], played(table, ("punch", "punch")).view.scene.notes[0]
+    assert before != after and all(
+        "'s d20: 1-" in each and "chance to win" in each for each in (before, after)
+    )
+    assert not any("d20" in note for note in table.view.scene.seen)
 
 
 def test_the_players_view_is_the_same_whatever_the_real_scores(run, home):

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from trainer.game import Side
+from trainer.game import Decision, Side
 from trainer.match.engine import Match
 from trainer.match.prompt import Option, Prompt, unscored
 from trainer.match.view import View, view
+from yomi.core.d20 import table_line
 from yomi.core.melee import Switch
+from yomi.core.protocol import Fight
 from yomi.core.scale import Scale
 from yomi.core.scene import Scene
 from yomi.play.stage import Stage, asking, stage
@@ -97,6 +99,8 @@ def view_of(
     (seen, win), scene, facts = match_view(match), fight.scene(state), fight.facts(state)
     if decision and decision.secret and f"{decision.prompt}." in scene.notes:  # It need not be said twice.
         seen = replace(seen, prompt=replace(seen.prompt, text=f"{fight.names[match.side]}'s move"))
+    if decision and decision.secret and decision.views and decision.seen_by(match.side.other) is decision:
+        scene = replace(scene, notes=(_own_table(fight, decision, match.side.other), *scene.notes))
     return TableView(
         **vars(seen),
         revision=record.revision,
@@ -134,6 +138,13 @@ def _totals(game: VersionedFight, facts: Mapping[str, str], scene: Scene) -> tup
         dropped = ", disarmed" if facts.get(f"{side.key}.disarmed") == "true" else ""
         lines.append(f"{fighter.name} {change}: now {fighter.summary}{dropped}.")
     return tuple(lines)
+
+
+def _own_table(fight: Fight[Any], decision: Decision, side: Side) -> str:
+    """Whoever runs the side that cannot see is a player, who must roll before the foe's move is shown."""
+    scale = Scale(fight.scenario.score_is_chance)
+    rolls = table_line(decision.labelled(side), decision.plan(side).mix)
+    return f"{fight.names[side]}'s d20: {rolls} ({scale.noun} {scale.show(decision.value(side))})."
 
 
 def story_of(seen: TableView, match: Match) -> str:

@@ -137,7 +137,10 @@ class Brawl:
 
     def best_move(self, position: Position, side: Side, action: Action) -> Move:
         """What `side` should do after winning with `action`."""
-        return self.solution(position).best(position, side, action)[0]
+        solution = self.solution(position)
+        if isinstance(solution, HiddenSolution):
+            return solution.best_move(position, side, action)
+        return solution.best(position, side, action)[0]
 
     def describe(self, state: State) -> str:
         return scene.describe(self.rules, state)

@@ -5,6 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
+from solver.arrays import Floats
 from solver.attrition.best_play import play_out
 from trainer.game import Side, draw, random_roller
 from yomi.core.answer import Outlook
@@ -13,6 +14,7 @@ from yomi.rulesets.brawl.hidden.lore import dealt
 from yomi.rulesets.brawl.hidden.solution import HiddenSolution
 from yomi.rulesets.brawl.keys.terrain import Square
 from yomi.rulesets.brawl.moves import PLUNGE, Action, Position
+from yomi.rulesets.brawl.play import act, go_on
 from yomi.rulesets.brawl.solving.reach import among
 from yomi.rulesets.brawl.solving.solution import Solution
 from yomi.rulesets.brawl.state import State
@@ -20,7 +22,7 @@ from yomi.rulesets.brawl.state import State
 FIGHTS = 4_000
 LONGEST = 1_000
 """A fight to a finish that lasts this many exchanges counts as unfinished."""
-_FEWEST_HIDDEN, _HIDDEN_EXCHANGES, _LONGEST_HIDDEN = 20, 400, 60
+_FEWEST_HIDDEN, _HIDDEN_EXCHANGES, _LONGEST_HIDDEN = 20, 700, 60
 """Fights with a hidden fighter are played one by one, so there are few."""
 
 
@@ -62,20 +64,15 @@ def _against_any_sheet(
     brawl: Brawl, solution: HiddenSolution, start: Position, rng: np.random.Generator, most: int
 ) -> Outlook:
     """The hidden ties are dealt anew for each fight. One that leaves `solution` stops there."""
-    rules, roll, hidden = brawl.rules, random_roller(rng), solution.sheets.hidden
+    rules, roll = brawl.rules, random_roller(rng)
     shares, ends = np.zeros((len(Side), len(Action))), list[tuple[float, ...]]()
     while len(ends) < _FEWEST_HIDDEN or (shares[0].sum() < _HIDDEN_EXCHANGES and len(ends) < most):
         state, length, climbed = State(dealt(rules, start, roll, afresh=True)), 0, False
         while not state.ending and length < _LONGEST_HIDDEN and solution.serves(state.position):
-            decision = brawl.decision(state)
-            assert decision is not None
-            mixes = [decision.seen_by(side).plan(side).mix for side in Side]
-            for side in Side if decision.secret else ():
-                shares[side, list(rules.actions(state.position.stance, side))] += mixes[side]
-            length, expected = length + decision.secret, decision.seen_by(hidden).best.value
-            state = brawl.play(state, draw(mixes[0], rng), draw(mixes[1], rng), roll).state
+            last, length = state, length + 1
+            state = _exchanged(brawl, solution, state.position, rng, shares)
             climbed |= state.position.stance.height > 0
-        score = brawl.value(state) if state.ending else expected
+        score = brawl.value(state if state.ending else last)
         decided = state.ending.loser is not None if state.ending else brawl.scenario.score_is_chance
         lost = np.subtract(start.hp, state.position.hp)
         ends.append((decided * score, decided * (1 - score), not decided, length, score, climbed, *lost))
@@ -87,6 +84,24 @@ def _against_any_sheet(
         hp_lost={side.key: losses[side] for side in Side},
         climbs=climbs,
     )
+
+
+def _exchanged(
+    brawl: Brawl, solution: HiddenSolution, position: Position, rng: np.random.Generator, shares: Floats
+) -> State:
+    """One exchange as advised, without the work of making a `Decision` of it. Its mixes go into `shares`."""
+    rules, roll, (by_sheet, unaware) = brawl.rules, random_roller(rng), solution.mixes(position)
+    a, b = (solution.real(position) @ by_sheet if side is rules.hidden else unaware for side in Side)
+    for side, mix in zip(Side, (a, b), strict=True):
+        shares[side, list(rules.actions(position.stance, side))] += mix
+    step = brawl.contest(position, draw(a, rng), draw(b, rng), roll)
+    if won := step.state.won:
+        step = act(rules, step.state.position, won[0], solution.best_move(step.state.position, *won), roll)
+    state = go_on(rules, step, roll).state
+    while state.ally is not None and (choice := brawl.decision(state)):
+        picks = [int(choice.seen_by(side).plan(side).mix.argmax()) for side in Side]
+        state = brawl.play(state, picks[0], picks[1], roll).state
+    return state
 
 
 def footing(brawl: Brawl, side: Side) -> dict[Square, float]:

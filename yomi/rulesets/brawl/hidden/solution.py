@@ -90,7 +90,7 @@ class HiddenSolution:
     def _here(self, table: Any, position: Position) -> Any:
         """A table of the search, whose last axes but one are rows and nodes, blended for `position`."""
         rows, weights = self._coarse.corners(self.rules.bodies.stamina(position.hp), position.rounds)
-        return np.tensordot(weights, table[rows, ..., self._node(position), :], 1)
+        return np.einsum("r,r...->...", weights, table[rows, ..., self._node(position), :])
 
     def _node(self, position: Position) -> int:
         return int(self._nodes[self.scope.region.board(position.stance, position.gear)])
@@ -154,12 +154,11 @@ class HiddenSolution:
     def worth(self, position: Position, actor: Side, move: Move) -> float:
         return float(self._worth(position, actor, move) @ self.belief(position))
 
-    def best(self, position: Position, side: Side, action: Action) -> tuple[Move, float]:
+    def best_move(self, position: Position, side: Side, action: Action) -> Move:
         """By what `side` knows."""
         options, known = self._options(position._replace(lore=NO_LORE), side, action)
         weights = self.real(position) if side is self.sheets.hidden else self.plain_belief(position.lore)
-        move = options[_first_best(side.sign * known @ weights)]
-        return move, self.worth(position, side, move)
+        return options[_first_best(side.sign * known @ weights)]
 
     def shot_worths(self, position: Position, ally: int, weights: Floats) -> tuple[float, float]:
         """As `shot_choice`. The ally shoots if that would more likely than not be right with the sheet known.
@@ -199,15 +198,17 @@ class HiddenSolution:
                 if chance.any():
                     lore = after(rules, position, picks, winner)
                     payoffs[:, i, j] += chance * self._won(position, picks, winner, lore, secret=secret)
+        return Exchange(payoffs, wins, *self.mixes(position))
+
+    def mixes(self, position: Position) -> tuple[Floats, Floats]:
+        """As `Exchange.hidden` and `Exchange.unaware`."""
         hidden = self._by_sheet(self._here(self._strategies.informed, position), position.lore)
         number = self._lanes.number[self._memory(position.lore)]
         unaware = self._here(self._strategies.unaware, position)[:, number].astype(np.float64)
-        return Exchange(
-            payoffs,
-            wins,
-            _allowed(hidden, actions[sheets.hidden]).T,
-            _allowed(unaware, actions[sheets.unaware]),
+        own, other = (
+            self.rules.actions(position.stance, side) for side in (self.sheets.hidden, self.sheets.unaware)
         )
+        return _allowed(hidden, own).T, _allowed(unaware, other)
 
     def _won(
         self,

@@ -62,7 +62,7 @@ Patience = Literal["glance", "quick", "full", "exact"]
 EFFORTS: dict[Patience, Effort] = {
     "exact": Effort(12_000, 6, 400_000_000, 460_000, 20, 16_000_000, (30, 300), 300_000_000, 0.005),
     "full": Effort(2_400, 3, 40_000_000, 460_000, 20, 16_000_000, (30, 300), 36_000_000, 0.005),
-    "quick": Effort(400, 1, 400_000, 90_000, 8, 2_000_000, (14, 30), 0, 0.008),
+    "quick": Effort(400, 1, 400_000, 130_000, 11, 3_000_000, (14, 30), 0, 0.008),
     "glance": Effort(100, 1, 60_000, 24_000, 4, 350_000, (10, 16), 0, 0.015),
 }
 """From most to least. A glance is only to tell sound moves from blunders."""
@@ -84,7 +84,7 @@ _MOST_TURNS = 12
 """With more rounds left than this, the search plays as if there were this many."""
 _HELD = 3
 _QUICK = "The advice is a quick estimate."
-_UNPROVEN = "An estimate: the fight is too large to prove what the advice guarantees."
+_UNPROVEN = "An estimate: the fight is too large or too long to prove what the advice guarantees."
 
 
 class HiddenSolutions:
@@ -173,8 +173,12 @@ class Plan:
     def solved(self, progress: Progress) -> tuple[dict[str, Any], bool]:
         """The arrays of a solution, and whether its guarantee is proven."""
         effort, lanes, start = self._effort, self._lanes, self.start
-        known = solve_known(self.fine, span(progress, 0, 0.1))
-        rough = known if self._coarse.horizon == self.fine.horizon else solve_known(self._coarse)
+        known = solve_known(self.fine, span(progress, 0, 0.08))
+        rough = (
+            known
+            if self._coarse.horizon == self.fine.horizon
+            else solve_known(self._coarse, span(progress, 0.08, 0.1))
+        )
         layout = Layout(self._coarse, rough, lanes)
         cells = row_count(layout.horizon) * layout.live * lanes.count + _BLOCK_CELLS * len(layout.blocks)
         rounds = int(np.clip(effort.work / cells / self._weight, *effort.rounds))
