@@ -52,8 +52,8 @@ KEEP_WHOLE = 100_000_000
 _STAGE_OVERHEAD = 20_000
 """A stage takes as long as this many positions, however small it is. Used only to report progress."""
 
-_REMEMBERED_BLOWS = 16
-"""Neighbouring stages mostly have the same dazes and moves. Each takes the room of about five stages."""
+_REMEMBERED_BLOWS = 2 * len(BLOWS)
+"""Those of one turn, which every tally uses. Each takes the room of about five stages."""
 
 _Indices = NDArray[np.intp]
 
