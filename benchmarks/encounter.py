@@ -2,10 +2,10 @@
 
     python benchmarks/encounter.py [--pause 3] [--steps 80] [--seed 1] [--against CHECKOUT]
 
-`last-call` is played from an empty cache, and then its party against `giant`. Foes take the advice, and nobody
-gives up. Players shoot, challenge and move at random, but take on the giant whenever they can. Each step is
-timed from its typed line to its printed answer, after a pause in which yomi may solve ahead. The yardstick is
-`yomi solve cliff` as a whole process, from an empty cache too, in this checkout or another.
+`last-call` is played from an empty cache, and then its party against `giant`. Foes take the advice, and
+nobody gives up. Players shoot, challenge and move at random, but take on the giant whenever they can. Each
+step is timed from its typed line to its printed answer, after a pause in which yomi may solve ahead. The
+yardstick is `yomi solve cliff` as a whole process, from an empty cache too, in this checkout or another.
 Exits with status 1 if a step takes more than three times that.
 """
 

@@ -16,9 +16,11 @@ import pytest
 from packaging.requirements import Requirement
 
 from tests.yomi.seats.conftest import Host
+from yomi import load_scenario
 from yomi.core import text
 from yomi.errors import InputError, StorageError
 from yomi.play.seats.tokens import SEATINGS, Seating
+from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.budget import Extent
 from yomi.scenario import library
 from yomi.scenario.inline import as_flags
@@ -205,12 +207,12 @@ def test_memory_is_known_without_sysconf(monkeypatch):
     import psutil
 
     monkeypatch.delattr(os, "sysconf", raising=False)
-    budgets = []
+    budgets, rules = [], Rules(load_scenario("cliff"))
     for gigabytes in (4, 16):
         monkeypatch.setattr(
             psutil, "virtual_memory", lambda size=gigabytes: SimpleNamespace(total=size * 2**30)
         )
-        budgets.append(Extent.most(exact=True))
+        budgets.append(Extent.around(rules, rules.start).most(exact=True))
     assert budgets[0] < budgets[1]
 
 

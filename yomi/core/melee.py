@@ -85,6 +85,8 @@ class Corner:
     """Where they give up. None in a brawl that is only beginning."""
     friends: Sequence[tuple[float, Dice]] = ()
     """For each who is free to shoot for them, the chance to hit and the damage."""
+    beset: bool = False
+    """Whether they have other brawls. Advice is then an estimate, and may be solved roughly."""
 
 
 @dataclass(frozen=True)

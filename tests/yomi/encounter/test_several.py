@@ -149,6 +149,14 @@ def test_seats_choose_in_any_order_and_learn_nothing_until_all_have(pile):
     assert hp(game) == [20, 20, 22] and seated.sight("Brakka", "nothing").reveal.verdict == "You win"
 
 
+@pytest.mark.slow
+def test_a_large_fight_is_solved_roughly_once_there_are_several_in_it(pile):
+    game = pile(terrain="tavern", foes=[GIANT | {"hp": 120, "punch": "3d8", "weapon": "club 3d8+5"}])
+    moment, (brawl, _) = game.encounter.now.moment(), game.encounter.now.world.brawls
+    alone = moment.scenario(brawl, moment.world.without_brawl("Pip"))
+    assert moment.fights.cost(moment.scenario(brawl)) < moment.fights.cost(alone)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_its_mix_does_best_on_the_sum_of_the_pairs(seed):
     moves, payoffs = ("punch", "dodge", "grab"), np.random.default_rng(seed).random((3, 3, 3))

@@ -167,7 +167,7 @@ class Battlefield:
             shots = [self.shot(each, other) for each in friends]
             keys = self.rules.with_health(own.keys, own.stamina) | {"name": name}
             limit = limit if limit < own.stamina else 0  # They are being asked, and may fight on.
-            return Corner(keys, own.square if on_map else None, limit, shots)
+            return Corner(keys, own.square if on_map else None, limit, shots, world.beset(name, brawl))
 
         a, b = map(corner, brawl.pair, brawl.limits)
         crowd = world.taken(*brawl.pair)

@@ -282,7 +282,7 @@ def _after_pair(moment: Moment, pile: Pile, clash: Clash, match: Match) -> Pile:
 
 def _write_back(moment: Moment, clash: Clash, state: Any) -> None:
     left, world, brawl = moment.rules.standoff(scenario_of(moment, clash), state), moment.world, clash.brawl
-    beset = next((world.members[n] for n in brawl.pair if set(world.opponents(n)) - set(brawl.pair)), None)
+    beset = next((world.members[n] for n in brawl.pair if world.beset(n, brawl)), None)
     for side, name in zip(Side, brawl.pair, strict=True):
         old = world.members[name]
         keys = merged(old.keys, left.changes[side])

@@ -337,6 +337,10 @@ class World(Stored):
     def opponents(self, name: str) -> list[str]:
         return [each.other(name) for each in self.brawls_of(name)]
 
+    def beset(self, name: str, brawl: Engagement) -> bool:
+        """Whether they have a brawl besides this one."""
+        return any(each.pair != brawl.pair for each in self.brawls_of(name))
+
     def limit(self, name: str) -> int | None:
         """Where they give up, which is the same in all their brawls. None if they are in none."""
         return next((each.limits[each.side(name)] for each in self.brawls_of(name)), None)

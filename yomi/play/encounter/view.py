@@ -143,7 +143,8 @@ def view_of(
         decision, (fight, state) = now.match.decision, now.fight
         if decision and decision.secret and now.match.seats[Side.B]:
             forcible = unscored(decision, Side.B)
-        notes = (*fight.scene(state).notes, *([_ESTIMATE] if world.pile and now.prompt.ranked else []))
+        scene = fight.scene(state)
+        notes = (*scene.seen, *([_ESTIMATE] if now.prompt.ranked else [])) if world.pile else scene.notes
     steps = len(record.entries) - 1
     return EncounterView(
         revision=revision,

@@ -83,6 +83,18 @@ class _AmongOthers(BrawlScenario):
     """Of whichever side has been hidden."""
 
 
+class _Unequal(_AmongOthers):
+    """Each height that can be climbed multiplies its size, and the table waits for it at every move."""
+
+    BUDGET: ClassVar[int | None] = 12_000_000
+
+
+class _AmongSeveral(_AmongOthers):
+    """One step may have to solve every pair twice."""
+
+    BUDGET: ClassVar[int | None] = 3_000_000
+
+
 class Brawls:
     fighter = Fighter
     setting = _Setting
@@ -197,7 +209,10 @@ class Brawls:
             data["a"].pop("hidden", None)
         for key, value in carried.items():
             data = merged(data, nested(key, value))
-        return _AmongOthers.read(data)
+        if any(each.beset for each in corners):
+            return _AmongSeveral.read(data)
+        a, b = (_fighter(json.dumps(each.keys)).rank for each in corners)
+        return (_Unequal if a != b and corners[0].limit is not None else _AmongOthers).read(data)
 
     def likeness(self, scenario: BrawlScenario) -> str:
         data = merged(scenario.data(), {"lore": None})
@@ -205,7 +220,7 @@ class Brawls:
             fixed = {"max_hp": fighter.full_hp, "gives_up_at": fighter.gives_up_at}
             data[side.key] = merged(data[side.key], fixed | dict.fromkeys(("hp", "disarmed", "height")))
         data["terrain"]["map"] = marked(scenario.terrain.rows, {})
-        return json.dumps(data, sort_keys=True)
+        return json.dumps([data, scenario.BUDGET], sort_keys=True)
 
     def start(self, scenario: _AmongOthers) -> State:
         rules = Rules(scenario)

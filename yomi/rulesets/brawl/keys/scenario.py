@@ -95,6 +95,8 @@ class BrawlScenario(Scenario):
     SYSTEM: ClassVar[str] = "brawl"
     OWN_TURNS: ClassVar[bool] = False
     """Whether allies, and whoever declines a challenge, act on turns of their own and not in an exchange."""
+    BUDGET: ClassVar[int | None] = None
+    """The most positions to solve unless asked for an exact answer, if that is less than usual."""
     FOREIGN: ClassVar[Mapping[str, str]] = misplaced(Fighter, terrain=Terrain, rules=Rulings)
 
     a: Fighter

@@ -117,11 +117,10 @@ class Extent:
         """Whether it is solved whole without being asked to."""
         return self.cost <= self.most(exact=False)
 
-    @staticmethod
-    def most(*, exact: bool) -> int:
+    def most(self, *, exact: bool) -> int:
         """The greatest cost that is paid for an exact answer."""
         if not exact:
-            return EXACT_COST
+            return min(EXACT_COST, self.rules.scenario.BUDGET or EXACT_COST)
         return max(EXACT_COST, min(MOST_COST, _memory() // 16) if has_compiler() else _MOST_IN_NUMPY)
 
     def boards(self, placements: int, pools: int) -> int:

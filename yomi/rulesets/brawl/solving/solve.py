@@ -71,7 +71,9 @@ def compute(
             graph = build_graph(scope.region, span(progress, 0, 0.1))
             nodes = np.arange(len(graph.settlement), dtype=np.int32)
             return _solved(scope, (graph, nodes), span(progress, 0.1, 0.99))
-        return _too_large(extent, progress, exact, int(share * allowance(extent)))
+        return _too_large(
+            extent, progress, exact, int(share * min(allowance(extent), extent.most(exact=False)))
+        )
     except MemoryError:
         raise TooLargeError(
             "needs more memory than is free. Shrink the map, the number of props or the hit points.",

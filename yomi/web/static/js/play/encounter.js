@@ -113,7 +113,7 @@ function turnButtons(live, view) {
   /** @param {string} action @param {unknown} label @param {() => unknown} act @param {object} attributes */
   const step = (action, label, act, attributes) =>
     action === main ? primary(label, act, { ...attributes, "data-main": true }) : button(label, act, attributes);
-  const others = choiceButtons(choices, answer, asking.text, (isScene(view) ? 2 : 1) * (advised ? 1 : OFFERS_IN_SIGHT));
+  const others = choiceButtons(choices, answer, asking.text, (isScene(view) ? 2 : 1) * (view.advised ? 1 : OFFERS_IN_SIGHT));
   if (main) others.querySelector("[data-main]")?.removeAttribute("data-main");
   return [
     h("p.asking", h("b", asking.text)),
