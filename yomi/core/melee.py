@@ -215,6 +215,9 @@ class Melee(Roster, Protocol):
         each has a turn of their own. That attack back is valued by `aim`.
         """
 
+    def posture(self, carried: Data, side: Side) -> str:
+        """What anybody can see of a fighter in a `Standoff.carried`: "at height 2", or nothing."""
+
     def likeness(self, scenario: Any) -> str:
         """A key that is equal for scenarios that differ only in where they start."""
 

@@ -90,7 +90,7 @@ def test_the_pairs_are_in_turn_order_and_stop_when_it_is_out(pile):
 def test_one_dodge_shakes_off_all_whom_it_beats_with_one_step(pile):
     game = pile(terrain=YARD)
     game("npc dodge", "grab", "grab", "climb", "climb")
-    assert all("at height 1" in game[name].notes for name in ("Brakka", "Pip"))
+    assert [each.posture for each in game.view.fighters] == ["at height 1", "at height 1", ""]
     game("npc dodge", "punch", "punch")
     view = instead(game, "step east and play a trick")
     assert hp(game) == [19, 19, 28] and game["Giant"].square == (2, 3) and view.round == 3

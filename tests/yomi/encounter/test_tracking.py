@@ -5,7 +5,9 @@ import json
 import pytest
 
 from yomi.errors import InputError
+from yomi.play.encounter.matchups import matchups
 from yomi.play.encounter.party import PARTIES, read_party
+from yomi.play.encounter.plan import read_plan
 
 BRAWL = ("challenge thug 1", "accept")
 
@@ -95,6 +97,12 @@ def test_a_challenger_walks_neither_through_others_nor_across_a_drop(begin, rows
     with pytest.raises(InputError, match="cannot get next to"):
         game("challenge thug")
     assert game("leave pip" if len(party) > 1 else "set mara flies true", "challenge thug", "accept")
+
+
+def test_nobody_is_told_to_take_on_a_foe_whom_they_cannot_get_to(keys):
+    keys = {"party": [keys["party"][0]], "foes": ["goblin"]}
+    found = [matchups(read_plan(keys | {"terrain": {"map": rows}})).pairs for rows in ("A...B", "A.~.B")]
+    assert list(map(len, found)) == [1, 0]
 
 
 def test_unarmed_leaves_weapons_out_of_the_encounter_but_not_of_a_saved_party(run):

@@ -167,9 +167,12 @@ def _challenged(field: Battlefield, own: Member, foe: Member) -> tuple[Battlefie
 
 
 def _in_turn(field: Battlefield, pairs: list[Matchup], progress: Progress, exact: bool) -> Iterator[Matchup]:
-    """Each challenge leaves fewer friends for the next. Whoever would then be the underdog stays free."""
+    """Each challenge leaves fewer friends for the next. The underdog stays free, or one with no way there."""
     for pair, share in _shared_out(pairs, progress):
-        after, scenario = _challenged(field, field.world.members[pair.a], field.world.members[pair.b])
+        own, foe = field.world.members[pair.a], field.world.members[pair.b]
+        if not field.can_challenge(own, foe):
+            continue
+        after, scenario = _challenged(field, own, foe)
         if (judged := _judged(scenario, share, exact)).with_friends >= _EVEN:
             field = after
             yield judged

@@ -47,6 +47,8 @@ class Figure:
     """The first of `brawling`."""
     brawling: tuple[str, ...]
     """Whom they are in a brawl with."""
+    posture: str
+    """Such as how far they have climbed. It is among their `notes` too."""
     notes: tuple[str, ...]
     conditions: tuple[str, ...]
     """Temporary hit points, and the game master's notes."""
@@ -192,9 +194,9 @@ def position(world: World, prompt: Prompt) -> str:
 def _figure(now: EncounterState, moment: Moment, member: Member) -> Figure:
     world, name = moment.world, member.name
     opponents, notes = tuple(world.opponents(name)), moment.sheet(member).notes
-    for brawl in world.brawls_of(name):
-        if height := brawl.carried.get(f"{brawl.side(name).key}.height"):
-            notes = (f"at height {height}", *notes)
+    postures = (moment.rules.posture(each.carried, each.side(name)) for each in world.brawls_of(name))
+    if posture := next(filter(None, postures), ""):
+        notes = (posture, *notes)
     if limit := world.limit(name):
         notes = (f"gives up at {limit}", *notes)
     if isinstance(now, SceneState):
@@ -213,6 +215,7 @@ def _figure(now: EncounterState, moment: Moment, member: Member) -> Figure:
         member.fate,
         opponents[0] if opponents else None,
         opponents,
+        posture,
         notes,
         (*temp, *words_of(world, member)),
         now.scores(member),

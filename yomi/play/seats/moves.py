@@ -130,7 +130,11 @@ class InEncounter:
         seen = now.situation.notes(whole.name)[1] if isinstance(now, SceneState) else seen
         health, summary = whole.hp / whole.most, whole.summary
         standing = Standing(
-            whole.name, health, summary, (*doing, *whole.conditions, *whole.notes), (*doing, *seen)
+            whole.name,
+            health,
+            summary,
+            (*doing, *whole.conditions, *whole.notes),
+            (*doing, *filter(None, [whole.posture]), *seen),
         )
         if not now.world.members[whole.name].foe:
             shows = "numbers"  # The game master's setting is for foes.

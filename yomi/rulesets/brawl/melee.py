@@ -214,6 +214,9 @@ class Brawls:
         a, b = (_fighter(json.dumps(each.keys)).rank for each in corners)
         return (_Unequal if a != b and corners[0].limit is not None else _AmongOthers).read(data)
 
+    def posture(self, carried: Data, side: Side) -> str:
+        return f"at height {height}" if (height := carried.get(f"{side.key}.height")) else ""
+
     def likeness(self, scenario: BrawlScenario) -> str:
         data = merged(scenario.data(), {"lore": None})
         for side, fighter in zip(Side, scenario.fighters, strict=True):

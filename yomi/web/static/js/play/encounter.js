@@ -52,8 +52,9 @@ function draw(live, before) {
 }
 
 /** @param {Figure} figure @param {boolean} scene Its notes are the shot counter and the holds. */
-const state = ({ fate, conditions, brawling, notes }, scene) =>
-  fate ?? [...(scene ? notes : []), ...conditions, ...(brawling.length ? [`v ${brawling.join(", ")}`] : [])].join(", ");
+const state = ({ fate, conditions, brawling, posture, notes }, scene) =>
+  fate ??
+  [...(scene ? notes : []), ...conditions, brawling.length && `v ${brawling.join(", ")}`, posture].filter(Boolean).join(", ");
 
 /** @param {Shown} live @param {Encounter} view */
 const roster = (live, view) =>

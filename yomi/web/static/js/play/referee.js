@@ -13,7 +13,8 @@ import { SCENE } from "../setup/scene-setup.js";
  * @typedef {{ kind: string } & Record<string, unknown>} Command
  * @typedef {{ label: string, note: string, order: Command }} Offer
  * @typedef {import("./board.js").Piece & { hp: number, most: number, summary: string, initiative: number | null, fate: string | null,
- *   brawling: string[], conditions: string[], notes: string[], scores: Record<string, string>, offers: Offer[] }} Figure
+ *   brawling: string[], posture: string, conditions: string[], notes: string[],
+ *   scores: Record<string, string>, offers: Offer[] }} Figure
  * @typedef {import("./play.js").View & { ruleset: string, round: number, turn: string | null, over: boolean, fighters: Figure[],
  *   ground: import("./board.js").Ground, advice: string, advised: string | null, offered: boolean, warning: string,
  *   pair: string, improviser: string | null, notes: string[], log: string[], real_dice: boolean, party: string | null,
