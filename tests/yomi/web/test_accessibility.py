@@ -117,12 +117,15 @@ def test_every_screen(audit, page):
     page.locator("main [type=file]").set_input_files(
         {"name": "a.toml", "mimeType": "text/plain", "buffer": SMALL}
     )
+    touch(page, page.get_by_text("Every match-up"))
     audit(".matchup")
     press(page, "Start the encounter")
     audit.after("Roll initiative", ".roster")
     touch(page, page.locator(".roster button").first)
     audit("dialog")
     press(page, "Close")
+    press(page, "More")
+    audit.sheet("Damage to several")
     page.goto(link := seat_link(page))
     audit(".dock")
     audit.sheet("Story")

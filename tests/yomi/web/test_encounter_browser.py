@@ -135,6 +135,26 @@ def test_the_worked_evening(page, run, tmp_path):
     assert parties() == {}
 
 
+@pytest.mark.slow
+def test_two_heroes_climb_one_giant_to_the_end(page):
+    prepare(page)
+    file = b"""system = "encounter"
+    party = ["Ann hp 9 str 10 dex 9 con 9 init 9 wrench 2", "Bo hp 9 str 10 dex 9 con 9 init 8 wrench 2"]
+    foes = ["Ettin hp 12 str 18 dex 8 con 18 size huge init 1"]"""
+    page.locator("main [type=file]").set_input_files({"name": "a.toml", "mimeType": "", "buffer": file})
+    expect(page.locator(".listed")).to_have_count(3)
+    for each in ("Start the encounter", "Roll initiative", *("Challenge Ettin", "Accept") * 2):
+        press(page, each)
+    expect(page.locator(".dock")).to_contain_text("an estimate")
+    for height in (1, 2):
+        more(page, "Choose the foe's move", re.compile("^Dodge$"))
+        for each in ("Grab", "Grab", f"Climb to height {height}"):
+            press(page, each)
+        expect(figure(page, "Ann")).to_contain_text(f"v Ettin, at height {height}")
+        press(page, f"Climb to height {height}" if height == 1 else re.compile("^Give up$"))
+    expect(page.locator(".ending")).to_have_text("The party wins.")
+
+
 @pytest.mark.parametrize("page", ["desktop"], indirect=True)
 def test_a_typed_fighter_stays_text_and_a_lost_reply_wounds_once(page):
     prepare(page)

@@ -322,7 +322,7 @@ def test_an_encounter_and_the_workshop_each_keep_their_own(page):
     visit(page, "Solve", ".mix")
     expect(page.locator("h1")).to_have_text("On the cliff edge")
     page.reload()
-    visit(page, "Encounter", ".matchup")
+    visit(page, "Encounter", "text=Every match-up")
     press(page, "Start the encounter")
     expect(page).to_have_url(re.compile(r"#table/last-call-e1$"))
     visit(page, "Encounter", "#open-encounter")
