@@ -85,7 +85,7 @@ def read_plan(data: Data, source: str = "", temperament: str = MASTER) -> Encoun
     keys, data = _Keys.read(data), _Keys.fold(data)
     system, rules = keys.ruleset, roster(keys.ruleset)
     given = merged({}, {"terrain": _with_terrain(data).get("terrain"), "rules": keys.rules})
-    usual = merged(dict(rules.usual_rulings), {"style": keys.style})
+    usual = dict(rules.usual_rulings) | ({"style": keys.style} if keys.style else {})
     blank = {key: Data() for key in rules.setting.annotations()} | {"rules": usual}
     setting = rules.setting.read(merged(blank, rules.setting.fold(given))).data()
     party, name = _read_party(keys.party, system, temperament)
