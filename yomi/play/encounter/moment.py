@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from solver.errors import GameError
+from solver.runtime import has_compiler
 from trainer.game import Decision
 from trainer.match.chance import Chance
 from trainer.match.view import Exchange
@@ -22,8 +23,8 @@ from yomi.play.encounter.battlefield import Battlefield
 from yomi.play.encounter.players import Players
 from yomi.play.encounter.record import Clash, EncounterRecord, Engagement, Line, melee
 
-_MOST_COST = 80_000_000
-"""Positions that are held in memory."""
+_MOST_COST = 80_000_000 if has_compiler() else 600_000_000
+"""Positions that are held in memory. Without the compiler each counts as many, for the time that it takes."""
 _MOST_HELD = 64
 
 
