@@ -39,6 +39,7 @@ def test_back_up_rename_forget_and_restore(page, running, run, tmp_path):
     page.set_input_files("#backup-file", tmp_path / "all.zip")
     expect(page.get_by_role("dialog")).to_contain_text("Restored 1 player and 2 recorded moves.")
     settle(page, "[data-resting]")
-    with page.expect_navigation():
-        page.get_by_role("button", name="Carry on").click()
+    page.locator("main > *").first.evaluate("(screen) => screen.toggleAttribute('data-left')")
+    page.get_by_role("button", name="Carry on").click()
+    settle(page, "[data-left], [aria-busy=true]")
     assert profiles.players() == ["me"]

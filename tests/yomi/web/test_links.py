@@ -2,12 +2,14 @@
 
 import base64
 import random
+import re
 import zlib
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.yomi.web.conftest import settle
+from tests.yomi.web.test_browser import visit
 from yomi.app.setup import links
 from yomi.scenario import library
 
@@ -71,6 +73,7 @@ def test_no_link_is_made_that_could_not_be_opened(call):
 def test_the_page_shares_a_fight_and_opens_its_answer(page, running):
     name = "<img src=x>"
     page.fill("[name='a.name']", name)
+    visit(page, "Solve", ".mix")
     page.click("#share")
     link = page.input_value("dialog [name=link]")
     page.goto(f"{running.link}#fight=ledge")
@@ -79,8 +82,11 @@ def test_the_page_shares_a_fight_and_opens_its_answer(page, running):
     page.goto(link)
     expect(page.locator(".mix").first).to_contain_text(name)
     assert page.url.endswith("#solve")
+    page.goto(f"{running.link}#fight=toll-bridge")
+    page.wait_for_url("**/#encounter")
+    expect(page.locator("[name=title]")).to_have_value(re.compile("toll", re.IGNORECASE))
     page.goto(link[:-9])
     expect(page.locator("main")).to_contain_text("cut short")
     page.click("text=Start afresh")
     settle(page)
-    expect(page.locator(".mix").first).to_contain_text(name)
+    expect(page.locator("[name='a.name']")).to_have_value(name)

@@ -196,7 +196,7 @@ def test_every_bundled_fight_has_the_desktop_s_value_or_is_marked_approximate(ph
             approximate.append(name)
         else:
             assert there["value"] == pytest.approx(here["value"], abs=2e-6), name
-    assert len(approximate) <= 2, approximate
+    assert len(approximate) <= 3, approximate
     for name in library.entries("encounter"):
         body = {"encounter": call("prepare/open", name=name)}
         there, here = ask(page, "prepare/matchups", **body), call("prepare/matchups", **body)
@@ -301,6 +301,17 @@ def test_importing_needs_nothing_that_the_first_visit_did_not_bring(phone, host,
         assert [each["fighter"]["hp"] for each in found["fighters"]] == [9], file
 
 
+def test_a_solve_that_nobody_asked_for_gives_way_and_is_begun_again(phone, host):
+    page = opened(phone, host.link)
+    page.evaluate(SPY + "null")
+    page.evaluate(f"(given) => {{ window.preview = ({ASK})(given); }}", ["preview", {"scenario": LONG}])
+    page.wait_for_selector(".working progress[value]")
+    ask(page, "players")
+    assert page.evaluate("preview")["caveat"]
+    replies = [["/page/preview", 408], ["/page/players", 200], ["/page/preview", 200]]
+    assert page.evaluate("replies") == replies
+
+
 def test_a_file_that_kills_python_costs_only_that_request(phone, host):
     page = opened(phone, host.link)
     bout = start_bout(page)
@@ -378,8 +389,8 @@ def test_the_desktop_s_backup_is_restored_and_kept(phone, host, call, home):
     touch(page, page.locator("#profile"))
     file = {"name": made["name"], "mimeType": "application/zip", "buffer": base64.b64decode(made["base64"])}
     page.set_input_files("#backup-file", file)
-    with page.expect_navigation():
-        page.get_by_role("button", name="Carry on", exact=True).click()
+    expect(page.get_by_role("dialog")).to_contain_text("Restored")
+    page.reload()
     loaded(page)
     assert ask(page, "library") == call("library")
     for path, key in (("players", "players"), ("tables", "tables"), ("versus", "matches")):

@@ -70,8 +70,7 @@ async function route() {
   try {
     menus ??= await get("menus", signal);
     await loadDraft(menus.forms, signal);
-    if (link) await openLink(link, signal);
-    if (link) history.replaceState(null, "", `#${place}`);
+    if (link) return await openLink(link, signal);
     const chip = profileChip(menus.player);
     if (tab === "train") main.append(chip);
     await screen(root, { menus, signal, onReturn, id: place.match(pattern)[1] });

@@ -4,15 +4,19 @@ import { complain, post } from "../lib/api.js";
 import { button, closeSheet, download, fill, h, notice, sheet, toast } from "../lib/dom.js";
 import { begin as takeUp, draft, origin, refile, setAside, title } from "./draft.js";
 import { form, picker, submit, textField } from "../lib/fields.js";
-import { shareButton } from "./links.js";
 import { ENCOUNTER, opened, source } from "./snapshots.js";
 import { savedSheet } from "./saved.js";
 
 export function resume(fight, redraw) {
   const displaced = takeUp(fight);
-  const [place, menu] = fight.system === ENCOUNTER ? ["#encounter", "Open"] : ["#setup", "Start from a fight"];
+  const place = fight.system === ENCOUNTER ? "#encounter" : "#setup";
   if (location.hash === place) redraw();
   else location.hash = place;
+  tellOfDisplaced(displaced);
+}
+
+export function tellOfDisplaced(displaced) {
+  const menu = displaced?.system === ENCOUNTER ? "Open" : "Start from a fight";
   if (displaced) toast(`“${title(displaced)}” was not saved. It is kept under ${menu}.`);
 }
 
@@ -71,7 +75,6 @@ export function fileBar(editor) {
     input,
     button("Save", () => saveSheet(editor), { id: "save" }),
     button("Download", asFile, { id: "download" }),
-    shareButton(draft),
   );
 }
 

@@ -1,20 +1,22 @@
 // A fight as a link, which holds it after the #, where no server sees it.
 
 import { complain, post } from "../lib/api.js";
-import { button, h, primary, sheet, toast } from "../lib/dom.js";
+import { button, h, primary, sheet } from "../lib/dom.js";
 import { begin, title } from "./draft.js";
 import { textField } from "../lib/fields.js";
+import { tellOfDisplaced } from "./files.js";
 import { host } from "../lib/host.js";
-import { keysOf, opened } from "./snapshots.js";
+import { ENCOUNTER, keysOf, opened } from "./snapshots.js";
 
 export const LINKED = "#fight=";
 
-/** Take up the fight that an address holds. @param {string} hash @param {AbortSignal} signal */
+/** Take up the fight that an address holds, and go to its answer. @param {string} hash @param {AbortSignal} signal */
 export async function openLink(hash, signal) {
   const link = new URLSearchParams(hash.slice(1)).get("fight");
   const { keys, text } = await post("link", { link }, signal);
   const displaced = begin(opened(keys, "", text));
-  if (displaced) toast(`“${title(displaced)}” was not saved. It is kept under Set up.`);
+  location.replace(keys.system === ENCOUNTER ? "#encounter" : "#solve");
+  tellOfDisplaced(displaced);
 }
 
 /** @param {() => import("./snapshots.js").Keys} fight */

@@ -6,9 +6,10 @@ import { inForceView } from "../setup/check-report.js";
 import { bullets, card, fill, h, primary } from "../lib/dom.js";
 import { draft, title, write } from "../setup/draft.js";
 import { explained, form, segments, submit, textField } from "../lib/fields.js";
+import { shareButton } from "../setup/links.js";
 import { cautions, mixView } from "../lib/mix.js";
 
-export const fightHeader = (words = title()) => h("header", h("h1", words));
+export const fightHeader = (words = title()) => h("header.spread.titled", h("h1", words), shareButton(draft));
 
 export async function solve(root, { signal }) {
   const body = { scenario: draft() };

@@ -43,7 +43,7 @@ async function restore(file) {
     h("div.row", primary("Carry on", closeSheet)),
   );
   // Every list on the page may have grown.
-  document.querySelector("dialog")?.addEventListener("close", () => location.reload());
+  document.querySelector("dialog")?.addEventListener("close", () => dispatchEvent(new HashChangeEvent("hashchange")));
 }
 
 /**
