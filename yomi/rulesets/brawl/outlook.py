@@ -10,11 +10,11 @@ from solver.attrition.best_play import play_out
 from trainer.game import Side, draw, random_roller
 from yomi.core.answer import Outlook
 from yomi.rulesets.brawl.fight import Brawl
-from yomi.rulesets.brawl.hidden.lore import dealt
+from yomi.rulesets.brawl.hidden import lore
 from yomi.rulesets.brawl.hidden.solution import HiddenSolution
 from yomi.rulesets.brawl.keys.terrain import Square
-from yomi.rulesets.brawl.moves import PLUNGE, Action, Position
-from yomi.rulesets.brawl.play import act, go_on
+from yomi.rulesets.brawl.moves import PLUNGE, Action, Move, MoveKind, Position
+from yomi.rulesets.brawl.play import act, fire, go_on, openly
 from yomi.rulesets.brawl.solving.reach import among
 from yomi.rulesets.brawl.solving.solution import Solution
 from yomi.rulesets.brawl.state import State
@@ -22,7 +22,7 @@ from yomi.rulesets.brawl.state import State
 FIGHTS = 4_000
 LONGEST = 1_000
 """A fight to a finish that lasts this many exchanges counts as unfinished."""
-_FEWEST_HIDDEN, _HIDDEN_EXCHANGES, _LONGEST_HIDDEN = 20, 700, 60
+_FEWEST_HIDDEN, _HIDDEN_EXCHANGES, _LONGEST_HIDDEN = 20, 500, 60
 """Fights with a hidden fighter are played one by one, so there are few."""
 
 
@@ -63,16 +63,17 @@ def outlook(
 def _against_any_sheet(
     brawl: Brawl, solution: HiddenSolution, start: Position, rng: np.random.Generator, most: int
 ) -> Outlook:
-    """The hidden ties are dealt anew for each fight. One that leaves `solution` stops there."""
+    """The hidden ties are dealt anew for each fight. Ground that was left out counts as the nearest."""
     rules, roll = brawl.rules, random_roller(rng)
     shares, ends = np.zeros((len(Side), len(Action))), list[tuple[float, ...]]()
     while len(ends) < _FEWEST_HIDDEN or (shares[0].sum() < _HIDDEN_EXCHANGES and len(ends) < most):
-        state, length, climbed = State(dealt(rules, start, roll, afresh=True)), 0, False
-        while not state.ending and length < _LONGEST_HIDDEN and solution.serves(state.position):
-            last, length = state, length + 1
-            state = _exchanged(brawl, solution, state.position, rng, shares)
+        state, length, climbed = State(lore.dealt(rules, start, roll, afresh=True)), 0, False
+        while not state.ending and length < _LONGEST_HIDDEN:
+            length += 1
+            state = _exchanged(solution, state.position, rng, shares)
             climbed |= state.position.stance.height > 0
-        score = brawl.value(state if state.ending else last)
+        stay = Move(MoveKind.NOTHING, state.position.stance)
+        score = brawl.value(state) if state.ending else solution.worth(state.position, Side.A, stay)
         decided = state.ending.loser is not None if state.ending else brawl.scenario.score_is_chance
         lost = np.subtract(start.hp, state.position.hp)
         ends.append((decided * score, decided * (1 - score), not decided, length, score, climbed, *lost))
@@ -87,20 +88,27 @@ def _against_any_sheet(
 
 
 def _exchanged(
-    brawl: Brawl, solution: HiddenSolution, position: Position, rng: np.random.Generator, shares: Floats
+    solution: HiddenSolution, position: Position, rng: np.random.Generator, shares: Floats
 ) -> State:
     """One exchange as advised, without the work of making a `Decision` of it. Its mixes go into `shares`."""
-    rules, roll, (by_sheet, unaware) = brawl.rules, random_roller(rng), solution.mixes(position)
+    rules, roll, (by_sheet, unaware) = solution.rules, random_roller(rng), solution.mixes(position)
     a, b = (solution.real(position) @ by_sheet if side is rules.hidden else unaware for side in Side)
     for side, mix in zip(Side, (a, b), strict=True):
         shares[side, list(rules.actions(position.stance, side))] += mix
-    step = brawl.contest(position, draw(a, rng), draw(b, rng), roll)
+    step = lore.contest(rules, solution, position, (draw(a, rng), draw(b, rng)), roll, None)
     if won := step.state.won:
         step = act(rules, step.state.position, won[0], solution.best_move(step.state.position, *won), roll)
     state = go_on(rules, step, roll).state
-    while state.ally is not None and (choice := brawl.decision(state)):
-        picks = [int(choice.seen_by(side).plan(side).mix.argmax()) for side in Side]
-        state = brawl.play(state, picks[0], picks[1], roll).state
+    while (ally := state.ally) is not None:
+        shot, position = rules.shots[ally], state.position
+        weights = solution.real(position) if shot.side is rules.hidden else solution.belief(position)
+        fired, held = solution.shot_worths(position, ally, weights)
+        step = (
+            fire(rules, position, shot, roll)
+            if shot.side.sign * (fired - held) > 0
+            else openly(State(position), "")
+        )
+        state = go_on(rules, step, roll, ally + 1).state
     return state
 
 

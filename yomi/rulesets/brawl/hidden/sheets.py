@@ -16,6 +16,7 @@ class Sheets:
         assert rules.hidden is not None
         self._rules, self.hidden, self.unaware = rules, rules.hidden, rules.hidden.other
         self.all: list[Ties] = self._every((False, True))
+        self._fitting = {ties: self._agreeing(ties) for ties in self._every((None, False, True))}
         self.prior = np.array([self._chance(sheet) for sheet in self.all])
 
     def _every(self, answers: Ties) -> list[Ties]:
@@ -25,7 +26,10 @@ class Sheets:
         return float(np.prod([p if sheet[action] else 1 - p for action, p in self._rules.doubts.items()]))
 
     def fitting(self, ties: Ties) -> tuple[int, ...]:
-        """The numbers of those that agree with `ties`."""
+        """The numbers of those that agree with `ties`, which is None wherever there is no doubt."""
+        return self._fitting[ties]
+
+    def _agreeing(self, ties: Ties) -> tuple[int, ...]:
         return tuple(
             number
             for number, sheet in enumerate(self.all)
@@ -34,7 +38,7 @@ class Sheets:
 
     def narrowings(self) -> list[tuple[int, ...]]:
         """All that `fitting` can give."""
-        return [self.fitting(ties) for ties in self._every((None, False, True))]
+        return list(self._fitting.values())
 
     def owning(self, action: Action) -> Floats:
         """1 for each sheet with which the hidden fighter wins that tie."""

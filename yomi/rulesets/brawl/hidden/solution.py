@@ -108,6 +108,8 @@ class HiddenSolution:
 
     def real(self, position: Position) -> Floats:
         """The same as the hidden side sees it."""
+        if len(left := self.sheets.fitting(self.sheets.truth(position.lore))) == 1:
+            return np.eye(len(self.sheets.all))[left[0]]
         return self.sheets.real(position.lore, self.belief(position))
 
     # After an exchange is won
@@ -277,9 +279,10 @@ class _Grid:
 
     def __init__(self, gauges: Gauges, horizon: Horizon) -> None:
         self._gauges, self._turns, self._numbers = gauges, horizon.turns, row_numbers(horizon)
+        self.corners = remembered(self._new_corners, _HELD)
         self.landing = remembered(self._new_landing, _HELD)
 
-    def corners(self, stamina: tuple[int, int], rounds: int) -> tuple[Any, Floats]:
+    def _new_corners(self, stamina: tuple[int, int], rounds: int) -> tuple[Any, Floats]:
         """The rows round a position, and the weight of each."""
         a, b, weights = zip(*self._gauges.corners(stamina), strict=True)
         return self._numbers[min(rounds, self._turns), a, b], np.array(weights)
