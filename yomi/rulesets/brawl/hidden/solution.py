@@ -109,7 +109,7 @@ class HiddenSolution:
     def real(self, position: Position) -> Floats:
         """The same as the hidden side sees it."""
         if len(left := self.sheets.fitting(self.sheets.truth(position.lore))) == 1:
-            return np.eye(len(self.sheets.all))[left[0]]
+            return np.eye(1, len(self.sheets.all), left[0]).ravel()
         return self.sheets.real(position.lore, self.belief(position))
 
     # After an exchange is won

@@ -60,22 +60,22 @@ class Effort(NamedTuple):
 
 Patience = Literal["glance", "quick", "full", "exact"]
 EFFORTS: dict[Patience, Effort] = {
-    "exact": Effort(12_000, 6, 400_000_000, 460_000, 20, 16_000_000, (30, 300), 300_000_000, 0.005),
-    "full": Effort(2_400, 3, 40_000_000, 460_000, 20, 16_000_000, (30, 300), 36_000_000, 0.005),
+    "exact": Effort(12_000, 6, 400_000_000, 460_000, 40, 16_000_000, (30, 300), 300_000_000, 0.005),
+    "full": Effort(2_400, 3, 40_000_000, 460_000, 40, 16_000_000, (30, 300), 36_000_000, 0.005),
     "quick": Effort(400, 1, 400_000, 130_000, 11, 3_000_000, (14, 30), 0, 0.008),
     "glance": Effort(100, 1, 60_000, 24_000, 4, 350_000, (10, 16), 0, 0.015),
 }
 """From most to least. A glance is only to tell sound moves from blunders."""
 
 _RECALLS = (
-    (Recall(3, 3), math.inf),
-    (Recall(3, 2), math.inf),
-    (Recall(3), 13),
-    (Recall(2), 10),
-    (Recall(1), 4),
-    (Recall(0), 0),
+    (Recall(3, 3), 1.0),
+    (Recall(3, 2), 1.0),
+    (Recall(3), 0.7),
+    (Recall(2), 0.6),
+    (Recall(1), 0.3),
+    (Recall(0), 0.0),
 )
-"""Each length of memory, with the `Effort.side` that must be left for it to be worth its cells."""
+"""Each length of memory, with the share of each counter's steps that it must leave room for."""
 _BLOCK_CELLS = 1_500
 """A block takes as long as this many cells, however small it is."""
 _MANY_AMOUNTS = 14
@@ -155,7 +155,7 @@ class Plan:
             lanes = recall.lanes(types)
             room = min(effort.cells / (lanes * nodes * (self._turns + 1) * self._weight), effort.side**2)
             side = math.ceil(math.sqrt(pairs)) if pairs <= room else max(math.isqrt(int(room)), 2)
-            fits = pairs <= room or side >= least or (not recall.turns and side**2 >= pairs / 2)
+            fits = room >= least**2 * pairs
             if fits and (not provable or self._proof_cells(lanes) <= effort.proof):
                 break
         return max(fine, side), side, *recall
