@@ -71,6 +71,10 @@ class Coach(Generic[State]):
         """The decision as a player could know it who has not read the other's sheet, but has made `past`."""
         return self.decision(state).seen_by(side)
 
+    def recalling(self, state: State, past: Sequence[Choice]) -> State:
+        """`state` with what `past` showed of a fighter who has only now been hidden."""
+        return state
+
     # One move
 
     def chooser(self, state: State, side: Side) -> str:

@@ -98,6 +98,7 @@ _HELP = (
     ("brawls", "else bites, d6", "use the latest win for that; add `, to 3,4` or `, disarm`"),
     ("brawls", "wield NAME chair d6", "a new weapon"),
     ("brawls", "rage NAME", "or `regenerate NAME`: half damage until `calm NAME`"),
+    ("brawls", "hide NAME", "their scores, so that they bluff, until `unhide NAME`"),
     ("brawls", "fall 2d6", "whoever is going over the edge takes that, and is out of the brawl"),
     ("brawls", "move NAME 3,4", "to a row and column"),
     ("brawls", "part NAME, on", "break up their brawl; carry on after a break-up"),

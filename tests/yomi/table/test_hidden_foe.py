@@ -37,6 +37,8 @@ def test_one_tap_hides_the_foe_and_what_is_learned_is_saved(start):
     assert view.scene.notes[0].startswith(f"{view.names[0]} won the dodge tie.") and not view.switches
     obey(table, "unhide b")
     assert table.view.scene.notes == ()
+    obey(table, "hide b")
+    assert table.view.scene.notes == view.scene.notes
 
 
 def test_the_winner_of_an_unknown_tie_is_asked_for_once(start):

@@ -241,6 +241,7 @@ class Table(Session[TableRecord, TableView]):
                 match.begin(Free(by=self._side(command.by).key), told)
             case _:
                 state, told = corrected(self._game, match.settled_state(), self._changes(command))
+                state = self._game.recalling(state, match.choices(match.side))
                 match.amend(self._game.arrived(state), told)
         return None
 

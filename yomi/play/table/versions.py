@@ -99,6 +99,10 @@ class VersionedFight:
         fight, inner = self.at(state)
         return fight.scenario.ruleset.coach(fight).at_a_seat(inner, side, past)
 
+    def recalling(self, state: Any, past: Sequence[Choice]) -> Any:
+        fight, inner = self.at(state)
+        return self.beside(state, fight.scenario.ruleset.coach(fight).recalling(inner, past))
+
     def prepare(self, state: Any) -> None:
         prepare(*self.at(state))
 

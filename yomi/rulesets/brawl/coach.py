@@ -44,6 +44,12 @@ class BrawlCoach(Coach[State]):
         # Other brawlers, or numbers that the player is not shown, have changed the options. Any will pass.
         return replace(own, payoffs=np.full_like(own.payoffs, seen.best.value), situation=seen.situation)
 
+    def recalling(self, state: State, past: Sequence[Choice]) -> State:
+        if not self._rules.doubts or state.position.lore.played:
+            return state
+        seen = state._replace(position=lore.recalled(self._rules, state.position, past))
+        return self._brawl.load(self._brawl.dump(seen))  # Less whatever a change of scores has made untrue.
+
     def chooser(self, state: State, side: Side) -> str:
         return super().chooser(state, side) if state.ally is None else self._rules.shots[state.ally].name
 
