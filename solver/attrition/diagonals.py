@@ -9,6 +9,7 @@ Scores are kept in layers of [pair, node], with pairs in the table's order and t
 that have run out. A batch's own arrays end in [node, pair].
 """
 
+import functools
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
@@ -28,7 +29,7 @@ _GATHERED = 100_000
 _NEWTON_STEPS = 200
 """After this many, what is left is done by Shapley's iteration, which is slow but sure."""
 _BOLD_STEPS = 4
-"""After this many, a position that turns back is held to half its last step."""
+"""After this many, a position whose step turns back on its last leans towards Shapley's step."""
 _RELAXATIONS = 400
 
 
@@ -46,13 +47,15 @@ def solve_diagonals(
     for turns in range(horizon.turns + 1):
         earlier, layer = layer, pairs.new_layer(nodes) if horizon.turns else layer
         for batch in pairs.batches(max(_BATCH // nodes, 1)):
+            alive = functools.partial(progress, (turns + batch.start / pairs.count) / (horizon.turns + 1))
+            alive()
             values = graph.settlement @ np.stack([np.ones_like(pairs.row[batch]), *pairs.counters(batch)])
             if not horizon.turns:
                 turn = _Turn(graph, options, losses.expected(layer, batch), values, horizon.stop)
                 values = turn.guess(layer, pairs, batch)
                 for shot in shots:
                     shot.aim(batch)
-                residual, after = _settle(turn, values, shots, allowed)
+                residual, after = _settle(turn, values, shots, allowed, alive)
                 for shot in shots[::-1]:
                     shot.scores[batch] = after.T
                     after = shot.choose(after)
@@ -72,7 +75,7 @@ def solve_diagonals(
             table[places] = values
             for bit, shot in enumerate(shots):
                 fired[places[:live]] |= shot.fires.astype(np.uint16) << bit
-            progress((turns + batch.stop / pairs.count) / (horizon.turns + 1))
+    progress(1.0)
     return table, worst, fired
 
 
@@ -263,7 +266,9 @@ class _Turn:
         return scores, float((high - low).max())
 
 
-def _settle(turn: _Turn, values: Floats, shots: list[_Shot], allowed: float) -> tuple[float, Floats]:
+def _settle(
+    turn: _Turn, values: Floats, shots: list[_Shot], allowed: float, alive: Callable[[], None]
+) -> tuple[float, Floats]:
     """Move `values` until their residual is within `allowed`. Gives it, and the scores after the shots.
 
     In exact arithmetic the steps allowed would shrink any error by e to the 50th, so if they run out,
@@ -272,14 +277,16 @@ def _settle(turn: _Turn, values: Floats, shots: list[_Shot], allowed: float) -> 
     own, stop, go = values[: turn.live], turn.stop, 1 - turn.stop
     played, chances = np.full((PICKS, own.size), 9.0), np.zeros((PICKS, own.size))
     low, high = np.zeros((2, own.size))
-    last, reach = np.zeros(own.shape), np.ones(own.shape)
+    last, trust = np.zeros(own.shape), np.ones(own.shape)
 
     def through_shots(scores: Floats) -> Floats:
         for shot in shots[::-1]:
             scores = shot.choose(scores)
         return scores
 
-    for steps in range(_NEWTON_STEPS + int(50 / stop), -1, -1):
+    limit = _NEWTON_STEPS + int(50 / stop)
+    for taken in range(limit + 1):
+        alive()
         gains, chosen = turn.gains(values, own)
         # A matrix's value moves no further than its payoffs, so one that has hardly moved keeps its bounds.
         drift = np.abs(gains - played).max(axis=0)
@@ -296,20 +303,18 @@ def _settle(turn: _Turn, values: Floats, shots: list[_Shot], allowed: float) -> 
         residual = float(
             max((through_shots(most) - own).max(), (own - through_shots(least)).max(), (most - least).max())
         )
-        if residual <= allowed or not steps:
+        if residual <= allowed or taken == limit:
             break
         wanted = through_shots(staying + go * np.einsum("kn,kn->n", chances, gains).reshape(own.shape)) - own
-        taken = _NEWTON_STEPS + int(50 / stop) - steps
         if taken < _NEWTON_STEPS:
             passed_on = np.full(own.shape, go)
             for shot in shots:
                 passed_on *= np.where(shot.fires, shot.stay, 1.0)
-            close = max(allowed / 8, residual * min(residual, 0.01))
-            wanted = _newton_step(turn, wanted, passed_on, chances, chosen, close)
+            close = max(allowed / 4, residual * min(3 * residual, 0.1))
+            step = _newton_step(turn, wanted, passed_on, chances, chosen, close)
             if taken >= _BOLD_STEPS:
-                reach = np.where(wanted * last < 0, np.abs(last) / 2, np.minimum(reach * 1.5, 1.0))
-                wanted = wanted.clip(-np.maximum(reach, allowed), np.maximum(reach, allowed))
-            last = wanted
+                trust = np.where(step * last < 0, trust / 2, np.minimum(trust * 1.2, 1.0))
+            wanted, last = wanted + trust * (step - wanted), step
         np.clip(own + wanted, 0.0, 1.0, out=own)
     return residual, least
 

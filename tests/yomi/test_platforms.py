@@ -247,14 +247,25 @@ def test_no_file_is_read_by_the_locale_and_a_western_pipe_takes_any_name(tmp_pat
     assert not [line for line in warned if b"site-packages" not in line]
 
 
-def test_an_intel_mac_gets_a_numba_that_has_a_wheel():
+@pytest.mark.parametrize(
+    ("system", "machine", "python", "newest"),
+    [
+        ("linux", "x86_64", "3.11", "0.68"),
+        ("linux", "aarch64", "3.15", "0.68"),
+        ("linux", "armv7l", "3.13", None),
+        ("darwin", "arm64", "3.14", "0.68"),
+        ("darwin", "x86_64", "3.13", "0.62"),
+        ("darwin", "x86_64", "3.14", None),
+        ("win32", "AMD64", "3.11", "0.68"),
+        ("win32", "AMD64", "3.16", None),
+        ("win32", "ARM64", "3.11", None),
+        ("win32", "ARM64", "3.12", "0.68"),
+        ("emscripten", "wasm32", "3.14", None),
+    ],
+)
+def test_numba_is_asked_for_only_where_it_has_a_wheel(system, machine, python, newest):
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
-
-    def allows(version, machine):
-        mac = {"sys_platform": "darwin", "platform_machine": machine}
-        numbas = (each for each in map(Requirement, project["dependencies"]) if each.name == "numba")
-        return all(
-            version in each.specifier for each in numbas if not each.marker or each.marker.evaluate(mac)
-        )
-
-    assert allows("0.62.1", "x86_64") and not allows("0.63.0", "x86_64") and allows("0.63.0", "arm64")
+    where = {"sys_platform": system, "platform_machine": machine, "python_version": python}
+    numbas = [each for each in map(Requirement, project["dependencies"]) if each.name == "numba"]
+    asked = [max(each.specifier.filter(["0.62", "0.63", "0.68"])) for each in numbas if each.marker.evaluate(where)]
+    assert asked == ([newest] if newest else [])

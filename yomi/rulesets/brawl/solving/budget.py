@@ -43,7 +43,8 @@ _USUAL_REACH = 10
 """Those two costs allow for throws of this many squares between both fighters. Longer ones add moves."""
 
 ROUGH_COST = 45_000_000
-"""What an approximate answer may cost. Its positions take longer than exact ones, and it needs a check."""
+"""What an approximate answer may cost. Its positions take longer than exact ones, and it needs a check.
+Without the compiler it gets half."""
 
 _LADDER = (
     ("side", 24), ("pools", 6), ("side", 18), ("placements", 1_500), ("side", 15), ("pools", 5),
@@ -214,11 +215,11 @@ class Size(NamedTuple):
 
 
 def allowance(extent: Extent) -> int:
-    rules = extent.rules
+    rules, cost = extent.rules, ROUGH_COST if has_compiler() else ROUGH_COST // 2
     if extent.position.rounds or all(each.trick and each.wrench for each in rules.fighters):
-        return ROUGH_COST
+        return cost
     # Where a win may do no harm, the rarer a break-up, the more sweeps each position takes.
-    return int(ROUGH_COST * min(rules.stop / USUAL_BREAK_UP, 1) ** 0.25)
+    return int(cost * min(rules.stop / USUAL_BREAK_UP, 1) ** 0.25)
 
 
 def finest_side(extent: Extent, nodes: int, cost: int) -> int:

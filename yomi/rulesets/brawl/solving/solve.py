@@ -32,6 +32,8 @@ _ROUGH_TIE = 1e-5
 """In place of its error, which would make choices seem equal that are not."""
 _WORTH_MERGING = 1 / 8
 """The share of the most for an exact answer that is spent on a graph, only to see whether it shrinks."""
+_MERGING_COST, _NO_WAIT = 100, 200_000
+"""For each node; and a cost that nobody notices. A mirror image, as of a straight cliff, halves the solve."""
 _UNSEEN_ERROR = 0.005
 """Added to each estimate, for what two solves get wrong alike."""
 
@@ -69,8 +71,10 @@ def compute(
         if extent.cost <= extent.most(exact=exact):
             scope = extent.whole()
             graph = build_graph(scope.region, span(progress, 0, 0.1))
-            nodes = np.arange(len(graph.settlement), dtype=np.int32)
-            return _solved(scope, (graph, nodes), span(progress, 0.1, 0.99))
+            boards = graph, np.arange(len(graph.settlement), dtype=np.int32)
+            if len(graph.settlement) * _MERGING_COST <= max(_NO_WAIT, extent.cost / 20):
+                boards = merged(graph, extent.position.rounds)
+            return _solved(scope, boards, span(progress, 0.1, 0.99))
         return _too_large(
             extent, progress, exact, int(share * min(allowance(extent), extent.most(exact=False)))
         )
