@@ -92,7 +92,7 @@ def fights(seed: str) -> Iterator[tuple[str, Extent]]:
         while True:
             rules = Rules(BrawlScenario.read(random_fight(rng, kind, style)))
             found = Extent.around(rules, rules.start)
-            if TOO_LARGE[0] < found.cost / budget.EXACT_COST < TOO_LARGE[1]:
+            if TOO_LARGE[0] < found.cost / found.most(exact=False) < TOO_LARGE[1]:
                 yield f"{kind}, {style}", found
                 break
 
@@ -139,7 +139,10 @@ def main() -> None:
     parser.add_argument("--fights", type=int, default=40)
     parser.add_argument("--seed", default="1")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the exact answers")
+    parser.add_argument("--browser", action="store_true", help="with the limits that hold without numba")
     given = parser.parse_args()
+    if given.browser:
+        patch.multiple(budget, has_compiler=lambda: False, _MOST_IN_NUMPY=budget.MOST_COST).start()
     print("fight                 positions    exact    error mix loss estimate")
     summarise([compare(*each, given.keep) for each in itertools.islice(fights(given.seed), given.fights)])
 

@@ -48,10 +48,8 @@ def show(name: str, run: Run, note: str = "") -> None:
     print(f"{name:44}{run.seconds:7.2f} s{run.megabytes:6.0f} MB  {note}", flush=True)
 
 
-def compilation() -> Run:
-    with tempfile.TemporaryDirectory() as kept:
-        show("cliff, first run ever (compiles)", yomi_afresh("solve", "cliff", NUMBA_CACHE_DIR=kept))
-    yomi_afresh("solve", "cliff")
+def small() -> Run:
+    yomi_afresh("solve", "tavern")  # It compiles the kernel.
     python(HERE / "baseline.py", "cliff")
     show("cliff", cliff := median("cliff"))
     return cliff
@@ -131,7 +129,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
     quick = parser.parse_args().quick
-    cliff = compilation()
+    cliff = small()
     against_baseline(REFERENCE / "tavern.toml")
     if not quick:
         against_baseline(ROOFTOP)

@@ -1,7 +1,7 @@
-"""Time the general solver: beside open_spiel's value iteration, and on `wake-up` beside the brawl `rooftop`.
+"""Time the general solver: beside open_spiel's value iteration, beside the brawl `rooftop`, and on cycles.
 
 pip install -e '.[bench]'
-python benchmarks/custom.py [--only spiel|size]
+python benchmarks/custom.py [--only spiel|size|cycles]
 """
 
 import argparse
@@ -9,10 +9,12 @@ import statistics
 import time
 from typing import Any
 
-from brawl import ROOFTOP, median, show
+from brawl import HERE, ROOFTOP, median, show
+from processes import Run
 
 from solver import solve_stochastic
 
+STALL = HERE / "heal-and-stall.toml"
 COINS, SIZE = 10, 2
 OSHI_ZUMO = f"oshi_zumo(coins={COINS},size={SIZE},min_bid=1)"
 HEALING = "situations.footsies.outcomes.hang back.hang back={ attacker = { hp = 2 }, defender = { hp = 2 } }"
@@ -56,8 +58,8 @@ def size() -> None:
     def wake_up(hp: int, *more: str, runs: int = 3) -> Any:
         return median("wake-up", "--set", f"a.hp={hp}", "--set", f"b.hp={hp}", *more, runs=runs)
 
-    median("wake-up", runs=1)
-    median("cliff", runs=1)
+    wake_up(158, runs=1)  # These two compile the kernels.
+    median("tavern", runs=1)
     show("wake-up", median("wake-up", runs=3))
     show("rooftop", rooftop := median(ROOFTOP, runs=3))
     show("wake-up, 158 hit points: 0.9 million", small := wake_up(158))
@@ -71,10 +73,26 @@ def size() -> None:
     show("wake-up with healing, 60 hit points", wake_up(60, "--set", HEALING, runs=1))
 
 
+def cycles() -> None:
+    """Each size has ten times the positions of the one before."""
+
+    def stall(hp: int) -> Run:
+        return median(STALL, "--set", f"a.hp={hp}", "--set", f"b.hp={hp}", runs=1)
+
+    stall(100)
+    rounds = [[stall(hp) for hp in (100, 316, 1000)] for _ in range(3)]
+    before = None
+    for hp, runs in zip((100, 316, 1000), zip(*rounds, strict=True), strict=True):
+        run = min(runs, key=lambda run: run.processor)
+        ratio = f", {run.processor / before.processor:.1f} times the last" if before else ""
+        show(f"heal-and-stall, {hp} hit points", run, f"processor time {run.processor:.1f} s{ratio}")
+        before = run
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--only", choices=["spiel", "size"])
+    parser.add_argument("--only", choices=["spiel", "size", "cycles"])
     only = parser.parse_args().only
-    for name, measure in (("spiel", against_open_spiel), ("size", size)):
+    for name, measure in (("spiel", against_open_spiel), ("size", size), ("cycles", cycles)):
         if only in (None, name):
             measure()

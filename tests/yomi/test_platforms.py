@@ -267,5 +267,7 @@ def test_numba_is_asked_for_only_where_it_has_a_wheel(system, machine, python, n
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
     where = {"sys_platform": system, "platform_machine": machine, "python_version": python}
     numbas = [each for each in map(Requirement, project["dependencies"]) if each.name == "numba"]
-    asked = [max(each.specifier.filter(["0.62", "0.63", "0.68"])) for each in numbas if each.marker.evaluate(where)]
+    asked = [
+        max(each.specifier.filter(["0.62", "0.63", "0.68"])) for each in numbas if each.marker.evaluate(where)
+    ]
     assert asked == ([newest] if newest else [])

@@ -37,7 +37,7 @@ print(json.dumps({name: json.loads(run("solve", name, "--json")) for name in sys
 
 @pytest.mark.slow
 @pytest.mark.parametrize("names", [sorted(BUNDLED - LARGE), sorted(LARGE)], ids=["small", "large"])
-def test_every_bundled_fight_has_the_kernels_value(names, run_json, monkeypatch, tmp_path):
+def test_every_bundled_fight_has_the_kernels_value_or_is_marked(names, run_json, monkeypatch, tmp_path):
     done = subprocess.run([sys.executable, "-c", SCRIPT, *names], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     monkeypatch.setenv("YOMI_HOME", str(tmp_path / "compiled"))
@@ -46,8 +46,11 @@ def test_every_bundled_fight_has_the_kernels_value(names, run_json, monkeypatch,
         want = run_json("solve", name)
         assert got.keys() == want.keys()
         if "value" in want:
-            assert got["value"] == pytest.approx(want["value"], abs=2e-6), name
-            assert got.get("approximate") == want.get("approximate"), name
+            rough = got.get("approximate", False)
+            assert rough == (name == "tavern")
+            assert got["value"] == pytest.approx(
+                want["value"], abs=got["error_estimate"] if rough else 2e-6
+            ), name
 
 
 @pytest.fixture
@@ -58,8 +61,8 @@ def no_compiler(monkeypatch):
 
 def test_a_brawl_too_large_for_numpy_is_approximated_and_marked(no_compiler, run_json, monkeypatch):
     exact = run_json("solve", "bear", "--set", "b.hp=39")["value"]
-    monkeypatch.setattr(budget, "EXACT_COST", 3_000_000)
-    monkeypatch.setattr(budget, "ROUGH_COST", 2_500_000)
+    monkeypatch.setattr(budget, "_EXACT_IN_NUMPY", 3_000_000)
+    monkeypatch.setattr(budget, "_ROUGH_IN_NUMPY", 2_500_000)
     monkeypatch.setenv("YOMI_HOME", f"{os.environ['YOMI_HOME']}-rough")
     rough = run_json("solve", "bear", "--set", "b.hp=39")
     assert rough["approximate"]

@@ -32,8 +32,8 @@ MOST_COST = 1_000_000_000
 
 _NUMPY_COST = 40
 """Without the compiler, each position counts as this many."""
-_MOST_IN_NUMPY = 300_000_000
-"""In place of `MOST_COST`. It fits in the memory that a browser allows."""
+_EXACT_IN_NUMPY, _MOST_IN_NUMPY, _ROUGH_IN_NUMPY = 40_000_000, 300_000_000, 12_000_000
+"""The three limits then. They suit a browser: its memory, and a Python that is some three times slower."""
 
 _SLIGHT_COST = 2_000_000
 """Below this, saving counters is not worth a new solve whenever an outside attack lands between them."""
@@ -43,8 +43,7 @@ _USUAL_REACH = 10
 """Those two costs allow for throws of this many squares between both fighters. Longer ones add moves."""
 
 ROUGH_COST = 45_000_000
-"""What an approximate answer may cost. Its positions take longer than exact ones, and it needs a check.
-Without the compiler it gets half."""
+"""What an approximate answer may cost. Its positions take longer than exact ones, and it needs a check."""
 
 _LADDER = (
     ("side", 24), ("pools", 6), ("side", 18), ("placements", 1_500), ("side", 15), ("pools", 5),
@@ -120,9 +119,10 @@ class Extent:
 
     def most(self, *, exact: bool) -> int:
         """The greatest cost that is paid for an exact answer."""
+        usual = EXACT_COST if has_compiler() else _EXACT_IN_NUMPY
         if not exact:
-            return min(EXACT_COST, self.rules.scenario.BUDGET or EXACT_COST)
-        return max(EXACT_COST, min(MOST_COST, _memory() // 16) if has_compiler() else _MOST_IN_NUMPY)
+            return min(usual, self.rules.scenario.BUDGET or usual)
+        return max(usual, min(MOST_COST, _memory() // 16) if has_compiler() else _MOST_IN_NUMPY)
 
     def boards(self, placements: int, pools: int) -> int:
         return placements * len(self.kits) * (self.rules.top + 1) << pools
@@ -215,7 +215,7 @@ class Size(NamedTuple):
 
 
 def allowance(extent: Extent) -> int:
-    rules, cost = extent.rules, ROUGH_COST if has_compiler() else ROUGH_COST // 2
+    rules, cost = extent.rules, ROUGH_COST if has_compiler() else _ROUGH_IN_NUMPY
     if extent.position.rounds or all(each.trick and each.wrench for each in rules.fighters):
         return cost
     # Where a win may do no harm, the rarer a break-up, the more sweeps each position takes.
@@ -257,7 +257,9 @@ def _window(extent: Extent, size: int) -> list[Placement]:
     That keeps what a plain circle loses: how many throws it is to the cliff.
     """
     steps, found = extent.steps, dict.fromkeys(_next_placements(extent))
-    nearest = list(islice(among(steps), size * _MOST_THINNED))
+    # A smaller budget must still see as far: no check would notice a cliff that both solves leave out.
+    thinned = _MOST_THINNED if has_compiler() else _MOST_THINNED * ROUGH_COST // _ROUGH_IN_NUMPY
+    nearest = list(islice(among(steps), size * thinned))
     remoteness = {
         (a, b): (i * _GOLDEN % 1) * (steps[a] + steps[b]) ** _THINNING
         for i, (a, b) in enumerate(sorted(nearest))
