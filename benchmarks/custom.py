@@ -79,10 +79,10 @@ def cycles() -> None:
     def stall(hp: int) -> Run:
         return median(STALL, "--set", f"a.hp={hp}", "--set", f"b.hp={hp}", runs=1)
 
-    stall(100)
-    rounds = [[stall(hp) for hp in (100, 316, 1000)] for _ in range(3)]
+    stall(316)  # It compiles the kernels.
+    rounds = [[stall(hp) for hp in (100, 316)] for _ in range(3)]
     before = None
-    for hp, runs in zip((100, 316, 1000), zip(*rounds, strict=True), strict=True):
+    for hp, runs in zip((100, 316, 1000), [*zip(*rounds, strict=True), [stall(1000)]], strict=True):
         run = min(runs, key=lambda run: run.processor)
         ratio = f", {run.processor / before.processor:.1f} times the last" if before else ""
         show(f"heal-and-stall, {hp} hit points", run, f"processor time {run.processor:.1f} s{ratio}")

@@ -20,6 +20,8 @@ MONSTERS = {
     "troll": 'hp = 84, str = 18, dex = 13, con = 20, size = "large", punch = "2d6+4", blows = 3',
     "hill giant": 'hp = 105, str = 21, dex = 8, con = 19, size = "huge", weapon = "club 3d8+5", blows = 2',
 }
+FIRST_RUNS = {"ledge": 5, "rooftop": 0}
+"""How many first runs ever are timed, if not one."""
 
 
 def solve(checkout: Path, kernels: Path, *arguments: object) -> Run:
@@ -58,8 +60,8 @@ def main() -> None:
             if options.only in fight:
                 kernels, runs = folder / "kernels", range(options.runs)
                 pairs = [[solve(each, kernels, *arguments) for each in (release, here)] for _ in runs]
-                firsts = [first_ever(here, folder, *arguments) for _ in (runs if fight == "ledge" else [0])]
-                show(fight, [*zip(*pairs, strict=True), firsts])
+                firsts = [first_ever(here, folder, *arguments) for _ in range(FIRST_RUNS.get(fight, 1))]
+                show(fight, [*zip(*pairs, strict=True), *filter(None, [firsts])])
 
 
 def show(fight: str, columns: list[list[Run]]) -> None:

@@ -130,9 +130,11 @@ def ready(rehearse: Callable[[], None]) -> bool:
 @functools.cache
 def _compile_elsewhere(rehearse: Callable[[], None], folder: str) -> None:
     """The process may outlast this one by some seconds. It shares no terminal, pipe or working folder."""
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
     child = subprocess.Popen(
         [sys.executable, "-m", __name__, rehearse.__module__, rehearse.__name__, Path(folder).absolute()],
         cwd=Path(__file__).parent.parent,
+        env=os.environ | {"NUMBA_CACHE_DIR": str(Path(chosen).absolute())} if chosen else None,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
