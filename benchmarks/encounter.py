@@ -1,12 +1,12 @@
-"""How long a table waits in an encounter on the `tavern` map: four against six, and three on one giant.
+"""How long a table waits in an encounter: four against six, three on one giant, and a Feng Shui scene.
 
     python benchmarks/encounter.py [--pause 3] [--steps 80] [--seed 1] [--against CHECKOUT]
 
 `last-call` is played from an empty cache, and then its party against `giant`. Foes take the advice, and
-nobody gives up. Players shoot, challenge and move at random, but take on the giant whenever they can. Each
-step is timed from its typed line to its printed answer, after a pause in which yomi may solve ahead. The
-yardstick is `yomi solve cliff` as a whole process, from an empty cache too, in this checkout or another.
-Exits with status 1 if a step takes more than three times that.
+nobody gives up. Players shoot, challenge and move at random, but take on the giant whenever they can. In
+`bank-job` everybody takes the advice. Each step is timed from its typed line to its printed answer, after a
+pause in which yomi may solve ahead. The yardstick is `yomi solve cliff` as a whole process, from an empty
+cache too, in this checkout or another. Exits with status 1 if a step takes more than three times that.
 """
 
 import argparse
@@ -29,7 +29,11 @@ from yomi.play.encounter.view import EncounterView
 from yomi.play.lines import read_line
 
 MOST = 3.0
-FIGHTS = {"four against six": {}, "three on a giant": {"foes": ["giant"]}}
+FIGHTS = {
+    "four against six": ("last-call", {}),
+    "three on a giant": ("last-call", {"foes": ["giant"]}),
+    "the bank job": ("bank-job", {}),
+}
 
 
 def yardstick(checkout: Path, runs: int = 3) -> float:
@@ -40,6 +44,8 @@ def yardstick(checkout: Path, runs: int = 3) -> float:
 
 def next_line(view: EncounterView, rng: random.Random) -> str:
     prompt = view.prompt
+    if view.ruleset == "fisticuffs":
+        return ""
     labels = [each.label for each in prompt.choices]
     if "challenge Giant" in labels:
         return "challenge Giant"
@@ -79,9 +85,9 @@ def main() -> int:
     given = parser.parse_args()
     cliff, longest = yardstick(given.against), 0.0
     print(f"yomi solve cliff: {cliff:.2f} s")
-    for name, changes in FIGHTS.items():
+    for name, (source, changes) in FIGHTS.items():
         with tempfile.TemporaryDirectory() as os.environ["YOMI_HOME"]:
-            found = waits(load_plan("last-call", changes), given.pause, given.steps, given.seed)
+            found = waits(load_plan(source, changes), given.pause, given.steps, given.seed)
         (worst, asked, _), middle = max(found), statistics.median(seconds for seconds, *_ in found)
         several = sum(crowded for *_, crowded in found)
         print(f"{name}: {len(found)} steps, {several} with several on one, median {middle * 1000:.0f} ms")

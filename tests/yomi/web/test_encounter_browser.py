@@ -11,11 +11,23 @@ from tests.yomi.web.test_browser import MARKUP, pick_fighter, press, settle, tou
 from yomi import load_scenario
 from yomi.play.encounter.party import parties, read_party
 
-EVENING = (Path(__file__).parents[3] / "docs" / "evening.md").read_text(encoding="utf-8")
-
-
-def block(title):
-    return re.search(rf'title="{title}"\n(.*?)```', EVENING, re.DOTALL)[1]
+TOUGH = """Tough
+Armor Class 11
+Hit Points 22 (4d8 + 4)
+STR 15 (+2) DEX 11 (+0) CON 12 (+1)
+Mace. Melee Weapon Attack: +4 to hit, reach 5 ft. Hit: 5 (1d6 + 2) bludgeoning damage.
+"""
+CELLAR = """system = "encounter"
+title = "The cellar"
+party = [
+  { name = "Brakka", hp = 35, str = 17, dex = 14, con = 16, ac = 15, attack = 5 },
+  { name = "Odo", hp = 24, str = 16, dex = 10, con = 14, ac = 18, attack = 5, weapon = "hammer d8+3" },
+  { name = "Pip", hp = 16, str = 9, dex = 16, con = 10, ac = 14, attack = 7, shot = "d8+3" },
+]
+foes = ["2 toughs"]
+terrain.map = ["..k....", "A.AB...", "A....B."]
+terrain.legend.k = { kind = "prop", name = "keg", damage = "2d6" }
+"""
 
 
 def figure(page, name):
@@ -56,16 +68,16 @@ def prepare(page):
     settle(page)
 
 
-def test_the_worked_evening(page, run, tmp_path):
+def test_a_whole_evening(page, run, tmp_path):
     prepare(page)
     touch(page, page.locator("#paste-foe"))
-    page.get_by_label("The text").fill(block("tough.txt"))
+    page.get_by_label("The text").fill(TOUGH)
     page.get_by_label("Keep the fighter").check()
     press(page, "Read it")
     press(page, "Use Tough as a foe")
     press(page, "One more Tough")
     expect(page.locator(".listed")).to_contain_text("2 × Tough")
-    (tmp_path / "cellar.toml").write_text(block("cellar.toml"))
+    (tmp_path / "cellar.toml").write_text(CELLAR)
     page.locator("main [type=file]").set_input_files(tmp_path / "cellar.toml")
     expect(page.locator("main")).to_contain_text("That leaves Pip free to attack as usual")
     page.get_by_label("We roll our own dice").check()
@@ -121,7 +133,7 @@ def test_the_worked_evening(page, run, tmp_path):
     with page.expect_download() as waiting:
         press(page, "Save the story")
     story = Path(waiting.value.path()).read_text()
-    assert "| Tough 1 | foes | 6 of 22 | gave up |" in story and "- The party wins." in story
+    assert "| Tough 1 | foes | 6/22 hp | gave up |" in story and "- The party wins." in story
     assert "The party wins" in run("table", "--resume", input="").stdout
     assert read_party("Regulars").about == "Brakka 32/35 hp, Odo 19/24 hp, Pip 16/16 hp"
 
