@@ -80,6 +80,8 @@ _BLOCK_CELLS = 1_500
 """A block takes as long as this many cells, however small it is."""
 _MANY_AMOUNTS = 14
 """With this many amounts of damage, half of the search goes on averaging over them."""
+_ON_A_MAP = 2.5
+"""With many ways to use a win, a search that is to be proven needs this many times the rounds."""
 _MOST_TURNS = 12
 """With more rounds left than this, the search plays as if there were this many."""
 _HELD = 3
@@ -181,7 +183,8 @@ class Plan:
         )
         layout = Layout(self._coarse, rough, lanes)
         cells = row_count(layout.horizon) * layout.live * lanes.count + _BLOCK_CELLS * len(layout.blocks)
-        rounds = int(np.clip(effort.work / cells / self._weight, *effort.rounds))
+        work = effort.work * (_ON_A_MAP if effort.proof and self._extent.rules.ground else 1)
+        rounds = int(np.clip(work / cells / self._weight, *effort.rounds))
         found = find_strategies(layout, start, rounds, span(progress, 0.1, 0.8))
         proven = False
         if self._scope.exact and self._proof_cells(lanes.count) <= effort.proof:
