@@ -1,8 +1,8 @@
 // Runs before the page's scripts in every browser test, and reports the mistakes that they catch themselves.
 
 const MISTAKES = [TypeError, ReferenceError, RangeError, URIError, DOMException];
-/** A dropped request, and storage that is full or forbidden. */
-const MISHAPS = ["AbortError", "QuotaExceededError", "SecurityError"];
+/** A dropped request, storage that is full or forbidden, and a forbidden clipboard. */
+const MISHAPS = ["AbortError", "QuotaExceededError", "SecurityError", "NotAllowedError"];
 /** Failures of the network, which are TypeErrors too, and what was reported already. */
 const excused = new WeakSet();
 const then = Promise.prototype.then;
