@@ -202,8 +202,6 @@ def test_every_bundled_fight_has_the_desktop_s_value_or_is_marked_approximate(ph
     assert len(approximate) <= 3, approximate
     for name in library.entries("encounter"):
         body = {"encounter": call("prepare/open", name=name)}
-        if "ruleset" in body["encounter"]:  # A scene has no match-ups.
-            continue
         there, here = ask(page, "prepare/matchups", **body), call("prepare/matchups", **body)
         for pair, same in zip(there["matchups"], here["matchups"], strict=True):
             assert pair["caveat"] or pair["with_friends"] == pytest.approx(same["with_friends"], abs=2e-6)
