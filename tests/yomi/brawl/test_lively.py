@@ -148,7 +148,7 @@ def test_allies_choose_in_order_after_the_exchange_and_a_miss_hits_their_friend(
     missed = play(fight, punched, "shoot", roll=lambda roll: 0)
     assert missed.story == "Pip's attack on Bo misses; Ann takes 1 (half of 3)."
     held = play(fight, missed.state, "hold fire")
-    assert (held.story, held.state.position[2:]) == ("Odo holds fire.", ((19, 17), 1))
+    assert (held.story, held.state.position[2:4]) == ("Odo holds fire.", ((19, 17), 1))
 
 
 def test_no_break_up_is_rolled_in_a_fight_to_a_finish(brawl):

@@ -106,7 +106,7 @@ def test_new_writes_a_scenario_whose_every_comment_can_be_switched_on(run, run_j
     run("new", path)
     assert run_json("solve", path)["names"] == {"a": "Mara", "b": "Cultist"}
     path.write_text(re.sub(r"(?m)^# (?=\w+ = )", "", path.read_text()))
-    assert run_json("solve", path, "--set", "b.size=large")["error"] < 1e-6
+    assert run_json("solve", path, "--set", "b.size=large", "--set", "b.hidden=")["error"] < 1e-6
     edited = path.read_text()
     assert "already exists" in run("new", path, status=2).stderr
     assert path.read_text() == edited
