@@ -102,7 +102,7 @@ def entry(kind: library.Kind, name: str, system: str) -> Data:
     """A whole draft, or the table of one that a terrain or a fighter fills."""
     if kind == "scenario":
         path = library.find(kind, name)
-        return _draft(read_file(path), path.name)
+        return _draft(library.read(path), path.name)
     written = library.read_entry(kind, name)
     table = _table(system, "a" if kind == "fighter" else kind, written)
     data: Data = drafts.as_written(table.data(), table.fold(written))
@@ -184,7 +184,7 @@ def _table(system: str, key: str, data: object) -> Any:
 
 
 def _scenario(path: Path) -> Scenario:
-    return parse_scenario(read_file(path), path.name)
+    return parse_scenario(library.read(path), path.name)
 
 
 def _draft(text: str, source: str) -> Data:
