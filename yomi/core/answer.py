@@ -170,6 +170,10 @@ class OddsSheet:
     notes: Sequence[str]
 
 
+RULINGS = "Rulings: "
+"""Begins the fact that gives them by their keys."""
+
+
 def rulings_line(unusual: Iterable[str]) -> list[str]:
     """For `Answer.facts`."""
-    return [f"Rulings: {line}."] if (line := ", ".join(unusual)) else []
+    return [f"{RULINGS}{line}."] if (line := ", ".join(unusual)) else []

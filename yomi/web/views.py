@@ -8,7 +8,7 @@ from trainer.game import Side
 from trainer.wording import percents
 from yomi.app import solve
 from yomi.app.setup.checks import in_form_words
-from yomi.core.answer import Listing
+from yomi.core.answer import RULINGS, Listing
 from yomi.core.d20 import bands
 from yomi.core.protocol import Fight
 from yomi.core.scale import Scale
@@ -41,12 +41,14 @@ def answer(fight: Fight[Any], state: Any = None, *, simulate: bool = False) -> J
     """What `yomi solve` says at `state`."""
     found = solve.answer(fight, state, simulate=simulate)
     scale = Scale(found.chance)
+    # The page names rulings as its form does, and never by their keys.
     shown: Json = asdict(found) | {
         "mixes": [
             mix(each.name, each.side, list(each.shares), each.shares.values(), each.thens)
             for each in found.mixes
         ],
         "reasons": [in_form_words(each, fight.scenario) for each in found.reasons],
+        "facts": [each for each in found.facts if not each.startswith(RULINGS)],
         "listings": list(map(listing, found.listings)),
         "noun": scale.noun,
     }

@@ -97,7 +97,7 @@ def test_real_dice_undo_back_and_resume():
 
 def test_a_group_shares_its_roll_and_the_directors_lines_work():
     foes = [{"name": "Guard", "count": 3, "mook": True, "guns": 8}, {"name": "Clerk", "bystander": True}]
-    scene = Encounter.start(plan([WEI | {"shot": 20}], foes), seed=1)
+    scene = Encounter.start(plan([WEI | {"shot": 20}, {"name": "Child", "bystander": True}], foes), seed=1)
     shots = {name: each.initiative for name, each in figures(typed(scene, "")).items()}
     assert shots["Guard 1"] == shots["Guard 2"] == shots["Guard 3"] > 5 and not shots["Clerk"]
     view = typed(scene, "set guard 1 holding clerk", "set wei wounds +4 daze 2 shot 7", "hit guard 3 1")

@@ -226,7 +226,7 @@ class Encounter(Session[EncounterRecord, EncounterView]):
         now, first = self._in_step(self.now, own) if own else self.now, dict[str, Member]()
         for world in reversed(now.worlds):
             first |= world.members
-        here = [first[name].but(hp=each.hp) for name, each in now.world.members.items() if not each.foe]
+        here = [first[each.name].but(hp=each.hp) for each in now.heroes]
         if own and slug(command.name) in ("", slug(own.name)):
             name, known = own.name, own.wounds(now.record.id)
             recruits = [recruited(each) for each in here if each.name not in known]

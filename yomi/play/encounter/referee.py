@@ -52,6 +52,12 @@ class EncounterState:
         return Moment(record.system, record.setting, self.world, record, self.fights, self.players)
 
     @property
+    def heroes(self) -> list[Member]:
+        """The party, without its bystanders."""
+        moment = self.moment()
+        return [each for each in self.world.members.values() if not each.foe and moment.sheet(each).acts]
+
+    @property
     def latest(self) -> tuple[Event, ...]:
         """The latest order's step, and those that followed from it."""
         entries = self.record.entries

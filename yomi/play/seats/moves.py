@@ -34,9 +34,7 @@ class InEncounter:
 
     @property
     def people(self) -> Mapping[str, str]:
-        now = self.session.now
-        party = (each for each in now.world.members.values() if not each.foe)
-        return {each.name: each.name for each in party if now.moment().sheet(each).acts}
+        return {each.name: each.name for each in self.session.now.heroes}
 
     def sight(self, who: str, shows: Shows) -> PlayerView:
         whole, entries = self.session.view, self.session.now.record.entries

@@ -162,7 +162,7 @@ export function moreSheet(live) {
       ),
       item("Save the party", party ? `Its wounds are being kept as ${party}` : "With its wounds, for next time", keep),
       item("The party rests", "Everybody in it is healed", plain("rest")),
-      h("a.button", { href: "#table" }, h("span", "Leave the table"), h("small", "It is already saved")),
+      h("a.button", { href: "#table" }, h("span", "Saved fights"), h("small", "This one is among them")),
     ),
   );
 }
