@@ -109,11 +109,12 @@ def test_with_chances_of_0_and_1_the_answer_is_the_open_one(name, run_json):
         assert got["hidden"]["if_known"] == plain["value"]
 
 
+@pytest.mark.slow
 def test_nearly_sure_chances_on_a_map_give_nearly_the_open_answer():
     sure = {"b.hidden": {"str": 0.001, "dex": 0.999}, "rules.style": "lively"}
     plain = load_scenario("cliff", settings={"rules.style": "lively"}).solve()
     found = report(load_scenario("cliff", settings=sure).study(), simulate=False)
-    assert found.proven and plain.value(plain.start) - 0.02 < found.guaranteed <= found.if_known
+    assert found.proven and plain.value(plain.start) - 0.01 < found.guaranteed <= found.if_known
     assert found.if_known == pytest.approx(plain.value(plain.start), abs=2e-3)
 
 

@@ -128,7 +128,7 @@ def test_the_story_is_markdown_in_which_names_stay_text(begin, keys):
     inline = [child for token in tokens for child in token.children or ()]
     texts = [child.content for child in inline]
     assert {child.type for child in inline} == {"text"}
-    assert {"# <i>Night</i> #", "Round 1", name, f"{name} takes 3.", "17 of 20"} <= set(texts)
+    assert {"# <i>Night</i> #", "Round 1", name, f"{name} takes 3.", "17/20 hp"} <= set(texts)
     assert not any("Strength" in text for text in texts)
 
 

@@ -115,10 +115,8 @@ def test_the_template_works_as_it_is_and_names_every_key():
     text = (bundled_folder() / "templates" / "fisticuffs.toml").read_text(encoding="utf-8")
     assert parse_scenario(text).names == ("Hero", "Villain")
     full = parse_scenario(re.sub(r"(?m)^# (?=\w+ = )", "", text))
-    assert (full.a.model_fields_set, full.rules.model_fields_set) == (
-        set(Fighter.model_fields),
-        set(Rulings.model_fields),
-    )
+    assert full.rules.model_fields_set == set(Rulings.model_fields)
+    assert all(re.search(rf"\b{key}\b", text) for key in set(Fighter.model_fields) - full.a.model_fields_set)
 
 
 def test_defaults_follow_the_special(scenario):

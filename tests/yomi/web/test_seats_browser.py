@@ -87,7 +87,7 @@ def test_no_move_is_lost_or_doubled_on_a_bad_network(page, phone, running):
     press(ben, "Rock")
     ben.reload()
     expect(ben.locator(".asking")).to_contain_text("You chose rock. Waiting for Ana.")
-    expect(page.locator(".asking")).to_contain_text("Ben's move is sealed")
+    expect(page.locator(".asking")).to_have_text(["Ana's moveSealed"])
     press(page, "Scissors")  # For Ana, whose phone is left alone.
     revealed("Scissors", "Rock")
 

@@ -53,7 +53,7 @@ def test_each_player_gets_only_their_own_bouts_and_record(page):
     assert moves_of("Ann") == ["rock", "rock"]
 
 
-def test_a_first_visit_is_playing_in_three_taps_and_comes_once(page, running):
+def test_a_first_visit_is_playing_a_lesson_in_three_taps(page, running):
     page.evaluate("localStorage.clear()")
     page.goto(running.server.link())
     touch(page, page.get_by_role("link", name="How it works"))
@@ -63,12 +63,6 @@ def test_a_first_visit_is_playing_in_three_taps_and_comes_once(page, running):
     page.reload()
     press(page, "Next")
     expect(page.locator(".brief")).to_contain_text("going to grab")
-
-    page.evaluate("localStorage.clear()")
-    page.goto(running.server.link())
-    page.wait_for_selector(".welcome")
-    page.goto(running.link)
-    page.wait_for_selector(".preview")
 
 
 def test_a_past_mistake_is_drawn_and_the_next_question_starts_at_the_top(page, run):

@@ -216,6 +216,7 @@ class Size(NamedTuple):
 
 def allowance(extent: Extent) -> int:
     rules, cost = extent.rules, ROUGH_COST if has_compiler() else _ROUGH_IN_NUMPY
+    cost = min(cost, rules.scenario.BUDGET or cost)
     if extent.position.rounds or all(each.trick and each.wrench for each in rules.fighters):
         return cost
     # Where a win may do no harm, the rarer a break-up, the more sweeps each position takes.

@@ -75,9 +75,7 @@ def compute(
             if len(graph.settlement) * _MERGING_COST <= max(_NO_WAIT, extent.cost / 20):
                 boards = merged(graph, extent.position.rounds)
             return _solved(scope, boards, span(progress, 0.1, 0.99))
-        return _too_large(
-            extent, progress, exact, int(share * min(allowance(extent), extent.most(exact=False)))
-        )
+        return _too_large(extent, progress, exact, int(share * allowance(extent)))
     except MemoryError:
         raise TooLargeError(
             "needs more memory than is free. Shrink the map, the number of props or the hit points.",
