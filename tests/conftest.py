@@ -2,6 +2,7 @@ import gc
 import json
 import random
 import secrets
+from collections import Counter
 
 import pytest
 from click.testing import CliRunner
@@ -12,6 +13,17 @@ from yomi.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Of a sweep's cases, all but one in eight are slow."""
+    earlier = Counter()
+    for item in items:
+        if item.get_closest_marker("sweep"):
+            if earlier[item.function] % 8:
+                item.add_marker("slow")
+            earlier[item.function] += 1
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -3,6 +3,8 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -27,6 +29,7 @@ def imports(*args):
     return {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
 
 
+@pytest.mark.slow
 def test_a_small_fight_or_a_cached_answer_needs_no_compiler_and_compiled_code_is_kept():
     unneeded = {"numba", "scipy", "matplotlib", "flask", "chardet"}
     assert not unneeded & imports("solve", "ledge")

@@ -31,6 +31,7 @@ def differences(then, now, place=""):
 
 
 @pytest.mark.parametrize(("release", "name", "left", "then"), RECORDS)
+@pytest.mark.sweep
 def test_it_is_as_the_release_saw_it(release, name, left, then, tmp_path):
     with using(release / "home", tmp_path):
         found = list(differences(then, see(name, left)))

@@ -70,12 +70,14 @@ def test_the_residual_at_every_position_is_within_what_the_bound_claims(horizon,
 
 
 @pytest.mark.parametrize("tolerance", [1e-2, 1e-4, 1e-6])
+@pytest.mark.sweep
 def test_the_bound_holds_against_a_far_tighter_solve(tolerance, each_path):
     graph, horizon = random_graph(2, live=40), Horizon(12, 12, 0.02)
     loose, tight = attrition.solve(graph, horizon, tolerance), attrition.solve(graph, horizon, 1e-10)
     assert 0 < np.abs(loose.table - tight.table).max() <= loose.error <= tolerance
 
 
+@pytest.mark.slow
 def test_the_number_of_threads_changes_nothing(monkeypatch):
     monkeypatch.setattr(dispatch, "LOADING", 0.0)
     graph, horizon = random_graph(3, live=1500), Horizon(27, 14, 0.05)
@@ -121,6 +123,7 @@ def through_shots(scores):
 
 
 @pytest.mark.parametrize("horizon", [Horizon(27, 22, 0.2), Horizon(27, 22, 0.1, 2)])
+@pytest.mark.slow
 def test_shots_are_right_when_threads_share_rings_that_wrap_round(horizon, monkeypatch):
     graph = with_shots(random_graph(5, live=1400))
     assert new_recent(graph, horizon, 4 * 2).depth < (horizon.row + horizon.column) / 3

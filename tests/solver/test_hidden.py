@@ -255,6 +255,7 @@ def best_reply(game, lanes, mixes, depth):
 
 
 @pytest.mark.parametrize(("informed", "turns", "shots"), [(1, 0, 0), (0, 3, 2), (1, 2, 1), (0, 0, 2)])
+@pytest.mark.sweep
 def test_the_guarantee_is_the_best_reply_with_options_shots_and_loops(informed, turns, shots):
     game = tangle(turns + shots, informed, turns, shots)
     layout, found, least = solved(game, Recall(1 if turns else 0), 8)

@@ -75,6 +75,7 @@ def edit_another_file(folder):
         file.write("# Edited.\n")
 
 
+@pytest.mark.slow
 def test_compiling_is_announced_and_repeated_only_after_damage_or_an_edit(run_kernel, tmp_path):
     assert (run_kernel(), run_kernel()) == (("compiled", 1), ("loaded", 0))
     for path in (tmp_path / "kept").rglob("*.nb?"):
@@ -85,10 +86,12 @@ def test_compiling_is_announced_and_repeated_only_after_damage_or_an_edit(run_ke
 
 
 @pytest.mark.parametrize("change", [CLASSES_MOVED, ARGUMENTS_CHANGED], ids=["classes", "arguments"])
+@pytest.mark.slow
 def test_code_is_still_compiled_and_kept_when_numbas_private_parts_move(change, run_kernel):
     assert [run_kernel(change)[0] for _ in range(2)] == ["compiled", "loaded"]
 
 
+@pytest.mark.slow
 def test_the_public_cache_too_notices_an_edit_to_another_file(run_kernel, tmp_path):
     assert [run_kernel(METHODS_RENAMED) for _ in range(2)] == [("compiled", 1), ("loaded", 0)]
     edit_another_file(tmp_path)

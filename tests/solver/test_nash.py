@@ -52,6 +52,7 @@ def brute_corners(payoffs):
 
 
 @pytest.mark.parametrize("seed", range(120))
+@pytest.mark.sweep
 def test_tied_games_give_what_brute_force_gives(seed):
     rng = np.random.default_rng(seed)
     a, b = rng.integers(0, rng.integers(2, 5), (2, *rng.integers(1, 6, 2))).astype(object)

@@ -104,6 +104,7 @@ def test_games_with_cycles_match_iterated_linear_programs(seed):
 
 
 @pytest.mark.parametrize(("size", "games"), [(3, 60), (8, 60), (30, 30), (300, 2)])
+@pytest.mark.sweep
 def test_near_endless_games_keep_to_their_bound_against_best_replies(size, games, each_path):
     for seed in range(games if each_path == "kernels" else games // 8 + 1):
         game, prizes = random_game(seed, size)

@@ -62,6 +62,7 @@ def assert_mix(mix):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.usefixtures("each_path")
+@pytest.mark.sweep
 def test_values_match_highs_and_nashpy(shape):
     stack = games(shape)
     together = solve_zero_sum(stack)

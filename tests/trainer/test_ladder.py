@@ -96,6 +96,7 @@ def test_calls_alone_can_pass_and_one_lucky_guess_cannot():
 
 
 @pytest.mark.parametrize("rival", [RIVALS[3], RIVALS[10]], ids=lambda rival: rival.key)
+@pytest.mark.slow
 def test_a_habit_shows_in_a_match_and_only_a_reader_passes(fights, rival):
     named, mixer, guesser, reader = ladder.rung(fights, rival, 10, np.random.default_rng(1))
     assert min(named, reader) >= 0.8 and max(mixer, guesser) <= 0.1

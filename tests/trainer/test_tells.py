@@ -34,6 +34,7 @@ def named(*bouts):
 
 
 @pytest.mark.parametrize(("name", "exchanges"), [("rps", 100), ("stalemate", 40)])
+@pytest.mark.slow
 def test_perfect_mixers_are_rarely_told_of_a_tell(name, exchanges):
     """A true rate of 10% passes this less than once in a hundred times."""
     game = rock_paper_scissors() if name == "rps" else load_scenario(name).solve()
@@ -57,6 +58,7 @@ def test_no_bet_gains_on_average_against_any_optimal_mix(mix):
     assert wealth(*before, 0).max() != wealth(*before, 2).max()
 
 
+@pytest.mark.slow
 def test_a_mild_bias_is_usually_named_within_200_throws():
     assert fairness.power(40, seed=2)[0] >= 0.8
 
@@ -134,6 +136,7 @@ def test_a_tell_is_not_restated_by_a_rarer_one_whose_occasions_reach_further_bac
 
 
 @pytest.mark.parametrize("rival", RIVALS[:-2], ids=lambda rival: rival.key)
+@pytest.mark.sweep
 def test_every_habit_that_a_rival_can_have_is_named_as_a_tell_and_nothing_else_is(rival):
     moods = [
         Decision((MOVES, MOVES), PLAIN.payoffs, situation=((tag,), ()))

@@ -47,6 +47,7 @@ def test_any_solution_that_holds_a_position_serves_it():
         {"rules__on_break_up": "draw"},
     ],
 )
+@pytest.mark.sweep
 def test_a_change_that_matters_is_solved_afresh(change):
     solves()
     assert solves(**change)[0]
@@ -62,6 +63,7 @@ def test_a_change_that_matters_is_solved_afresh(change):
         lambda data: data[:-9000] + bytes(4096) + data[-4904:],
     ],
 )
+@pytest.mark.sweep
 def test_a_damaged_solution_is_rebuilt(damage, caplog):
     _, value = solves()
     (path,) = cache_folder().iterdir()

@@ -34,6 +34,7 @@ def cap():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap on memory")
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.sweep
 def test_refusal_under_a_cap(case, tmp_path, monkeypatch):
     text, options, said = CASES[case]
     (tmp_path / "big.toml").write_text(text)

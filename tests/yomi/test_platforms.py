@@ -224,6 +224,7 @@ for line in sys.argv[1:]:
 """
 
 
+@pytest.mark.slow
 def test_no_file_is_read_by_the_locale_and_a_western_pipe_takes_any_name(tmp_path):
     lines = (
         "new fight.toml",

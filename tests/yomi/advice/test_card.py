@@ -22,6 +22,7 @@ def made(fight, character=None):
 
 
 @pytest.mark.parametrize("character", [Character(), Character(Side.A, "coward", "drop")])
+@pytest.mark.slow
 def test_every_row_uses_each_face_once_and_the_opening_is_exact(character, brief):
     fight = load_scenario("cliff").solve()
     found = made(fight, character)
@@ -89,6 +90,7 @@ def test_only_an_earlier_card_is_replaced_unasked(run, run_json, tmp_path, monke
     assert "<table>" in (tmp_path / "open-ground-card.html").read_text()
 
 
+@pytest.mark.slow
 def test_it_prints_on_one_sheet_even_with_the_longest_names(tab):
     long = dict.fromkeys(("title", "a.name", "b.name", "a.weapon.name", "b.item.name"), "Wm Ægir 龍 " * 19)
     pages = [card_html(made(load_scenario("idol", settings=each).solve())) for each in ({}, long)]

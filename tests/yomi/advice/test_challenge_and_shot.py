@@ -79,6 +79,7 @@ def average(fight, play):
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.sweep
 def test_declining_agrees_with_brute_force_and_with_live_play(random_data, seed):
     data = random_data(seed)
     data["a"]["hit"], data["b"]["hit"] = [(0.5, 0.8), (1, 0.3), (0, 1)][seed % 3]

@@ -27,6 +27,7 @@ def worked_out(fight, character):
 
 
 @pytest.mark.parametrize("character", [Character(Side.B, "brute"), Character(Side.A, "coward", "hurt", 0.5)])
+@pytest.mark.slow
 def test_a_forecast_agrees_with_working_it_out(brawl, character):
     fight = brawl(
         a__punch=3, b__punch=2, a__str=16, b__dex=14, b__con=14, terrain__landing=2, rules__rounds=5
@@ -45,6 +46,7 @@ def test_with_luck_taken_out_a_master_wins_as_often_as_was_solved(brawl, monkeyp
     assert found == forecast(fight, Character(), 3)
 
 
+@pytest.mark.slow
 def test_solve_forecasts_against_the_character(run, run_json, monkeypatch):
     monkeypatch.setattr("yomi.advice.forecast._EFFORT", 0)
     args = ("giant", "--temperament", "brute")

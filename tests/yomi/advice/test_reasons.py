@@ -132,6 +132,7 @@ def moments(fight, seed):
         state = fight.play(state, a, b, random_roller(rng)).state
 
 
+@pytest.mark.slow
 def test_every_sentence_of_a_reason_is_true(random_data):
     fights = [BrawlScenario.read(random_data(seed)).solve() for seed in range(40)]
     fights += [load_scenario(name).solve() for name in ("packed-in", "cliff", *["informer"] * 4)]

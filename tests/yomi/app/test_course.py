@@ -47,6 +47,7 @@ def play(run, pick):
 
 
 @pytest.mark.parametrize("key", LESSONS)
+@pytest.mark.sweep
 def test_the_solver_marks_right_what_the_lesson_teaches(key):
     parts = (
         sparring(key, number + 1) for number, part in enumerate(LESSONS[key].parts) if part.goal == "reply"
@@ -153,6 +154,7 @@ def test_a_dodge_on_the_edge_needs_more_than_eight_punches_in_ten():
 
 
 @pytest.mark.parametrize("number", range(1, len(LESSONS) + 1))
+@pytest.mark.sweep
 def test_a_lesson_is_passed_by_its_idea_and_not_by_one_move(number):
     assert play(course.begin("Ann", number, silent, 1, guest=True), lambda now: right(now.question)[0]).passed
     for move in range(3):

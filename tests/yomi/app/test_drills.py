@@ -45,6 +45,7 @@ def days_pass(monkeypatch):
     return lambda count: day.insert(0, day[0] + timedelta(count))
 
 
+@pytest.mark.slow
 def test_no_button_is_usually_the_right_one():
     questions = [each for seed in range(20) for each in drill_on("ledge", "choice", seed=seed).questions]
     places = Counter(each.options.index(pick(each, True)) for each in questions)
@@ -94,6 +95,7 @@ def test_wrong_answers_come_back_until_they_are_right_twice():
     assert not drill_on("cliff", "mistake").questions
 
 
+@pytest.mark.slow
 def test_the_daily_set_brings_back_what_is_due(days_pass):
     def play(correct):
         kept = daily.todays_set(Training(TrainRequest("Ann")), silent)
@@ -154,6 +156,7 @@ def test_a_damaged_profile_is_left_alone_and_keeps_nobody_else_out():
 
 
 @pytest.mark.parametrize("name", ["tavern", "crockery", "ledge", "getaway"])
+@pytest.mark.sweep
 def test_a_picture_is_drawn_as_its_scene_is(name):
     fight = load_scenario(name).solve()
     scene, drawn = fight.scene(fight.start), drawing(fight_arena(fight).picture(fight.start))
@@ -201,6 +204,7 @@ def test_mistakes_that_keep_being_missed_hold_up_no_others():
     assert len(asked) == player_stats("Ann").waiting == 18
 
 
+@pytest.mark.slow
 def test_nor_do_they_in_the_daily_set(days_pass):
     slip_in_bouts(12)
     asked = set()

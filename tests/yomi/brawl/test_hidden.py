@@ -66,6 +66,7 @@ def test_the_answer_is_within_the_bounds_of_a_separate_solver(name, run_json):
         (f"{FOE} size large hidden", {}, {0: 0.5, 1: 0.5}),
     ],
 )
+@pytest.mark.sweep
 def test_what_is_hidden_is_read_and_written_back(line, keys, doubts):
     scenario = fight(line)
     assert keys.items() <= scenario.b.data().items()
@@ -239,6 +240,7 @@ def test_with_every_tie_seen_the_advice_is_the_open_one():
 
 
 @pytest.mark.parametrize("name", ["cliff", "covering-fire", "packed-in", "idol", "giant"])
+@pytest.mark.sweep
 def test_each_side_is_advised_by_what_it_knows_to_the_end(name):
     """No advised move is a mistake, and the public decision is the same whatever the real scores."""
     rng, sheets = np.random.default_rng(1), ({"b.dex": 3, "b.con": 3}, {"b.dex": 9, "b.con": 30})
@@ -275,6 +277,7 @@ def test_a_stored_state_forgets_what_changed_scores_make_untrue():
         ["solve", "--outlook", "--against", "punch 60, grab 40"],
     ],
 )
+@pytest.mark.sweep
 def test_other_commands_take_a_hidden_fighter(run_json, command):
     found = run_json(*command, "--a", "Tamsin hp 8 str 14 dex 16 con 14", "--b", FOE, "--hidden", "b")
     assert 0 < next(found[key] for key in ("value", "accept", "before") if key in found) < 1

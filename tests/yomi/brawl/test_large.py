@@ -108,6 +108,7 @@ ALLIED = {"a__allies": [{"hit": 0.7, "damage": 2}], "b__resists": True}
         ("AB..p.......~\n.....f......p", {"rules__rounds": 2, **ALLIED}),
     ],
 )
+@pytest.mark.sweep
 def test_the_savings_change_no_value_wherever_the_fight_is_taken(ground, settings, brawl, monkeypatch):
     monkeypatch.setattr(Extent, "affordable", False)
     fight = brawl(ground, **settings)

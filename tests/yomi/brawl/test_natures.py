@@ -61,6 +61,7 @@ def test_a_flier_cannot_be_improvised_into_a_drop(brawl):
 
 @pytest.mark.parametrize("command", ["solve", "advise --npc a", "challenge --by a", "card -o - --npc a"])
 @pytest.mark.parametrize("foe", [HARPY, GHOST])
+@pytest.mark.sweep
 def test_nothing_says_that_a_flier_falls_or_catches_hold(run, command, foe):
     shown = screen(run(*command.split(), "--a", HERO, "--b", foe, "--terrain", "cliff"))
     name = foe.split()[0]

@@ -280,6 +280,7 @@ class Oracle:
 
 
 @pytest.mark.parametrize("seed", [*range(60), *range(60, 150, 3)])
+@pytest.mark.sweep
 def test_payoffs_are_within_the_proven_bound_of_the_oracle(random_data, seed):
     data = random_data(seed)
     fight = BrawlScenario.read(data).solve()

@@ -24,6 +24,7 @@ def value(data):
 
 
 @pytest.mark.parametrize("name", ANSWERS)
+@pytest.mark.sweep
 def test_reference_scenarios(run_json, name):
     got, want = run_json("solve", REFERENCE / f"{name}.toml"), ANSWERS[name]
     payoffs = np.array(want["payoffs"])
@@ -36,6 +37,7 @@ def test_reference_scenarios(run_json, name):
 
 
 @pytest.mark.parametrize("seed", range(100, 130))
+@pytest.mark.sweep
 def test_swapping_the_fighters_gives_one_minus_the_value(random_data, seed):
     data, swapped = random_data(seed), random_data(seed)
     for each in (data, swapped):  # Enough hit points to fill several strips of lanes, unevenly.
@@ -97,6 +99,7 @@ def test_live_play_averages_each_payoff_and_survives_saving(random_data, seed):
 
 
 @pytest.mark.parametrize("name", ["cliff", "idol", "getaway", "last-orders", "colossus", "bookshelves"])
+@pytest.mark.sweep
 def test_fights_played_by_the_mixes_reach_the_value(name):
     fight, rng = load_scenario(name).solve(), np.random.default_rng(7)
     scores, wins = [], []
@@ -112,6 +115,7 @@ def test_fights_played_by_the_mixes_reach_the_value(name):
 
 
 @pytest.mark.parametrize("seed", range(400, 430))
+@pytest.mark.sweep
 def test_the_compiled_simulation_reaches_the_value(random_data, seed):
     fight = BrawlScenario.read(random_data(seed)).solve()
     seen = outlook(fight, fights=20_000)

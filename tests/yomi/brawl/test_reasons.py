@@ -191,6 +191,7 @@ def stalemate(fight):
     assert yomi.report(fight).outlook.unfinished == 1
 
 
+@pytest.mark.slow
 def test_every_sentence_agrees_with_its_numbers(random_data):
     met = Counter()
     for seed in range(1000, 1250):

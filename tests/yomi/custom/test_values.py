@@ -159,6 +159,7 @@ def plain_solution(game):
 
 
 @pytest.mark.parametrize("seed", range(16))
+@pytest.mark.sweep
 def test_random_games_match_a_plain_reading(seed):
     game = random_game(seed)
     fight = parse_scenario(tomlkit.dumps(game)).solve()

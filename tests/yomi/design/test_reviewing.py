@@ -116,6 +116,7 @@ def test_the_giant_is_beaten_half_the_time_by_punching_and_holding_on(run_json, 
     assert (found["dull"], found["remedies_tried"]) == (False, 0)
 
 
+@pytest.mark.slow
 def test_real_stat_blocks_are_dull_and_need_the_lively_style(run, no_rulings):
     a, b = "B hp 85 str 20 dex 14 con 16 weapon axe d12+5", "G hp 112 str 18 dex 15 con 16 weapon spear 2d6+4"
     shown = " ".join(run("review", "--a", a, "--b", b, "--style", "classic").stdout.split())
@@ -127,6 +128,7 @@ def test_real_stat_blocks_are_dull_and_need_the_lively_style(run, no_rulings):
 
 
 @pytest.mark.parametrize("fight", ["stalemate", "cliff --terrain ledge", "giant --until knock-out"])
+@pytest.mark.slow
 def test_every_remedy_works_as_printed(run_json, fight, no_rulings):
     found = run_json("review", *fight.split())
     assert found["dull"]
@@ -149,6 +151,7 @@ def test_the_search_is_cut_short_once_a_remedy_works(monkeypatch, no_rulings):
     assert found.remedies_tried < len(found.skipped)
 
 
+@pytest.mark.slow
 def test_a_stalemate_fits_one_screen(run, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     shown = run("review", "stalemate").stdout

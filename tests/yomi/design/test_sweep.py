@@ -52,6 +52,7 @@ def test_shifts_move_both_fighters_and_add_up():
     assert caveats(swept)[-1].startswith("Not solved (shift.north=3): A would be off the map")
 
 
+@pytest.mark.slow
 def test_invalid_and_oversized_cells_leave_the_rest():
     swept = sweep(load_scenario("tavern", settings={"b.hp": 200}), {"a.hp": "0,1,5000"}, exact=True)
     assert [bool(cell.problem) for cell in swept.cells.values()] == [True, False, True]

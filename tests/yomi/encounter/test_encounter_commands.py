@@ -147,6 +147,7 @@ def test_a_line_takes_what_an_encounter_adds_to_a_fighter():
 
 
 @pytest.mark.parametrize("ground", [{}, {"terrain": "cliff"}])
+@pytest.mark.slow
 def test_a_brawl_is_forecast_as_the_table_will_have_it(write, begin, keys, run_json, ground):
     party = [*keys["party"], "Odo hp 12 str 16 dex 10 con 14 ac 18 attack 5 weapon hammer d8+3"]
     night = {"party": party, "foes": ["giant hp 36", "goblin"], **ground}

@@ -196,6 +196,7 @@ def test_anyone_challenges_anyone(begin):
 
 @pytest.mark.parametrize("real_dice", [False, True])
 @pytest.mark.parametrize(("sealed", "hurt"), [("grab", "Thug 1"), ("dodge", "Brakka")])
+@pytest.mark.sweep
 def test_something_else_takes_the_place_of_any_win(begin, real_dice, sealed, hurt):
     game = begin(real_dice=real_dice)
     game("hit thug 1 12", *BRAWL, f"npc {sealed}")
@@ -250,6 +251,7 @@ def test_undo_brings_back_the_sealed_move_and_says_so(begin):
         "save party ...", "pip attacks pip 3", "pip attacks thug 2", "yes",
     ],
 )  # fmt: skip
+@pytest.mark.sweep
 def test_a_bad_entry_is_refused_and_loses_nothing(begin, line):
     game = begin()
     before = game(*BRAWL)

@@ -62,6 +62,7 @@ def check(view):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.sweep
 def test_hit_points_follow_the_story_and_only_the_large_are_in_two_brawls(begin, seed):
     rng = random.Random(seed)
     party, foes = [fighter(rng, name) for name in ("Ann", "Bo", "Cy")], [fighter(rng, "Orc") | {"count": 3}]
@@ -90,6 +91,7 @@ def test_hit_points_follow_the_story_and_only_the_large_are_in_two_brawls(begin,
     assert exchanged
 
 
+@pytest.mark.slow
 def test_a_killed_program_leaves_a_whole_step(begin):
     game = begin()
     game("challenge thug 1", "accept")

@@ -144,6 +144,7 @@ class Campaign(RuleBasedStateMachine):
                 assert seen == {name: due[member] for name, member in members.items()}
 
 
+@pytest.mark.slow
 def test_a_party_across_several_open_encounters():
     run_state_machine_as_test(Campaign, settings=settings(max_examples=25, stateful_step_count=30))
 

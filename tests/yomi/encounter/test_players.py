@@ -45,6 +45,7 @@ def test_an_encounter_follows_a_player_who_is_renamed_or_forgotten(begin):
 
 
 @pytest.mark.parametrize("several", [False, True])
+@pytest.mark.slow
 def test_with_a_risk_the_foe_leans_on_a_habit(keys, several):
     keys["foes"] = [keys["foes"][0] | {"size": "large", "hp": 40}]
     keys["party"] = [each | {"punch": 1, "wrench": 1} for each in keys["party"]]

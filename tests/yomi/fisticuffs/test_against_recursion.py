@@ -224,6 +224,7 @@ def random_duel(seed):
 
 
 @pytest.mark.parametrize("seed", range(64))
+@pytest.mark.sweep
 def test_values_and_payoffs_agree_all_along_a_random_duel(seed):
     data = random_duel(seed)
     slow, duel = Slow(data), DuelScenario.read(data).solve()

@@ -41,6 +41,7 @@ def test_reference_answers(name):
 
 
 @pytest.mark.parametrize("name", ["alive", "hostage", "second-wind", "worn-down"])
+@pytest.mark.sweep
 def test_simulated_duels_reach_the_value(name):
     duel, rng, scores = solved(name), np.random.default_rng(7), []
     for _ in range(600):

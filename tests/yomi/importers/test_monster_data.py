@@ -255,6 +255,7 @@ def slots(value):
         yield from slots(value[key])
 
 
+@pytest.mark.slow
 def test_a_wrong_type_anywhere_never_crashes():
     chance = random.Random(3)
     oddities = [None, True, -1, 1e400, 10**30, "", "x", "1d0", [], [[]], [None], {}, {"a": {}}]

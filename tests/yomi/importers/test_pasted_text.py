@@ -156,6 +156,7 @@ def test_old_school_stats(text):
     assert read(text) == [LINES[text]]
 
 
+@pytest.mark.slow
 def test_any_creatures_may_share_a_paste_in_any_order():
     cases = [*LINES.items(), *((block, LURKER) for block in BLOCKS.values())]
     shuffle = random.Random(1)
@@ -200,6 +201,7 @@ def test_limits(text):
         import_fighters(text)
 
 
+@pytest.mark.slow
 def test_mangled_text_never_crashes():
     chance = random.Random(2)
     seeds = [*BLOCKS.values(), *LINES]

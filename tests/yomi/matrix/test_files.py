@@ -77,6 +77,7 @@ def test_rows_keep_their_line_numbers():
     assert [(row.line, row.cells) for row in rows] == [(2, ("a", "b\nc")), (5, ("1,5", "2"))]
 
 
+@pytest.mark.slow
 def test_damaged_sheets_are_read_or_refused():
     rng, read = random.Random(0), 0
     for _ in range(4000):

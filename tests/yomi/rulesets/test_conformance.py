@@ -134,6 +134,7 @@ def test_keys_survive_being_written(name):
     assert len(set(scenario.names)) == 2
 
 
+@pytest.mark.sweep
 def test_decisions_are_well_formed(fight, states):
     assert fight.decision(fight.start) and fight.title and fight.names == fight.scenario.names
     for state, decision in decisions(fight, states):
@@ -153,6 +154,7 @@ def test_decisions_are_well_formed(fight, states):
             assert decision.wins.sum(axis=0).max() <= 1 + 1e-9
 
 
+@pytest.mark.sweep
 def test_play_averages_the_payoff_and_the_chance_of_winning(fight, states):
     rng, sharp = np.random.default_rng(2), 0
     for state, decision in decisions(fight, states):
@@ -176,6 +178,7 @@ def test_states_survive_saving_and_nonsense_is_refused(fight, states):
             fight.load(damaged)
 
 
+@pytest.mark.sweep
 def test_every_fact_can_be_overruled(fight, states):
     changes = 0
     for state in (fight.start, decisions(fight, states)[-1][0]):
@@ -209,6 +212,7 @@ def test_scenes_draw(fight, states):
             assert fight.decision(going_on) and not fight.decision(state)
 
 
+@pytest.mark.sweep
 def test_reports_are_json(fight, states):
     for state in (None, *(state for state, decision in decisions(fight, states) if decision.secret)):
         answer = report(fight, state, simulate=state is None)
@@ -217,6 +221,7 @@ def test_reports_are_json(fight, states):
         assert all(reason and isinstance(reason, str) for reason in answer.reasons)
 
 
+@pytest.mark.sweep
 def test_an_intervention_is_worth_the_average_of_its_play(fight):
     if (can := fight.interventions) is None:
         return
@@ -264,6 +269,7 @@ def check_command(command, name):
             assert command != "solve" or SCENARIOS[name].heading in result.stdout
 
 
+@pytest.mark.sweep
 def test_each_quick_command_works_or_refuses(name):
     assert set(COMMANDS) >= FOR_EVERY_GAME | SLOW
     for command in COMMANDS:
@@ -273,6 +279,7 @@ def test_each_quick_command_works_or_refuses(name):
 
 @pytest.mark.parametrize("command", sorted(SLOW))
 @pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.sweep
 def test_each_slow_command_works_or_refuses(system, command):
     own = [name for name, scenario in SCENARIOS.items() if system == scenario.SYSTEM]
     check_command(command, min(own, key=lambda name: ruleset(system).cost(SCENARIOS[name])))

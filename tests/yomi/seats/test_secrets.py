@@ -154,6 +154,7 @@ def whole_encounter(foe, script, *, meddling):
     return phones, host(path)
 
 
+@pytest.mark.slow
 def test_a_seat_receives_the_same_in_a_whole_encounter(script):
     plain = {"hp": 50, "str": 8, "dex": 8, "con": 8, "ac": 10, "attack": 2, "throw": 1, "weapon": "club d4"}
     masked = plain | {"hp": 64, "str": 9, "dex": 13, "con": 12, "ac": 18, "attack": 7}

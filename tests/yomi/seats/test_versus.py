@@ -45,6 +45,7 @@ def test_even_play_is_not_called_a_read(host):
 
 
 @pytest.mark.parametrize("name", ["cliff", "alive", "wake-up"])
+@pytest.mark.slow
 def test_any_rule_set_plays_to_its_reviews_and_opens_again_as_it_was(host, name):
     match, rng = host.versus(name), random.Random(1)
     phones = host.phones(match)

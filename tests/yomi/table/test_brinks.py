@@ -98,6 +98,7 @@ def test_a_fall_can_end_the_fight_or_only_hurt(start):
 
 
 @pytest.mark.parametrize("answer", ["caught hold", "punch"])
+@pytest.mark.slow
 def test_catching_hold_comes_to_what_a_catch_does(start, answer):
     sure = start("cliff", rules__break_up=0, b__catch=1, terrain__slam="2")
     table = thrown(start, terrain__slam="2")

@@ -233,6 +233,7 @@ LINES = [
         ("alive", Character(Side.A), {"rules__secret": True}),
     ],
 )
+@pytest.mark.sweep
 def test_any_lines_leave_a_table_that_reopens_the_same_and_undoes_to_the_start(
     start, name, character, changes
 ):

@@ -28,6 +28,7 @@ def typed(table, *lines):
         ("dodge", "grab", 1),
     ],
 )
+@pytest.mark.sweep
 def test_every_win_can_be_something_else(start, player, character, winner, real_dice):
     table = start("cliff", real_dice=real_dice, rules__break_up=0)
     before = [int(table.view.facts[f"{side}.hp"]) for side in "ab"]
@@ -41,6 +42,7 @@ def test_every_win_can_be_something_else(start, player, character, winner, real_
     assert [move.action for move in open_history().past("Bard")[0].moves][:1] == [player]
 
 
+@pytest.mark.slow
 def test_a_stunt_moves_disarms_and_asks_for_its_dice(start):
     table = start("tavern", real_dice=True, a__hp=9, b__hp=9, rules__break_up=0)
     view = typed(table, "npc grab", "punch", "else kicks him into the fire, d4, to 2,9, disarm")

@@ -160,6 +160,7 @@ def test_a_step_that_cannot_be_saved_has_not_happened(start, monkeypatch):
         (lambda text: text.replace('"master"', '"wizard"'), "damaged"),
     ],
 )
+@pytest.mark.sweep
 def test_a_damaged_or_newer_file_is_reported_and_left_alone(run, spoil, message):
     path = restored("idol-1")
     path.write_text(spoiled := spoil(path.read_text()))
@@ -169,6 +170,7 @@ def test_a_damaged_or_newer_file_is_reported_and_left_alone(run, spoil, message)
     assert path.read_text() == spoiled
 
 
+@pytest.mark.slow
 def test_no_change_to_a_saved_value_gives_a_traceback():
     path, rng = restored("idol-1"), random.Random(0)
     text, refused = path.read_text(), 0

@@ -39,6 +39,7 @@ def terminal(*args):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.slow
 def test_a_table_killed_mid_fight_resumes_with_nothing_lost(run_json):
     lines = ["npc grab", "p", "2", "hit a 1", "npc punch", "g", "3", "p"]
     unbroken = run_json("table", *FIGHT[:-1], "Jo", "--dice", "real", input="\n".join(lines))

@@ -88,6 +88,7 @@ def test_this_computer_stays_in_after_a_restart_and_a_phone_for_an_evening(monke
     assert not admitted(restarted, PHONE)
 
 
+@pytest.mark.slow
 def test_a_bookmark_works_after_a_restart_and_beside_a_second_server(page, running, monkeypatch, tmp_path):
     assert page.url == f"{running.link}#setup"
     running.stop()

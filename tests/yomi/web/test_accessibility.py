@@ -9,6 +9,8 @@ from tests.yomi.web.conftest import SCREENS, missing
 from tests.yomi.web.test_browser import press, settle, touch
 from tests.yomi.web.test_seats_browser import seat_link, start_match
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[3]
 CHECK = """async (runOnly) => {
     const options = { resultTypes: ["violations"], preload: false, ...(runOnly && { runOnly }) };

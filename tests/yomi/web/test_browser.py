@@ -9,6 +9,8 @@ from tests.yomi.web.conftest import PATIENCE, settle
 from trainer.wording import percent
 from yomi import load_scenario, report
 
+pytestmark = pytest.mark.slow
+
 both_widths = pytest.mark.parametrize("page", ["phone", "desktop"], indirect=True)
 
 WORKSHOP = {"Set up": "setup", "Solve": "solve", "Play": "table"}

@@ -11,6 +11,8 @@ from tests.yomi.web.test_browser import MARKUP, pick_fighter, press, settle, tou
 from yomi import load_scenario
 from yomi.play.encounter.party import parties, read_party
 
+pytestmark = pytest.mark.slow
+
 TOUGH = """Tough
 Armor Class 11
 Hit Points 22 (4d8 + 4)

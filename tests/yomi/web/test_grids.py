@@ -5,6 +5,8 @@ import pytest
 from tests.yomi.web.test_browser import both_widths, downloaded, press, settle, touch
 from yomi import load_scenario
 
+pytestmark = pytest.mark.slow
+
 expect = pytest.importorskip("playwright.sync_api").expect
 on_desktop = pytest.mark.parametrize("page", ["desktop"], indirect=True)
 TABLE = "\tblock\tjump\nstrike\t-4\t10\nthrow\t6\t-4"

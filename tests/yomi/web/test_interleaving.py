@@ -20,6 +20,8 @@ from yomi.play.encounter.plan import read_plan
 from yomi.play.seats import tokens
 from yomi.play.table.table import Table, TableRequest, start_table
 
+pytestmark = pytest.mark.slow
+
 FIGHTER = "hp 40 str 14 dex 12 con 12 weapon club d4"
 ORDERS = list(itertools.permutations(("send", "other", "poll")))
 """After each, one more poll may come, and then the person tries again."""

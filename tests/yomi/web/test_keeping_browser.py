@@ -1,8 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.yomi.web.conftest import settle
 from tests.yomi.web.test_browser import press
 from yomi.app import profiles
+
+pytestmark = pytest.mark.slow
 
 
 def test_back_up_rename_forget_and_restore(page, running, run, tmp_path):

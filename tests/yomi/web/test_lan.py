@@ -76,6 +76,7 @@ def network():
         yield Network(laptop, phone)
 
 
+@pytest.mark.slow
 def test_a_second_host_gets_in_by_link_and_stays_in_through_a_restart(network):
     with network.serving():
         assert network.ask("/")[0] == 0

@@ -122,6 +122,7 @@ def test_a_table_keeps_the_sealed_move_until_the_players_is_in(call, home, name)
 
 
 @pytest.mark.parametrize("name", ["cliff", "alive", "secret"])
+@pytest.mark.slow
 def test_a_bout_goes_on_after_every_restart(call, restarted, run_json, name):
     path = f"bouts/{call('bouts', scenario=fight(call, name), **TRAINEE)['id']}"
     now, choices = call(path), 0

@@ -11,6 +11,8 @@ from tests.yomi.web.test_browser import press, settle, start, touch, visit
 from yomi.play.orders import Respond
 from yomi.play.seats.versus import MATCHES, Versus
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def phone(page):

@@ -24,6 +24,8 @@ from yomi.app.setup.drafts import snapshots
 from yomi.scenario import library
 from yomi.scenario.catalogue import template
 
+pytestmark = pytest.mark.slow
+
 first_visit = pytest.mark.parametrize("stored", [{}])
 on_desktop = pytest.mark.parametrize("page", ["desktop"], indirect=True)
 BERSERKER = """Berserker

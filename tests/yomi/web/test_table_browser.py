@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.yomi.web.test_browser import lobby, press, settle, start, touch
 from tests.yomi.web.test_encounter_browser import improvise, more
 from yomi.play.table.table import Table
+
+pytestmark = pytest.mark.slow
 
 CHANGE = re.compile("^Change$")
 

@@ -1,9 +1,12 @@
 """Profiles, the first visit, lessons and drills, in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.yomi.web.test_browser import lobby, press, settle, start, touch, visit
 from yomi.play.arenas import open_history
+
+pytestmark = pytest.mark.slow
 
 
 def switch_to(page, name):

@@ -5,6 +5,8 @@ import pytest
 from tests.yomi.web.conftest import FAULTS, new_device
 from tests.yomi.web.test_browser import press, start
 
+pytestmark = pytest.mark.slow
+
 MISTAKES = {
     "uncaught": "setTimeout(() => null.first, 0)",
     "unhandled": "void Promise.resolve().then(() => null.first)",
