@@ -59,7 +59,7 @@ def _show(seen: PlayerView, before: PlayerView | None) -> None:
         say(*news)
     if before is None or _drawn(seen) != _drawn(before):
         say("", _scene(seen))
-    whose = f"{seen.name}. " if sum(each.you for each in seen.figures) > 1 else ""
+    whose = f"{seen.name}. " if sum(each.you for each in seen.figures) > 1 and seen.name else ""
     labels = [each.label for each in asked.buttons]
     if asked.listed:
         say(f"{whose}{asked.text} (type a number or a name):", style="bold")

@@ -197,6 +197,20 @@ def test_a_shared_terminal_shows_the_party_and_not_its_foes(run):
     assert not re.search(r"/32|/11|d6\+2|should|%", shown)
 
 
+@pytest.mark.parametrize(
+    ("fight", "foe", "lines"),
+    [
+        ("ledge", "Smuggler", "hit b 14\n"),
+        ("last-call", "Bruiser 1", "Bruiser 1 40, Brakka 39\nchallenge Brakka\naccept\nhit Bruiser 1 20\n"),
+    ],
+)
+def test_a_shared_terminal_asks_the_game_master_whether_a_foe_gives_up(run, fight, foe, lines):
+    options = "table", fight, "--view", "player", "--new"
+    asked = run(*options, input=f"{lines}\n").stdout.splitlines()
+    assert asked.count(f"For {foe}, the game master decides: fight on or give up?") == 2
+    assert "gives up" in run(*options, input=f"{lines}give up\n").stdout.split("> give up")[1]
+
+
 def test_a_way_over_the_edge_does_not_tell_that_a_foe_can_catch_it(host):
     ground = {"terrain.map": ".....\n.AB..\n.....\n~~~~~", "a.throw": 5}
     lists = []

@@ -9,8 +9,10 @@ from yomi.play.answers import chosen
 from yomi.play.encounter.encounter import Encounter
 from yomi.play.lines import Ask, SaveStory, read_line
 from yomi.play.seats.moves import AtTable, InEncounter, Seated, answer
-from yomi.play.seats.player_view import PlayerView
+from yomi.play.seats.player_view import PlayerView, SeatQuestion
 from yomi.play.seats.tokens import shown_in
+from yomi.play.stage import Button
+from yomi.play.table import brinks
 from yomi.play.table.table import Table
 
 _REFUSED = "That cannot be done now. Type one of the choices. Only the game master's view says why."
@@ -22,7 +24,8 @@ class Shared:
 
     def look(self) -> PlayerView:
         self.session.refresh()
-        return self._asked()[1]
+        seen = self._asked()[1]
+        return self._with_brink(seen) if seen.question.kind == "wait" else seen
 
     def enter(self, line: str) -> None:
         """A number, or nothing, is read against the player's own list, which has no ranking or default."""
@@ -41,6 +44,17 @@ class Shared:
             raise
         except (InputError, PlayError):
             raise InputError(_REFUSED) from None
+
+    def _with_brink(self, seen: PlayerView) -> PlayerView:
+        """Ask whether a foe gives up or falls, since the game master has no other screen to be asked on."""
+        session, prompt = self.session, self.session.view.prompt
+        if not brinks.asks(prompt):
+            return seen
+        doubt = None if isinstance(session, Table) else session.now.doubt
+        foe = doubt.name if doubt else next(each.name for each in seen.figures if not each.you)
+        buttons = tuple(Button(e.action, e.label) for e in prompt.choices if e.action not in prompt.withheld)
+        asked = SeatQuestion("choice", f"For {foe}, the game master decides", buttons)
+        return replace(seen, name="", question=asked)
 
     @property
     def _seated(self) -> Seated:

@@ -34,6 +34,11 @@ def question(brink: Brink, name: str, health: str) -> Prompt:
     return Prompt("choice", text, None, choices, seen=seen, withheld=frozenset([TAKES_DAMAGE]))
 
 
+def asks(prompt: Prompt) -> bool:
+    """Whether it is a `question`."""
+    return bool(prompt.choices) and any(prompt.choices[0].action == each[0] for each in ANSWERS.values())
+
+
 def read_answer(brink: Brink, answer: str, moves: Sequence[str]) -> Decide | None:
     """None for one of `moves`. They come first, so that nobody gives up by typing g for a grab."""
     word, answers = answer.strip().casefold(), ANSWERS[brink.kind]
