@@ -111,6 +111,17 @@ def test_with_chances_of_0_and_1_the_answer_is_the_open_one(name, run_json):
 
 
 @pytest.mark.slow
+def test_fixed_damage_is_counted_point_for_point_before_more_is_remembered(monkeypatch):
+    """Rounded hit points lose the count of blows left, which costs 4 wins in 100 here."""
+    blows = {"a.hp": 29, "a.wrench": "3", "b.hp": 33, "b.punch": "9", "b.trick": "4", "b.wrench": "3"}
+    doubts = {"b.hidden": {"str": 0.5, "dex": 0.3, "con": 0.7}}
+    scenario = load_scenario(REFERENCE / "masked.toml", settings=blows | doubts)
+    usual = report(scenario.study(), simulate=False)
+    monkeypatch.setitem(solve.EFFORTS, "full", solve.EFFORTS["full"]._replace(cells=10**6, rounds=(100, 100)))
+    assert usual.proven and report(scenario.study(), simulate=False).guaranteed - usual.guaranteed < 0.01
+
+
+@pytest.mark.slow
 def test_nearly_sure_chances_on_a_map_give_nearly_the_open_answer():
     sure = {"b.hidden": {"str": 0.001, "dex": 0.999}, "rules.style": "lively"}
     plain = load_scenario("cliff", settings={"rules.style": "lively"}).solve()

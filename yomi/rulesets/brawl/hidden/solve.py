@@ -21,6 +21,7 @@ from solver.hidden.layout import Layout
 from solver.hidden.memory import Lanes, Recall
 from solver.hidden.regret import Strategies, find_strategies
 from solver.hidden.rows import row_count
+from trainer.game import Side
 from yomi.core.progress import Progress, span
 from yomi.rulesets.brawl.hidden.sheets import Sheets
 from yomi.rulesets.brawl.hidden.solution import HiddenSolution
@@ -29,11 +30,12 @@ from yomi.rulesets.brawl.rules import Rules
 from yomi.rulesets.brawl.solving.boards import build_graph
 from yomi.rulesets.brawl.solving.budget import Extent, Size, finest_side
 from yomi.rulesets.brawl.solving.gauge import Gauges, StaminaGauge
+from yomi.rulesets.brawl.solving.reach import dice_against
 from yomi.rulesets.brawl.solving.solution import Scope
 from yomi.rulesets.brawl.solving.solve import rules_key
 from yomi.storage import cache
 
-VERSION = 1
+VERSION = 2
 """Raise this with any change to the search, or to the order of rows and lanes."""
 
 
@@ -70,12 +72,14 @@ EFFORTS: dict[Patience, Effort] = {
 _RECALLS = (
     (Recall(3, 3), 1.0),
     (Recall(3, 2), 1.0),
-    (Recall(3), 0.7),
+    (Recall(3), 1.0),
     (Recall(2), 0.6),
     (Recall(1), 0.3),
     (Recall(0), 0.0),
 )
 """Each length of memory, with the share of each counter's steps that it must leave room for."""
+_WITH_FIXED_DAMAGE = tuple((recall, 1.0) for recall, _ in _RECALLS if recall.lead)
+"""These are tried first. With no dice to blur it, the count of blows left matters more than a long memory."""
 _BLOCK_CELLS = 1_500
 """A block takes as long as this many cells, however small it is."""
 _MANY_AMOUNTS = 14
@@ -153,7 +157,9 @@ class Plan:
         fine = finest_side(extent, nodes * types, effort.known)
         exact = scope.exact and not extent.gauges.coarsened(extent.rules, fine).coarse
         provable = exact and self._proof_cells(Recall(0).lanes(types)) <= effort.proof
-        for recall, least in _RECALLS:
+        blows = (dice for side in Side for dice in dice_against(extent.rules, side))
+        fixed = any(len(dice.chances) == 1 and dice.mean > 0 for dice in blows)
+        for recall, least in (*_WITH_FIXED_DAMAGE, *_RECALLS) if fixed else _RECALLS:
             lanes = recall.lanes(types)
             room = min(effort.cells / (lanes * nodes * (self._turns + 1) * self._weight), effort.side**2)
             side = math.ceil(math.sqrt(pairs)) if pairs <= room else max(math.isqrt(int(room)), 2)
