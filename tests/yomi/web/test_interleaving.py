@@ -76,7 +76,7 @@ SHEETS = {
     "stunt": Sheet(table, WON, ("Something else",), {"Instead": "bites"}, "Do it", "Odo bites"),
     "hurt": Sheet(encounter, (), ("Ilse 40/40",), {"Hit points, like": "3"}, "Hurt", "Ilse takes 3"),
     "ordinary attack": Sheet(
-        encounter, (), ("Ordinary attack",), {"Hit points, like": "3"}, start("Hit$"), "Odo attacks"
+        encounter, (), ("Ordinary attack",), {"Damage, like": "3"}, start("Hit$"), "Odo attacks"
     ),
     "scores": Sheet(
         encounter, (), ("Ilse 40/40", "Weapon, rage"), {"Hit points": "-3"}, start("Change$"), "Ilse takes 3"

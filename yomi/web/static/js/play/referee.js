@@ -43,7 +43,7 @@ const tapped =
 /** @param {string} label @param {string} note @param {() => unknown} act */
 const item = (label, note, act) => button([h("span", label), h("small", note)], act);
 
-const amountField = (scene = false) => textField("amount", `${scene ? "Wounds" : "Hit points"}, like 7`, "", { inputmode: "numeric" });
+const amountField = (/** @type {string} */ what) => textField("amount", `${what}, like 7`, "", { inputmode: "numeric" });
 
 /** @param {Shown} live @param {Figure} figure */
 export function figureSheet(live, { name: who, summary, fate, brawling, notes, scores, offers }) {
@@ -75,7 +75,13 @@ export function figureSheet(live, { name: who, summary, fate, brawling, notes, s
     scene && offered,
     form(
       wound,
-      h("div.typed.wounding", amountField(scene), submit("Hurt", "hurt"), submit("Heal", "heal", ""), !scene && submit("Temp", "temp", "")),
+      h(
+        "div.typed.wounding",
+        amountField(scene ? "Wounds" : "Hit points"),
+        submit("Hurt", "hurt"),
+        submit("Heal", "heal", ""),
+        !scene && submit("Temp", "temp", ""),
+      ),
     ),
     form(set, h("div.typed", textField("note", "Notes, like prone, blessed for 3 rounds", scores.note), submit("Note", "", ""))),
     h(
@@ -104,7 +110,7 @@ export function woundSheet(live, target) {
     form(
       hit,
       segments("who", "Whom?", Object.fromEntries(targets.map((name) => [name, name])), first, { look: "tiles" }),
-      amountField(),
+      amountField("Damage"),
       h("div.row.even", submit("Hit"), submit("Hit, and again", "again", ""), button("Miss", tapped(live, { kind: "next" }))),
     ),
     button("Several at once, as with a fireball…", () => blastSheet(live, turn), { class: "quiet" }),
