@@ -275,6 +275,17 @@ def test_a_new_name_or_screen_does_not_start_a_solve_again(page, slow):
     visit(page, "Set up", ".glance")
 
 
+@pytest.mark.parametrize("page", ["phone", "desktop"], indirect=True)
+def test_progress_covers_no_way_out_of_a_slow_solve(page, slow):
+    page.get_by_label("Title").fill("Slow")
+    expect(page.locator(".working")).to_contain_text("40%")
+    page.get_by_role("button", name="Undo").click(trial=True)
+    for name in ("Brawl", "Encounter", "Train", "Workshop", "Set up", "Solve", "Play"):
+        page.get_by_role("link", name=name, exact=True).click(trial=True)
+    slow.release.set()
+    expect(page.locator(".working")).to_have_count(0)
+
+
 def size_is(page, rows, columns):
     expect(page.get_by_role("gridcell")).to_have_count(rows * columns)
 
