@@ -28,6 +28,7 @@ from yomi.advice.character import Character
 from yomi.cli.table_view import TableScreen
 from yomi.play.arenas import open_history
 from yomi.play.lines import read_line
+from yomi.play.table import brinks
 from yomi.play.table.record import TABLES as SAVED
 from yomi.play.table.table import Table, TableRequest, start_table
 from yomi.scenario.load import load_scenario
@@ -81,7 +82,10 @@ def fill_history(rng: np.random.Generator) -> None:
 
 
 def step_seconds(table: Table, steps: int, rng: np.random.Generator) -> list[tuple[float, float]]:
-    """Random moves, and some undos. A fight that ends is wound back a few lines."""
+    """Random moves, and some undos. A fight that ends is wound back a few lines.
+
+    Nobody fights on past giving up or a fall, which would be a fight that is not yet solved.
+    """
     screen, times, unwind = TableScreen(), [], 0
 
     def step(line: str) -> None:
@@ -95,6 +99,8 @@ def step_seconds(table: Table, steps: int, rng: np.random.Generator) -> list[tup
             unwind = int(rng.integers(1, 12))
         if view.can_undo and (unwind > 0 or rng.random() < 0.05):
             line, unwind = "undo", unwind - 1
+        elif brinks.asks(view.prompt):
+            line = view.prompt.choices[-1].action
         else:
             line = "on" if view.carry_on else str(rng.integers(len(view.prompt.choices)) + 1)
         times.append(timed(step, line))
