@@ -23,14 +23,12 @@ import numpy as np
 from lively import match_ups
 from processes import Run, python
 
-from solver.attrition.game import ACTIONS
-from solver.hidden.game import HiddenGame, Singles
-from solver.hidden.guarantee import Mixes, guarantee
+from solver.hidden.game import HiddenGame
+from solver.hidden.guarantee import guarantee_of
+from solver.hidden.guess import guessed_mixes
 from solver.hidden.known import Known, solve_known
 from solver.hidden.layout import Layout
 from solver.hidden.memory import Lanes, Recall
-from solver.hidden.rows import Block
-from solver.matrix import three_stacked
 from yomi.core.progress import silent
 from yomi.rulesets.brawl.hidden.sheets import Sheets
 from yomi.rulesets.brawl.hidden.solve import EFFORTS, Plan
@@ -55,29 +53,11 @@ class Figures(NamedTuple):
     megabytes: float
 
 
-def known_advice(layout: Layout, guess: int) -> Mixes:
-    """The mixes of the open game for one sheet, put right wherever a tie has shown it to be wrong."""
-    game, lanes = layout.game, layout.lanes
-    scores = layout.known_scores()[..., lanes.of(lanes.start)]
-    nearest = [min(memory.types, key=lambda sheet: (sheet ^ guess).bit_count()) for memory in lanes.memories]
-    wins = game.winners[:, game.graph.pattern].transpose(4, 2, 3, 1, 0)[:, :, :, None]
-
-    def mixes(block: Block) -> Singles:
-        worth = layout.arrivals(block).expected(scores).reshape(len(block.counters), -1, len(game.prior))
-        own = np.stack([worth[:, each].max(axis=1) for each in layout.options[:ACTIONS]])
-        other = np.stack([worth[:, each].min(axis=1) for each in layout.options[ACTIONS : 2 * ACTIONS]])
-        cells = (wins[0] * own[:, None] + wins[1] * other).reshape(ACTIONS, ACTIONS, -1)
-        mix = three_stacked.preferred(cells, 1e-6, np.ones(cells.shape[1:])).reshape(own.shape)
-        return mix.swapaxes(0, 1)[..., nearest].astype(np.float32)
-
-    return mixes
-
-
 def guessing(game: HiddenGame, known: Known, start: int) -> tuple[float, float]:
     """What a guess guarantees on average, and what the best of them does."""
     layout = Layout(game, known, Lanes(game, Recall(0)))
-    sure = [guarantee(layout, start, known_advice(layout, guess)).by_type for guess in range(len(game.prior))]
-    return float(game.prior @ sure @ game.prior), float((sure @ game.prior).max())
+    sure = [guarantee_of(layout, start, guessed_mixes(layout, guess)) for guess in range(len(game.prior))]
+    return float(game.prior @ sure), max(sure)
 
 
 def processor_seconds(run: Callable[[], Run]) -> tuple[float, Run]:

@@ -49,6 +49,11 @@ def guarantee(
     return Guarantee(np.maximum(value.astype(np.float64) - _ROUNDING, 0.0), settled)
 
 
+def guarantee_of(layout: Layout, start: int, mixes: Singles) -> float:
+    """On average over the types, for mixes that are [row, action, node, memory]."""
+    return float(guarantee(layout, start, lambda block: mixes[block.rows]).by_type @ layout.game.prior)
+
+
 def stretched(mixes: Singles, horizon: Horizon, readings: tuple[Floats, Floats]) -> Mixes:
     """Mixes that were found for a smaller `horizon`. `readings` has, for each player, what each counter from
     1 up comes to there; between two whole numbers, the mixes are blended."""

@@ -3,7 +3,8 @@
 This is predictive CFR+ (Farina, Kroer and Sandholm, 2021), on a graph in place of a tree. Each round goes
 forwards, for the chance of reaching each lane, and then backwards, for the scores and the regrets. A turn
 that stays in its block sees the round before. Since memories forget, nothing says that this must converge:
-`solver.hidden.guarantee` finds what the result is really worth.
+`solver.hidden.guarantee` finds what the result is really worth. Where one slip can lose the game it closes in
+slowly, so the unaware player keeps a cautious guess instead if that guarantees more.
 """
 
 from collections.abc import Callable
@@ -14,6 +15,8 @@ import numpy as np
 from solver.arrays import Indices
 from solver.attrition.game import ACTIONS
 from solver.hidden.game import Singles
+from solver.hidden.guarantee import guarantee_of
+from solver.hidden.guess import cautious_guess, guessed_mixes
 from solver.hidden.layout import CELLS, Layout, best_options
 from solver.hidden.rows import Block
 
@@ -205,16 +208,21 @@ class _Search:
         return conceded
 
     def averages(self) -> Strategies:
-        lanes = self.lanes
+        layout, lanes = self.layout, self.lanes
         reach = np.concatenate([part.informed.total.sum(axis=1) for part in self.parts]) + _TINY
         for part in self.parts:
             part.unaware.settle()
             part.informed.settle()
+        searched = np.concatenate([part.unaware.mix for part in self.parts])
+        guessed = guessed_mixes(layout, cautious_guess(layout, self.start))
+        unaware = max(searched, guessed, key=lambda mixes: guarantee_of(layout, self.start, mixes))
+        for part in self.parts:
+            part.unaware.mix = unaware[part.rows]
         for _ in range(_LAST_PASSES):
             self.backwards(0)
         return Strategies(
-            np.concatenate([part.unaware.mix for part in self.parts]),
+            unaware,
             np.concatenate([part.informed.mix for part in self.parts]),
             reach / lanes.summed(reach).take(lanes.memory, axis=2),
-            (self.scores[0] - self.layout.known_scores())[:, : self.layout.live],
+            (self.scores[0] - layout.known_scores())[:, : layout.live],
         )

@@ -8,6 +8,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from solver.hidden.guarantee import guarantee_of
+from solver.hidden.guess import cautious_guess, guessed_mixes
+from solver.hidden.known import solve_known
+from solver.hidden.layout import Layout
+from solver.hidden.memory import Lanes, Recall
 from trainer.analysis.scoring import costs
 from trainer.game import Side, draw, random_roller
 from yomi import InputError, load_scenario, report
@@ -15,6 +20,8 @@ from yomi.rulesets.brawl.fight import Brawl
 from yomi.rulesets.brawl.hidden import solve
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.moves import NO_LORE
+from yomi.rulesets.brawl.rules import Rules
+from yomi.rulesets.brawl.solving.budget import Extent
 
 REFERENCE = Path(__file__).parent / "reference" / "hidden"
 ANSWERS = json.loads((REFERENCE / "answers.json").read_text())
@@ -119,6 +126,20 @@ def test_fixed_damage_is_counted_point_for_point_before_more_is_remembered(monke
     usual = report(scenario.study(), simulate=False)
     monkeypatch.setitem(solve.EFFORTS, "full", solve.EFFORTS["full"]._replace(cells=10**6, rounds=(100, 100)))
     assert usual.proven and report(scenario.study(), simulate=False).guaranteed - usual.guaranteed < 0.01
+
+
+@pytest.mark.slow
+def test_the_advice_by_a_drop_keeps_up_with_a_cautious_guess():
+    """The search alone is 7 wins in 100 behind it here."""
+    hero = "Kess hp 68 str 18 dex 12 con 15 weapon longsword d8+4 blows 2"
+    foe = "Knight hp 52 str 16 dex 11 con 14 weapon greatsword 2d6+3 blows 2 hidden"
+    scenario = load_scenario(a=hero, b=foe, terrain="cliff")
+    rules = Rules(scenario)
+    plan = solve.Plan(Extent.around(rules, rules.start), solve.EFFORTS["full"])
+    layout = Layout(plan.fine, solve_known(plan.fine), Lanes(plan.fine, Recall(0)))
+    guessed = guarantee_of(layout, plan.start, guessed_mixes(layout, cautious_guess(layout, plan.start)))
+    found = report(scenario.study(), simulate=False)
+    assert found.proven and found.guaranteed > guessed - 0.03
 
 
 @pytest.mark.slow

@@ -35,7 +35,7 @@ from yomi.rulesets.brawl.solving.solution import Scope
 from yomi.rulesets.brawl.solving.solve import rules_key
 from yomi.storage import cache
 
-VERSION = 2
+VERSION = 3
 """Raise this with any change to the search, or to the order of rows and lanes."""
 
 
