@@ -4,7 +4,7 @@
 
 `advise` is timed as a whole process, beside one that only imports the libraries that it needs. A table
 step runs from a typed line to its printed answer, saving included, and is timed beside a bare durable write
-of the same file. The player has a full history. On a busy machine, go by the processor time.
+of the same file. The player has a full history, and thinks for as long as any solve in the background takes.
 Exits with status 1 if a target is missed.
 """
 
@@ -15,6 +15,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from typing import Any
@@ -31,6 +32,7 @@ from yomi.play.lines import read_line
 from yomi.play.table import brinks
 from yomi.play.table.record import TABLES as SAVED
 from yomi.play.table.table import Table, TableRequest, start_table
+from yomi.rulesets.brawl.solving.ahead import SOLVE_AHEAD
 from yomi.scenario.load import load_scenario
 from yomi.storage.home import write_file
 
@@ -104,6 +106,9 @@ def step_seconds(table: Table, steps: int, rng: np.random.Generator) -> list[tup
         else:
             line = "on" if view.carry_on else str(rng.integers(len(view.prompt.choices)) + 1)
         times.append(timed(step, line))
+        for thread in threading.enumerate():
+            if thread.name == SOLVE_AHEAD:
+                thread.join()
     return times
 
 

@@ -49,15 +49,23 @@ class Strategies(NamedTuple):
 
 
 def find_strategies(
-    layout: Layout, start: int, rounds: int, progress: Callable[[float], None] = lambda done: None
+    layout: Layout,
+    start: int,
+    rounds: int,
+    progress: Callable[[float], None] = lambda done: None,
+    *,
+    guess: bool = True,
 ) -> Strategies:
-    """For a game that begins at node `start`, with the counters and turns of the horizon."""
+    """For a game that begins at node `start`, with the counters and turns of the horizon.
+
+    Trying a `guess` as well takes as long as several rounds, or far more where turns can pass with no loss.
+    """
     search = _Search(layout, start)
     for number in range(1, rounds + 1):
         search.forwards(number)
         search.backwards(number)
         progress(number / rounds)
-    return search.averages()
+    return search.averages(guess=guess)
 
 
 class _Learner:
@@ -207,17 +215,18 @@ class _Search:
         conceded: Singles = np.einsum("rabnl,ranl->rbnl", cells, part.unaware_by_lane)
         return conceded
 
-    def averages(self) -> Strategies:
+    def averages(self, *, guess: bool) -> Strategies:
         layout, lanes = self.layout, self.lanes
         reach = np.concatenate([part.informed.total.sum(axis=1) for part in self.parts]) + _TINY
         for part in self.parts:
             part.unaware.settle()
             part.informed.settle()
-        searched = np.concatenate([part.unaware.mix for part in self.parts])
-        guessed = guessed_mixes(layout, cautious_guess(layout, self.start))
-        unaware = max(searched, guessed, key=lambda mixes: guarantee_of(layout, self.start, mixes))
-        for part in self.parts:
-            part.unaware.mix = unaware[part.rows]
+        unaware = np.concatenate([part.unaware.mix for part in self.parts])
+        if guess:
+            guessed = guessed_mixes(layout, cautious_guess(layout, self.start))
+            unaware = max(unaware, guessed, key=lambda mixes: guarantee_of(layout, self.start, mixes))
+            for part in self.parts:
+                part.unaware.mix = unaware[part.rows]
         for _ in range(_LAST_PASSES):
             self.backwards(0)
         return Strategies(

@@ -1,6 +1,7 @@
 """A brawl with a hidden fighter: its keys, its answer, and its advice in play."""
 
 import json
+import threading
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -21,6 +22,7 @@ from yomi.rulesets.brawl.hidden import solve
 from yomi.rulesets.brawl.keys.scenario import BrawlScenario
 from yomi.rulesets.brawl.moves import NO_LORE
 from yomi.rulesets.brawl.rules import Rules
+from yomi.rulesets.brawl.solving.ahead import SOLVE_AHEAD
 from yomi.rulesets.brawl.solving.budget import Extent
 
 REFERENCE = Path(__file__).parent / "reference" / "hidden"
@@ -140,6 +142,24 @@ def test_the_advice_by_a_drop_keeps_up_with_a_cautious_guess():
     guessed = guarantee_of(layout, plan.start, guessed_mixes(layout, cautious_guess(layout, plan.start)))
     found = report(scenario.study(), simulate=False)
     assert found.proven and found.guaranteed > guessed - 0.03
+
+
+def test_what_a_seat_is_marked_against_is_solved_while_the_player_thinks(monkeypatch):
+    threads, real = [], solve._solution
+
+    def noting(*args, **options):
+        threads.append(threading.current_thread().name)
+        return real(*args, **options)
+
+    monkeypatch.setattr(solve, "_solution", noting)
+    brawls = ahead, plain = [fight(FOE).solve() for _ in range(2)]
+    hurt = after(plain, "pg", "gp")
+    for brawl in brawls:
+        brawl.blind(Side.A).decision(hurt)
+    ahead.prepare(ahead.start)  # As after an undo, to more hit points than were solved for.
+    got = ahead.blind(Side.A).decision(ahead.start)
+    assert threads[2:] == [SOLVE_AHEAD]
+    assert (got.payoffs == plain.blind(Side.A).decision(plain.start).payoffs).all()
 
 
 @pytest.mark.slow

@@ -70,8 +70,9 @@ class Brawl:
         return self._solutions.at(position, self.progress)
 
     def prepare(self, state: State) -> None:
-        if not state.ending and isinstance(self._solutions, Solutions):
-            self._solutions.prepare(state.position)
+        if not state.ending:
+            for brawl in (self, *self._blind.values()):
+                brawl._solutions.prepare(state.position)
 
     def decision(self, state: State) -> Decision | None:
         return None if state.ending else self._decision(state)

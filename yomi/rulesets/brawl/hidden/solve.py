@@ -5,8 +5,9 @@ the hidden side's best reply, which proves what they guarantee. A fight too larg
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -22,11 +23,13 @@ from solver.hidden.memory import Lanes, Recall
 from solver.hidden.regret import Strategies, find_strategies
 from solver.hidden.rows import row_count
 from trainer.game import Side
+from yomi.core.background import Task
 from yomi.core.progress import Progress, span
 from yomi.rulesets.brawl.hidden.sheets import Sheets
 from yomi.rulesets.brawl.hidden.solution import HiddenSolution
 from yomi.rulesets.brawl.moves import NO_LORE, Position
 from yomi.rulesets.brawl.rules import Rules
+from yomi.rulesets.brawl.solving.ahead import SOLVE_AHEAD
 from yomi.rulesets.brawl.solving.boards import build_graph
 from yomi.rulesets.brawl.solving.budget import Extent, Size, finest_side
 from yomi.rulesets.brawl.solving.gauge import Gauges, StaminaGauge
@@ -58,6 +61,8 @@ class Effort(NamedTuple):
     """The most cells in a proof."""
     noise: float
     """How far it may leave a payoff from the truth."""
+    guess: bool = True
+    """Whether a cautious guess is tried beside the search."""
 
 
 Patience = Literal["glance", "quick", "full", "exact"]
@@ -65,7 +70,7 @@ EFFORTS: dict[Patience, Effort] = {
     "exact": Effort(12_000, 6, 400_000_000, 460_000, 40, 16_000_000, (30, 300), 300_000_000, 0.005),
     "full": Effort(2_400, 3, 40_000_000, 460_000, 40, 16_000_000, (30, 300), 36_000_000, 0.005),
     "quick": Effort(400, 1, 400_000, 130_000, 11, 3_000_000, (14, 30), 0, 0.008),
-    "glance": Effort(100, 1, 60_000, 24_000, 4, 350_000, (10, 16), 0, 0.015),
+    "glance": Effort(100, 1, 60_000, 24_000, 4, 350_000, (10, 16), 0, 0.015, guess=False),
 }
 """From most to least. A glance is only to tell sound moves from blunders."""
 
@@ -99,16 +104,40 @@ class HiddenSolutions:
     def __init__(self, rules: Rules, patience: Patience, *, keep: bool) -> None:
         self._rules, self._patience, self._keep = rules, patience, keep
         self._held: list[HiddenSolution] = []
+        self._next: tuple[Position, Task[HiddenSolution]] | None = None
 
     def at(self, position: Position, progress: Progress) -> HiddenSolution:
-        """The first that serves `position`. Only the opening is worth more than a quick solve."""
-        if found := next((each for each in self._held if each.serves(position)), None):
+        """The first that serves `position`."""
+        if found := self._serving(position):
             return found
-        extent, first = Extent.around(self._rules, position._replace(lore=NO_LORE)), not self._held
-        patience = self._patience if first or self._patience == "glance" else "quick"
-        found = _solution(extent, patience, progress, keep=self._keep and first)
+        root = position._replace(lore=NO_LORE)
+        task = self._take_next(root)
+        found = task.result(progress) if task else self._solver(root)(progress)
         self._held = [*self._held[:1], *self._held[1:][1 - _HELD :], found]
         return found
+
+    def prepare(self, position: Position) -> None:
+        """Start on the very solve that `at` would make, so that no answer depends on timing."""
+        if not self._serving(position):
+            root = position._replace(lore=NO_LORE)
+            self._next = root, self._take_next(root) or Task(self._solver(root), SOLVE_AHEAD)
+
+    def _serving(self, position: Position) -> HiddenSolution | None:
+        return next((each for each in self._held if each.serves(position)), None)
+
+    def _take_next(self, root: Position) -> Task[HiddenSolution] | None:
+        """The solve under way, if it is from `root`. Any other is given up."""
+        coming, self._next = self._next, None
+        if coming and coming[0] != root:
+            coming[1].cancel()
+            return None
+        return coming[1] if coming else None
+
+    def _solver(self, root: Position) -> Callable[[Progress], HiddenSolution]:
+        """Only the opening is worth more than a quick solve."""
+        first = not self._held
+        patience = self._patience if first or self._patience == "glance" else "quick"
+        return partial(_solution, Extent.around(self._rules, root), patience, keep=self._keep and first)
 
 
 def _solution(extent: Extent, patience: Patience, progress: Progress, *, keep: bool) -> HiddenSolution:
@@ -191,7 +220,7 @@ class Plan:
         cells = row_count(layout.horizon) * layout.live * lanes.count + _BLOCK_CELLS * len(layout.blocks)
         work = effort.work * (_ON_A_MAP if effort.proof and self._extent.rules.ground else 1)
         rounds = int(np.clip(work / cells / self._weight, *effort.rounds))
-        found = find_strategies(layout, start, rounds, span(progress, 0.1, 0.8))
+        found = find_strategies(layout, start, rounds, span(progress, 0.1, 0.8), guess=effort.guess)
         proven = False
         if self._scope.exact and self._proof_cells(lanes.count) <= effort.proof:
             a, b = map(_readings, self._scope.gauges, self._gauges)

@@ -19,6 +19,9 @@ from yomi.rulesets.brawl.solving.reach import most_rolled, props_at_hand
 from yomi.rulesets.brawl.solving.solution import Scope, Solution
 from yomi.rulesets.brawl.solving.solve import compute, solution_for
 
+SOLVE_AHEAD = "solve ahead"
+"""The name of the thread."""
+
 _HELD = 2
 _SHARE = 0.25
 """Of the usual budget, so that it is ready within a step or two."""
@@ -74,7 +77,7 @@ class _Job:
     def __init__(self, extent: Extent) -> None:
         self.root = extent.position
         self.steps_left = _STEPS_IF_EXACT if extent.affordable else _STEPS
-        self.task = Task(partial(compute, extent, share=_SHARE), "solve ahead")
+        self.task = Task(partial(compute, extent, share=_SHARE), SOLVE_AHEAD)
 
 
 def _needs_own_pool(scope: Scope, position: Position) -> bool:
