@@ -243,6 +243,10 @@
     /** Draw a screen afresh from what is saved. */
     async open({ place, storage }) {
       this.store({ storage });
+      // What was pasted is not saved, so the way back to a control must not depend on it.
+      const script = /** @type {HTMLScriptElement} */ (document.querySelector("script[type=module]"));
+      const { lastPaste } = await import(new URL("setup/import-sheet.js", script.src).href);
+      Object.assign(lastPaste, { text: "", reading: null });
       history.replaceState(null, "", `#${place}`);
       dispatchEvent(new HashChangeEvent("hashchange"));
       return JSON.stringify(await look());

@@ -13,7 +13,7 @@ const MOST_UNREAD = 10;
 const LARGEST_PARTY = 12;
 
 /** The text and what was last read outlast the dialog, so that the other fighter can come from them too. */
-const last = { text: "", /** @type {Reading | null} */ reading: null };
+export const lastPaste = { text: "", /** @type {Reading | null} */ reading: null };
 
 /**
  * @param {string} whom Such as "B" or "a foe".
@@ -75,8 +75,8 @@ export function importSheet(whom, system, reload, put, putAll) {
     const files = [...chooser.files];
     chooser.value = "";
     fill(results);
-    last.reading = null;
-    show((last.reading = await (files.length ? post("import", joined(files)) : post("paste", { text }))));
+    lastPaste.reading = null;
+    show((lastPaste.reading = await (files.length ? post("import", joined(files)) : post("paste", { text }))));
     results.querySelector("[name=find], .primary")?.focus();
   }
 
@@ -84,10 +84,10 @@ export function importSheet(whom, system, reload, put, putAll) {
     rows: 4,
     autofocus: true,
     placeholder: "A stat block, an old-school stat line, monster JSON or rows of a roster",
-    oninput: () => (last.text = area.value),
+    oninput: () => (lastPaste.text = area.value),
   });
   const area = text.querySelector("textarea");
-  area.value = last.text;
+  area.value = lastPaste.text;
   const node = form(
     readIt,
     text,
@@ -98,7 +98,7 @@ export function importSheet(whom, system, reload, put, putAll) {
     ),
     flagField("keep", "Keep the fighter for other fights", false),
   );
-  if (last.reading) show(last.reading);
+  if (lastPaste.reading) show(lastPaste.reading);
   sheet("Paste a fighter", node, chooser, results);
   (results.querySelector("[name=find]") ?? area).select();
 }
