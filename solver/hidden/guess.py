@@ -13,15 +13,14 @@ _SLACK = 1e-6
 
 def cautious_guess(layout: Layout, start: int) -> int:
     """The type whose known score, times the chance of a type that is no worse to meet, is greatest."""
-    scores = layout.known_scores()[-2, start, layout.lanes.of(layout.lanes.start)]
+    scores = layout.known[-2, start]
     no_worse = scores >= scores[:, None] - _SLACK
     return int((scores * (no_worse @ layout.game.prior)).argmax())
 
 
 def guessed_mixes(layout: Layout, guess: int) -> Singles:
     """[row, action, node, memory]. Once `guess` is ruled out, the type that is most like it stands in."""
-    game, lanes = layout.game, layout.lanes
-    scores = layout.known_scores()[..., lanes.of(lanes.start)]
+    game, lanes, scores = layout.game, layout.lanes, layout.known
     unlike = (game.winners != game.winners[guess]).sum(axis=(1, 2, 3, 4))
     nearest = [min(memory.types, key=unlike.item) for memory in lanes.memories]
     wins = game.winners[:, game.graph.pattern].transpose(4, 2, 3, 1, 0)[:, :, :, None]

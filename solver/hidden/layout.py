@@ -104,7 +104,9 @@ class Layout:
         self._outcomes()
         self._beliefs, which = np.unique(lanes.plain_belief, axis=0, return_inverse=True)
         self._belief_of_lane = which.ravel()[lanes.memory]
-        self._known, self._fired = known.scores[:, self.kept], known.fired
+        self.known = known.scores[:, self.kept]
+        """[row, node, type]: the score on arrival if the type were known."""
+        self._fired = known.fired
 
     def _options(self, arrival: Indices) -> list[Indices]:
         """A node with fewer options than others repeats its last."""
@@ -143,12 +145,12 @@ class Layout:
 
     def known_scores(self) -> Singles:
         """Scores on arrival if each lane's type were known."""
-        return self._known.take(self.lanes.type, axis=2)
+        return self.known.take(self.lanes.type, axis=2)
 
     def settle_certain(self, scores: Singles, block: Block) -> None:
         """Where the type has been found out, both play the known game."""
         certain = self.lanes.certain
-        scores[block.rows, :, certain] = self._known[block.rows, :, self.lanes.type[certain]]
+        scores[block.rows, :, certain] = self.known[block.rows, :, self.lanes.type[certain]]
 
     def plays(self, block: Block) -> bool:
         """Whether a turn is left."""
@@ -176,7 +178,7 @@ class Layout:
     def unaware_options(self, arrivals: Arrivals) -> list[Indices]:
         """For each of their picks, [row, node, lane]: the option taken, as in `options`."""
         width, found = len(arrivals.sources), []
-        worth = arrivals.expected(self._known).reshape(width, -1, len(self.game.prior))
+        worth = arrivals.expected(self.known).reshape(width, -1, len(self.game.prior))
         worth = worth @ self._beliefs.T.astype(np.float32)
         for options in self.options[:ACTIONS]:
             if len(options) == 1:
